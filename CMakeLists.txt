@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(listcheck VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Checks hand-written lists, pools and hash tables against a model")
+
+option(LISTCHECK_TESTS "Build the tests and examples, and offer the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LISTCHECK_SANITIZE "Build listcheck itself under ASan and UBSan" OFF)
+option(LISTCHECK_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Rooms.cmake)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(support)
+add_subdirectory(machine)
+
+if(LISTCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,40 @@
+# How listcheck's own code is compiled. Each top-level folder, or room, is one static library.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(LISTCHECK_CCACHE ccache)
+  if(LISTCHECK_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With a base folder, every checkout on a machine shares one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${LISTCHECK_CCACHE})
+  endif()
+endif()
+
+function(listcheck_own_code target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${LISTCHECK_WERROR}>:-Werror>)
+  if(LISTCHECK_SANITIZE)
+    target_compile_options(${target} PRIVATE -O1 -gline-tables-only -UNDEBUG
+      -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  else()
+    # Also inside a user's debug build: the search is only useful at speed.
+    target_compile_options(${target} PRIVATE -O2)
+  endif()
+endfunction()
+
+# listcheck_room(NAME [LINK libraries...] [EXCEPT regex]): listcheck_NAME, from every .cpp below this folder.
+function(listcheck_room name)
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "EXCEPT" "LINK")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(room_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${room_EXCEPT}")
+  endif()
+  add_library(listcheck_${name} STATIC ${sources})
+  set_target_properties(listcheck_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(listcheck_${name} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(listcheck_${name} PUBLIC ${room_LINK})
+  listcheck_own_code(listcheck_${name})
+endfunction()

@@ -1,0 +1,1 @@
+listcheck_room(machine LINK listcheck_support)

@@ -1,0 +1,40 @@
+// What every CPU core has in common.
+//
+// A core is a type with a plain `State` and static functions, templated on the bus so that its checks inline:
+//
+//   struct State { std::uint16_t pc; Halt halt; ... };
+//   template <Bus B> static unsigned step(State&, B&);           one instruction; gives its cycles
+//   static bool accepts_interrupt(const State&);                 whether a maskable one can be taken now
+//   template <Bus B> static unsigned interrupt(State&, B&, InterruptKind);    the entry; gives its cycles
+//
+// A core makes only the accesses that the instruction means: none of the hardware's dummy reads and writes.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+namespace listcheck::detail {
+
+enum class Cpu : std::uint8_t { mos6502, wdc65c02, z80, z80n, sm83 };
+
+enum class Halt : std::uint8_t {
+  running,
+  illegal,  // an opcode that jams the CPU, is undefined, or is unstable
+  waiting,  // HALT, WAI, STP or STOP
+};
+
+enum class InterruptKind : std::uint8_t { maskable, nmi };
+
+template <class B>
+concept Bus = requires(B bus, std::uint16_t address, std::uint8_t byte) {
+  { bus.fetch(address) } -> std::same_as<std::uint8_t>;  // a byte of the instruction
+  { bus.read(address) } -> std::same_as<std::uint8_t>;   // data
+  { bus.pull(address) } -> std::same_as<std::uint8_t>;   // data popped off the hardware stack
+  bus.write(address, byte);
+  bus.push(address, byte);  // a write to the hardware stack
+  { bus.in(address) } -> std::same_as<std::uint8_t>;
+  bus.out(address, byte);
+  bus.compared(address, address);  // the operands of a compare or subtraction, as feedback for fuzzing
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_room(support LINK fmt::fmt)

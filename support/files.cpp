@@ -1,0 +1,104 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <random>
+
+#include "support/errors.hpp"
+#include "support/file_descriptor.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+[[noreturn]] void fail_to_save(const std::string& path, int error) {
+  throw SystemError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
+}
+
+// The name is random because several machines may share the folder.
+std::string write_beside(const std::string& path, std::string_view content) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) fail_to_save(path, error.value());
+
+  std::random_device random;
+  std::string temporary = folder / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+  const FileDescriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) fail_to_save(path, errno);
+  if (!file.write_all(content) || ::fsync(file.get()) != 0) {
+    const int cause = errno;
+    ::unlink(temporary.c_str());
+    fail_to_save(path, cause);
+  }
+  return temporary;
+}
+
+}  // namespace
+
+std::string read_bytes(const std::string& path, std::size_t limit) {
+  const auto unreadable = [&] {
+    return InputError(path, fmt::format("cannot read: {}", std::strerror(errno)));
+  };
+  const auto too_large = [&] {
+    return InputError(path, limit % kMebibyte == 0
+                                ? fmt::format("larger than the limit of {} MiB", limit / kMebibyte)
+                                : fmt::format("larger than the limit of {} bytes", limit));
+  };
+  const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || ::fstat(file.get(), &status) != 0) throw unreadable();
+  if (static_cast<std::size_t>(status.st_size) > limit && S_ISREG(status.st_mode)) throw too_large();
+
+  std::string bytes;
+  char block[65536];
+  while (bytes.size() <= limit) {
+    const ssize_t count = ::read(file.get(), block, sizeof block);
+    if (count == 0) return bytes;
+    if (count < 0 && errno != EINTR) throw unreadable();
+    if (count > 0) bytes.append(block, static_cast<std::size_t>(count));
+  }
+  throw too_large();
+}
+
+std::string read_text(const std::string& path, std::size_t limit) {
+  return decode_text(read_bytes(path, limit));
+}
+
+void save_atomically(const std::string& path, std::string_view content) {
+  // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file || !file.write_all(content)) fail_to_save(path, errno);
+    return;
+  }
+  std::error_code absent;
+  const std::filesystem::path linked = std::filesystem::canonical(path, absent);
+  const std::string target = !absent && std::filesystem::is_symlink(path, absent) ? linked.string() : path;
+  const std::string temporary = write_beside(target, content);
+  if (::rename(temporary.c_str(), target.c_str()) == 0) return;
+  const int cause = errno;
+  ::unlink(temporary.c_str());
+  fail_to_save(path, cause);
+}
+
+bool save_new(const std::string& path, std::string_view content) {
+  struct stat status {};
+  if (::lstat(path.c_str(), &status) == 0) return false;
+  const std::string temporary = write_beside(path, content);
+  int cause = ::link(temporary.c_str(), path.c_str()) == 0 ? 0 : errno;
+  // FAT and some network file systems have no hard links.
+  if (cause != 0 && cause != EEXIST) cause = ::rename(temporary.c_str(), path.c_str()) == 0 ? 0 : errno;
+  ::unlink(temporary.c_str());
+  if (cause != 0 && cause != EEXIST) fail_to_save(path, cause);
+  return cause == 0;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,181 @@
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace listcheck::detail {
+namespace {
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+void append_utf8(std::string& text, char32_t code) {
+  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  constexpr unsigned kLead[] = {0, 0xC0, 0xE0, 0xF0};
+  text += static_cast<char>(kLead[following] | code >> (6 * following));
+  for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    return static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]) |
+           static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
+    }
+    append_utf8(text, code);
+  }
+  if (bytes.size() % 2 != 0) append_utf8(text, 0xFFFD);
+  return text;
+}
+
+std::string to_utf8(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes, false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes, true);
+  // Without a mark, UTF-16 shows itself by the zero half of its first two ASCII characters.
+  if (bytes.size() >= 4 && bytes.size() % 2 == 0) {
+    if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return from_utf16(bytes, false);
+    if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return from_utf16(bytes, true);
+  }
+  return std::string(bytes);
+}
+
+// The length of the printable character that starts `text`, or 0.
+std::size_t printable_length(std::string_view text) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+  if (byte(0) < 0x80) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
+  const std::size_t length = byte(0) >= 0xF8   ? 0
+                             : byte(0) >= 0xF0 ? 4
+                             : byte(0) >= 0xE0 ? 3
+                             : byte(0) >= 0xC0 ? 2
+                                               : 0;
+  if (length == 0 || length > text.size()) return 0;
+  char32_t code = byte(0) & (0x7F >> length);
+  for (std::size_t at = 1; at < length; ++at) {
+    if ((byte(at) & 0xC0) != 0x80) return 0;
+    code = code << 6 | (byte(at) & 0x3F);
+  }
+  constexpr char32_t kLeast[] = {0, 0, 0xA0, 0x800, 0x10000};
+  const bool is_character = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && (code | 1) != 0xFFFF;
+  return code >= kLeast[length] && is_character ? length : 0;
+}
+
+}  // namespace
+
+std::string decode_text(std::string_view bytes) {
+  std::string text = to_utf8(bytes);
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // Joining files leaves marks at the start of later lines too.
+    if (text[at] == '\xEF' && (kept == 0 || text[kept - 1] == '\n') &&
+        text.compare(at, 3, "\xEF\xBB\xBF") == 0) {
+      at += 2;
+    } else if (text[at] != '\r') {
+      text[kept++] = text[at];
+    } else if (text[at + 1] != '\n') {
+      text[kept++] = '\n';
+    }
+  }
+  // DOS and CP/M editors end a file with Ctrl-Z.
+  while (kept > 0 && text[kept - 1] == '\x1A') --kept;
+  text.resize(kept);
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n\f\v";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lower(c);
+  return result;
+}
+
+bool same_ignoring_case(std::string_view left, std::string_view right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [](char a, char b) { return lower(a) == lower(b); });
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::optional<std::uint64_t> parse_number(std::string_view word) {
+  if (word.empty()) return std::nullopt;
+  const char prefix = word.size() > 2 && word[0] == '0' ? lower(word[1]) : '\0';
+  int base = 10;
+  if (word[0] == '$' || word[0] == '%') {
+    base = word[0] == '$' ? 16 : 2;
+    word.remove_prefix(1);
+  } else if (lower(word.back()) == 'h' && word[0] >= '0' && word[0] <= '9') {
+    base = 16;
+    word.remove_suffix(1);
+  } else if (prefix == 'x' || prefix == 'b') {
+    base = prefix == 'x' ? 16 : 2;
+    word.remove_prefix(2);
+  }
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return number;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length == 0) result += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
+    result += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string in_quotes(std::string_view word) {
+  constexpr std::size_t kLongest = 80;
+  return "'" + printable(word.substr(0, kLongest)) + (word.size() > kLongest ? "...'" : "'");
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char c) {
+    return (lower(c) >= 'a' && lower(c) <= 'z') || (c >= '0' && c <= '9') ||
+           std::string_view("_-+./:@,").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  std::string result = "'";
+  for (const char c : word) result += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return result + "'";
+}
+
+std::string with_commas(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");
+  return text;
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+}  // namespace listcheck::detail

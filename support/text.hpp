@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace listcheck::detail {
+
+// UTF-8 with "\n" line ends, from UTF-8 or UTF-16, with or without a byte-order mark, with LF, CRLF or CR.
+std::string decode_text(std::string_view bytes);
+
+// Removes the first line from `text` and gives it, without its line end.
+std::string_view take_line(std::string_view& text);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+bool same_ignoring_case(std::string_view left, std::string_view right);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+// A whole word spelled 16, $10, 0x10, 10h, %10000 or 0b10000, in either case, that fits 64 bits.
+std::optional<std::uint64_t> parse_number(std::string_view word);
+
+// Safe for a terminal: control characters and bytes that are not UTF-8 become \xNN.
+std::string printable(std::string_view text);
+
+// A user's word for a message: printable, in quotes, and cut when it is long.
+std::string in_quotes(std::string_view word);
+
+// One word for a POSIX shell.
+std::string shell_word(std::string_view word);
+
+// 1234567 as "1,234,567".
+std::string with_commas(std::uint64_t number);
+
+// "1 operation", "2,000 operations".
+std::string counted(std::uint64_t number, std::string_view noun);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_tests(support listcheck_support)

@@ -1,0 +1,58 @@
+#include "support/text.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/nearest.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST(Text, ReadsEveryEncodingAndLineEndAsTheCleanFile) {
+  for (const std::string_view saved :
+       {"a\r\nb\r\n"sv, "a\rb\r"sv, "\xEF\xBB\xBF\x61\nb\n"sv, "a\nb\n\x1A"sv,
+        "\xFF\xFE\x61\0\r\0\n\0b\0\n\0"sv, "\xFE\xFF\0a\0\n\0b\0\n"sv, "a\0\n\0b\0\n\0"sv}) {
+    EXPECT_EQ(decode_text(saved), "a\nb\n");
+  }
+}
+
+TEST(Text, JoinsSurrogatePairs) { EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x00\xDE"sv), "\xF0\x9F\x98\x80"); }
+
+TEST(Text, ReadsEverySpellingOfANumber) {
+  for (const char* word : {"65", "065", "$41", "0x41", "0X41", "41h", "41H", "%1000001", "0b1000001"}) {
+    EXPECT_EQ(parse_number(word), 65U) << word;
+  }
+  EXPECT_EQ(parse_number("0b1h"), 0xB1U);
+}
+
+TEST(Text, RefusesWhatIsNoNumber) {
+  for (const char* word : {"", "$", "0x", "ffh", "-1", "1.5", "%2", "18446744073709551616"}) {
+    EXPECT_FALSE(parse_number(word)) << word;
+  }
+}
+
+TEST(Text, EscapesControlCharactersAndBrokenUtf8) {
+  EXPECT_EQ(printable("a\x1B[0m\xC3\xA9\xFF\xC2\x9B"), "a\\x1B[0m\xC3\xA9\\xFF\\xC2\\x9B");
+}
+
+TEST(Text, QuotesWordsForTheShellOnlyWhenNeeded) {
+  EXPECT_EQ(shell_word("a/b.trace"), "a/b.trace");
+  EXPECT_EQ(shell_word("it's $x"), "'it'\\''s $x'");
+}
+
+TEST(Text, CountsInWords) {
+  EXPECT_EQ(counted(1, "node"), "1 node");
+  EXPECT_EQ(counted(1234567, "node"), "1,234,567 nodes");
+}
+
+TEST(Nearest, SuggestsOnlyCloseNames) {
+  const std::vector<std::string> names{"head", "tail", "push_front"};
+  EXPECT_EQ(nearest("haed", names), "head");
+  EXPECT_EQ(nearest("PUSH-FRONT", names), "push_front");
+  EXPECT_EQ(nearest("push", names), "push_front");
+  EXPECT_EQ(nearest("zebra", names), std::nullopt);
+}
+
+}  // namespace
+}  // namespace listcheck::detail
