@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "machine/symbols/symbol_file.hpp"
+
+namespace listcheck::detail {
+
+struct Lookup {
+  enum class Status : std::uint8_t { found, missing, ambiguous, other_bank };
+
+  Status status = Status::missing;
+  std::int64_t value = 0;
+
+  explicit operator bool() const { return status == Status::found; }
+};
+
+struct LabelOffset {
+  const Symbol* symbol = nullptr;
+  std::uint16_t offset = 0;
+};
+
+struct SourceLine {
+  std::string_view file;
+  std::uint32_t line = 0;
+};
+
+// The symbols of a program, from any number of files.
+class SymbolTable {
+ public:
+  SymbolTable() = default;
+  // With a `bank`, the labels of every other switchable bank are out of reach.
+  explicit SymbolTable(std::vector<SymbolFile> files, std::optional<std::uint32_t> bank = {});
+
+  // A full name wins; failing that, the name without its outer scopes. Scopes are joined by `.`, `::` or `:`.
+  Lookup find(std::string_view name) const;
+
+  // Why `find` gave no value: the nearest name, the places of the definitions, or the bank. Slower than it.
+  std::string explain(std::string_view name) const;
+
+  // Whether a symbol has exactly this full name. Only those clash with a built-in: `sprite.x` leaves `x`
+  // alone.
+  bool defines(std::string_view name) const;
+
+  // The label at or shortly before an address. A constant is given only at its exact value, as a last resort.
+  std::optional<LabelOffset> label_at(std::uint16_t address) const;
+
+  // "next+2", "next", or nothing; safe to print.
+  std::string name_of(std::uint16_t address) const;
+
+  bool has_source_lines() const { return !line_by_address_.empty(); }
+  std::optional<SourceLine> line_at(std::uint16_t address) const;
+
+  std::span<const Symbol> symbols() const { return symbols_; }
+
+ private:
+  struct Origin {
+    std::string file;
+    std::string format;
+    std::size_t end = 0;  // of its symbols
+  };
+
+  void index_names();
+  void index_addresses();
+  bool is_mapped(const Symbol& symbol) const;
+  std::vector<std::uint32_t> matches(std::string_view name) const;
+  std::string place_of(std::uint32_t index) const;
+  std::string explain_missing(std::string_view name) const;
+
+  std::vector<Symbol> symbols_;
+  std::vector<Origin> origins_;
+  std::optional<std::uint32_t> bank_;
+  std::vector<std::uint32_t> first_in_bucket_, next_in_bucket_;  // hashed by a name's last part
+  std::vector<std::uint32_t> label_by_address_;
+  std::vector<std::string> source_files_;
+  std::vector<SourceSpan> line_by_address_;
+};
+
+}  // namespace listcheck::detail
