@@ -8,9 +8,12 @@ option(LISTCHECK_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Rooms.cmake)
 
+find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 
 add_subdirectory(support)
+add_subdirectory(models)
+add_subdirectory(props)
 add_subdirectory(machine)
 
 if(LISTCHECK_TESTS)

@@ -1,1 +1,1 @@
-listcheck_room(machine LINK listcheck_support)
+listcheck_room(machine LINK listcheck_props)

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <listcheck/detail/vocabulary.hpp>
+#include <listcheck/shape.hpp>
+#include <string>
+#include <vector>
+
+namespace listcheck::detail {
+
+struct Operation {
+  std::string name;  // as traces spell it
+  Action action = Action::push_front;
+  bool has_result = false;  // Outcome::result means something
+  bool has_failed = false;  // Outcome::failed means something
+  bool has_requires = false;
+  Misuse tolerates = Misuse::none;
+
+  bool survives(Misuse misuse) const {
+    return (static_cast<unsigned>(tolerates) & static_cast<unsigned>(misuse)) != 0;
+  }
+};
+
+enum class FreeKind : std::uint8_t {
+  unknown,  // free nodes are known by `used`, or not checked
+  list,
+  stack,
+  caller,
+  heap,  // the subject makes its nodes, so a handle is first known when it is handed out
+};
+
+// Everything about a subject that is known without running it.
+struct Description {
+  std::string name;
+  ModelKind model = ModelKind::lists;
+  std::uint32_t capacity = 0;
+  std::uint32_t reserved = 0;         // nodes that are never to be used
+  std::uint32_t lists = 1;            // 1 for a pool, and for a map without buckets
+  std::vector<Operation> operations;  // without init
+
+  // Bytes that a view gives each cell of a field: 1, 2, 4 or 8, enough for whatever is read or expected
+  // there. 0: the field is not described.
+  std::array<std::uint8_t, kFieldCount> widths{};
+
+  Links links = Links::linear;
+  Order order = Order::ascending;
+  Ties ties = Ties::after;
+  FreeKind free = FreeKind::unknown;
+  Reuse reuse = Reuse::any;
+  Duplicates duplicates = Duplicates::never_tried;
+  std::uint32_t value_bits = 8;
+  std::uint32_t key_bits = 8;
+  bool value_from_subject = false;
+  bool allow_stale_tail = false;
+  bool counts_destructions = false;
+
+  bool native = false;  // its code runs in our process, so it needs containing
+  bool takes_noise = false;
+  PropertySet watched;  // the properties that the subject checks itself, and reports in Outcome::broken
+  PropertySet skipped;
+  std::vector<std::string> assumptions;  // what it was excused, in words
+
+  bool has(Field field) const { return widths[static_cast<std::size_t>(field)] != 0; }
+  Field free_link() const { return has(Field::free_next) ? Field::free_next : Field::next; }
+
+  std::uint32_t cells_of(Field field) const {
+    if (!has(field)) return 0;
+    if (is_node_field(field)) return capacity + reserved;
+    if (field <= Field::size) return lists;
+    return field == Field::entry ? lists * capacity : field == Field::free_entry ? capacity : 1;
+  }
+};
+
+}  // namespace listcheck::detail

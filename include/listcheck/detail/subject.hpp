@@ -1,0 +1,117 @@
+#pragma once
+
+#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/view.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace listcheck::detail {
+
+// One operation with its variables settled, nodes as handles.
+struct Call {
+  std::uint32_t operation = 0;  // into Description::operations
+  Action action = Action::push_front;
+  bool misuse = false;     // a tolerated wrong call, which must change nothing
+  std::uint32_t list = 0;  // for a map, the key's bucket
+  std::uint32_t from = 0;
+  std::uint32_t noise = 0;
+  std::uint32_t live = 0;    // before the call
+  std::uint32_t length = 0;  // of `list`, before the call
+  Word node = 0;
+  Word at = 0;
+  Word value = 0;
+  Word key = 0;
+};
+
+struct Outcome {
+  Word result = 0;
+  // After `crash` or `termination` nothing else is looked at.
+  PropertySet broken;
+  std::uint32_t cycles = 0;
+  std::uint16_t destroyed = 0;
+  bool failed = false;
+};
+
+// The handles of this run. A subject whose pool can move renews them in reset, and raises the version.
+struct Handles {
+  std::vector<Word> nodes;  // by slot, then the reserved ones
+  std::vector<Word> nulls;  // by list
+  // What ends the free list. Unset: whatever ends it after init, provided that this is no node.
+  std::optional<Word> free_null;
+  std::uint32_t version = 0;
+};
+
+// The model after a step, for the subject's own assertions.
+class Census {
+ public:
+  virtual std::uint32_t live() const = 0;
+  virtual std::uint32_t length(std::uint32_t list) const = 0;
+  virtual bool is_live(Slot slot) const = 0;
+
+ protected:
+  ~Census() = default;
+};
+
+// One instruction of a recorded call.
+struct Executed {
+  std::uint32_t address = 0;
+  std::string label;      // "spr_add+12", or empty
+  std::string text;       // its disassembly
+  std::string registers;  // after it ran
+  std::string writes;     // "spr_next+1=$00"
+};
+
+// An implementation under test. Nothing on the path from reset to observe allocates or throws.
+class Subject {
+ public:
+  Subject() = default;
+  Subject(const Subject&) = delete;
+  Subject& operator=(const Subject&) = delete;
+  virtual ~Subject() = default;
+
+  const Description& description() const { return description_; }
+  // Valid after reset. For FreeKind::heap the checker fills in the nodes.
+  Handles& handles() { return handles_; }
+
+  // Back to the state just after init.
+  virtual Outcome reset() = 0;
+  // Asked only of an operation that has_requires.
+  virtual bool admits(const Call&) { return true; }
+  virtual Outcome apply(const Call& call) = 0;
+
+  // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
+  virtual Word read(Field field, std::uint32_t index) = 0;
+  virtual void observe(View& view) = 0;
+
+  // Below Description::lists.
+  virtual std::uint32_t bucket(Word /*key*/) { return 0; }
+  // The handles that the last map_iterate met.
+  virtual std::span<const Word> visited() const { return {}; }
+
+  // Asked after every step when `assertion` is watched. `call` is null after init; otherwise its node is the
+  // one that was allocated, popped or found, and `refused` says whether the model expected it to fail.
+  // After misuse only the invariants apply.
+  virtual bool assertions_hold(const Call* /*call*/, bool /*refused*/, const Census&) { return true; }
+
+  // The rest explains a failure, and may be slow. It speaks of the last reset or apply, once that was
+  // recorded.
+  virtual void record(bool /*on*/) {}
+  // What went wrong with a watched property.
+  virtual std::string explain(Property) { return {}; }
+  virtual std::optional<Executed> culprit(Property) { return {}; }
+  // The instruction of the last call that last wrote this cell.
+  virtual std::optional<Executed> last_writer(Field, std::uint32_t /*index*/) { return {}; }
+  // Where a cell is read from: "$0901 (spr_next+1)".
+  virtual std::string place_of(Field, std::uint32_t /*index*/) { return {}; }
+  // The last call's instructions. A long one gives its two ends, around one entry that says how many are left
+  // out.
+  virtual std::vector<Executed> executed() { return {}; }
+
+ protected:
+  Description description_;
+  Handles handles_;
+};
+
+}  // namespace listcheck::detail

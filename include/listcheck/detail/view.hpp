@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <listcheck/detail/vocabulary.hpp>
+
+namespace listcheck::detail {
+
+// The unit of comparing. Every column starts on one, and is padded to whole ones.
+inline constexpr std::uint32_t kChunkBytes = 32;
+
+struct Column {
+  std::uint32_t offset = 0;
+  std::uint32_t width = 0;
+};
+
+inline void store_cell(std::uint8_t* place, std::uint32_t width, Word word) {
+  const auto store = [place](auto cell) { std::memcpy(place, &cell, sizeof cell); };
+  if (width == 1) [[likely]] {
+    store(static_cast<std::uint8_t>(word));
+  } else if (width == 8) {
+    store(word);
+  } else if (width == 4) {
+    store(static_cast<std::uint32_t>(word));
+  } else {
+    store(static_cast<std::uint16_t>(word));
+  }
+}
+
+// A subject's described fields as flat arrays, which the checker owns and Subject::observe fills.
+struct View {
+  std::array<Column, kFieldCount> columns;
+  std::uint8_t* cells = nullptr;
+  const std::uint8_t* care = nullptr;  // laid out like `cells`: not 0 where a cell is compared
+
+  bool sparse = false;   // only the marked chunks are compared, so whatever changes a cell marks it
+  bool stale = true;     // holds nothing yet: read everything. The checker clears it
+  bool careful = false;  // read only what `care` names: free nodes may be poisoned or gone
+
+  std::uint8_t* is_marked = nullptr;
+  std::uint32_t* marked = nullptr;
+  std::uint32_t marked_count = 0;
+
+  const Column& column(Field field) const { return columns[static_cast<std::size_t>(field)]; }
+
+  void mark(std::uint32_t offset) {
+    const std::uint32_t chunk = offset / kChunkBytes;
+    marked[marked_count] = chunk;
+    marked_count += is_marked[chunk] ^ 1U;
+    is_marked[chunk] = 1;
+  }
+
+  void set(Field field, std::uint32_t index, Word word) {
+    const std::uint32_t offset = column(field).offset + index * column(field).width;
+    store_cell(cells + offset, column(field).width, word);
+    if (sparse) mark(offset);
+  }
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace listcheck::detail {
+
+// A handle, value, key or size, as the subject stores it.
+using Word = std::uint64_t;
+
+// A node's position in the pool, 0 to capacity - 1.
+using Slot = std::uint16_t;
+inline constexpr Slot kNoSlot = 0xFFFF;
+
+inline constexpr std::uint32_t kMostNodes = 65535;
+inline constexpr std::uint32_t kMostLists = 4096;
+inline constexpr std::uint32_t kMostOperationNames = 255;
+// Of array lists, lists times capacity.
+inline constexpr std::uint32_t kMostEntries = 1 << 22;
+
+enum class ModelKind : std::uint8_t { lists, pool, map };
+
+// What an operation does to the model. models/actions.hpp has their names and variables.
+enum class Action : std::uint8_t {
+  push_front,
+  push_back,
+  insert_sorted,
+  insert_before,
+  insert_after,
+  remove,
+  pop_front,
+  pop_back,
+  clear,
+  move_front,
+  move_back,
+  splice,
+  find,
+  remove_if,
+  alloc,
+  free,
+  map_insert,
+  map_find,
+  map_remove,
+  map_remove_if,
+  map_clear,
+  map_destroy,
+  map_iterate,
+};
+inline constexpr std::size_t kActionCount = 23;
+
+// In order of precedence: the first that a step breaks is the failure's signature.
+enum class Property : std::uint8_t {
+  crash,
+  termination,
+  stack,
+  stray_write,
+  uninitialised_read,
+  sentinel,
+  capacity,
+  root,
+  order,
+  link_symmetry,
+  ownership,
+  value,
+  count,
+  result,
+  kept_register,
+  assertion,
+  cycles,
+  interrupt,
+};
+inline constexpr std::size_t kPropertyCount = 18;
+
+// What can be read from a subject, and what each is indexed by.
+enum class Field : std::uint8_t {
+  // Slot. The reserved nodes follow the usable ones.
+  next,
+  prev,
+  value,
+  key,
+  used,       // always read as 0 or 1
+  free_next,  // only where the free list has a link of its own; otherwise it uses `next`
+  free_prev,
+  // List.
+  head,
+  tail,
+  size,
+  // list * capacity + index.
+  entry,
+  // Index.
+  free_entry,
+  // 0.
+  live_count,
+  free_head,
+  free_tail,
+  free_size,
+};
+inline constexpr std::size_t kFieldCount = 16;
+
+constexpr bool is_node_field(Field field) { return field <= Field::free_prev; }
+
+template <class Enum>
+class EnumSet {
+ public:
+  constexpr EnumSet() = default;
+  constexpr EnumSet(std::initializer_list<Enum> members) {
+    for (const Enum member : members) add(member);
+  }
+
+  constexpr void add(Enum member) { bits_ |= bit(member); }
+  constexpr void add_if(bool condition, Enum member) { bits_ |= condition ? bit(member) : 0; }
+  constexpr bool has(Enum member) const { return (bits_ & bit(member)) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr Enum first() const { return static_cast<Enum>(std::countr_zero(bits_)); }
+
+  constexpr EnumSet operator|(EnumSet other) const { return EnumSet(Bits{bits_ | other.bits_}); }
+  constexpr EnumSet operator&(EnumSet other) const { return EnumSet(Bits{bits_ & other.bits_}); }
+  constexpr EnumSet operator-(EnumSet other) const { return EnumSet(Bits{bits_ & ~other.bits_}); }
+  constexpr EnumSet& operator|=(EnumSet other) { return *this = *this | other; }
+  constexpr bool operator==(const EnumSet&) const = default;
+
+  // A set is its own iterator, in the order of the enumeration.
+  constexpr EnumSet begin() const { return *this; }
+  constexpr EnumSet end() const { return {}; }
+  constexpr Enum operator*() const { return first(); }
+  constexpr void operator++() { bits_ &= bits_ - 1; }
+
+ private:
+  struct Bits {
+    std::uint32_t bits;
+  };
+  constexpr explicit EnumSet(Bits raw) : bits_(raw.bits) {}
+  static constexpr std::uint32_t bit(Enum member) {
+    return std::uint32_t{1} << static_cast<unsigned>(member);
+  }
+
+  std::uint32_t bits_ = 0;
+};
+
+using PropertySet = EnumSet<Property>;
+
+constexpr Word all_ones(std::uint32_t bits) { return bits >= 64 ? ~Word{0} : (Word{1} << bits) - 1; }
+
+}  // namespace listcheck::detail

@@ -1,0 +1,46 @@
+// The words that describe a subject. Include <listcheck/listcheck.hpp> to write one.
+#pragma once
+
+#include <cstdint>
+
+namespace listcheck {
+
+enum class Links : std::uint8_t {
+  linear,     // both ends are null
+  ring,       // the last node links to the first, and the first back to the last
+  half_ring,  // only the head's prev names the tail
+};
+
+enum class Order : std::uint8_t { ascending, descending };
+enum class Ties : std::uint8_t { after, before };
+enum class Reuse : std::uint8_t { any, lifo, fifo };
+enum class Duplicates : std::uint8_t { never_tried, refuse, replace };
+
+// Wrong calls that a subject claims to survive unchanged. Combine them with |.
+enum class Misuse : std::uint8_t { none = 0, free_node = 1, null = 2, wrong_list = 4 };
+
+constexpr Misuse operator|(Misuse left, Misuse right) {
+  return static_cast<Misuse>(static_cast<unsigned>(left) | static_cast<unsigned>(right));
+}
+
+// New members only ever join at the end, so that designated initialisers keep compiling.
+struct Shape {
+  std::uint32_t capacity = 0;  // usable nodes
+  std::uint32_t lists = 1;     // for a map, its buckets
+  std::int64_t first = 0;      // integer handles are first, first + stride, ...
+  std::int64_t null = 0;
+  std::int64_t stride = 1;
+  Links links = Links::linear;
+  Order order = Order::ascending;  // of insert_sorted
+  Ties ties = Ties::after;
+  Reuse reuse = Reuse::any;
+  Duplicates duplicates = Duplicates::never_tried;
+  Misuse tolerates = Misuse::none;  // by remove or free
+  std::uint32_t value_bits = 8;
+  std::uint32_t key_bits = 8;
+  bool caller_nodes = false;        // inserting operations are handed the node, as in an intrusive list
+  bool value_from_subject = false;  // the model adopts the value that a new node holds
+  bool allow_stale_tail = false;    // an empty list's tail may hold anything
+};
+
+}  // namespace listcheck

@@ -1,0 +1,1 @@
+listcheck_room(models LINK listcheck_support Boost::headers)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <listcheck/detail/description.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "models/step.hpp"
+
+namespace listcheck::detail {
+
+// `file` is for messages. Throws InputError. `lines`, if given, gets each step's line number.
+Steps parse_trace(std::string_view text, const std::string& file, const Description& subject,
+                  std::vector<std::uint32_t>* lines = nullptr);
+Steps read_trace(const std::string& path, const Description& subject,
+                 std::vector<std::uint32_t>* lines = nullptr);
+
+// One line per step, without line ends: "a = push_front list=0 value=65".
+std::vector<std::string> step_lines(std::span<const Step> steps, const Description& subject);
+
+// The text of a .trace file, with runs of equal steps as `repeat`.
+std::string format_trace(std::span<const Step> steps, const Description& subject);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_room(props LINK listcheck_models)
