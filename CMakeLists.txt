@@ -15,6 +15,7 @@ add_subdirectory(support)
 add_subdirectory(models)
 add_subdirectory(props)
 add_subdirectory(machine)
+include(impls/assembled.cmake)
 
 if(LISTCHECK_TESTS)
   enable_testing()
