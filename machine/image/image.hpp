@@ -15,7 +15,7 @@ namespace listcheck::detail {
 // Twice the largest Game Boy cartridge.
 inline constexpr std::size_t kImageFileLimit = 16 * kMebibyte;
 
-enum class ImageFormat : std::uint8_t { raw, prg, intel_hex, game_boy, tap, nex };
+enum class ImageFormat : std::uint8_t { raw, prg, intel_hex, game_boy, tap, nex, sim65 };
 
 // Never empty, and never past $FFFF.
 struct Segment {
@@ -25,7 +25,7 @@ struct Segment {
 
 struct ImageOptions {
   std::optional<std::uint16_t> at;    // where a raw image goes; a file with its own address must agree
-  std::optional<std::uint32_t> bank;  // the cartridge bank at $4000, by default 1; other formats ignore it
+  std::optional<std::uint32_t> bank;  // at $4000 for a cartridge (by default 1), at $C000 for a .nex
 };
 
 struct Image {

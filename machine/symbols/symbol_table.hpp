@@ -65,11 +65,15 @@ class SymbolTable {
     std::size_t end = 0;  // of its symbols
   };
 
+  static constexpr std::uint32_t kNoSymbol = UINT32_MAX;
+
+  void index_lines(std::vector<SymbolFile>& files);
   void index_names();
   void index_addresses();
   bool is_mapped(const Symbol& symbol) const;
-  std::vector<std::uint32_t> matches(std::string_view name) const;
+  std::vector<std::uint32_t> matches(std::string_view written) const;
   std::string place_of(std::uint32_t index) const;
+  std::string explain_ambiguous(std::string_view name) const;
   std::string explain_missing(std::string_view name) const;
 
   std::vector<Symbol> symbols_;

@@ -1,0 +1,194 @@
+// ld65's --dbgfile and -m. Its -Ln is the VICE format.
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "machine/symbols/formats.hpp"
+#include "machine/symbols/words.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr int kDeepestScope = 64;
+constexpr std::size_t kMostRecords = 4 * kMostSymbols;
+constexpr std::int64_t kNone = -1;
+
+// The `key=value,key="value"` of one line.
+class Fields {
+ public:
+  Fields(const SymbolReader& reader, std::string_view text) : reader_(reader), text_(text) {}
+
+  std::string_view text(std::string_view key) const {
+    for (std::string_view rest = text_; !rest.empty();) {
+      const std::string_view name = take_field(rest, '=');
+      const bool is_quoted = rest.starts_with('"');
+      if (is_quoted) rest.remove_prefix(1);
+      const std::string_view value = take_field(rest, is_quoted ? '"' : ',');
+      if (is_quoted) take_field(rest, ',');
+      if (name == key) return value;
+    }
+    return {};
+  }
+
+  std::int64_t number(std::string_view key) const { return reader_.need(parse_signed(text(key))); }
+  std::int64_t number_or(std::string_view key, std::int64_t absent) const {
+    return text(key).empty() ? absent : number(key);
+  }
+
+ private:
+  const SymbolReader& reader_;
+  std::string_view text_;
+};
+
+// Records name each other by id, in any order, so all are gathered before any is resolved.
+class DebugFile {
+ public:
+  explicit DebugFile(SymbolReader& reader) : reader_(reader) {}
+
+  void read() {
+    for (std::size_t records = 0; auto line = reader_.next_line(); ++records) {
+      if (records == kMostRecords) reader_.refuse("a file may have at most " + counted(kMostRecords, "record"));
+      const std::string_view kind = take_word(*line);
+      if (line->find('=') == std::string_view::npos) reader_.reject_line();
+      gather(kind, Fields(reader_, *line));
+    }
+    if (labels_.empty()) reader_.refuse("the file holds no symbols; assemble with `ca65 -g`, or use ld65's -Ln");
+    for (const Label& label : labels_) add_label(label);
+    add_lines();
+  }
+
+ private:
+  struct Scope {
+    std::string_view name;
+    std::int64_t parent;
+  };
+  struct Span {
+    std::int64_t segment, start, size;
+  };
+  struct Line {
+    std::int64_t file, number, type;
+    std::string_view spans;
+  };
+  struct Label {
+    std::string_view name;
+    std::int64_t value, size, scope, parent;
+    bool is_address;
+    std::uint32_t line;
+  };
+
+  void gather(std::string_view kind, const Fields& fields) {
+    if (kind == "version" && fields.number("major") != 2) {
+      reader_.fail("only version 2 of ld65's debug file is read; use its -Ln");
+    } else if (kind == "file") {
+      files_[fields.number("id")] = fields.text("name");
+    } else if (kind == "seg") {
+      segment_starts_[fields.number("id")] = fields.number("start");
+    } else if (kind == "span") {
+      spans_[fields.number("id")] = {fields.number("seg"), fields.number("start"), fields.number("size")};
+    } else if (kind == "scope") {
+      scopes_[fields.number("id")] = {fields.text("name"), fields.number_or("parent", kNone)};
+    } else if (kind == "line" && !fields.text("span").empty()) {
+      lines_.push_back({fields.number("file"), fields.number("line"), fields.number_or("type", 0), fields.text("span")});
+    } else if (kind == "sym" && fields.text("type") != "imp" && !fields.text("val").empty()) {
+      if (fields.text("name").empty()) reader_.reject_line();
+      label_by_id_[fields.number("id")] = labels_.size();
+      labels_.push_back({fields.text("name"), fields.number("val"), fields.number_or("size", 0),
+                         fields.number_or("scope", kNone), fields.number_or("parent", kNone),
+                         fields.text("type") == "lab" || !fields.text("seg").empty(), reader_.line_number()});
+    }
+  }
+
+  std::string full_name(const Label& label) const {
+    std::string name(label.name);
+    std::int64_t id = label.scope;
+    // A cheap local, `@loop`, has no scope but the label before it.
+    if (const auto parent = label_by_id_.find(label.parent); parent != label_by_id_.end()) {
+      name.insert(0, std::string(labels_[parent->second].name) + (name.starts_with('@') ? "" : "."));
+      id = labels_[parent->second].scope;
+    }
+    for (int depth = 0; depth < kDeepestScope && name.size() <= kLongestSymbolName; ++depth) {
+      const auto scope = scopes_.find(id);
+      if (scope == scopes_.end()) break;
+      if (!scope->second.name.empty()) name.insert(0, std::string(scope->second.name) + ".");
+      id = scope->second.parent;
+    }
+    return name;
+  }
+
+  void add_label(const Label& label) {
+    const bool is_numbered = label.name.size() == 5 && label.name[0] == 'L' && parse_hex(label.name.substr(1));
+    reader_.add({.name = full_name(label),
+                 .value = label.value,
+                 .kind = label.is_address ? SymbolKind::label : SymbolKind::constant,
+                 .local = label.parent != kNone || is_numbered,
+                 .size = static_cast<std::uint32_t>(std::clamp<std::int64_t>(label.size, 0, 0x10000)),
+                 .line = label.line});
+  }
+
+  // The same bytes belong to a macro's body, to the line that used it, and to a line of C: the last is best.
+  void add_lines() {
+    constexpr std::int64_t kMacro = 2, kAssembly = 0, kCompiled = 1;
+    std::unordered_map<std::int64_t, std::uint32_t> sources;
+    std::vector<SourceSpan>& added = reader_.result().spans;
+    for (const std::int64_t type : {kMacro, kAssembly, kCompiled}) {
+      const auto first = static_cast<std::ptrdiff_t>(added.size());
+      for (const Line& line : lines_) {
+        const auto file = files_.find(line.file);
+        if (line.type != type || file == files_.end()) continue;
+        if (!sources.contains(line.file)) sources[line.file] = reader_.source_file(file->second);
+        add_spans(line, sources[line.file]);
+      }
+      std::stable_sort(added.begin() + first, added.end(),
+                       [](const SourceSpan& a, const SourceSpan& b) { return a.size > b.size; });
+    }
+  }
+
+  void add_spans(const Line& line, std::uint32_t source) {
+    for (std::string_view ids = line.spans; !ids.empty();) {
+      const auto span = spans_.find(parse_decimal(take_field(ids, '+')).value_or(kNone));
+      if (span == spans_.end()) continue;
+      const auto start = segment_starts_.find(span->second.segment);
+      if (start == segment_starts_.end() || (start->second | span->second.start) >> 16 != 0) continue;
+      reader_.add_span(start->second + span->second.start, span->second.size, source, line.number);
+    }
+  }
+
+  SymbolReader& reader_;
+  std::unordered_map<std::int64_t, std::string_view> files_;
+  std::unordered_map<std::int64_t, std::int64_t> segment_starts_;
+  std::unordered_map<std::int64_t, Span> spans_;
+  std::unordered_map<std::int64_t, Scope> scopes_;
+  std::unordered_map<std::int64_t, std::size_t> label_by_id_;
+  std::vector<Line> lines_;
+  std::vector<Label> labels_;
+};
+
+}  // namespace
+
+bool is_ld65_debug_line(std::string_view line) { return take_word(line) == "version" && line.starts_with("major="); }
+
+void read_ld65_debug(SymbolReader& reader) { DebugFile(reader).read(); }
+
+bool is_ld65_map_line(std::string_view line) { return line == "Modules list:"; }
+
+// Two exports to a line, each `name value flags`; L among the flags marks a label.
+void read_ld65_map(SymbolReader& reader) {
+  bool in_exports = false;
+  while (auto line = reader.next_line()) {
+    if (line->ends_with(':')) in_exports = *line == "Exports list by name:" || *line == "Exports list:";
+    if (!in_exports || line->ends_with(':') || line->starts_with('-')) continue;
+    while (!line->empty()) {
+      const std::string name(take_word(*line));
+      const std::int64_t value = reader.need(parse_hex(take_word(*line)));
+      const bool is_label = take_word(*line).find('L') != std::string_view::npos;
+      reader.add({.name = name, .value = value, .kind = is_label ? SymbolKind::label : SymbolKind::constant});
+    }
+  }
+  if (reader.result().symbols.empty()) {
+    reader.refuse("an ld65 map lists only the exports that another module uses, and this one has none; "
+                  "assemble with `ca65 -g` and use ld65's -Ln or --dbgfile");
+  }
+}
+
+}  // namespace listcheck::detail

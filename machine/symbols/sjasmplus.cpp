@@ -1,0 +1,90 @@
+// sjasmplus's --sld, CSPECTMAP and LABELSLIST. Its --sym and --exp are equates.
+#include <algorithm>
+
+#include "machine/symbols/formats.hpp"
+#include "machine/symbols/words.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// module,label,local,+trait,+trait
+void add_sld_label(SymbolReader& reader, std::string_view data, std::int64_t value) {
+  const std::string_view parts[] = {take_field(data, ','), take_field(data, ','), take_field(data, ',')};
+  Symbol symbol{.value = value, .kind = SymbolKind::label, .local = !parts[2].empty()};
+  while (!data.empty()) {
+    const std::string_view trait = take_field(data, ',');
+    if (trait == "+module" || trait == "+endmod" || trait == "+sizeof") return;
+    if (trait == "+equ" || trait == "+struct_def") symbol.kind = SymbolKind::constant;
+  }
+  for (const std::string_view part : parts) {
+    if (!part.empty()) symbol.name.append(symbol.name.empty() ? "" : ".").append(part);
+  }
+  reader.add(std::move(symbol));
+}
+
+}  // namespace
+
+bool is_sld_line(std::string_view line) { return line.starts_with("|SLD.data.version|"); }
+
+// file|line[:columns]|macro's file|macro's line|page|value|type|data
+void read_sld(SymbolReader& reader) {
+  // L rows repeat the F and D rows, which are all that older versions write.
+  const bool has_label_rows = reader.content().find("|L|") != std::string_view::npos;
+  while (auto line = reader.next_line()) {
+    if (is_sld_line(*line) || line->starts_with("||")) continue;
+    const std::string_view file = take_field(*line, '|');
+    std::string_view position = take_field(*line, '|');
+    for (int skipped = 0; skipped < 3; ++skipped) take_field(*line, '|');
+    const std::int64_t value = reader.need(parse_decimal(take_field(*line, '|')));
+    const std::string_view type = take_field(*line, '|');
+    if (type == "T") {
+      reader.add_span(value, 1, reader.source_file(file), reader.need(parse_decimal(take_field(position, ':'))));
+    } else if (type == "L") {
+      add_sld_label(reader, *line, value);
+    } else if (!has_label_rows && (type == "F" || type == "D")) {
+      reader.add({.name = std::string(*line), .value = value, .kind = type == "F" ? SymbolKind::label : SymbolKind::constant});
+    }
+  }
+}
+
+bool is_cspect_line(std::string_view line) {
+  const auto takes_hex = [&](std::size_t digits) {
+    const std::string_view word = take_word(line);
+    return word.size() == digits && parse_hex(word);
+  };
+  return takes_hex(8) && takes_hex(8) && takes_hex(2) && !line.empty();
+}
+
+// address, physical address, type, NAME@LOCAL
+void read_cspect(SymbolReader& reader) {
+  constexpr std::int64_t kLabel = 0, kLabelWithoutPage = 3;
+  while (auto line = reader.next_line()) {
+    const std::int64_t value = reader.need(parse_hex(take_word(*line)));
+    reader.need(parse_hex(take_word(*line)));
+    const std::int64_t type = reader.need(parse_hex(take_word(*line)));
+    const bool is_label = type == kLabel || type == kLabelWithoutPage;
+    std::string name(*line);
+    const bool is_local = is_label && name.find('@') != std::string::npos;
+    std::replace(name.begin(), name.end(), '@', '.');
+    reader.add({.name = name,
+                .value = value,
+                .kind = is_label ? SymbolKind::label : SymbolKind::constant,
+                .local = is_local,
+                .upper_cased = true});
+  }
+}
+
+// Only the "virtual labels" form, `:C005 name`, has whole addresses.
+void read_labelslist(SymbolReader& reader) {
+  while (auto line = reader.next_line()) {
+    if (!is_banked_line(*line)) reader.reject_line();
+    if (!line->starts_with(':')) {
+      reader.fail("sjasmplus's LABELSLIST gives a page and an offset, not an address; use its --sym or --sld");
+    }
+    const std::int64_t value = reader.need(parse_hex(take_word(*line).substr(1)));
+    reader.add({.name = std::string(*line), .value = value});
+  }
+}
+
+}  // namespace listcheck::detail
