@@ -19,9 +19,10 @@ void Canvas::put(std::uint64_t address, std::string_view bytes, std::size_t line
     const auto byte = static_cast<unsigned char>(c);
     std::int16_t& cell = cells_[address];
     if (cell != kEmpty && cell != byte) {
-      throw error(fmt::format("${:04X} is loaded twice, with ${:02X} and with ${:02X}; "
-                              "write the part to check to a file of its own",
-                              address, cell, byte));
+      throw error(
+          fmt::format("${:04X} is loaded twice, with ${:02X} and with ${:02X}; "
+                      "write the part to check to a file of its own",
+                      address, cell, byte));
     }
     cell = byte;
     ++address;

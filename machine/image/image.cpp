@@ -36,7 +36,8 @@ constexpr Foreign kForeign[] = {
     {"RGB9"sv, "an RGBDS object file; link it with rgblink"},
     {"Z80RMF"sv, "a z88dk object file; link it with `z80asm -b`"},
     {"\1\0o65"sv, "a relocatable o65 file; assemble it for a fixed address"},
-    {"NES\x1A"sv, "an iNES file; cut out the program bank after its 16-byte header, and give that and its address"},
+    {"NES\x1A"sv,
+     "an iNES file; cut out the program bank after its 16-byte header, and give that and its address"},
     {"ZXTape!"sv, "a .tzx tape; give a .tap, or the raw binary and its address"},
     {"C64-TAPE-RAW"sv, "a Commodore tape; give the .prg"},
     {"C64 CARTRIDGE"sv, "a .crt cartridge; give the raw bank and its address"},
@@ -53,21 +54,23 @@ void refuse_foreign(const std::string& file, std::string_view bytes) {
 }
 
 void load_prg(const std::string& file, std::string_view bytes, Canvas& canvas) {
-  if (bytes.size() <= 2) throw InputError(file, "a .prg holds a 2-byte load address and then the program; this one is too short");
+  if (bytes.size() <= 2)
+    throw InputError(file, "a .prg holds a 2-byte load address and then the program; this one is too short");
   canvas.put(little_endian(bytes, 0, 2), bytes.substr(2));
 }
 
 void load_sim65(const std::string& file, std::string_view bytes, Canvas& canvas) {
   constexpr std::size_t kHeaderSize = 12, kVersionAt = 5, kAddressAt = 8;
   if (bytes.size() < kHeaderSize || bytes[kVersionAt] != 2) {
-    throw InputError(file, "this is no sim65 program of version 2; give the raw binary and its address instead");
+    throw InputError(file,
+                     "this is no sim65 program of version 2; give the raw binary and its address instead");
   }
   canvas.put(little_endian(bytes, kAddressAt, 2), bytes.substr(kHeaderSize));
 }
 
 // Gives the bank that it put at $4000.
-std::uint32_t load_cartridge(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank,
-                             Canvas& canvas) {
+std::uint32_t load_cartridge(const std::string& file, std::string_view bytes,
+                             std::optional<std::uint32_t> bank, Canvas& canvas) {
   constexpr std::size_t kBankSize = 0x4000;
   const std::size_t banks = (bytes.size() + kBankSize - 1) / kBankSize;
   if (bank && *bank >= banks) {
@@ -79,10 +82,12 @@ std::uint32_t load_cartridge(const std::string& file, std::string_view bytes, st
   return mapped;
 }
 
-void load_raw(const std::string& file, std::string_view bytes, std::optional<std::uint16_t> at, Canvas& canvas) {
+void load_raw(const std::string& file, std::string_view bytes, std::optional<std::uint16_t> at,
+              Canvas& canvas) {
   if (!at) {
-    throw InputError(file, "a raw image does not say where it loads; give its address, as in "
-                           "image = { file = \"game.bin\", at = 0x8000 }");
+    throw InputError(file,
+                     "a raw image does not say where it loads; give its address, as in "
+                     "image = { file = \"game.bin\", at = 0x8000 }");
   }
   canvas.put(*at, bytes);
 }
@@ -120,8 +125,10 @@ Image read_image(const std::string& file, std::string_view bytes, const ImageOpt
   image.segments = canvas.segments();
   if (image.segments.empty()) throw InputError(file, "the image loads no bytes");
   if (const std::uint16_t own = image.segments.front().address; options.at && *options.at != own) {
-    throw InputError(file, fmt::format("the file says that it loads at ${:04X}, not at ${:04X}; leave out `at`, "
-                                       "or name the file .bin if it is raw", own, *options.at));
+    throw InputError(file,
+                     fmt::format("the file says that it loads at ${:04X}, not at ${:04X}; leave out `at`, "
+                                 "or name the file .bin if it is raw",
+                                 own, *options.at));
   }
   return image;
 }

@@ -24,7 +24,9 @@ struct Record {
 };
 
 unsigned byte_at(std::string_view bytes, std::size_t at) { return static_cast<unsigned char>(bytes[at]); }
-unsigned word_at(std::string_view bytes, std::size_t at) { return byte_at(bytes, at) << 8 | byte_at(bytes, at + 1); }
+unsigned word_at(std::string_view bytes, std::size_t at) {
+  return byte_at(bytes, at) << 8 | byte_at(bytes, at + 1);
+}
 
 std::optional<std::string> record_bytes(std::string_view line) {
   if (!line.starts_with(':') || line.size() % 2 == 0 || line.size() < 1 + 2 * kFrame) return std::nullopt;
@@ -43,15 +45,17 @@ Record parse_record(const std::string& file, std::size_t number, std::string_vie
   if (!bytes) throw InputError(file, number, in_quotes(line) + " is not an Intel hex record");
   const std::size_t held = bytes->size() - kFrame;
   if (byte_at(*bytes, 0) != held) {
-    throw InputError(file, number, fmt::format("the record announces {} and holds {}",
-                                               counted(byte_at(*bytes, 0), "byte"), held));
+    throw InputError(
+        file, number,
+        fmt::format("the record announces {} and holds {}", counted(byte_at(*bytes, 0), "byte"), held));
   }
   unsigned sum = 0;
   for (std::size_t at = 0; at + 1 < bytes->size(); ++at) sum += byte_at(*bytes, at);
   const unsigned stated = byte_at(*bytes, bytes->size() - 1);
   if (((sum + stated) & 0xFF) != 0) {
-    throw InputError(file, number, fmt::format("bad checksum: the record has ${:02X}, and its bytes need ${:02X}",
-                                               stated, (0 - sum) & 0xFF));
+    throw InputError(file, number,
+                     fmt::format("bad checksum: the record has ${:02X}, and its bytes need ${:02X}", stated,
+                                 (0 - sum) & 0xFF));
   }
   return {word_at(*bytes, 1), byte_at(*bytes, 3), bytes->substr(4, held)};
 }
@@ -92,7 +96,8 @@ void load_intel_hex(const std::string& file, std::string_view bytes, Canvas& can
         break;
       case kSegmentStart:
       case kLinearStart: break;
-      default: throw InputError(file, number, fmt::format("Intel hex has no record type ${:02X}", record.type));
+      default:
+        throw InputError(file, number, fmt::format("Intel hex has no record type ${:02X}", record.type));
     }
   }
   if (last_record != 0 && !ended) {

@@ -14,7 +14,8 @@ constexpr const char* kUseRaw = "give the raw binary and its address instead";
 std::string_view take_block(const std::string& file, std::string_view& tape, std::size_t number) {
   const std::size_t size = little_endian(tape, 0, 2);
   if (size < 2 || size + 2 > tape.size()) {
-    throw InputError(file, fmt::format("block {} is cut short, or this is no ZX Spectrum tape; {}", number, kUseRaw));
+    throw InputError(
+        file, fmt::format("block {} is cut short, or this is no ZX Spectrum tape; {}", number, kUseRaw));
   }
   const std::string_view block = tape.substr(2, size);
   tape.remove_prefix(size + 2);
@@ -61,7 +62,8 @@ void load_tap(const std::string& file, std::string_view bytes, Canvas& canvas) {
   if (!has_code) throw InputError(file, fmt::format("the tape has no CODE block; {}", kUseRaw));
 }
 
-void load_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank, Canvas& canvas) {
+void load_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank,
+              Canvas& canvas) {
   constexpr std::size_t kHeaderSize = 512, kScreensAt = 10, kPresentAt = 18, kEntryBankAt = 139;
   constexpr std::size_t kBanks = 112, kBankSize = 0x4000;
   constexpr std::size_t kFirstBanks[] = {5, 2, 0, 1, 3, 4};
@@ -76,7 +78,8 @@ void load_nex(const std::string& file, std::string_view bytes, std::optional<std
   for (std::size_t place = 0; place < kBanks; ++place) {
     const std::size_t stored = place < std::size(kFirstBanks) ? kFirstBanks[place] : place;
     if (bytes[kPresentAt + stored] == 0) continue;
-    if (offset + kBankSize > bytes.size()) throw InputError(file, fmt::format("bank {} is cut short", stored));
+    if (offset + kBankSize > bytes.size())
+      throw InputError(file, fmt::format("bank {} is cut short", stored));
     const std::string_view content = bytes.substr(offset, kBankSize);
     if (stored == 5) canvas.put(0x4000, content);
     if (stored == 2) canvas.put(0x8000, content);

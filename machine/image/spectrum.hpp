@@ -14,6 +14,7 @@ namespace listcheck::detail {
 void load_tap(const std::string& file, std::string_view bytes, Canvas& canvas);
 
 // Loads banks 5 and 2, and at $C000 `bank` or else the file's entry bank.
-void load_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank, Canvas& canvas);
+void load_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank,
+              Canvas& canvas);
 
 }  // namespace listcheck::detail

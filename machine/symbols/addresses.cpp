@@ -24,7 +24,8 @@ bool has_lower_case(const Symbol& symbol) {
 
 // In a program that uses both cases, a small value with a name in capitals is taken for a constant.
 Rank rank_of(const Symbol& symbol, bool case_tells) {
-  if (symbol.kind == SymbolKind::linker || symbol.value < 0 || symbol.value >= kAddresses) return Rank::useless;
+  if (symbol.kind == SymbolKind::linker || symbol.value < 0 || symbol.value >= kAddresses)
+    return Rank::useless;
   const bool is_shouted = !has_lower_case(symbol);
   if (symbol.kind == SymbolKind::constant ||
       (symbol.kind == SymbolKind::unknown && case_tells && is_shouted && symbol.value < kPage)) {
@@ -56,7 +57,8 @@ void SymbolTable::index_addresses() {
     const auto address = static_cast<std::size_t>(symbol.value);
     std::uint32_t& best = label_by_address_[address];
     // Of equals, the shorter name is the outer one: `pool` and not `pool.first`, or `pool_end`.
-    if (best == kNoSymbol || std::tuple(rank, symbol.name.size()) < std::tuple(ranks[address], symbols_[best].name.size())) {
+    if (best == kNoSymbol ||
+        std::tuple(rank, symbol.name.size()) < std::tuple(ranks[address], symbols_[best].name.size())) {
       best = index;
       ranks[address] = rank;
     }
@@ -65,7 +67,8 @@ void SymbolTable::index_addresses() {
   for (std::uint32_t address = 0; address < kAddresses; ++address) {
     if (ranks[address] <= Rank::likely_label) last_label = label_by_address_[address];
     const std::uint32_t reach = ranks[address] == Rank::constant ? kPage : kReach;
-    if (last_label != kNoSymbol && reaches(symbols_[last_label], address, reach)) label_by_address_[address] = last_label;
+    if (last_label != kNoSymbol && reaches(symbols_[last_label], address, reach))
+      label_by_address_[address] = last_label;
   }
 }
 

@@ -89,7 +89,9 @@ void add_z88dk_line(SymbolReader& reader, std::int64_t address, std::string_view
 void refuse_unlinked_z88dk(SymbolReader& reader) {
   const std::vector<Symbol>& symbols = reader.result().symbols;
   const auto is_linked = [](const Symbol& symbol) { return symbol.name == "__head"; };
-  const auto is_offset = [](const Symbol& symbol) { return symbol.kind == SymbolKind::label && symbol.value < 0x100; };
+  const auto is_offset = [](const Symbol& symbol) {
+    return symbol.kind == SymbolKind::label && symbol.value < 0x100;
+  };
   if (reader.is_format_given() || !lower_case(reader.file()).ends_with(".sym") ||
       std::any_of(symbols.begin(), symbols.end(), is_linked) ||
       std::none_of(symbols.begin(), symbols.end(), is_offset)) {
@@ -118,7 +120,8 @@ void read_assignments(SymbolReader& reader) {
 
 bool is_z88dk_line(std::string_view line) {
   const std::optional<Assignment> assignment = parse_assignment(line);
-  return assignment && (assignment->comment.starts_with("addr,") || assignment->comment.starts_with("const,"));
+  return assignment &&
+         (assignment->comment.starts_with("addr,") || assignment->comment.starts_with("const,"));
 }
 
 // name = $1020 ; addr, public, , module, section, file:line
@@ -132,7 +135,8 @@ void read_z88dk(SymbolReader& reader) {
     take_field(rest, ',');
     const std::string_view module = take_field(rest, ',');
     const std::string_view section = take_field(rest, ',');
-    const bool marks_line = assignment.name.starts_with("__C_LINE_") || assignment.name.starts_with("__ASM_LINE_");
+    const bool marks_line =
+        assignment.name.starts_with("__C_LINE_") || assignment.name.starts_with("__ASM_LINE_");
     // A C line outside every section made no code.
     if (is_address && !(assignment.name.starts_with("__C_LINE_") && section.empty())) {
       add_z88dk_line(reader, value, trim(rest));
@@ -181,7 +185,8 @@ void read_kickassembler(SymbolReader& reader) {
       reader.reject_line();
     }
     if (!opens) continue;
-    if (outer_lengths.size() == kDeepestScope) reader.fail("scopes may be at most " + std::to_string(kDeepestScope) + " deep");
+    if (outer_lengths.size() == kDeepestScope)
+      reader.fail("scopes may be at most " + std::to_string(kDeepestScope) + " deep");
     outer_lengths.push_back(scope.size());
     if (!name.empty()) scope.append(name).append(".");
     name = {};

@@ -9,9 +9,12 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr const char* kUnlinked = "these are the symbols of an object file, whose addresses are not yet known; link it first";
+constexpr const char* kUnlinked =
+    "these are the symbols of an object file, whose addresses are not yet known; link it first";
 
-std::uint32_t clamped_size(std::uint64_t size) { return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, 0x10000)); }
+std::uint32_t clamped_size(std::uint64_t size) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, 0x10000));
+}
 
 struct NmRow {
   std::int64_t value = 0, size = 0;
@@ -49,7 +52,8 @@ class ElfFile {
 
   void read() {
     constexpr std::uint64_t kRelocatable = 1, kSymbolTable = 2;
-    if (!is_elf(bytes_) || little_endian(bytes_, 5, 1) != 1) reader_.refuse("this is no little-endian ELF file");
+    if (!is_elf(bytes_) || little_endian(bytes_, 5, 1) != 1)
+      reader_.refuse("this is no little-endian ELF file");
     if (field(bytes_, kFileType) == kRelocatable) reader_.refuse(kUnlinked);
     for (std::uint64_t index = 0; index < field(bytes_, kSectionCount); ++index) {
       const std::string_view header = section_header(index);
@@ -67,13 +71,15 @@ class ElfFile {
   }
 
   std::string_view slice(std::string_view whole, std::uint64_t offset, std::uint64_t size) const {
-    if (offset > whole.size() || size > whole.size() - offset) reader_.refuse("the ELF file is damaged or cut short");
+    if (offset > whole.size() || size > whole.size() - offset)
+      reader_.refuse("the ELF file is damaged or cut short");
     return whole.substr(offset, size);
   }
 
   std::string_view section_header(std::uint64_t index) const {
     const std::uint64_t size = field(bytes_, kSectionEntrySize);
-    return slice(slice(bytes_, field(bytes_, kSectionsAt), size * field(bytes_, kSectionCount)), index * size, size);
+    return slice(slice(bytes_, field(bytes_, kSectionsAt), size * field(bytes_, kSectionCount)), index * size,
+                 size);
   }
 
   std::string_view section_content(std::string_view header) const {
@@ -139,7 +145,8 @@ void read_gnu_map(SymbolReader& reader) {
   while (auto line = reader.next_line()) {
     in_map |= *line == "Linker script and memory map";
     const std::string_view address = take_word(*line), name = take_word(*line);
-    if (!in_map || !address.starts_with("0x") || name.empty() || name == "." || name.starts_with("0x")) continue;
+    if (!in_map || !address.starts_with("0x") || name.empty() || name == "." || name.starts_with("0x"))
+      continue;
     if (!line->empty() && !line->starts_with("= ")) continue;
     reader.add({.name = std::string(name),
                 .value = reader.need(parse_signed(address)),

@@ -22,7 +22,8 @@ std::optional<std::int64_t> vice_address(std::string_view word) {
 std::string unescaped(std::string_view name) {
   std::string plain;
   for (std::size_t at = 0; at < name.size(); ++at) {
-    const auto code = name[at] == '?' && at + 2 < name.size() ? parse_hex(name.substr(at + 1, 2)) : std::nullopt;
+    const auto code =
+        name[at] == '?' && at + 2 < name.size() ? parse_hex(name.substr(at + 1, 2)) : std::nullopt;
     plain += code ? static_cast<char>(*code) : name[at];
     if (code) at += 2;
   }
@@ -38,15 +39,20 @@ bool is_local(std::string_view name) {
 
 }  // namespace
 
-bool is_vice_line(std::string_view line) { return adds_label(take_word(line)) && vice_address(take_word(line)); }
+bool is_vice_line(std::string_view line) {
+  return adds_label(take_word(line)) && vice_address(take_word(line));
+}
 
 void read_vice(SymbolReader& reader) {
   while (auto line = reader.next_line()) {
     const std::string_view command = take_word(*line);
     if (!adds_label(command)) {
       // The file is a script for the monitor, and may hold its other commands, such as `break`.
-      const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
-      if (!std::all_of(command.begin(), command.end(), is_letter) || line->starts_with('=')) reader.reject_line();
+      const auto is_letter = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+      };
+      if (!std::all_of(command.begin(), command.end(), is_letter) || line->starts_with('='))
+        reader.reject_line();
       continue;
     }
     const std::int64_t value = reader.need(vice_address(take_word(*line)));
@@ -66,7 +72,8 @@ void read_dasm(SymbolReader& reader) {
     const std::optional<std::int64_t> value = parse_hex(take_word(*line));
     const std::string_view remark = take_word(*line);
     if (remark == "str" || remark == "????" || remark == "eqm") continue;
-    reader.add({.name = std::string(name), .value = reader.need(value), .local = name[0] >= '0' && name[0] <= '9'});
+    reader.add(
+        {.name = std::string(name), .value = reader.need(value), .local = name[0] >= '0' && name[0] <= '9'});
   }
 }
 
@@ -81,7 +88,9 @@ void read_xa65(SymbolReader& reader) {
     const std::string name(take_field(*line, ','));
     const std::int64_t value = reader.need(parse_signed(take_field(*line, ',')));
     const std::int64_t block = reader.need(parse_decimal(take_field(*line, ',')));
-    reader.add({.name = block == 0 ? name : std::to_string(block) + "." + name, .value = value, .local = block != 0});
+    reader.add({.name = block == 0 ? name : std::to_string(block) + "." + name,
+                .value = value,
+                .local = block != 0});
   }
 }
 

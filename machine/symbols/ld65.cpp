@@ -48,12 +48,14 @@ class DebugFile {
 
   void read() {
     for (std::size_t records = 0; auto line = reader_.next_line(); ++records) {
-      if (records == kMostRecords) reader_.refuse("a file may have at most " + counted(kMostRecords, "record"));
+      if (records == kMostRecords)
+        reader_.refuse("a file may have at most " + counted(kMostRecords, "record"));
       const std::string_view kind = take_word(*line);
       if (line->find('=') == std::string_view::npos) reader_.reject_line();
       gather(kind, Fields(reader_, *line));
     }
-    if (labels_.empty()) reader_.refuse("the file holds no symbols; assemble with `ca65 -g`, or use ld65's -Ln");
+    if (labels_.empty())
+      reader_.refuse("the file holds no symbols; assemble with `ca65 -g`, or use ld65's -Ln");
     for (const Label& label : labels_) add_label(label);
     add_lines();
   }
@@ -89,7 +91,8 @@ class DebugFile {
     } else if (kind == "scope") {
       scopes_[fields.number("id")] = {fields.text("name"), fields.number_or("parent", kNone)};
     } else if (kind == "line" && !fields.text("span").empty()) {
-      lines_.push_back({fields.number("file"), fields.number("line"), fields.number_or("type", 0), fields.text("span")});
+      lines_.push_back(
+          {fields.number("file"), fields.number("line"), fields.number_or("type", 0), fields.text("span")});
     } else if (kind == "sym" && fields.text("type") != "imp" && !fields.text("val").empty()) {
       if (fields.text("name").empty()) reader_.reject_line();
       label_by_id_[fields.number("id")] = labels_.size();
@@ -117,7 +120,8 @@ class DebugFile {
   }
 
   void add_label(const Label& label) {
-    const bool is_numbered = label.name.size() == 5 && label.name[0] == 'L' && parse_hex(label.name.substr(1));
+    const bool is_numbered =
+        label.name.size() == 5 && label.name[0] == 'L' && parse_hex(label.name.substr(1));
     reader_.add({.name = full_name(label),
                  .value = label.value,
                  .kind = label.is_address ? SymbolKind::label : SymbolKind::constant,
@@ -166,7 +170,9 @@ class DebugFile {
 
 }  // namespace
 
-bool is_ld65_debug_line(std::string_view line) { return take_word(line) == "version" && line.starts_with("major="); }
+bool is_ld65_debug_line(std::string_view line) {
+  return take_word(line) == "version" && line.starts_with("major=");
+}
 
 void read_ld65_debug(SymbolReader& reader) { DebugFile(reader).read(); }
 
@@ -186,8 +192,9 @@ void read_ld65_map(SymbolReader& reader) {
     }
   }
   if (reader.result().symbols.empty()) {
-    reader.refuse("an ld65 map lists only the exports that another module uses, and this one has none; "
-                  "assemble with `ca65 -g` and use ld65's -Ln or --dbgfile");
+    reader.refuse(
+        "an ld65 map lists only the exports that another module uses, and this one has none; "
+        "assemble with `ca65 -g` and use ld65's -Ln or --dbgfile");
   }
 }
 

@@ -24,7 +24,9 @@ bool is_made_by_linker(std::string_view name) {
   const auto ends_name = [&](std::string_view ending) { return name.ends_with(ending); };
   if (name.starts_with("s__") || name.starts_with("l__") || name.starts_with(".__.")) return true;
   if (name.starts_with("__") && std::any_of(std::begin(kEndings), std::end(kEndings), ends_name)) return true;
-  const std::size_t prefix = name.starts_with('.') ? 1 : name.starts_with("__L") || name.starts_with("__H") ? 3 : 0;
+  const std::size_t prefix = name.starts_with('.')                                ? 1
+                             : name.starts_with("__L") || name.starts_with("__H") ? 3
+                                                                                  : 0;
   return prefix != 0 && std::count(std::begin(kSections), std::end(kSections), name.substr(prefix)) != 0;
 }
 
@@ -32,7 +34,10 @@ bool is_made_by_linker(std::string_view name) {
 
 SymbolReader::SymbolReader(const std::string& file, std::string_view content, std::string_view format,
                            const SymbolOptions& options)
-    : content_(content), rest_(content), options_(options), result_{.file = file, .format = std::string(format)} {}
+    : content_(content),
+      rest_(content),
+      options_(options),
+      result_{.file = file, .format = std::string(format)} {}
 
 std::optional<std::string_view> SymbolReader::next_line() {
   while (!rest_.empty()) {
@@ -78,7 +83,8 @@ void SymbolReader::add_banked(Symbol symbol, std::int64_t bank) {
   add(std::move(symbol));
 }
 
-void SymbolReader::add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file, std::int64_t line) {
+void SymbolReader::add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file,
+                            std::int64_t line) {
   if (address < 0 || address > 0xFFFF || size <= 0 || line <= 0 || line > INT32_MAX) return;
   if (result_.spans.size() == kMostSpans) {
     refuse(fmt::format("a file may have at most {}", counted(kMostSpans, "source line")));

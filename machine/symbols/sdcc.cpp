@@ -15,9 +15,12 @@ void add_debug_symbol(SymbolReader& reader, std::string_view name, std::int64_t 
   if (name.empty()) return;  // a map may have cut it
   if (kind == "C") {
     const std::string_view line = take_field(name, '$');
-    if (!name.empty()) reader.add_span(value, 1, reader.source_file(subject), parse_decimal(line).value_or(0));
+    if (!name.empty())
+      reader.add_span(value, 1, reader.source_file(subject), parse_decimal(line).value_or(0));
   } else if (kind.size() > 1 && kind[0] == 'F' && !subject.starts_with("__")) {
-    reader.add({.name = std::string(kind.substr(1)) + "._" + std::string(subject), .value = value, .kind = SymbolKind::label});
+    reader.add({.name = std::string(kind.substr(1)) + "._" + std::string(subject),
+                .value = value,
+                .kind = SymbolKind::label});
   }
 }
 
@@ -56,7 +59,8 @@ bool is_sdcc_map_line(std::string_view line) {
 void read_sdcc_map(SymbolReader& reader) {
   while (auto line = reader.next_line()) {
     if (line->starts_with("Files Linked")) break;
-    if (line->starts_with("Decimal") || line->starts_with("Octal") || line->find(" | ") != std::string_view::npos) {
+    if (line->starts_with("Decimal") || line->starts_with("Octal") ||
+        line->find(" | ") != std::string_view::npos) {
       reader.fail("only a wide map in hexadecimal is read; use the linker's .noi");
     }
     const std::string_view first = take_word(*line);

@@ -39,11 +39,14 @@ void read_sld(SymbolReader& reader) {
     const std::int64_t value = reader.need(parse_decimal(take_field(*line, '|')));
     const std::string_view type = take_field(*line, '|');
     if (type == "T") {
-      reader.add_span(value, 1, reader.source_file(file), reader.need(parse_decimal(take_field(position, ':'))));
+      reader.add_span(value, 1, reader.source_file(file),
+                      reader.need(parse_decimal(take_field(position, ':'))));
     } else if (type == "L") {
       add_sld_label(reader, *line, value);
     } else if (!has_label_rows && (type == "F" || type == "D")) {
-      reader.add({.name = std::string(*line), .value = value, .kind = type == "F" ? SymbolKind::label : SymbolKind::constant});
+      reader.add({.name = std::string(*line),
+                  .value = value,
+                  .kind = type == "F" ? SymbolKind::label : SymbolKind::constant});
     }
   }
 }
@@ -80,7 +83,8 @@ void read_labelslist(SymbolReader& reader) {
   while (auto line = reader.next_line()) {
     if (!is_banked_line(*line)) reader.reject_line();
     if (!line->starts_with(':')) {
-      reader.fail("sjasmplus's LABELSLIST gives a page and an offset, not an address; use its --sym or --sld");
+      reader.fail(
+          "sjasmplus's LABELSLIST gives a page and an offset, not an address; use its --sym or --sld");
     }
     const std::int64_t value = reader.need(parse_hex(take_word(*line).substr(1)));
     reader.add({.name = std::string(*line), .value = value});

@@ -58,7 +58,8 @@ const Format& format_named(const std::string& file, std::string_view name) {
 // Files that list names and numbers, but no addresses that could be used.
 void refuse_lookalikes(const SymbolReader& reader, std::string_view line) {
   if (line.starts_with("ASxxxx Assembler")) {
-    reader.refuse("an SDCC assembler's .sym or .lst holds offsets into areas, not addresses; use the linker's .noi");
+    reader.refuse(
+        "an SDCC assembler's .sym or .lst holds offsets into areas, not addresses; use the linker's .noi");
   }
   if (line.starts_with("VMA ") && line.ends_with(" Symbol")) {
     reader.refuse("an lld map is not read; use the .elf that the linker wrote");
@@ -83,7 +84,8 @@ const Format& detect(const std::string& file, std::string_view text, const Symbo
       return format_named(file, banked_format(from_start));
     }
   }
-  throw InputError(file, 1, "this is no symbol format that listcheck knows; lines such as `list_init = $0801` would do");
+  throw InputError(
+      file, 1, "this is no symbol format that listcheck knows; lines such as `list_init = $0801` would do");
 }
 
 }  // namespace
@@ -96,7 +98,8 @@ std::vector<std::string> symbol_format_names() {
 
 SymbolFile read_symbols(const std::string& file, std::string_view bytes, const SymbolOptions& options) {
   if (bytes.size() > kSymbolFileLimit) {
-    throw InputError(file, fmt::format("a symbol file may have at most {} MiB", kSymbolFileLimit / kMebibyte));
+    throw InputError(file,
+                     fmt::format("a symbol file may have at most {} MiB", kSymbolFileLimit / kMebibyte));
   }
   if (is_z80_coff(bytes)) {
     throw InputError(file, "a COFF file is not read; use what `z80-unknown-coff-nm` prints for it");

@@ -40,14 +40,18 @@ Match match_of(const Symbol& symbol, std::string_view name) {
   return own[start - 1] == '.' || name[0] == '.' || name[0] == '@' ? Match::inner : Match::none;
 }
 
-std::string number_text(std::int64_t value) { return value < 0 ? std::to_string(value) : fmt::format("${:04X}", value); }
+std::string number_text(std::int64_t value) {
+  return value < 0 ? std::to_string(value) : fmt::format("${:04X}", value);
+}
 
 // Why a label that the source has may be absent.
 std::string_view omissions_of(std::string_view format) {
-  if (format == "vice") return "ld65 lists only exports without `ca65 -g`, and 64tass's --vice-labels no `=` constants";
+  if (format == "vice")
+    return "ld65 lists only exports without `ca65 -g`, and 64tass's --vice-labels no `=` constants";
   if (format == "noice" || format == "sdcc-map") return "SDCC lists a static only with --debug";
   if (format == "gnu-map" || format == "ld65-map") return "a linker's map lists only global labels";
-  if (format == "rgbds" || format == "rgbds-map") return "RGBDS lists a constant only in the .sym, and only if it is exported";
+  if (format == "rgbds" || format == "rgbds-map")
+    return "RGBDS lists a constant only in the .sym, and only if it is exported";
   return {};
 }
 
@@ -77,7 +81,9 @@ void SymbolTable::index_names() {
   }
 }
 
-bool SymbolTable::is_mapped(const Symbol& symbol) const { return !bank_ || !symbol.bank || symbol.bank == bank_; }
+bool SymbolTable::is_mapped(const Symbol& symbol) const {
+  return !bank_ || !symbol.bank || symbol.bank == bank_;
+}
 
 // The symbols that match best, in the order of their files; those of other banks only if there are no others.
 std::vector<std::uint32_t> SymbolTable::matches(std::string_view written) const {
@@ -85,7 +91,8 @@ std::vector<std::uint32_t> SymbolTable::matches(std::string_view written) const 
   std::vector<std::uint32_t> found;
   if (symbols_.empty() || name.empty()) return found;
   Match best = Match::inner;
-  for (auto at = first_in_bucket_[hash_of(name) % symbols_.size()]; at != kNoSymbol; at = next_in_bucket_[at]) {
+  for (auto at = first_in_bucket_[hash_of(name) % symbols_.size()]; at != kNoSymbol;
+       at = next_in_bucket_[at]) {
     const Match match = match_of(symbols_[at], name);
     if (match < best) found.clear();
     best = std::min(best, match);
@@ -112,7 +119,8 @@ bool SymbolTable::defines(std::string_view name) const {
 }
 
 std::string SymbolTable::place_of(std::uint32_t index) const {
-  const auto origin = std::find_if(origins_.begin(), origins_.end(), [&](const Origin& o) { return index < o.end; });
+  const auto origin =
+      std::find_if(origins_.begin(), origins_.end(), [&](const Origin& o) { return index < o.end; });
   const std::uint32_t line = symbols_[index].line;
   return printable(origin->file) + (line == 0 ? "" : ":" + std::to_string(line));
 }
@@ -125,8 +133,9 @@ std::string SymbolTable::explain(std::string_view name) const {
     case Lookup::Status::other_bank: break;
   }
   const std::uint32_t index = matches(name).front();
-  return fmt::format("the label {0} is in bank {1} ({2}), but bank {3} is mapped in; write bank = {1} under [memory]",
-                     in_quotes(name), *symbols_[index].bank, place_of(index), *bank_);
+  return fmt::format(
+      "the label {0} is in bank {1} ({2}), but bank {3} is mapped in; write bank = {1} under [memory]",
+      in_quotes(name), *symbols_[index].bank, place_of(index), *bank_);
 }
 
 std::string SymbolTable::explain_ambiguous(std::string_view name) const {
@@ -147,13 +156,15 @@ std::string SymbolTable::explain_ambiguous(std::string_view name) const {
     places.push_back(fmt::format("{}{} at {}", is_longer ? in_quotes(symbol.name) + " = " : "",
                                  number_text(symbol.value), place_of(at)));
   }
-  return fmt::format("the label {} is defined more than once: {}; {}", in_quotes(name), join(places, ", "), advice);
+  return fmt::format("the label {} is defined more than once: {}; {}", in_quotes(name), join(places, ", "),
+                     advice);
 }
 
 std::string SymbolTable::explain_missing(std::string_view name) const {
   const std::string message = "there is no label " + in_quotes(name);
   if (origins_.empty()) return message + ", and no symbol file is given";
-  if (const std::string in_c = "_" + std::string(name); find(in_c)) return message + "; did you mean " + in_quotes(in_c) + "?";
+  if (const std::string in_c = "_" + std::string(name); find(in_c))
+    return message + "; did you mean " + in_quotes(in_c) + "?";
   std::vector<std::string> names;
   for (const Symbol& symbol : symbols_) {
     if (names.size() >= kMostNamesToCompare) break;

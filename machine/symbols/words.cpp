@@ -34,7 +34,9 @@ std::string_view take_field(std::string_view& text, char separator) {
 }
 
 std::optional<std::int64_t> parse_hex(std::string_view word) { return parse_digits<std::uint64_t>(word, 16); }
-std::optional<std::int64_t> parse_decimal(std::string_view word) { return parse_digits<std::int64_t>(word, 10); }
+std::optional<std::int64_t> parse_decimal(std::string_view word) {
+  return parse_digits<std::int64_t>(word, 10);
+}
 
 std::optional<std::int64_t> parse_signed(std::string_view word) {
   const bool negated = word.starts_with('-'), inverted = word.starts_with('~');
