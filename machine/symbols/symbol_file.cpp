@@ -58,8 +58,7 @@ const Format& format_named(const std::string& file, std::string_view name) {
 // Files that list names and numbers, but no addresses that could be used.
 void refuse_lookalikes(const SymbolReader& reader, std::string_view line) {
   if (line.starts_with("ASxxxx Assembler")) {
-    reader.refuse(
-        "an SDCC assembler's .sym or .lst holds offsets into areas, not addresses; use the linker's .noi");
+    reader.refuse("an SDCC assembler's .sym holds offsets into areas, not addresses; use the linker's .noi");
   }
   if (line.starts_with("VMA ") && line.ends_with(" Symbol")) {
     reader.refuse("an lld map is not read; use the .elf that the linker wrote");

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "machine/starter/starter.hpp"
+
+namespace listcheck::detail {
+
+// A TOML string that holds `text`, which must be UTF-8.
+std::string toml_string(std::string_view text);
+
+// A descriptor as it is being written. Values are TOML; notes are any text.
+class Sheet {
+ public:
+  static constexpr std::string_view kBlank = "\"?\"";
+
+  void blank_line() { add_line({}, {}); }
+  void comment(std::string_view note);
+  void table(std::string_view name);
+  void put(std::string_view key, std::string_view value, std::string_view note = {});
+  void put_text(std::string_view key, std::string_view text, std::string_view note = {});
+  // Leaves a value, or the part of one that is kBlank, to the user.
+  void ask(std::string_view key, std::string_view hint, std::string_view value = kBlank);
+  // A guess too weak to act on: the line is a comment.
+  void offer(std::string_view key, std::string_view text, std::string_view note = {});
+  void offer_table(std::string_view name);
+
+  const Starter& result() const { return result_; }
+
+ private:
+  void add_line(std::string line, std::string_view note);
+
+  Starter result_;
+  std::string table_;
+  std::size_t lines_ = 0;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,265 @@
+#include "machine/starter/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "machine/symbols/words.hpp"
+#include "support/errors.hpp"
+#include "support/nearest.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+using namespace meaning;
+
+// In the order of Cpu.
+const std::string kCpuNames[] = {"6502", "65c02", "z80", "z80n", "sm83"};
+
+constexpr std::string_view kBuiltIns =
+    "node list value at from key index live length returned noise slot byte word old carry zero negative "
+    "overflow "
+    "a b c d e f h l i r p s x y af ax bc de hl ix iy ixh ixl iyh iyl sp pc";
+
+bool is_among(std::string_view word, std::string_view words) {
+  while (!words.empty()) {
+    if (same_ignoring_case(take_word(words), word)) return true;
+  }
+  return false;
+}
+
+std::optional<Cpu> given_cpu(const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  const auto* known = std::find(std::begin(kCpuNames), std::end(kCpuNames), lower_case(name));
+  if (known != std::end(kCpuNames)) return static_cast<Cpu>(known - std::begin(kCpuNames));
+  throw InputError("there is no CPU " + in_quotes(name) + " among " + join(kCpuNames, ", ") +
+                   did_you_mean(name, kCpuNames));
+}
+
+std::optional<Cpu> cpu_of(ImageFormat format) {
+  switch (format) {
+    case ImageFormat::prg:
+    case ImageFormat::sim65: return Cpu::mos6502;
+    case ImageFormat::game_boy: return Cpu::sm83;
+    case ImageFormat::tap: return Cpu::z80;
+    case ImageFormat::nex: return Cpu::z80n;
+    case ImageFormat::raw:
+    case ImageFormat::intel_hex: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Cpu> cpu_of(const SymbolFile& file) {
+  const auto defines = [&](std::string_view name) {
+    return std::any_of(file.symbols.begin(), file.symbols.end(),
+                       [&](const Symbol& s) { return s.name == name; });
+  };
+  // llvm-mos keeps its registers in __rc0 and on.
+  if (is_among(file.format, "vice ld65-dbg ld65-map dasm xa65 kickassembler") || defines("__rc0"))
+    return Cpu::mos6502;
+  if (is_among(file.format, "sld cspect labelslist equates")) return Cpu::z80;
+  if (is_among(file.format, "rgbds rgbds-map")) return Cpu::sm83;
+  // SDCC's own start-up code has an area for each restart address, and on the Game Boy for each interrupt
+  // too.
+  if (defines("s__HEADER8") && defines("__clock")) return defines("s__HEADERd") ? Cpu::sm83 : Cpu::z80;
+  return std::nullopt;
+}
+
+std::vector<SymbolFile> read_symbol_files(const StarterOptions& options, std::optional<Cpu> cpu) {
+  std::vector<SymbolFile> files;
+  for (const std::string& path : options.symbols) {
+    files.push_back(read_symbols(path, read_bytes(path, kSymbolFileLimit), {options.symbol_format, cpu}));
+  }
+  return files;
+}
+
+bool has_lower_case(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+// A small value is an address only in a 6502's zero page, where constants are told by their capitals or
+// struct.
+bool is_number(const Symbol& symbol, Cpu cpu, bool case_tells) {
+  if (symbol.kind == SymbolKind::label) return false;
+  const bool is_shouted = case_tells && !has_lower_case(symbol.name);
+  if (symbol.value >= 0xFF00) return symbol.value == 0xFFFF;
+  if (symbol.value >= 0x100)
+    return is_shouted && symbol.value <= 0x400 && (read_name(symbol.name).meanings & kCapacity) != 0;
+  return !is_6502(cpu) || is_shouted || symbol.value == 0xFF || symbol.name.find('.') != std::string::npos;
+}
+
+std::vector<Name> names_of(const Survey& survey) {
+  const std::span<const Symbol> symbols = survey.table.symbols();
+  const bool case_tells =
+      std::any_of(symbols.begin(), symbols.end(), [](const Symbol& s) { return has_lower_case(s.name); });
+  const bool is_c = survey.is_cc65();
+  std::vector<Name> names;
+  for (const Symbol& symbol : symbols) {
+    if (symbol.local || symbol.kind == SymbolKind::linker || symbol.value < -1 || symbol.value > 0xFFFF)
+      continue;
+    // The runtime has labels such as `pushax` and `initlib`; those of C start with one underscore.
+    if (symbol.name.starts_with("__") || (is_c && !last_part(symbol.name).starts_with('_'))) continue;
+    Reading reading = read_name(symbol.name);
+    names.push_back({.text = symbol.name,
+                     .value = static_cast<std::uint16_t>(symbol.value),
+                     .meanings = reading.meanings,
+                     .subjects = std::move(reading.subjects),
+                     .bank = symbol.bank,
+                     .use = symbol.value < 0 || is_number(symbol, survey.likely_cpu, case_tells)
+                                ? Name::Use::number
+                                : Name::Use::variable,
+                     .extent = symbol.size});
+  }
+  const auto order = [](const Name& name) { return std::tie(name.value, name.text); };
+  std::sort(names.begin(), names.end(), [&](const Name& a, const Name& b) { return order(a) < order(b); });
+  names.erase(std::unique(names.begin(), names.end(),
+                          [&](const Name& a, const Name& b) { return order(a) == order(b); }),
+              names.end());
+  return names;
+}
+
+// A program has many routines called init or add. The structure's share a word with each other and its links.
+void mark_family(std::vector<Name>& names) {
+  std::map<std::string_view, Meanings> meanings;
+  for (const Name& name : names) {
+    if (name.has(kVague | kBranch)) continue;
+    for (const std::string& subject : name.subjects) meanings[subject] |= name.meanings;
+  }
+  std::string_view family;
+  int best = 0;
+  for (const auto& [subject, all] : meanings) {
+    const int score =
+        std::popcount(all & (kVerbs | kFront | kBack | kFree)) + 2 * std::popcount(all & (kNext | kPrev));
+    if (score > best) family = subject;
+    best = std::max(best, score);
+  }
+  for (Name& name : names) {
+    name.in_family =
+        name.subjects.empty() || std::count(name.subjects.begin(), name.subjects.end(), family) != 0;
+  }
+}
+
+std::optional<std::uint32_t> family_bank(const std::vector<Name>& names) {
+  std::map<std::uint32_t, int> routines;
+  for (const Name& name : names) {
+    if (name.bank && name.in_family && name.has(kVerbs)) ++routines[*name.bank];
+  }
+  const auto most =
+      std::max_element(routines.begin(), routines.end(), [](auto a, auto b) { return a.second < b.second; });
+  return most == routines.end() ? std::nullopt : std::optional(most->first);
+}
+
+std::vector<std::uint16_t> label_addresses(const SymbolTable& table) {
+  std::vector<std::uint16_t> addresses;
+  for (const Symbol& symbol : table.symbols()) {
+    const bool may_be_label = symbol.kind == SymbolKind::label || symbol.kind == SymbolKind::unknown;
+    if (may_be_label && symbol.value >> 16 == 0)
+      addresses.push_back(static_cast<std::uint16_t>(symbol.value));
+  }
+  return addresses;
+}
+
+// `free` is left out: it may be a variable, which must not be taken for code.
+bool is_entry(const Name& name) {
+  return name.use != Name::Use::number && name.in_family && name.has(kVerbs) && !name.has(kFree);
+}
+
+void tell_routines_from_variables(Survey& survey, const std::optional<Image>& image) {
+  std::vector<std::uint16_t> entries;
+  for (const Name& name : survey.names) {
+    if (is_entry(name)) entries.push_back(name.value);
+  }
+  if (image) survey.code = map_code(*image, survey.likely_cpu, entries);
+  const bool is_placed = image && !survey.likely_at;
+  for (Name& name : survey.names) {
+    if (name.use == Name::Use::number) continue;
+    const bool is_code = survey.code.plausible[name.value] && !survey.code.data[name.value];
+    if (!is_code && (is_placed || !is_entry(name))) continue;
+    // One routine of the family may branch to another; `kill_last` is only a part of one.
+    const bool is_part = survey.code.branched_to[name.value] && (name.subjects.empty() || !name.in_family);
+    name.use = is_part || name.has(kBranch) ? Name::Use::branch : Name::Use::routine;
+  }
+}
+
+void measure_extents(std::vector<Name>& names) {
+  std::uint32_t here = 0, above = 0;
+  for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    if (name->use == Name::Use::number) continue;
+    if (name->value != here) above = std::exchange(here, name->value);
+    if (name->extent == 0 && above != 0) name->extent = above - here;
+  }
+}
+
+}  // namespace
+
+std::string_view name_in_descriptors(Cpu cpu) { return kCpuNames[static_cast<std::size_t>(cpu)]; }
+
+bool Survey::is_cc65() const {
+  const auto has = [&](std::string_view name) { return table.defines(name); };
+  return (has("sp") || has("c_sp")) && (has("sreg") || has("pushax"));
+}
+
+bool Survey::is_sdcc() const { return table.defines("s__CODE") && !is_6502(likely_cpu); }
+
+std::string Survey::spell(const Name& name) const {
+  const std::string& text = name.text;
+  const Lookup lookup = table.find(text);
+  if (!lookup || (lookup.value & 0xFFFF) != name.value || printable(text) != text ||
+      text.find('`') != std::string::npos) {
+    return fmt::format("${:04X}", name.value);
+  }
+  const bool is_plain =
+      lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz_.0123456789") == std::string::npos &&
+      (text[0] < '0' || text[0] > '9');
+  return is_plain && !is_among(text, kBuiltIns) ? text : "`" + text + "`";
+}
+
+std::string Survey::built_in(std::string_view word) const {
+  return (table.defines(word) ? "@" : "") + std::string(word);
+}
+
+Survey survey_program(const StarterOptions& options) {
+  Survey survey{.cpu = given_cpu(options.cpu)};
+  const std::string bytes = read_bytes(options.image, kImageFileLimit);
+  const ImageFormat format = image_format(options.image, bytes);
+  survey.is_raw = format == ImageFormat::raw;
+  survey.is_cartridge = format == ImageFormat::game_boy;
+  if (!survey.cpu) survey.cpu = cpu_of(format);
+
+  std::vector<SymbolFile> files = read_symbol_files(options, survey.cpu);
+  for (const SymbolFile& file : files) {
+    if (!survey.cpu) survey.cpu = cpu_of(file);
+  }
+  // ACME and 64tass write `name = value`, and so may anyone.
+  const bool may_be_6502 = !files.empty() && files.front().format == "assignments";
+  survey.likely_cpu = survey.cpu.value_or(may_be_6502 ? Cpu::mos6502 : Cpu::z80);
+  survey.table = SymbolTable(files);
+  survey.names = names_of(survey);
+  mark_family(survey.names);
+  if (survey.is_cartridge) {
+    survey.bank = family_bank(survey.names);
+    survey.table = SymbolTable(std::move(files), survey.bank.value_or(1));
+    std::erase_if(survey.names,
+                  [&](const Name& name) { return name.bank && name.bank != survey.bank.value_or(1); });
+  }
+
+  std::optional<Image> image;
+  if (survey.is_raw && !options.at) {
+    read_image(options.image, bytes, {.at = 0});  // refuses what fits nowhere
+    survey.likely_at = likely_origin(bytes, survey.likely_cpu, label_addresses(survey.table));
+  }
+  if (!survey.is_raw || options.at || survey.likely_at) {
+    image = read_image(options.image, bytes, {options.at ? options.at : survey.likely_at, survey.bank});
+  }
+  tell_routines_from_variables(survey, image);
+  measure_extents(survey.names);
+  if (options.cpu.empty() && survey.cpu && survey.code.needs) survey.cpu = survey.code.needs;
+  return survey;
+}
+
+}  // namespace listcheck::detail
