@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace listcheck {
 
@@ -41,6 +42,21 @@ struct Shape {
   bool caller_nodes = false;        // inserting operations are handed the node, as in an intrusive list
   bool value_from_subject = false;  // the model adopts the value that a new node holds
   bool allow_stale_tail = false;    // an empty list's tail may hold anything
+  std::string_view skip = {};       // properties not to check: "order, count"
+};
+
+// What an adapter's `admits` is asked before an operation, and its `ensures` after one.
+struct Context {
+  std::string_view operation;
+  int list = 0;
+  int from = 0;
+  std::uint64_t node = 0;  // handles as numbers; in `ensures`, also the node that was allocated, popped or found
+  std::uint64_t at = 0;
+  std::uint64_t value = 0;
+  std::uint64_t key = 0;
+  std::uint32_t live = 0;
+  std::uint32_t length = 0;  // of `list`
+  bool failed = false;       // in `ensures`: it was full or empty, or found nothing
 };
 
 }  // namespace listcheck

@@ -22,7 +22,7 @@ inline constexpr std::uint32_t kMostEntries = 1 << 22;
 
 enum class ModelKind : std::uint8_t { lists, pool, map };
 
-// What an operation does to the model. models/actions.hpp has their names and variables.
+// What an operation does to the model. actions.hpp has their names and variables.
 enum class Action : std::uint8_t {
   push_front,
   push_back,

@@ -1,0 +1,17 @@
+// Describes a native list, pool or hash table to listcheck. docs/native.md is the manual.
+#pragma once
+
+#include <listcheck/detail/adapter.hpp>
+#include <listcheck/detail/catalog.hpp>
+#include <listcheck/shape.hpp>
+
+// LISTCHECK_SUBJECT(Adapter, "name") or LISTCHECK_SUBJECT(Adapter, "name", "a summary for `list`").
+#define LISTCHECK_SUBJECT(Adapter, ...) LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, false, __VA_ARGS__)
+
+// The same for a subject that is meant to fail. `check` runs it only when it is named.
+#define LISTCHECK_FAULTY_SUBJECT(Adapter, ...) LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, true, __VA_ARGS__)
+
+#define LISTCHECK_DETAIL_JOIN(left, right) left##right
+#define LISTCHECK_DETAIL_REGISTER(number, Adapter, faulty, ...)                          \
+  static const ::listcheck::detail::Registration LISTCHECK_DETAIL_JOIN(listcheck_subject_, number)( \
+      &::listcheck::detail::make_native<Adapter>, faulty, __VA_ARGS__)

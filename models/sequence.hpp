@@ -1,0 +1,89 @@
+#pragma once
+
+#include <boost/container/vector.hpp>
+#include <cstring>
+#include <listcheck/detail/vocabulary.hpp>
+#include <span>
+
+namespace listcheck::detail {
+
+// A vector of slots with room at both ends, so that an edit moves only the shorter side.
+class Sequence {
+ public:
+  Sequence() : storage_(4 * kMargin, 0), begin_(2 * kMargin) {}
+
+  std::uint32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  const Slot* begin() const { return storage_.data() + begin_; }
+  const Slot* end() const { return begin() + size_; }
+  // One place beyond either end may be read too, and holds some slot of the pool: callers can avoid a branch.
+  Slot operator[](std::ptrdiff_t place) const { return begin()[place]; }
+  Slot front() const { return begin()[0]; }
+  Slot back() const { return end()[-1]; }
+  operator std::span<const Slot>() const { return {begin(), size_}; }
+
+  // `slot` must be a member.
+  std::uint32_t place_of(Slot slot) const {
+    using Lanes = Slot __attribute__((vector_size(16)));
+    using Halves = std::uint64_t __attribute__((vector_size(16)));
+    for (std::uint32_t place = 0;; place += kLanes) {
+      Lanes lanes;
+      std::memcpy(&lanes, begin() + place, sizeof lanes);
+      const auto hits = reinterpret_cast<Halves>(lanes == slot);
+      if ((hits[0] | hits[1]) == 0) continue;
+      const bool is_low = hits[0] != 0;
+      return place + (is_low ? 0 : kLanes / 2) + std::countr_zero(is_low ? hits[0] : hits[1]) / 16;
+    }
+  }
+
+  void insert(std::uint32_t place, Slot slot) {
+    if (begin_ <= kMargin || begin_ + size_ + kMargin >= storage_.size()) [[unlikely]]
+      recentre();
+    if (place <= size_ - place) {
+      --begin_;
+      if (place != 0) std::memmove(data(), data() + 1, place * sizeof(Slot));
+    } else if (place != size_) {
+      std::memmove(data() + place + 1, data() + place, (size_ - place) * sizeof(Slot));
+    }
+    data()[place] = slot;
+    ++size_;
+  }
+
+  void erase(std::uint32_t place) {
+    --size_;
+    if (place <= size_ - place) {
+      if (place != 0) std::memmove(data() + 1, data(), place * sizeof(Slot));
+      ++begin_;
+    } else if (place != size_) {
+      std::memmove(data() + place, data() + place + 1, (size_ - place) * sizeof(Slot));
+    }
+  }
+
+  void clear() { size_ = 0; }
+
+  void assign(std::span<const Slot> slots) {
+    clear();
+    for (const Slot slot : slots) insert(size_, slot);
+  }
+
+ private:
+  static_assert(std::endian::native == std::endian::little, "place_of counts lanes from the low end");
+  static constexpr std::uint32_t kLanes = 8;
+  static constexpr std::uint32_t kMargin = kLanes;
+
+  Slot* data() { return storage_.data() + begin_; }
+
+  // Storage only grows, so a search stops allocating once each list has been at its longest.
+  [[gnu::noinline]] void recentre() {
+    if (storage_.size() < 3 * size_ + 4 * kMargin) storage_.resize(4 * size_ + 4 * kMargin, 0);
+    const auto middle = static_cast<std::uint32_t>((storage_.size() - size_) / 2);
+    std::memmove(storage_.data() + middle, data(), size_ * sizeof(Slot));
+    begin_ = middle;
+  }
+
+  boost::container::vector<Slot> storage_;
+  std::uint32_t begin_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,377 @@
+#include "props/checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "props/recognise.hpp"
+
+namespace listcheck::detail {
+
+Checker::Checker(Subject& subject, Reading reading)
+    : subject_(subject),
+      description_(subject.description()),
+      reading_(reading),
+      reference_(subject),
+      findings_(description_.skipped),
+      expectation_(subject, reference_, reading != Reading::bulk),
+      walk_(subject, reference_, findings_),
+      makers_(description_.capacity) {}
+
+PropertySet Checker::start() {
+  findings_.clear();
+  is_lost_ = false;
+  reference_.model.clear();
+  std::fill(makers_.begin(), makers_.end(), kNullNode);
+  outcome_ = subject_.reset();
+  if (handles_version_ != subject_.handles().version) {
+    handles_version_ = subject_.handles().version;
+    reference_.nodes.rebuild();
+    knows_start_ = false;
+  }
+  if (!outcome_.broken.empty() && !take_outcome()) return findings_.broken();
+
+  if (knows_start_) expectation_.restore_start();
+  if (!knows_start_ || !is_met()) learn_start();
+  if (description_.watched.has(Property::assertion)) check_assertions(nullptr, false);
+  return findings_.broken();
+}
+
+// Takes from the subject what init is free to choose.
+void Checker::learn_start() {
+  reference_.reserved.clear();
+  for (std::uint32_t node = 0; node < description_.reserved; ++node) {
+    for (Field field = Field::next; is_node_field(field);
+         field = static_cast<Field>(static_cast<int>(field) + 1)) {
+      const std::uint32_t index = description_.capacity + node;
+      if (description_.has(field)) reference_.reserved.push_back({field, index, subject_.read(field, index)});
+    }
+  }
+
+  FreeOrder& free = reference_.free;
+  free.nodes.clear();
+  free.just_released.clear();
+  free.takes_from_back = description_.free == FreeKind::stack;
+  free.has_taken = false;
+  free.null = subject_.handles().free_null.value_or(reference_.nodes.null(0));
+  if (!subject_.handles().free_null && description_.free == FreeKind::list) {
+    ChainReader reader(subject_, reference_);
+    const Chain& chain = reader.free_nodes();
+    if (chain.end == Chain::End::wild) free.null = chain.last_link;
+  }
+
+  walk_.check();
+  knows_start_ = findings_.broken().empty();
+  if (!knows_start_) return;
+  walk_.adopt_orders();
+  expectation_.rebuild();
+  expectation_.save_start();
+}
+
+StepVerdict Checker::run(const Step& step, std::uint32_t index) {
+  if (index >= names_.size()) [[unlikely]]
+    names_.resize(2 * std::size_t{index} + 1024);
+  names_[index].slot = kNoSlot;
+  const Operation& operation = description_.operations[step.operation];
+  if (const Skip skip = prepare(step, index, operation); skip != Skip::none) [[unlikely]]
+    return {.skip = skip};
+
+  outcome_ = subject_.apply(call_);
+  if (!outcome_.broken.empty() && !take_outcome()) [[unlikely]]
+    return {findings_.broken(), Skip::none, false, request_.node};
+
+  reference_.free.just_released.clear();
+  Answer answer{request_.node, true};
+  if (call_.misuse) [[unlikely]] {
+    // Nothing may change, whatever it answers.
+  } else if (allocates(operation.action)) {
+    answer = follow_allocation(operation, index);
+  } else {
+    answer = reference_.model.apply(request_, expectation_);
+    if (operation.has_failed | operation.has_result) check_answer(operation, answer);
+    if (facts(operation.action).gives_node && !answer.refused)
+      names_[index] = {makers_[answer.node], answer.node};
+  }
+  if (description_.model == ModelKind::map) check_map_extras(answer);
+
+  if (is_lost_ || !is_met()) [[unlikely]]
+    check_slowly();
+  if (description_.watched.has(Property::assertion)) {
+    if (answer.node != kNoSlot && facts(operation.action).gives_node)
+      call_.node = reference_.nodes.handle(answer.node);
+    check_assertions(&call_, answer.refused);
+  }
+  return {findings_.broken(), Skip::none, answer.refused, answer.node};
+}
+
+[[gnu::always_inline]] inline Skip Checker::prepare(const Step& step, std::uint32_t index,
+                                                    const Operation& operation) {
+  const Action action = operation.action;
+  request_ = {action, kNoSlot, step.list, step.from, step.value, step.key};
+  call_.misuse = false;
+  present_ = kNoSlot;
+  if (names_node(action)) {
+    if (const Skip skip = prepare_node(step, index, operation); skip != Skip::none) return skip;
+  } else if (takes(action, Variable::key)) {
+    request_.list = subject_.bucket(step.key);
+  } else if (action == Action::splice && step.from == step.list) {
+    return Skip::same_list;
+  }
+  if (allocates(action) && (action == Action::map_insert || description_.free >= FreeKind::caller)) {
+    if (const Skip skip = prepare_allocation(step); skip != Skip::none) return skip;
+  }
+  call_.operation = step.operation;
+  call_.action = action;
+  call_.list = request_.list;
+  call_.from = request_.from;
+  call_.noise = step.noise;
+  call_.live = model().pool().live();
+  call_.length = model().length(request_.list);
+  call_.value = step.value;
+  call_.key = step.key;
+  return !operation.has_requires || subject_.admits(call_) ? Skip::none : Skip::required;
+}
+
+[[gnu::always_inline]] inline Skip Checker::prepare_node(const Step& step, std::uint32_t index,
+                                                         const Operation& operation) {
+  const bool is_null = step.node == kNullNode;
+  if (!is_null) {
+    const Name name = step.node < index ? names_[step.node] : Name{};
+    if (name.slot == kNoSlot) return Skip::no_node;
+    if (makers_[name.slot] != name.maker) return Skip::slot_reused;
+    request_.node = name.slot;
+  }
+  const std::uint32_t own_list = is_null ? 0 : model().list_of(request_.node);
+  if (request_.list == kOwnList) request_.list = own_list;
+  if (request_.from == kOwnList) request_.from = own_list;
+  const std::uint32_t claimed_list = takes(operation.action, Variable::from) ? request_.from : request_.list;
+
+  if (is_null || !model().pool().is_live(request_.node) || claimed_list != own_list) [[unlikely]] {
+    const auto [misuse, skip] = is_null ? std::pair(Misuse::null, Skip::null_node)
+                                : !model().pool().is_live(request_.node)
+                                    ? std::pair(Misuse::free_node, Skip::free_node)
+                                    : std::pair(Misuse::wrong_list, Skip::wrong_list);
+    if (!operation.survives(misuse)) return skip;
+    call_.misuse = true;
+  }
+  const Word handle = is_null ? reference_.nodes.null(claimed_list) : reference_.nodes.handle(request_.node);
+  (takes(operation.action, Variable::at) ? call_.at : call_.node) = handle;
+  return Skip::none;
+}
+
+Skip Checker::prepare_allocation(const Step& step) {
+  const Pool& pool = model().pool();
+  present_ = request_.action == Action::map_insert ? model().find_key(request_.list, step.key) : kNoSlot;
+  if (present_ != kNoSlot && description_.duplicates == Duplicates::never_tried) return Skip::key_present;
+  if (description_.free == FreeKind::heap && present_ == kNoSlot && pool.full()) return Skip::at_capacity;
+  if (description_.free == FreeKind::caller) {
+    const Slot slot = step.slot == kNoSlot ? pool.lowest_free() : step.slot;
+    if (slot == kNoSlot || pool.is_live(slot)) return Skip::nothing_to_supply;
+    call_.node = reference_.nodes.handle(slot);
+  }
+  return Skip::none;
+}
+
+// Takes over what the subject found itself, and says whether its state still means anything.
+bool Checker::take_outcome() {
+  for (const Property property : outcome_.broken) {
+    findings_.add(property, std::nullopt, [&] { return subject_.explain(property); });
+  }
+  return (outcome_.broken & PropertySet{Property::crash, Property::termination}).empty();
+}
+
+[[gnu::always_inline]] inline Answer Checker::follow_allocation(const Operation& operation,
+                                                                std::uint32_t index) {
+  if (present_ != kNoSlot) {
+    const Answer answer = follow_duplicate(operation);
+    if (!answer.refused) names_[index] = {makers_[present_], present_};
+    return answer;
+  }
+  if (model().pool().full() || (operation.has_failed && outcome_.failed)) return follow_refusal(operation);
+
+  const Slot slot = new_node(operation);
+  if (slot == kNoSlot) [[unlikely]]
+    return {};
+  if (description_.reuse != Reuse::any && keeps_free_order(description_)) {
+    if (const Slot due = reference_.free.due(slot); due != slot) {
+      findings_.add(Property::ownership, std::nullopt, [&] {
+        return fmt::format("it took node {}, but for {} reuse should take node {}",
+                           reference_.nodes.label(slot), description_.reuse == Reuse::lifo ? "lifo" : "fifo",
+                           reference_.nodes.label(due));
+      });
+    }
+  }
+  if (description_.value_from_subject && description_.has(Field::value))
+    request_.value = subject_.read(Field::value, slot);
+  const std::uint32_t place = operation.action == Action::map_insert
+                                  ? guess_place_in_bucket(subject_, reference_, request_.list, slot)
+                                  : model().place_for(request_);
+  reference_.model.allocate(request_, slot, place, expectation_);
+  makers_[slot] = index;
+  names_[index] = {index, slot};
+  return {slot};
+}
+
+Answer Checker::follow_duplicate(const Operation& operation) {
+  const Slot slot = present_;
+  Answer answer{.refused = true};
+  if (description_.duplicates == Duplicates::replace) {
+    const bool adopts = description_.value_from_subject && description_.has(Field::value);
+    reference_.model.replace_value(slot, adopts ? subject_.read(Field::value, slot) : request_.value);
+    expectation_.value_changed(slot);
+    answer = {slot};
+  }
+  check_answer(operation, answer);
+  return answer;
+}
+
+Answer Checker::follow_refusal(const Operation& operation) {
+  const std::uint32_t capacity = description_.capacity;
+  if (!model().pool().full()) {
+    findings_.add(Property::capacity, std::nullopt,
+                  [&] { return fmt::format("it refused with {} of {} nodes live", live(), capacity); });
+  } else if (operation.has_failed && !outcome_.failed) {
+    const std::string gave =
+        operation.has_result
+            ? "gave " + reference_.nodes.describe(outcome_.result, reference_.nodes.null(call_.list))
+            : "reported success";
+    if (operation.has_result && reference_.nodes.is_reserved(outcome_.result)) {
+      findings_.add(Property::sentinel, std::nullopt, [&] { return "it " + gave + ", a reserved node"; });
+    }
+    findings_.add(Property::capacity, std::nullopt, [&] {
+      return fmt::format("it should refuse with all {} nodes live, but {}", capacity, gave);
+    });
+  }
+  return {.refused = true};
+}
+
+// The node that a successful allocation took, or kNoSlot when the model can take none.
+[[gnu::always_inline]] inline Slot Checker::new_node(const Operation& operation) {
+  if (operation.has_result && description_.free < FreeKind::caller) {
+    const Slot slot = reference_.nodes.slot_of(outcome_.result);
+    if (slot != kNoSlot && !model().pool().is_live(slot)) [[likely]]
+      return slot;
+  }
+  return doubtful_new_node(operation);
+}
+
+Slot Checker::doubtful_new_node(const Operation& operation) {
+  NodeIndex& nodes = reference_.nodes;
+  const Pool& pool = model().pool();
+  const auto report = [&](Property property, const char* why) {
+    findings_.add(property, std::nullopt, [&] {
+      return fmt::format("it gave {}, {}", nodes.describe(outcome_.result, nodes.null(call_.list)), why);
+    });
+  };
+  if (description_.free == FreeKind::caller) {
+    if (operation.has_result && outcome_.result != call_.node)
+      report(Property::result, "not the node that it was handed");
+    return nodes.slot_of(call_.node);
+  }
+  if (operation.has_result) {
+    const Slot slot = nodes.slot_of(outcome_.result);
+    const bool is_twice = slot != kNoSlot && pool.is_live(slot);
+    if (is_twice || (nodes.is_reserved(outcome_.result) &&
+                     (operation.has_failed || outcome_.result != nodes.null(call_.list)))) {
+      report(is_twice ? Property::ownership : Property::sentinel,
+             is_twice ? "which is in use" : "a reserved node");
+      is_lost_ = !findings_.broken().empty();
+      if (is_lost_) return kNoSlot;
+    } else if (description_.free == FreeKind::heap) {
+      nodes.bind(pool.lowest_free(), outcome_.result);
+      return pool.lowest_free();
+    } else {
+      report(Property::result, "but should give the new node");
+    }
+  }
+
+  const Slot slot = recognise_new_node(subject_, reference_, request_.list, model().place_for(request_));
+  if (slot != kNoSlot) return slot;
+  // No node shows. Unless it says that it succeeded, a routine that changed nothing has refused.
+  if (operation.has_failed || !expectation_.is_met()) return pool.lowest_free();
+  findings_.add(Property::capacity, std::nullopt, [&] {
+    return fmt::format("it added no node with {} of {} nodes live", live(), description_.capacity);
+  });
+  return kNoSlot;
+}
+
+void Checker::check_answer(const Operation& operation, Answer answer) {
+  const NodeIndex& nodes = reference_.nodes;
+  const Action action = operation.action;
+  // Whether doing nothing to an empty list counts as failing is the routine's own business.
+  if (answer.refused && (action == Action::clear || action == Action::map_clear || action == Action::splice))
+    return;
+
+  const bool has_node = operation.has_result && facts(action).gives_node;
+  const bool says_refused = operation.has_failed ? outcome_.failed
+                            : answer.refused && has_node && facts(action).effect == Effect::looks
+                                ? nodes.slot_of(outcome_.result) == kNoSlot
+                                : answer.refused;
+  if (says_refused == answer.refused &&
+      (answer.refused || !has_node || outcome_.result == nodes.handle(answer.node)))
+    return;
+  findings_.add(Property::result, std::nullopt, [&] {
+    const char* refusal = action == Action::pop_front || action == Action::pop_back ? "'empty'"
+                          : action == Action::map_insert                            ? "a refusal"
+                                                                                    : "'not found'";
+    const std::string expected = answer.refused ? refusal
+                                 : has_node     ? "node " + nodes.label(answer.node)
+                                                : "success";
+    const std::string found = says_refused ? refusal
+                              : has_node   ? nodes.describe(outcome_.result, nodes.null(call_.list))
+                                           : "success";
+    return fmt::format("its answer: expected {}, found {}", expected, found);
+  });
+}
+
+void Checker::check_map_extras(Answer answer) {
+  const Action action = call_.action;
+  if (description_.counts_destructions &&
+      !(action == Action::map_insert && description_.duplicates == Duplicates::replace)) {
+    const std::uint32_t freed = call_.live - std::min(call_.live, live());
+    // Clearing may destroy its objects or leave them to their owner, but not some of each.
+    const bool may_destroy = facts(action).effect == Effect::frees_many && outcome_.destroyed != 0;
+    const std::uint32_t expected =
+        (action == Action::map_destroy && !answer.refused) || may_destroy ? freed : 0;
+    if (outcome_.destroyed != expected) {
+      findings_.add(Property::ownership, std::nullopt, [&] {
+        return fmt::format("objects destroyed: expected {}, found {}", expected, outcome_.destroyed);
+      });
+    }
+  }
+  if (action == Action::map_iterate) walk_.check_visits();
+}
+
+[[gnu::always_inline]] inline bool Checker::is_met() {
+  if (reading_ == Reading::walk) [[unlikely]]
+    return false;
+  *is_reading_ = true;
+  const bool met = expectation_.is_met();
+  *is_reading_ = false;
+  return met;
+}
+
+void Checker::check_slowly() {
+  if (is_lost_) return walk_.check_sentinels();
+  const std::size_t before = findings_.list().size();
+  walk_.check();
+  const bool was_refused_as_full =
+      allocates(call_.action) && !call_.misuse && call_.live == description_.capacity && present_ == kNoSlot;
+  if (was_refused_as_full && findings_.list().size() != before &&
+      !findings_.broken().has(Property::capacity)) {
+    findings_.add(Property::capacity, findings_.list()[before].cell, [&] {
+      return fmt::format("with all {} nodes live it must change nothing, but {}", live(),
+                         findings_.list()[before].message);
+    });
+  }
+  if (!findings_.broken().empty()) return;
+  walk_.adopt_orders();
+  expectation_.rebuild();
+}
+
+void Checker::check_assertions(const Call* call, bool refused) {
+  if (subject_.assertions_hold(call, refused, *this)) return;
+  findings_.add(Property::assertion, std::nullopt, [&] { return subject_.explain(Property::assertion); });
+}
+
+}  // namespace listcheck::detail

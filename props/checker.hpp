@@ -1,0 +1,98 @@
+#pragma once
+
+#include "models/step.hpp"
+#include "props/expectation.hpp"
+#include "props/skip.hpp"
+#include "props/walk.hpp"
+
+namespace listcheck::detail {
+
+struct StepVerdict {
+  PropertySet broken;
+  Skip skip = Skip::none;
+  bool refused = false;  // the model says full, empty or not found, or the step was misuse
+  Slot node = kNoSlot;   // the one that the step made, named, popped or found
+};
+
+enum class Reading : std::uint8_t {
+  bulk,     // everything, free nodes included
+  careful,  // only the cells that are compared
+  walk,     // by the definition alone, with no fast path
+};
+
+// The checked step: applies an operation to the subject and to the model, and compares. Every search runs on
+// it. After a step that broke something, only start() may follow.
+class Checker final : private Census {
+ public:
+  explicit Checker(Subject& subject, Reading reading = Reading::bulk);
+
+  // Begins a trace, and gives what init broke.
+  PropertySet start();
+  // `index` is the step's place in its trace. One that was skipped may be used again.
+  StepVerdict run(const Step& step, std::uint32_t index);
+
+  Subject& subject() const { return subject_; }
+  const Reference& reference() const { return reference_; }
+  const Model& model() const { return reference_.model; }
+  // The step that last allocated a slot, or kNullNode.
+  std::uint32_t maker_of(Slot slot) const { return makers_[slot]; }
+
+  // Of the last step that was applied.
+  const Call& call() const { return call_; }
+  const Outcome& outcome() const { return outcome_; }
+  const std::vector<Finding>& findings() const { return findings_.list(); }
+
+  // Set while the subject is being read in bulk, so that a crash there is not taken for the subject's.
+  void report_reading_to(volatile bool* flag) { is_reading_ = flag; }
+
+ private:
+  // What a step's name means.
+  struct Name {
+    std::uint32_t maker = kNullNode;
+    Slot slot = kNoSlot;
+  };
+
+  std::uint32_t live() const override { return model().pool().live(); }
+  std::uint32_t length(std::uint32_t list) const override { return model().length(list); }
+  bool is_live(Slot slot) const override { return model().pool().is_live(slot); }
+
+  void learn_start();
+  Skip prepare(const Step& step, std::uint32_t index, const Operation& operation);
+  Skip prepare_node(const Step& step, std::uint32_t index, const Operation& operation);
+  Skip prepare_allocation(const Step& step);
+  bool take_outcome();
+
+  Answer follow_allocation(const Operation& operation, std::uint32_t index);
+  Answer follow_duplicate(const Operation& operation);
+  Answer follow_refusal(const Operation& operation);
+  Slot new_node(const Operation& operation);
+  Slot doubtful_new_node(const Operation& operation);
+  void check_answer(const Operation& operation, Answer answer);
+  void check_map_extras(Answer answer);
+  bool is_met();
+  void check_slowly();
+  void check_assertions(const Call* call, bool refused);
+
+  Subject& subject_;
+  const Description& description_;
+  Reading reading_;
+  Reference reference_;
+  Findings findings_;
+  Expectation expectation_;
+  Walk walk_;
+
+  std::vector<Name> names_;
+  std::vector<std::uint32_t> makers_;
+  std::optional<std::uint32_t> handles_version_;
+  bool knows_start_ = false;
+  bool unwatched_ = false;
+  volatile bool* is_reading_ = &unwatched_;
+
+  Request request_;
+  Call call_;
+  Outcome outcome_;
+  Slot present_ = kNoSlot;  // the node that already has the key being inserted
+  bool is_lost_ = false;    // the model cannot follow what the subject did
+};
+
+}  // namespace listcheck::detail

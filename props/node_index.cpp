@@ -1,0 +1,59 @@
+#include "props/node_index.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace listcheck::detail {
+
+void NodeIndex::rebuild() {
+  const std::vector<Word>& nodes = handles_->nodes;
+  capacity_ = subject_->capacity;
+  slots_.clear();
+  stride_ = 0;
+  if (subject_->free == FreeKind::heap) return slots_.reserve(capacity_);
+
+  first_ = nodes[0];
+  stride_ = capacity_ > 1 ? nodes[1] - nodes[0] : 1;
+  for (std::uint32_t slot = 1; slot < capacity_; ++slot) {
+    if (nodes[slot] < nodes[slot - 1] || nodes[slot] - nodes[slot - 1] != stride_) stride_ = 0;
+  }
+  if (stride_ != 0) return;
+  std::vector<std::pair<Word, Slot>> pairs;
+  for (std::uint32_t slot = 0; slot < capacity_; ++slot) pairs.emplace_back(nodes[slot], slot);
+  slots_.insert(pairs.begin(), pairs.end());
+}
+
+void NodeIndex::bind(Slot slot, Word handle) {
+  if (look_up(handles_->nodes[slot]) == slot) slots_.erase(handles_->nodes[slot]);
+  handles_->nodes[slot] = handle;
+  slots_[handle] = slot;
+}
+
+Slot NodeIndex::look_up(Word handle) const {
+  const auto found = slots_.find(handle);
+  return found == slots_.end() ? kNoSlot : found->second;
+}
+
+bool NodeIndex::is_reserved(Word handle) const {
+  const std::vector<Word>& nodes = handles_->nodes;
+  return std::find(nodes.begin() + capacity_, nodes.end(), handle) != nodes.end();
+}
+
+std::string NodeIndex::label(std::uint32_t slot) const {
+  const Word largest = std::max(handle(0), handle(capacity_ - 1));
+  if (subject_->free == FreeKind::heap || largest > 0xFFFFFFFF) return fmt::format("#{}", slot);
+  const bool is_address = !subject_->native && largest > 0xFF && handle(0) > 1;
+  return is_address ? fmt::format("${:04X}", handle(slot)) : std::to_string(handle(slot));
+}
+
+std::string NodeIndex::describe(Word handle, Word null) const {
+  if (const Slot slot = slot_of(handle); slot != kNoSlot) return "node " + label(slot);
+  if (handle == null) return "null";
+  const std::vector<Word>& nulls = handles_->nulls;
+  const auto other = std::find(nulls.begin(), nulls.end(), handle);
+  if (other != nulls.end()) return fmt::format("the null of list {}", other - nulls.begin());
+  return fmt::format("${:02X} ({})", handle, is_reserved(handle) ? "reserved" : "no node");
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <listcheck/detail/subject.hpp>
+#include <string>
+
+namespace listcheck::detail {
+
+// Translates between a subject's handles and the model's slots.
+class NodeIndex {
+ public:
+  explicit NodeIndex(Subject& subject) : subject_(&subject.description()), handles_(&subject.handles()) {}
+
+  // After the subject has renewed its handles.
+  void rebuild();
+  // For a subject that makes its own nodes.
+  void bind(Slot slot, Word handle);
+
+  Word handle(std::uint32_t slot) const { return handles_->nodes[slot]; }
+  Word null(std::uint32_t list) const { return handles_->nulls[list]; }
+
+  // kNoSlot for null, a reserved node or a wild handle.
+  Slot slot_of(Word handle) const {
+    if (stride_ == 0) return look_up(handle);
+    const Word offset = handle - first_;
+    const Word slot = stride_ == 1 ? offset : offset / stride_;
+    return slot < capacity_ && slot * stride_ == offset ? static_cast<Slot>(slot) : kNoSlot;
+  }
+
+  bool is_reserved(Word handle) const;
+
+  // "5", "$C015" or, for a pointer, which differs from run to run, "#3".
+  std::string label(std::uint32_t slot) const;
+  // "node 5", "null", "$1234 (no node)".
+  std::string describe(Word handle, Word null) const;
+
+ private:
+  Slot look_up(Word handle) const;
+
+  const Description* subject_;
+  Handles* handles_;
+  Word first_ = 0;
+  Word stride_ = 0;  // 0 when the handles are not evenly spaced
+  std::uint32_t capacity_ = 0;
+  boost::container::flat_map<Word, Slot> slots_;
+};
+
+}  // namespace listcheck::detail

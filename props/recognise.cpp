@@ -1,0 +1,78 @@
+#include "props/recognise.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+Slot if_free(const Reference& reference, Word handle) {
+  const Slot slot = reference.nodes.slot_of(handle);
+  return slot != kNoSlot && !reference.model.pool().is_live(slot) ? slot : kNoSlot;
+}
+
+Slot from_links(Subject& subject, const Reference& reference, std::uint32_t list, std::uint32_t likeliest) {
+  const Description& description = subject.description();
+  const Sequence& members = reference.model.list(list);
+  const auto at = [&](std::uint32_t place) {
+    if (description.has(Field::entry)) {
+      if (place >= subject.read(Field::size, list)) return kNoSlot;
+      return if_free(reference, subject.read(Field::entry, list * description.capacity + place));
+    }
+    const Field link = place == 0 ? Field::head : Field::next;
+    return description.has(link)
+               ? if_free(reference, subject.read(link, place == 0 ? list : members[place - 1]))
+               : kNoSlot;
+  };
+  Slot slot = at(likeliest);
+  for (std::uint32_t place = 0; slot == kNoSlot && place <= members.size(); ++place) slot = at(place);
+  const bool trusts_tail = description.has(Field::tail) && !(description.allow_stale_tail && members.empty());
+  return slot == kNoSlot && trusts_tail ? if_free(reference, subject.read(Field::tail, list)) : slot;
+}
+
+// The first node of the old free order that is no longer in its place.
+Slot from_free_order(Subject& subject, const Reference& reference) {
+  const Description& description = subject.description();
+  const Sequence& before = reference.free.nodes;
+  const bool is_stack = description.free == FreeKind::stack;
+  const Word size = is_stack ? subject.read(Field::free_size, 0) : before.size();
+  for (std::uint32_t place = 0; place < before.size(); ++place) {
+    if (place >= size) return before[place];
+    const Word handle = is_stack     ? subject.read(Field::free_entry, place)
+                        : place == 0 ? subject.read(Field::free_head, 0)
+                                     : subject.read(description.free_link(), before[place - 1]);
+    if (handle != reference.nodes.handle(before[place])) return before[place];
+  }
+  return kNoSlot;
+}
+
+Slot from_used_flags(Subject& subject, const Pool& pool) {
+  for (std::uint32_t index = 0; index < pool.capacity() - pool.live(); ++index) {
+    if (subject.read(Field::used, pool.free_node(index)) != 0) return pool.free_node(index);
+  }
+  return kNoSlot;
+}
+
+}  // namespace
+
+Slot recognise_new_node(Subject& subject, const Reference& reference, std::uint32_t list,
+                        std::uint32_t place) {
+  const Description& description = subject.description();
+  Slot slot = description.model == ModelKind::pool ? kNoSlot : from_links(subject, reference, list, place);
+  if (slot == kNoSlot && description.has(Field::used))
+    slot = from_used_flags(subject, reference.model.pool());
+  if (slot == kNoSlot && keeps_free_order(description)) slot = from_free_order(subject, reference);
+  return slot;
+}
+
+std::uint32_t guess_place_in_bucket(Subject& subject, const Reference& reference, std::uint32_t bucket,
+                                    Slot slot) {
+  const Sequence& members = reference.model.list(bucket);
+  if (members.empty() || !subject.description().has(Field::next)) return members.size();
+  if (subject.description().has(Field::head) &&
+      subject.read(Field::head, bucket) == reference.nodes.handle(slot))
+    return 0;
+  const Slot next = reference.nodes.slot_of(subject.read(Field::next, slot));
+  const bool is_member =
+      next != kNoSlot && reference.model.pool().is_live(next) && reference.model.list_of(next) == bucket;
+  return is_member && next != members.front() ? members.place_of(next) : members.size();
+}
+
+}  // namespace listcheck::detail

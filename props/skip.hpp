@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace listcheck::detail {
+
+// Why a step was not applied.
+enum class Skip : std::uint8_t {
+  none,
+  no_node,
+  slot_reused,
+  null_node,
+  free_node,
+  wrong_list,
+  same_list,
+  key_present,
+  nothing_to_supply,
+  at_capacity,
+  required,
+};
+
+constexpr std::string_view explain(Skip skip) {
+  switch (skip) {
+    case Skip::none: break;
+    case Skip::no_node: return "the step that it names gave no node";
+    case Skip::slot_reused: return "the node that it names was freed, and its slot reused";
+    case Skip::null_node: return "the subject does not tolerate null";
+    case Skip::free_node: return "the subject does not tolerate a free node";
+    case Skip::wrong_list: return "the subject does not tolerate the wrong list";
+    case Skip::same_list: return "a list is not spliced onto itself";
+    case Skip::key_present: return "the key is present, and nothing says what a duplicate does";
+    case Skip::nothing_to_supply: return "there is no such free node to supply";
+    case Skip::at_capacity: return "the capacity is reached";
+    case Skip::required: return "what it requires is false";
+  }
+  return {};
+}
+
+}  // namespace listcheck::detail

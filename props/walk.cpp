@@ -1,0 +1,296 @@
+#include "props/walk.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "props/names.hpp"
+
+namespace listcheck::detail {
+
+Walk::Walk(Subject& subject, Reference& reference, Findings& findings)
+    : subject_(subject),
+      description_(subject.description()),
+      reference_(reference),
+      model_(reference.model),
+      nodes_(reference.nodes),
+      findings_(findings),
+      chains_(subject, reference) {}
+
+void Walk::check() {
+  times_reached_.assign(description_.capacity, 0);
+  check_sentinels();
+  if (description_.model != ModelKind::pool) {
+    for (std::uint32_t list = 0; list < description_.lists; ++list) check_list(list);
+  }
+  if (keeps_free_order(description_)) check_free_nodes();
+  check_nodes();
+  expect_number(Property::count, {Field::live_count, 0}, model_.pool().live());
+}
+
+void Walk::check_sentinels() {
+  for (const Reference::ReservedCell& reserved : reference_.reserved) {
+    const Word found = subject_.read(reserved.field, reserved.index);
+    if (found == reserved.held) continue;
+    const Cell cell{reserved.field, reserved.index};
+    findings_.add(Property::sentinel, cell,
+                  [&] { return fmt::format("{} changed from {} to {}", name(cell), reserved.held, found); });
+  }
+}
+
+void Walk::check_visits() {
+  const std::span<const Word> visited = subject_.visited();
+  times_reached_.assign(description_.capacity, 0);
+  for (const Word handle : visited) {
+    const Slot slot = nodes_.slot_of(handle);
+    const bool is_live = slot != kNoSlot && model_.pool().is_live(slot);
+    if (is_live && times_reached_[slot]++ == 0) continue;
+    return findings_.add(Property::result, std::nullopt, [&] {
+      return fmt::format("it visited {}{}", nodes_.describe(handle, nodes_.null(0)),
+                         is_live ? " twice" : ", which is not in the map");
+    });
+  }
+  if (visited.size() == model_.pool().live()) return;
+  findings_.add(Property::result, std::nullopt, [&] {
+    return fmt::format("nodes visited: expected {}, found {}", model_.pool().live(), visited.size());
+  });
+}
+
+void Walk::adopt_orders() {
+  if (description_.model == ModelKind::map || description_.skipped.has(Property::order)) {
+    for (std::uint32_t list = 0; description_.model != ModelKind::pool && list < description_.lists; ++list) {
+      const Chain& chain = chains_.list(list);
+      if (has_right_members(list, chain)) reference_.model.reorder(list, chain.nodes);
+    }
+  }
+  if (keeps_free_order(description_)) reference_.free.nodes.assign(chains_.free_nodes().nodes);
+}
+
+void Walk::check_list(std::uint32_t list) {
+  const Chain& chain = chains_.list(list);
+  const Word null = nodes_.null(list);
+  const bool right_members = has_right_members(list, chain);
+  for (const Slot slot : chain.nodes) ++times_reached_[slot];
+
+  check_roots(list, chain, right_members);
+  if (description_.model == ModelKind::lists) {
+    check_order(list, chain);
+  } else if (!right_members) {
+    check_bucket(list, chain);
+  }
+  check_end(chain, null);
+  check_back_links(chain, Field::prev, null, description_.links != Links::linear, Property::link_symmetry);
+  expect_number(Property::count, {Field::size, list}, model_.length(list));
+}
+
+bool Walk::has_right_members(std::uint32_t list, const Chain& chain) const {
+  return chain.end == Chain::End::proper && chain.nodes.size() == model_.length(list) &&
+         std::all_of(chain.nodes.begin(), chain.nodes.end(),
+                     [&](Slot slot) { return model_.list_of(slot) == list; });
+}
+
+void Walk::check_roots(std::uint32_t list, const Chain& chain, bool right_members) {
+  const bool order_is_free =
+      description_.model == ModelKind::map || description_.skipped.has(Property::order);
+  const bool shows_order = description_.has(Field::next) || description_.has(Field::entry);
+  const bool takes_found_order = order_is_free && shows_order && right_members;
+  const std::span<const Slot> members =
+      takes_found_order ? std::span<const Slot>(chain.nodes) : model_.list(list);
+  const Word null = nodes_.null(list);
+
+  for (const Field root : {Field::head, Field::tail}) {
+    if (!description_.has(root) || (root == Field::tail && members.empty() && description_.allow_stale_tail))
+      continue;
+    if (order_is_free && !takes_found_order) {
+      const Slot slot = nodes_.slot_of(subject_.read(root, list));
+      if (std::find(members.begin(), members.end(), slot) != members.end()) continue;
+    }
+    expect_link(Property::root, {root, list},
+                handle_or(members, root == Field::head ? 0 : members.size() - 1, null), null);
+  }
+}
+
+void Walk::check_order(std::uint32_t list, const Chain& chain) {
+  const Sequence& expected = model_.list(list);
+  const auto place = static_cast<std::size_t>(
+      std::mismatch(chain.nodes.begin(), chain.nodes.end(), expected.begin(), expected.end()).first -
+      chain.nodes.begin());
+  if (place == expected.size() && place == chain.nodes.size() && chain.end == Chain::End::proper) return;
+
+  const Word null = nodes_.null(list);
+  const bool closes_ring = description_.links == Links::ring && place == expected.size();
+  const Cell cell = chain.links[place];
+  if (cell.field == Field::size || (cell.field == Field::entry && place == expected.size())) {
+    expect_number(Property::order, {Field::size, list}, expected.size());
+  } else {
+    expect_link(Property::order, cell, handle_or(expected, closes_ring ? 0 : place, null), null);
+  }
+}
+
+void Walk::check_bucket(std::uint32_t bucket, const Chain& chain) {
+  const auto misplaced = std::find_if(chain.nodes.begin(), chain.nodes.end(),
+                                      [&](Slot slot) { return model_.list_of(slot) != bucket; });
+  const Cell cell = chain.links[static_cast<std::size_t>(misplaced - chain.nodes.begin())];
+  findings_.add(Property::order, cell, [&] {
+    if (misplaced != chain.nodes.end()) {
+      return fmt::format("{} is node {}, which belongs in {}", name(cell), nodes_.label(*misplaced),
+                         list_name(model_.list_of(*misplaced)));
+    }
+    if (chain.end == Chain::End::overlong)
+      return fmt::format("{} is {}, above the capacity", name(cell), chain.last_link);
+    if (chain.end != Chain::End::proper) {
+      return fmt::format("{} is {}, {}", name(cell), nodes_.describe(chain.last_link, nodes_.null(bucket)),
+                         chain.end == Chain::End::repeat ? "which makes a loop" : "which is not in the map");
+    }
+    const Sequence& members = model_.list(bucket);
+    const Slot lost = *std::find_if(members.begin(), members.end(), [&](Slot slot) {
+      return std::find(chain.nodes.begin(), chain.nodes.end(), slot) == chain.nodes.end();
+    });
+    return fmt::format("{} ends at {} without node {}, which has key {}", list_name(bucket), name(cell),
+                       nodes_.label(lost), model_.pool()[lost].key);
+  });
+}
+
+// What an improper end means for the pool, beyond the list's own order.
+void Walk::check_end(const Chain& chain, Word null) {
+  const Cell cell = chain.links.back();
+  const auto report = [&](Property property, const char* why) {
+    findings_.add(property, cell, [&] {
+      return fmt::format("{} is {}, {}", name(cell), nodes_.describe(chain.last_link, null), why);
+    });
+  };
+  if (chain.end == Chain::End::wild && chain.last_link != null && nodes_.is_reserved(chain.last_link)) {
+    report(Property::sentinel, "which must never be linked");
+  } else if (chain.end == Chain::End::stranger) {
+    const bool is_live = model_.pool().is_live(nodes_.slot_of(chain.last_link));
+    report(Property::ownership, is_live ? "which is in use" : "which is free");
+  } else if (chain.end == Chain::End::repeat) {
+    report(Property::ownership, "which is there already");
+  }
+}
+
+void Walk::check_back_links(const Chain& chain, Field prev, Word null, bool wraps, Property property) {
+  if (!description_.has(prev)) return;
+  for (std::size_t place = 0; place < chain.nodes.size(); ++place) {
+    // A ring that does not close has no last node to compare with.
+    if (place == 0 && wraps && chain.end != Chain::End::proper) continue;
+    const std::size_t before = place == 0 && wraps ? chain.nodes.size() - 1 : place - 1;
+    expect_link(property, {prev, chain.nodes[place]}, handle_or(chain.nodes, before, null), null);
+  }
+}
+
+void Walk::check_nodes() {
+  for (std::uint32_t index = 0; index < description_.capacity; ++index) {
+    const auto slot = static_cast<Slot>(index);
+    const bool is_live = model_.pool().is_live(slot);
+    const bool has_a_place = is_live ? description_.model != ModelKind::pool : keeps_free_order(description_);
+    if (has_a_place && times_reached_[slot] != 1) {
+      const bool is_array = description_.free == FreeKind::stack;
+      const Cell start{is_array ? Field::free_size : Field::free_head, 0};
+      findings_.add(Property::ownership, is_live ? std::nullopt : std::optional(start), [&] {
+        return fmt::format(
+            "node {} is {}", nodes_.label(slot),
+            !is_live ? (is_array ? "free, but not on the free stack" : "free, but not in the free list")
+            : times_reached_[slot] == 0 ? "live, but in no list"
+                                        : "in more than one list");
+      });
+    }
+    if (description_.has(Field::used) && (subject_.read(Field::used, slot) != 0) != is_live) {
+      findings_.add(Property::ownership, Cell{Field::used, slot}, [&] {
+        return fmt::format("node {} is marked {}", nodes_.label(slot),
+                           is_live ? "free, but is live" : "used, but is free");
+      });
+    }
+    if (!is_live) continue;
+    expect_number(Property::value, {Field::value, slot}, model_.pool()[slot].value);
+    expect_number(Property::value, {Field::key, slot}, model_.pool()[slot].key);
+  }
+}
+
+void Walk::check_free_nodes() {
+  const Chain& chain = chains_.free_nodes();
+  const Word null = reference_.free.null;
+  const std::uint32_t expected = description_.capacity - model_.pool().live();
+  for (const Slot slot : chain.nodes) ++times_reached_[slot];
+
+  check_end(chain, null);
+  if (chain.end == Chain::End::wild) {
+    findings_.add(Property::ownership, chain.links.back(), [&] {
+      return fmt::format("{} is {}", name(chain.links.back()), nodes_.describe(chain.last_link, null));
+    });
+  }
+  expect_number(Property::ownership, {Field::free_size, 0}, expected);
+  if (chain.end != Chain::End::proper || chain.nodes.size() != expected) return;
+  if (description_.free == FreeKind::list) {
+    check_back_links(chain, Field::free_prev, null, false, Property::ownership);
+    if (!chain.nodes.empty() || !description_.allow_stale_tail) {
+      expect_link(Property::ownership, {Field::free_tail, 0},
+                  handle_or(chain.nodes, chain.nodes.size() - 1, null), null);
+    }
+  }
+  if (description_.reuse != Reuse::any) check_reuse(chain);
+}
+
+// The nodes that were free before keep their order, and the new ones stand together at the right end.
+void Walk::check_reuse(const Chain& chain) {
+  const FreeOrder& free = reference_.free;
+  for (const Slot slot : free.just_released) ++times_reached_[slot];
+  older_.clear();
+  std::copy_if(free.nodes.begin(), free.nodes.end(), std::back_inserter(older_),
+               [&](Slot slot) { return times_reached_[slot] == 1; });
+  for (const Slot slot : free.just_released) --times_reached_[slot];
+
+  const std::size_t start = free.returns_to_back(description_.reuse) ? 0 : chain.nodes.size() - older_.size();
+  for (std::size_t i = 0; i < older_.size(); ++i) {
+    if (chain.nodes[start + i] == older_[i]) continue;
+    const Cell cell = chain.links[start + i];
+    return findings_.add(Property::ownership, cell, [&] {
+      return fmt::format("{} is node {}, but for {} reuse should be node {}", name(cell),
+                         nodes_.label(chain.nodes[start + i]),
+                         description_.reuse == Reuse::lifo ? "lifo" : "fifo", nodes_.label(older_[i]));
+    });
+  }
+}
+
+void Walk::expect_link(Property property, Cell cell, Word expected, Word null) {
+  if (!description_.has(cell.field)) return;
+  const Word found = subject_.read(cell.field, cell.index);
+  if (found == expected) return;
+  findings_.add(property, cell, [&] {
+    return fmt::format("{}: expected {}, found {}", name(cell), nodes_.describe(expected, null),
+                       nodes_.describe(found, null));
+  });
+}
+
+void Walk::expect_number(Property property, Cell cell, Word expected) {
+  if (!description_.has(cell.field)) return;
+  const Word found = subject_.read(cell.field, cell.index);
+  if (found == expected) return;
+  findings_.add(property, cell,
+                [&] { return fmt::format("{}: expected {}, found {}", name(cell), expected, found); });
+}
+
+// Null for a place beyond either end.
+Word Walk::handle_or(std::span<const Slot> nodes, std::size_t place, Word null) const {
+  return place < nodes.size() ? nodes_.handle(nodes[place]) : null;
+}
+
+std::string Walk::list_name(std::uint32_t list) const {
+  return fmt::format("{} {}", description_.model == ModelKind::map ? "bucket" : "list", list);
+}
+
+std::string Walk::name(Cell cell) const {
+  const std::string_view field = name_of(cell.field);
+  const std::uint32_t capacity = description_.capacity;
+  if (is_node_field(cell.field)) {
+    return fmt::format("{} of {}node {}", field, cell.index < capacity ? "" : "reserved ",
+                       nodes_.label(cell.index));
+  }
+  if (cell.field <= Field::size) return fmt::format("{} of {}", field, list_name(cell.index));
+  if (cell.field == Field::entry)
+    return fmt::format("entry {} of {}", cell.index % capacity, list_name(cell.index / capacity));
+  return cell.field == Field::free_entry ? fmt::format("{} {}", field, cell.index)
+                                         : fmt::format("the {}", field);
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "props/chain.hpp"
+
+namespace listcheck::detail {
+
+// The definition of the structural properties: reads the subject one field at a time, and says what is wrong.
+// Expectation is the fast way to the same verdict.
+class Walk {
+ public:
+  Walk(Subject& subject, Reference& reference, Findings& findings);
+
+  void check();
+  void check_sentinels();
+  // After map_iterate.
+  void check_visits();
+  // After a check that found nothing: the reference takes on the orders that are the subject's to choose.
+  void adopt_orders();
+
+ private:
+  void check_list(std::uint32_t list);
+  void check_roots(std::uint32_t list, const Chain& chain, bool has_right_members);
+  void check_order(std::uint32_t list, const Chain& chain);
+  void check_bucket(std::uint32_t bucket, const Chain& chain);
+  void check_end(const Chain& chain, Word null);
+  void check_back_links(const Chain& chain, Field prev, Word null, bool wraps, Property property);
+  void check_nodes();
+  void check_free_nodes();
+  void check_reuse(const Chain& chain);
+
+  bool has_right_members(std::uint32_t list, const Chain& chain) const;
+  void expect_link(Property property, Cell cell, Word expected, Word null);
+  void expect_number(Property property, Cell cell, Word expected);
+  Word handle_or(std::span<const Slot> nodes, std::size_t place, Word null) const;
+  std::string name(Cell cell) const;
+  std::string list_name(std::uint32_t list) const;
+
+  Subject& subject_;
+  const Description& description_;
+  Reference& reference_;
+  const Model& model_;
+  const NodeIndex& nodes_;
+  Findings& findings_;
+  ChainReader chains_;
+  std::vector<std::uint16_t> times_reached_;
+  std::vector<Slot> older_;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_room(search LINK listcheck_props rapidcheck)

@@ -1,0 +1,59 @@
+#include "search/contain/board.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <listcheck/detail/actions.hpp>
+#include <numeric>
+
+#include "support/errors.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A whole number of pages on every Linux.
+constexpr std::size_t kGuardBytes = 64 * 1024;
+constexpr std::size_t kBoardBytes = (sizeof(Board) / kGuardBytes + 1) * kGuardBytes;
+
+}  // namespace
+
+std::uint64_t Tally::operations() const { return std::accumulate(by_operation.begin(), by_operation.end(), std::uint64_t{0}); }
+
+void Tally::add(const Tally& other) {
+  for (std::size_t i = 0; i < by_operation.size(); ++i) by_operation[i] += other.by_operation[i];
+  traces += other.traces;
+  peak_live = std::max(peak_live, other.peak_live);
+}
+
+bool is_well_formed(const Step& step, std::size_t index, const Description& subject) {
+  if (step.operation >= subject.operations.size()) return false;
+  const bool has_node = names_node(subject.operations[step.operation].action);
+  const auto is_list = [&](std::uint16_t list) { return list < subject.lists || (has_node && list == kOwnList); };
+  return is_list(step.list) && is_list(step.from) && (step.node == kNullNode || step.node < index) &&
+         (step.slot == kNoSlot || step.slot < subject.capacity);
+}
+
+Steps Board::trace(const Description& subject) const {
+  const std::size_t begun = length;
+  Steps result(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(std::min(begun, kLongestTrace)));
+  std::size_t sound = 0;
+  while (sound < result.size() && is_well_formed(result[sound], sound, subject)) ++sound;
+  result.resize(sound);
+  return result;
+}
+
+SharedBoard make_board() {
+  void* whole = ::mmap(nullptr, kBoardBytes + 2 * kGuardBytes, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (whole == MAP_FAILED || ::mprotect(static_cast<char*>(whole) + kGuardBytes, kBoardBytes, PROT_READ | PROT_WRITE) != 0) {
+    throw SystemError(std::string("cannot map memory to share with a child: ") + std::strerror(errno));
+  }
+  return SharedBoard(reinterpret_cast<Board*>(static_cast<char*>(whole) + kGuardBytes));
+}
+
+void BoardUnmapper::operator()(Board* board) const {
+  ::munmap(reinterpret_cast<char*>(board) - kGuardBytes, kBoardBytes + 2 * kGuardBytes);
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,58 @@
+#include "search/contain/replayer.hpp"
+
+#include <algorithm>
+
+namespace listcheck::detail {
+namespace {
+
+// A subject that leaks gets a new process now and then.
+constexpr std::uint64_t kStepsPerChild = 2'000'000;
+
+}  // namespace
+
+Replayer::Replayer(Sandbox& sandbox, double hang_seconds) : sandbox_(sandbox), hang_seconds_(hang_seconds) {
+  if (!sandbox.description().native) runner_.emplace(sandbox.subject, sandbox.reading, *board_);
+}
+
+const Replayed& Replayer::run(std::span<const Step> steps) {
+  if (runner_) {
+    replayed_.broken = runner_->replay(steps) ? PropertySet{} : board_->broken;
+  } else {
+    replayed_.broken = run_in_child(steps);
+    if (!replayed_.broken.empty() && sandbox_.learns_to_read_carefully(*board_)) replayed_.broken = run_in_child(steps);
+  }
+
+  const Description& subject = sandbox_.description();
+  const auto checked = [&](Slot slot) { return slot < subject.capacity ? slot : kNoSlot; };
+  replayed_.steps = board_->trace(subject);
+  replayed_.records.assign(board_->records.begin(), board_->records.begin() + static_cast<std::ptrdiff_t>(replayed_.steps.size()));
+  for (StepRecord& record : replayed_.records) record.node = checked(record.node);
+  replayed_.suspect = board_->state == Board::State::failed ? checked(board_->suspect) : kNoSlot;
+  return replayed_;
+}
+
+PropertySet Replayer::run_in_child(std::span<const Step> steps) {
+  Board& board = *board_;
+  std::copy(steps.begin(), steps.end(), board.steps.begin());
+  board.state = Board::State::running;
+  board.length = 0;
+  board.is_reading = false;
+  if (!child_) {
+    child_steps_ = 0;
+    child_.emplace(board, hang_seconds_, Child::Output::discarded, [&](Channel& parent) {
+      Runner runner(sandbox_.subject, sandbox_.reading, board);
+      while (const std::optional<std::string> length = parent.receive()) {
+        // After a failure the subject may be in any state, and is left without so much as its destructor.
+        if (!runner.replay({board.steps.data(), std::stoul(*length)}) || !parent.send("held")) ::_exit(0);
+      }
+    });
+  }
+  child_->send(std::to_string(steps.size()));
+  const bool held = child_->receive().has_value();
+  const PropertySet broken = held ? PropertySet{} : sandbox_.verdict(board, *child_->ending());
+  child_steps_ += steps.size() + sandbox_.description().capacity;
+  if (!held || sandbox_.forks_per_trace || child_steps_ > kStepsPerChild) child_.reset();
+  return broken;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,63 @@
+#include "search/contain/runner.hpp"
+
+namespace listcheck::detail {
+
+bool Runner::start() {
+  board_.length = length_ = 0;
+  board_.state = Board::State::running;
+  board_.pulse = board_.pulse + 1;
+  ++board_.tally.traces;
+  const PropertySet broken = checker_.start();
+  if (!broken.empty()) post_failure(broken);
+  return broken.empty();
+}
+
+StepVerdict Runner::run(const Step& step) {
+  Step& placed = next_step() = step;
+  if (placed.node != kNullNode && placed.node >= kLooseName) {
+    placed.node = tie_down(placed.node);
+    if (placed.node == kNullNode) {
+      board_.records[length_] = {.skipped = true};
+      board_.length = ++length_;
+      return {.skip = Skip::no_node};
+    }
+  }
+  StepRecord& record = board_.records[length_] = {};
+  const StepVerdict verdict = advance();
+  record = {verdict.node, verdict.skip != Skip::none, verdict.refused};
+  return verdict;
+}
+
+bool Runner::replay(std::span<const Step> steps) {
+  if (!start()) return false;
+  for (const Step& step : steps) {
+    if (!run(step).broken.empty()) return false;
+  }
+  return true;
+}
+
+std::uint32_t Runner::tie_down(std::uint32_t loose_name) const {
+  const Description& subject = checker_.subject().description();
+  const std::uint32_t way = loose_name >> 29 & 3;
+  const std::uint32_t list = loose_name >> 16 & 0x1FFF;
+  const std::uint32_t number = loose_name & 0xFFFF;
+  if (way == 0) return number < subject.capacity ? checker_.maker_of(static_cast<Slot>(number)) : kNullNode;
+
+  const Model& model = checker_.model();
+  if (list >= subject.lists || number >= model.length(list)) return kNullNode;
+  const std::uint32_t place = way == 1 ? number : model.length(list) - 1 - number;
+  return checker_.maker_of(subject.model == ModelKind::pool ? model.pool().live_node(place) : model.list(list)[place]);
+}
+
+void Runner::post_failure(PropertySet broken) {
+  board_.broken = broken;
+  board_.suspect = kNoSlot;
+  for (const Finding& finding : checker_.findings()) {
+    if (!finding.cell || !is_node_field(finding.cell->field)) continue;
+    board_.suspect = static_cast<Slot>(finding.cell->index);
+    break;
+  }
+  board_.state = Board::State::failed;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+
+#include "props/checker.hpp"
+#include "search/contain/board.hpp"
+
+namespace listcheck::detail {
+
+// A candidate trace may name a node by where it is, for when the step that made it is not known. Runner turns
+// these into ordinary names, so the trace on the board holds none.
+inline constexpr std::uint32_t kLooseName = 0x80000000;
+constexpr std::uint32_t node_in_slot(Slot slot) { return kLooseName | slot; }
+constexpr std::uint32_t node_from_head(std::uint32_t list, std::uint32_t place) { return kLooseName | 1U << 29 | list << 16 | place; }
+constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) { return kLooseName | 2U << 29 | list << 16 | place; }
+
+// Runs the checked step, and keeps the board up to date.
+class Runner {
+ public:
+  Runner(Subject& subject, Reading reading, Board& board) : checker_(subject, reading), board_(board) {
+    if (reading == Reading::bulk) checker_.report_reading_to(&board.is_reading);
+  }
+
+  Checker& checker() { return checker_; }
+  Board& board() { return board_; }
+  std::uint32_t length() const { return length_; }
+
+  // Each of these says whether everything held. Otherwise the board says what broke.
+  bool start();
+  // Runs the step that was written to next_step(). One that is skipped leaves no trace.
+  [[gnu::always_inline]] bool run_next() {
+    const StepVerdict verdict = advance();
+    length_ -= verdict.skip != Skip::none ? 1 : 0;
+    return verdict.broken.empty();
+  }
+  Step& next_step() { return board_.steps[length_]; }
+
+  // A step of a given trace: it keeps its place even when it is skipped, and leaves a record.
+  StepVerdict run(const Step& step);
+  // From the start. `steps` may be the board's own.
+  bool replay(std::span<const Step> steps);
+
+ private:
+  [[gnu::always_inline]] StepVerdict advance() {
+    const Step& step = next_step();
+    // The step must be on the board before the subject can crash.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    board_.length = ++length_;
+    const StepVerdict verdict = checker_.run(step, length_ - 1);
+    board_.tally.by_operation[step.operation] += verdict.skip == Skip::none ? 1 : 0;
+    board_.tally.peak_live = std::max(board_.tally.peak_live, checker_.model().pool().live());
+    if (!verdict.broken.empty()) [[unlikely]] post_failure(verdict.broken);
+    return verdict;
+  }
+
+  void post_failure(PropertySet broken);
+  std::uint32_t tie_down(std::uint32_t loose_name) const;
+
+  Checker checker_;
+  Board& board_;
+  std::uint32_t length_ = 0;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "search/contain/child.hpp"
+#include "search/contain/runner.hpp"
+
+namespace listcheck::detail {
+
+inline constexpr double kDefaultHangSeconds = 1;
+
+// A subject, and how warily it has to be run. The searches share one, and make it warier as they learn.
+struct Sandbox {
+  explicit Sandbox(Subject& contained, double hang_limit = kDefaultHangSeconds);
+
+  const Description& description() const { return subject.description(); }
+  // For trials that are confirmed afterwards at the full limit.
+  double short_hang_seconds() const { return std::min(hang_seconds, std::max(hang_seconds / 50, 0.02)); }
+
+  // What a child that ended broke: what it posted, a crash or a hang, or nothing if it finished.
+  // Throws SystemError when the subject is emulated, so that the fault is ours.
+  PropertySet verdict(const Board& board, const Ending& ending) const;
+
+  // Whether the child ended only because the subject's free nodes cannot be read. If so, they are not read again.
+  bool learns_to_read_carefully(const Board& board);
+
+  Subject& subject;
+  double hang_seconds;
+  Reading reading;
+  bool forks_per_trace = false;  // the subject keeps state that a reset does not reach
+};
+
+// A trace that failed, cut after its failing step.
+struct Catch {
+  Steps steps;
+  PropertySet broken;
+};
+
+}  // namespace listcheck::detail

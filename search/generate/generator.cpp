@@ -1,0 +1,132 @@
+#include "search/generate/generator.hpp"
+
+#include <algorithm>
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint32_t kNever = 0xFFFFFFFF;
+// Long enough for a 16-bit counter to wrap.
+constexpr std::uint32_t kMarathonSteps = 150'000;
+// Up to here, refilling after a clear costs little.
+constexpr std::uint32_t kSmallPool = 32;
+
+enum Kind : std::uint8_t { grow, shrink, sweep, other };
+
+Kind kind_of(Action action) {
+  switch (facts(action).effect) {
+    case Effect::allocates: return grow;
+    case Effect::frees_one: return shrink;
+    case Effect::frees_many: return sweep;
+    default: return other;
+  }
+}
+
+}  // namespace
+
+Generator::Generator(const Checker& checker)
+    : description_(checker.subject().description()),
+      operations_(description_.operations.data()),
+      pool_(checker.model().pool()),
+      arguments_(checker, random_),
+      weights_(description_.operations.size()) {}
+
+std::uint32_t Generator::begin(const Plan& plan) {
+  random_ = Random(plan.seed);
+  is_grand_tour_ = plan.is_grand_tour;
+  is_brief_ = plan.length == Plan::Length::brief;
+  arguments_.begin(plan);
+  draw_weights(plan);
+
+  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
+  const std::uint32_t sweeps = is_grand_tour_ ? 1 : capacity <= kSmallPool ? random_.below(8) : random_.one_in(3) ? 1 : 0;
+  const std::uint32_t others = is_grand_tour_ ? 16 : 4U << random_.below(4);
+  fill_table(tables_[kRising], {32, detour, 0, detour}, true);
+  fill_table(tables_[kMixed], {24, 24, sweeps, others}, true);
+  fill_table(tables_[kFalling], {detour, 32, is_grand_tour_ ? 0 : sweeps, detour}, true);
+  fill_table(tables_[kAtEmpty], {48, 6, 2, 6}, false);
+
+  phases_ = 0;
+  phase_left_ = 1;
+  arrival_ = kNever;
+  const std::uint32_t there_and_back = 4 * capacity + 64;
+  const std::uint32_t lengths[] = {16 + random_.below(128), there_and_back + random_.below(2 * there_and_back),
+                                   std::max(8 * there_and_back, 4096U), std::max(8 * there_and_back, kMarathonSteps)};
+  return std::min<std::uint32_t>(is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
+}
+
+void Generator::draw_weights(const Plan& plan) {
+  const bool has_all = plan.is_grand_tour || random_.one_in(4);
+  for (std::uint32_t& weight : weights_) weight = has_all ? 4 : random_.one_in(3) ? 0 : 1U << random_.below(4);
+
+  // Without a way to make the first node, or to free one, a case would go nowhere.
+  const auto keep_one = [&](auto is_needed) {
+    const auto count = static_cast<std::uint32_t>(weights_.size());
+    const std::uint32_t start = random_.below(count);
+    std::uint32_t spare = kNever;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const std::uint32_t index = (start + i) % count;
+      if (!is_needed(operations_[index].action)) continue;
+      if (weights_[index] != 0) return;
+      spare = index;
+    }
+    if (spare != kNever) weights_[spare] = 1;
+  };
+  keep_one([](Action action) { return allocates(action) && !names_node(action); });
+  keep_one([](Action action) { return kind_of(action) == shrink; });
+}
+
+void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
+  const auto weight_of = [&](std::size_t index) { return can_name_nodes || !names_node(operations_[index].action) ? weights_[index] : 0; };
+  std::array<std::uint32_t, 4> totals{};
+  for (std::size_t index = 0; index < weights_.size(); ++index) totals[kind_of(operations_[index].action)] += weight_of(index);
+  std::array<std::uint32_t, 4> share{shares.grow, shares.shrink, shares.sweep, shares.other};
+  // Where only clear frees nodes, it has to do the draining.
+  if (totals[shrink] == 0 && shares.shrink > shares.grow) share[sweep] = shares.shrink;
+
+  float whole = 0;
+  for (std::size_t kind = 0; kind < share.size(); ++kind) whole += totals[kind] != 0 ? static_cast<float>(share[kind]) : 0;
+  const bool is_even = whole == 0;
+  if (is_even) whole = static_cast<float>(weights_.size());
+
+  // A random start gives an operation with less than one entry's share its fair chance of one.
+  float reach = static_cast<float>(random_.below(256)) / 256;
+  std::size_t filled = 0;
+  std::uint8_t last = 0;
+  for (std::size_t index = 0; index < weights_.size(); ++index) {
+    const Kind kind = kind_of(operations_[index].action);
+    if (!is_even && weight_of(index) * share[kind] == 0) continue;
+    const float part = is_even ? 1 : static_cast<float>(weight_of(index) * share[kind]) / static_cast<float>(totals[kind]);
+    reach += part * static_cast<float>(table.size()) / whole;
+    last = static_cast<std::uint8_t>(index);
+    const std::size_t end = std::min(table.size(), static_cast<std::size_t>(reach));
+    for (; filled < end; ++filled) table[filled] = last;
+  }
+  std::fill(table.begin() + static_cast<std::ptrdiff_t>(filled), table.end(), last);
+}
+
+std::uint32_t Generator::next_target() {
+  const std::uint32_t capacity = description_.capacity;
+  if (is_grand_tour_) return phases_++ % 2 == 0 ? std::min(capacity, 2U) : capacity;
+  const std::uint32_t few = std::min(capacity, 1 + random_.below(is_brief_ ? 8 : 4));
+  const std::uint32_t targets[] = {capacity, capacity, capacity, 0, few, few, random_.below(capacity + 1), random_.below(capacity + 1)};
+  return is_brief_ && capacity > kSmallPool ? few : targets[random_.below(8)];
+}
+
+void Generator::next_phase() {
+  const std::uint32_t capacity = description_.capacity;
+  if (arrival_ == kNever) {
+    low_ = high_ = arrival_ = target_ = next_target();
+    // `requires`, or a shortage of keys, can put the target out of reach.
+    phase_left_ = 4 * std::max(pool_.live(), target_) + 32;
+    if (pool_.live() != target_) return;
+  }
+  const std::uint32_t slack = is_grand_tour_ ? 2 : 1U << random_.below(4);
+  arrival_ = kNever;
+  low_ = pool_.live() - std::min(pool_.live(), slack);
+  high_ = pool_.live() + slack;
+  phase_left_ = is_grand_tour_ ? 200 : 2 + random_.below(random_.one_in(2) ? 16 : 2 * capacity + 32);
+}
+
+}  // namespace listcheck::detail

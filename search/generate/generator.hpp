@@ -1,0 +1,59 @@
+#pragma once
+
+#include "search/generate/arguments.hpp"
+
+namespace listcheck::detail {
+
+// Expands a plan into steps, one at a time, each chosen in view of the checker's model.
+// A case is a series of phases: travel to some occupancy, then dwell there.
+class Generator {
+ public:
+  explicit Generator(const Checker& checker);
+
+  // After Checker::start. Gives the most steps that the case is to try.
+  std::uint32_t begin(const Plan& plan);
+
+  [[gnu::always_inline]] void next(Step& step) {
+    const std::uint32_t live = pool_.live();
+    if (--phase_left_ == 0 || live == arrival_) [[unlikely]] next_phase();
+    const std::uint64_t bits = random_.next();
+    const std::size_t tendency = live == 0 ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
+    step = {.operation = tables_[tendency][bits >> 58]};
+    const Operation& operation = operations_[step.operation];
+    // A subject with nothing but insert_after, say, can only be skipped.
+    if (live != 0 || !names_node(operation.action)) [[likely]] arguments_.fill(step, operation, bits);
+  }
+
+ private:
+  static constexpr std::size_t kRising = 0, kMixed = 1, kFalling = 2, kAtEmpty = 3;
+  using Table = std::array<std::uint8_t, 64>;
+
+  // How often each kind of operation comes, whatever the number of operations of that kind.
+  struct Shares {
+    std::uint32_t grow, shrink, sweep, other;
+  };
+
+  void draw_weights(const Plan& plan);
+  void fill_table(Table& table, Shares shares, bool can_name_nodes);
+  void next_phase();
+  std::uint32_t next_target();
+
+  const Description& description_;
+  const Operation* operations_;
+  const Pool& pool_;
+  Random random_{0};
+  ArgumentPicker arguments_;
+
+  std::vector<std::uint32_t> weights_;
+  std::array<Table, 4> tables_{};
+  bool is_grand_tour_ = false;
+  bool is_brief_ = false;
+  std::uint32_t phases_ = 0;
+  std::uint32_t phase_left_ = 0;
+  std::uint32_t target_ = 0;
+  std::uint32_t arrival_ = 0;  // the occupancy that ends the phase; none while dwelling
+  std::uint32_t low_ = 0;      // between these the mix is even
+  std::uint32_t high_ = 0;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+namespace listcheck::detail {
+
+// The character of one random case. Each case favours some things and leaves others out altogether, which reaches
+// states that an even mix never does.
+struct Plan {
+  enum class Length : std::uint8_t { brief, usual, extended, marathon };
+  enum class Positions : std::uint8_t { anywhere, heads, tails, ends, mixed };
+  enum class Values : std::uint8_t { uniform, edges, few, one };
+  enum class Keys : std::uint8_t { uniform, counting, strided, colliding, few };
+  enum class Lists : std::uint8_t { all, one, two };
+  enum class Noise : std::uint8_t { mixed, clear, set };
+
+  std::uint64_t seed = 0;  // for the weights, the phases and each step
+  Length length = Length::usual;
+  Positions positions = Positions::mixed;
+  Values values = Values::uniform;
+  Keys keys = Keys::uniform;
+  Lists lists = Lists::all;
+  Noise noise = Noise::mixed;
+  bool misuses = true;
+  // Every operation, and in turn: near empty, filling, at the brim, draining, refilling.
+  bool is_grand_tour = false;
+};
+
+// The plan of a search's nth case. The first is the grand tour.
+Plan draw_plan(std::uint64_t seed, std::uint64_t case_index);
+
+}  // namespace listcheck::detail

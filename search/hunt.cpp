@@ -1,0 +1,153 @@
+#include "search/hunt.hpp"
+
+#include "search/generate/generator.hpp"
+#include "support/clock.hpp"
+#include "support/interrupt.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr double kDefaultSeconds = 1;
+// A default search of a small pool ends early, once it has run this many operations for each node.
+constexpr std::uint64_t kAmplePerNode = 400'000;
+// A default search gives up on kLeastOperations here, as when `requires` admits next to nothing.
+constexpr double kLongestDefaultSeconds = 60;
+// These each get a new process, in case the subject has state that only a new process resets.
+constexpr std::uint64_t kPristineCases = 8;
+// A subject that leaks gets a new process now and then.
+constexpr std::uint64_t kStepsPerChild = 4'000'000;
+constexpr std::uint32_t kStepsBetweenLooks = 256;
+
+bool run_case(Runner& runner, Generator& generator, const Plan& plan, std::uint64_t& steps_run) {
+  if (!runner.start()) return false;
+  Board& board = runner.board();
+  std::uint32_t left = generator.begin(plan);
+  steps_run += left + runner.checker().model().pool().capacity();
+  while (left > 0 && !board.must_stop) {
+    for (const std::uint32_t until = left - std::min(left, kStepsBetweenLooks); left > until; --left) {
+      generator.next(runner.next_step());
+      if (!runner.run_next()) return false;
+    }
+    board.pulse = board.pulse + 1;
+  }
+  return true;
+}
+
+// Runs every `jobs`th case, from the board's.
+void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
+  Runner runner(sandbox.subject, sandbox.reading, board);
+  Generator generator(runner.checker());
+  std::uint64_t steps_run = 0;
+  for (std::uint64_t index = board.case_index; index < board.case_limit && !board.must_stop;) {
+    if (!run_case(runner, generator, draw_plan(options.seed, index), steps_run)) return;
+    const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild;
+    board.case_index = index += options.jobs;
+    if (is_tired && sandbox.description().native) {
+      board.state = Board::State::tired;
+      return;
+    }
+  }
+  board.state = Board::State::finished;
+}
+
+class Hunt {
+ public:
+  Hunt(Sandbox& sandbox, const HuntOptions& options)
+      : sandbox_(sandbox), options_(options), workers_(options.jobs), case_limit_(options.cases.value_or(~std::uint64_t{0})) {}
+
+  Hunted run() {
+    for (unsigned job = 0; job < workers_.size(); ++job) start(workers_[job], job);
+    for (std::vector<Child*> busy; !(busy = busy_children()).empty();) {
+      Child::wait_for_any(busy);
+      for (Worker& worker : workers_) {
+        if (worker.child && worker.child->ending()) collect(worker);
+      }
+      result_.tally = tally();
+      if (options_.on_progress) options_.on_progress(result_.tally);
+      steer();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Worker {
+    SharedBoard board = make_board();
+    std::optional<Child> child;
+    std::uint64_t first_case = 0;
+  };
+
+  void start(Worker& worker, std::uint64_t first_case) {
+    worker.child.reset();
+    if (first_case >= case_limit_ || is_stopping_) return;
+    Board& board = *worker.board;
+    board.state = Board::State::running;
+    board.length = 0;
+    board.is_reading = false;
+    board.case_index = worker.first_case = first_case;
+    board.case_limit = case_limit_;
+    worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded, [&](Channel&) { work(sandbox_, options_, board); });
+  }
+
+  std::vector<Child*> busy_children() {
+    std::vector<Child*> busy;
+    for (Worker& worker : workers_) {
+      if (worker.child) busy.push_back(&*worker.child);
+    }
+    return busy;
+  }
+
+  void collect(Worker& worker) {
+    const Board& board = *worker.board;
+    const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
+    const std::uint64_t index = board.case_index;
+    const bool goes_on = broken.empty() ? board.state == Board::State::tired : sandbox_.learns_to_read_carefully(board);
+    if (goes_on) return start(worker, index);
+    worker.child.reset();
+    if (broken.empty() || (result_.caught && index >= result_.case_index)) return;
+    result_.caught = Catch{board.trace(sandbox_.description()), broken};
+    result_.case_index = case_limit_ = index;
+    result_.was_first_in_child = index == worker.first_case;
+  }
+
+  Tally tally() const {
+    Tally sum;
+    for (const Worker& worker : workers_) sum.add(worker.board->tally);
+    sum.peak_live = std::min(sum.peak_live, sandbox_.description().capacity);
+    return sum;
+  }
+
+  bool has_had_enough() const {
+    const double elapsed = now() - started_;
+    if (options_.seconds) return elapsed >= *options_.seconds;
+    if (options_.cases || result_.caught) return false;
+    const std::uint64_t operations = result_.tally.operations();
+    const bool has_toured = workers_[0].board->case_index != 0;
+    return has_toured && (operations >= kAmplePerNode * sandbox_.description().capacity || elapsed >= kLongestDefaultSeconds ||
+                          (operations >= kLeastOperations && elapsed >= kDefaultSeconds));
+  }
+
+  void steer() {
+    is_stopping_ = is_stopping_ || has_had_enough() || is_interrupted();
+    for (Worker& worker : workers_) {
+      worker.board->case_limit = case_limit_;
+      // It stops by itself, so that a call that is hanging just now is still caught.
+      worker.board->must_stop = is_stopping_;
+      const bool is_moot = result_.caught && worker.board->case_index > result_.case_index;
+      if (is_moot || is_interrupted()) worker.child.reset();
+    }
+  }
+
+  Sandbox& sandbox_;
+  const HuntOptions& options_;
+  std::vector<Worker> workers_;
+  std::uint64_t case_limit_;
+  double started_ = now();
+  bool is_stopping_ = false;
+  Hunted result_;
+};
+
+}  // namespace
+
+Hunted hunt(Sandbox& sandbox, const HuntOptions& options) { return Hunt(sandbox, options).run(); }
+
+}  // namespace listcheck::detail

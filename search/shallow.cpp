@@ -1,0 +1,138 @@
+#include "search/shallow.hpp"
+
+#include "search/shrink/moves.hpp"
+#include "support/interrupt.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A trace costs about as much as its subject has cells to reset, plus this.
+constexpr std::uint64_t kCostOfATrace = 200;
+constexpr std::uint64_t kBudget = 60'000'000;
+constexpr std::uint64_t kMostTracesInChildrenOfTheirOwn = 2'000;
+constexpr Word kMostKeysTried = 1 << 18;
+
+// Key 0, keys that share its bucket, and one that does not.
+std::vector<Word> telling_keys(Subject& subject, bool varied) {
+  const Word most = all_ones(subject.description().key_bits);
+  const std::uint32_t home = subject.bucket(0);
+  std::vector<Word> keys{0};
+  const auto add_first = [&](Word start, Word stride, bool shares) {
+    for (Word key = start, tries = 0; key != 0 && key <= most && tries < kMostKeysTried; key += stride, ++tries) {
+      const bool is_new = std::find(keys.begin(), keys.end(), key) == keys.end();
+      if (is_new && (subject.bucket(key) == home) == shares) return keys.push_back(key);
+    }
+  };
+  add_first(1, 1, true);
+  add_first(1, 1, true);
+  add_first(1, 1, false);
+  if (!varied) return keys;
+  // For a compare that stops short of the higher bytes.
+  for (const std::uint32_t shift : {8, 16, 32}) add_first(Word{1} << shift, Word{1} << shift, true);
+  add_once(keys, most);
+  return keys;
+}
+
+// From the plainest to the most varied.
+std::vector<Choices> tiers_for(Subject& subject) {
+  const Description& description = subject.description();
+  const bool is_map = description.model == ModelKind::map;
+  Choices plain;
+  if (!is_map && description.lists > 1) plain.lists.push_back(1);
+  if (is_map) plain.keys = telling_keys(subject, false);
+  std::vector<Choices> tiers{plain};
+
+  Choices other = plain;
+  other.values = {all_ones(description.value_bits)};
+  other.noise = description.takes_noise ? 1 : 0;
+  tiers.push_back(other);
+
+  Choices varied = plain;
+  varied.values = {0, 1};
+  add_once(varied.values, all_ones(description.value_bits));
+  if (is_map) varied.keys = telling_keys(subject, true);
+  if (!is_map) add_once(varied.lists, static_cast<std::uint16_t>(description.lists - 1));
+  varied.slots.push_back(static_cast<Slot>(description.capacity - 1));
+  tiers.push_back(varied);
+  if (description.takes_noise) tiers.emplace_back(varied).noise = 1;
+  return tiers;
+}
+
+// Tries the traces in a fixed order, from the `first`th to the `last`th.
+class Enumeration {
+ public:
+  Enumeration(Runner& runner, std::uint64_t first, std::uint64_t last) : runner_(runner), first_(first), last_(last) {}
+
+  void run(std::size_t depth) {
+    if (!runner_.start()) return;
+    const std::vector<Choices> tiers = tiers_for(runner_.checker().subject());
+    for (std::size_t length = 1; length <= depth; ++length) {
+      for (Choices choices : tiers) {
+        moves_.clear();
+        for (std::uint32_t place = 0; place < length; ++place) {
+          moves_.push_back(moves_of(runner_.checker().subject().description(), choices));
+          choices.nodes.push_back(place);
+        }
+        if (!extend()) return;
+      }
+    }
+    runner_.board().state = Board::State::finished;
+  }
+
+ private:
+  // Says whether to go on.
+  bool extend() {
+    if (trace_.size() == moves_.size()) return try_trace();
+    const Description& subject = runner_.checker().subject().description();
+    for (const Step& move : moves_[trace_.size()]) {
+      if (move.node != kNullNode && !allocates(subject.operations[trace_[move.node].operation].action)) continue;
+      trace_.push_back(move);
+      if (!extend()) return false;
+      trace_.pop_back();
+    }
+    return true;
+  }
+
+  bool try_trace() {
+    if (count_++ < first_) return true;
+    runner_.board().case_index = count_ - 1;
+    if (!runner_.replay(trace_)) return false;
+    if (count_ <= last_) return true;
+    runner_.board().state = Board::State::tired;
+    return false;
+  }
+
+  Runner& runner_;
+  std::uint64_t first_;
+  std::uint64_t last_;
+  std::uint64_t count_ = 0;
+  std::vector<Steps> moves_;  // by place in the trace
+  Steps trace_;
+};
+
+}  // namespace
+
+std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth) {
+  const Description& subject = sandbox.description();
+  const std::uint64_t limit = sandbox.forks_per_trace ? kMostTracesInChildrenOfTheirOwn : kBudget / (kCostOfATrace + subject.capacity + subject.lists);
+  const SharedBoard shared = make_board();
+  Board& board = *shared;
+  for (std::uint64_t first = 0; first < limit && !is_interrupted();) {
+    board.state = Board::State::running;
+    board.is_reading = false;
+    board.case_index = first;
+    Child child(board, sandbox.short_hang_seconds(), Child::Output::discarded, [&](Channel&) {
+      Runner runner(sandbox.subject, sandbox.reading, board);
+      Enumeration(runner, first, sandbox.forks_per_trace ? first : limit).run(depth);
+    });
+    while (child.receive()) {
+    }
+    const PropertySet broken = sandbox.verdict(board, *child.ending());
+    if (broken.empty() && board.state == Board::State::finished) break;
+    if (!broken.empty() && !sandbox.learns_to_read_carefully(board)) return Catch{board.trace(subject), broken};
+    first = std::max(first, std::uint64_t{board.case_index}) + (broken.empty() ? 1 : 0);
+  }
+  return std::nullopt;
+}
+
+}  // namespace listcheck::detail

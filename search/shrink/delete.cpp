@@ -1,0 +1,102 @@
+#include "search/shrink/edits.hpp"
+#include "search/shrink/passes.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kLongestForEveryPair = 48;
+
+bool improves_without(Attempts& attempts, std::vector<bool> doomed, Binding binding) {
+  Steps steps = attempts.best().steps;
+  for (std::size_t index = 0; binding == Binding::by_slot && index < steps.size(); ++index) steps[index] = bound_to_slot(attempts, index);
+  return attempts.improves(without(steps, std::move(doomed), attempts.subject()));
+}
+
+// A group is some steps that go together. Deletes runs of groups, from the back, halving the runs.
+void delete_groups(Attempts& attempts, Binding binding, std::size_t shortest, auto find_groups) {
+  auto groups = find_groups();
+  for (std::size_t run = groups.size(); run >= shortest && run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
+    for (std::size_t end = groups.size(); end > 0 && !attempts.is_spent();) {
+      const std::size_t begin = end - std::min(end, run);
+      std::vector<bool> doomed(attempts.length());
+      for (std::size_t group = begin; group < end; ++group) doomed[groups[group].first] = doomed[groups[group].second] = true;
+      if (improves_without(attempts, std::move(doomed), binding)) groups = find_groups();
+      end = std::min(begin, groups.size());
+    }
+  }
+}
+
+using Groups = std::vector<std::pair<std::size_t, std::size_t>>;
+
+// The failing step is never among them.
+Groups single_steps(const Attempts& attempts, auto is_wanted) {
+  Groups groups;
+  for (std::size_t index = 0; index + 1 < attempts.length(); ++index) {
+    if (is_wanted(index)) groups.emplace_back(index, index);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Step bound_to_slot(const Attempts& attempts, std::size_t index) {
+  const Replayed& best = attempts.best();
+  Step step = best.steps[index];
+  if (step.node != kNullNode && best.records[step.node].node != kNoSlot) step.node = node_in_slot(best.records[step.node].node);
+  return step;
+}
+
+void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest) {
+  delete_groups(attempts, binding, shortest, [&] { return single_steps(attempts, [](std::size_t) { return true; }); });
+}
+
+void delete_pairs(Attempts& attempts, Binding binding) {
+  delete_groups(attempts, binding, 1, [&] {
+    Groups pairs;
+    std::vector<std::size_t> makers(attempts.subject().capacity);
+    for (std::size_t index = 0; index + 1 < attempts.length(); ++index) {
+      const StepRecord& record = attempts.best().records[index];
+      if (record.refused || record.node == kNoSlot) continue;
+      if (allocates(attempts.action_at(index))) makers[record.node] = index;
+      if (facts(attempts.action_at(index)).effect == Effect::frees_one) pairs.emplace_back(makers[record.node], index);
+    }
+    return pairs;
+  });
+}
+
+void delete_by_kind(Attempts& attempts) {
+  const auto is_idle = [&](std::size_t index) {
+    return attempts.best().records[index].refused || facts(attempts.action_at(index)).effect == Effect::looks;
+  };
+  const auto is_no_allocation = [&](std::size_t index) { return !allocates(attempts.action_at(index)); };
+  delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64, [&] { return single_steps(attempts, is_idle); });
+  delete_groups(attempts, Binding::by_name, 1, [&] { return single_steps(attempts, is_no_allocation); });
+}
+
+void delete_and_retarget(Attempts& attempts) {
+  if (attempts.length() > kLongestForEveryPair) return;
+  for (std::size_t first = 0; first + 1 < attempts.length() && !attempts.is_spent(); ++first) {
+    for (std::size_t other = 0; first + 1 < attempts.length() && other + 1 < attempts.length(); ++other) {
+      if (other == first) continue;
+      std::vector<bool> doomed(attempts.length());
+      doomed[first] = true;
+      if (allocates(attempts.action_at(other))) {
+        // Whatever named the deleted step's node, or else the failing step, takes the other one's.
+        Steps heirs = attempts.best().steps;
+        Steps last_only = heirs;
+        for (std::size_t index = other + 1; index < heirs.size(); ++index) {
+          if (heirs[index].node == first) heirs[index].node = static_cast<std::uint32_t>(other);
+        }
+        if (last_only.back().node != kNullNode) last_only.back().node = static_cast<std::uint32_t>(other);
+        if (attempts.improves(without(heirs, doomed, attempts.subject())) ||
+            attempts.improves(without(last_only, doomed, attempts.subject()))) {
+          continue;
+        }
+      }
+      doomed[other] = true;
+      improves_without(attempts, std::move(doomed), Binding::by_name);
+    }
+  }
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <listcheck/detail/description.hpp>
+
+#include "models/step.hpp"
+
+namespace listcheck::detail {
+
+// The few settings of each variable that a systematic search tries.
+struct Choices {
+  std::vector<std::uint16_t> lists{0};
+  std::vector<std::uint32_t> nodes;  // names, which may be loose
+  std::vector<Word> values{0};
+  std::vector<Word> keys{0};
+  std::vector<Slot> slots{kNoSlot};
+  std::uint32_t noise = 0;
+};
+
+// Every operation with every combination of them, and the misuse that it tolerates. The plainest come first.
+Steps moves_of(const Description& subject, const Choices& choices);
+
+template <class T>
+void add_once(std::vector<T>& items, T item) {
+  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
+}
+
+}  // namespace listcheck::detail

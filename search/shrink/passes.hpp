@@ -1,0 +1,36 @@
+// The shrink passes. Each tries candidates of one kind against the best trace, until it has none left or no budget.
+#pragma once
+
+#include "search/shrink/attempts.hpp"
+
+namespace listcheck::detail {
+
+// What a step names after the steps before it have changed.
+enum class Binding : std::uint8_t {
+  by_name,  // the node that the same step makes
+  by_slot,  // whichever node is in the same slot, which keeps a fault of one slot in view
+};
+
+// Runs of steps, halving their length down to `shortest`.
+void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest = 1);
+// Allocations together with the steps that free their nodes.
+void delete_pairs(Attempts& attempts, Binding binding);
+// Steps that change nothing, or free nodes, all at once and then in parts.
+void delete_by_kind(Attempts& attempts);
+// Any two steps of a short trace, and one step while the last takes another node.
+void delete_and_retarget(Attempts& attempts);
+
+// Replaces all but the last few steps by one allocation, repeated.
+void refill(Attempts& attempts);
+// Tries every short ending after such a run, and after the trace's own beginning.
+void regrow_ending(Attempts& attempts);
+
+// Sets whole runs of variables to their plainest.
+void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
+// Lowers each value, key, list and slot, wherever it stands.
+void lower_numbers(Attempts& attempts);
+
+// `steps[index]` naming its node by the slot that it had in the best trace.
+Step bound_to_slot(const Attempts& attempts, std::size_t index);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "search/contain/sandbox.hpp"
+
+namespace listcheck::detail {
+
+struct ShrinkOptions {
+  std::uint64_t replays = 150'000;  // a long trace gets more, so that it can at least be halved a few times
+  bool keeps_operation = false;     // the failing operation stays the same, as well as the signature
+  bool is_strict = false;           // every trial runs in a new process, at the full hang limit
+};
+
+// A trace as short and plain as the passes can make it, with the same signature. Nothing if `steps` do not fail.
+std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const ShrinkOptions& options = {});
+
+}  // namespace listcheck::detail
