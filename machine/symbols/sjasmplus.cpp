@@ -52,11 +52,11 @@ void read_sld(SymbolReader& reader) {
 }
 
 bool is_cspect_line(std::string_view line) {
-  const auto takes_hex = [&](std::size_t digits) {
+  for (const std::size_t digits : {8, 8, 2}) {
     const std::string_view word = take_word(line);
-    return word.size() == digits && parse_hex(word);
-  };
-  return takes_hex(8) && takes_hex(8) && takes_hex(2) && !line.empty();
+    if (word.size() != digits || !parse_hex(word)) return false;
+  }
+  return !line.empty();
 }
 
 // address, physical address, type, NAME@LOCAL
