@@ -14,7 +14,8 @@ std::vector<CatalogEntry>& entries() {
 const std::vector<CatalogEntry>& catalog() { return entries(); }
 
 Registration::Registration(SubjectMaker make, bool faulty, std::string name, std::string summary) {
-  const auto later = std::find_if(entries().begin(), entries().end(), [&](const CatalogEntry& entry) { return entry.name > name; });
+  const auto later = std::find_if(entries().begin(), entries().end(),
+                                  [&](const CatalogEntry& entry) { return entry.name > name; });
   entries().insert(later, {std::move(name), std::move(summary), faulty, std::move(make)});
 }
 

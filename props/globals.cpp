@@ -31,8 +31,10 @@ void restore_user_globals() {
   }
 }
 
-// Volatile keeps this from becoming memcpy, which ASan intercepts. Comparing first leaves untouched pages shared.
-__attribute__((no_sanitize("address"))) void copy_unchecked(std::span<const std::uint64_t> from, std::uint64_t* to) {
+// Volatile keeps this from becoming memcpy, which ASan intercepts. Comparing first leaves untouched pages
+// shared.
+__attribute__((no_sanitize("address"))) void copy_unchecked(std::span<const std::uint64_t> from,
+                                                            std::uint64_t* to) {
   const volatile std::uint64_t* source = from.data();
   volatile std::uint64_t* target = to;
   for (std::size_t i = 0, count = from.size(); i < count; ++i) {

@@ -6,7 +6,8 @@
 
 namespace listcheck::detail {
 
-// The writable data of the user's own sources, which listcheck_add links between two markers. Empty without them.
+// The writable data of the user's own sources, which listcheck_add links between two markers. Empty without
+// them.
 std::vector<std::span<std::uint64_t>> user_globals();
 
 // The first call notes what they hold, and each later one puts that back.

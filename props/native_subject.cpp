@@ -20,9 +20,11 @@ PropertySet parse_skipped(std::string_view names, const std::string& subject) {
     if (name.empty()) continue;
     const std::optional<Property> property = find_property(lower_case(name));
     if (!property) {
-      throw InputError(subject, "shape.skip names no property " + in_quotes(name) + did_you_mean(name, names_of(all_properties())));
+      throw InputError(subject, "shape.skip names no property " + in_quotes(name) +
+                                    did_you_mean(name, names_of(all_properties())));
     }
-    if (*property <= Property::termination) throw InputError(subject, "shape.skip cannot skip " + in_quotes(name));
+    if (*property <= Property::termination)
+      throw InputError(subject, "shape.skip cannot skip " + in_quotes(name));
     skipped.add(*property);
   }
   return skipped;
@@ -30,7 +32,8 @@ PropertySet parse_skipped(std::string_view names, const std::string& subject) {
 
 }  // namespace
 
-NativeSubject::NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment)
+NativeSubject::NativeSubject(const std::string& name, const Shape& shape, std::size_t size,
+                             std::size_t alignment)
     : size_(size), alignment_(std::max<std::size_t>(alignment, kChunkBytes)) {
   description_ = {.name = name,
                   .capacity = shape.capacity,
@@ -66,7 +69,8 @@ void NativeSubject::finish_description() {
   handles_.nulls.resize(description_.lists);
 
   std::vector<std::string>& assumptions = description_.assumptions;
-  if (description_.operations.front().has_requires) assumptions.emplace_back("an operation runs only when admits() is true");
+  if (description_.operations.front().has_requires)
+    assumptions.emplace_back("an operation runs only when admits() is true");
   if (description_.free == FreeKind::heap) {
     assumptions.push_back("at most " + counted(description_.capacity, "node") + " live at once");
   }
@@ -92,6 +96,8 @@ Context NativeSubject::context(const Call& call) const {
           call.length};
 }
 
-std::string NativeSubject::explain(Property) { return std::string("the adapter's ") + broken_assertion_ + " is false"; }
+std::string NativeSubject::explain(Property) {
+  return std::string("the adapter's ") + broken_assertion_ + " is false";
+}
 
 }  // namespace listcheck::detail

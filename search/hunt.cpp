@@ -53,7 +53,10 @@ void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
 class Hunt {
  public:
   Hunt(Sandbox& sandbox, const HuntOptions& options)
-      : sandbox_(sandbox), options_(options), workers_(options.jobs), case_limit_(options.cases.value_or(~std::uint64_t{0})) {}
+      : sandbox_(sandbox),
+        options_(options),
+        workers_(options.jobs),
+        case_limit_(options.cases.value_or(~std::uint64_t{0})) {}
 
   Hunted run() {
     for (unsigned job = 0; job < workers_.size(); ++job) start(workers_[job], job);
@@ -85,7 +88,8 @@ class Hunt {
     board.is_reading = false;
     board.case_index = worker.first_case = first_case;
     board.case_limit = case_limit_;
-    worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded, [&](Channel&) { work(sandbox_, options_, board); });
+    worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded,
+                         [&](Channel&) { work(sandbox_, options_, board); });
   }
 
   std::vector<Child*> busy_children() {
@@ -100,7 +104,8 @@ class Hunt {
     const Board& board = *worker.board;
     const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
     const std::uint64_t index = board.case_index;
-    const bool goes_on = broken.empty() ? board.state == Board::State::tired : sandbox_.learns_to_read_carefully(board);
+    const bool goes_on =
+        broken.empty() ? board.state == Board::State::tired : sandbox_.learns_to_read_carefully(board);
     if (goes_on) return start(worker, index);
     worker.child.reset();
     if (broken.empty() || (result_.caught && index >= result_.case_index)) return;
@@ -122,7 +127,8 @@ class Hunt {
     if (options_.cases || result_.caught) return false;
     const std::uint64_t operations = result_.tally.operations();
     const bool has_toured = workers_[0].board->case_index != 0;
-    return has_toured && (operations >= kAmplePerNode * sandbox_.description().capacity || elapsed >= kLongestDefaultSeconds ||
+    return has_toured && (operations >= kAmplePerNode * sandbox_.description().capacity ||
+                          elapsed >= kLongestDefaultSeconds ||
                           (operations >= kLeastOperations && elapsed >= kDefaultSeconds));
   }
 

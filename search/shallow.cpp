@@ -18,7 +18,8 @@ std::vector<Word> telling_keys(Subject& subject, bool varied) {
   const std::uint32_t home = subject.bucket(0);
   std::vector<Word> keys{0};
   const auto add_first = [&](Word start, Word stride, bool shares) {
-    for (Word key = start, tries = 0; key != 0 && key <= most && tries < kMostKeysTried; key += stride, ++tries) {
+    for (Word key = start, tries = 0; key != 0 && key <= most && tries < kMostKeysTried;
+         key += stride, ++tries) {
       const bool is_new = std::find(keys.begin(), keys.end(), key) == keys.end();
       if (is_new && (subject.bucket(key) == home) == shares) return keys.push_back(key);
     }
@@ -61,7 +62,8 @@ std::vector<Choices> tiers_for(Subject& subject) {
 // Tries the traces in a fixed order, from the `first`th to the `last`th.
 class Enumeration {
  public:
-  Enumeration(Runner& runner, std::uint64_t first, std::uint64_t last) : runner_(runner), first_(first), last_(last) {}
+  Enumeration(Runner& runner, std::uint64_t first, std::uint64_t last)
+      : runner_(runner), first_(first), last_(last) {}
 
   void run(std::size_t depth) {
     if (!runner_.start()) return;
@@ -85,7 +87,8 @@ class Enumeration {
     if (trace_.size() == moves_.size()) return try_trace();
     const Description& subject = runner_.checker().subject().description();
     for (const Step& move : moves_[trace_.size()]) {
-      if (move.node != kNullNode && !allocates(subject.operations[trace_[move.node].operation].action)) continue;
+      if (move.node != kNullNode && !allocates(subject.operations[trace_[move.node].operation].action))
+        continue;
       trace_.push_back(move);
       if (!extend()) return false;
       trace_.pop_back();
@@ -114,7 +117,9 @@ class Enumeration {
 
 std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth) {
   const Description& subject = sandbox.description();
-  const std::uint64_t limit = sandbox.forks_per_trace ? kMostTracesInChildrenOfTheirOwn : kBudget / (kCostOfATrace + subject.capacity + subject.lists);
+  const std::uint64_t limit = sandbox.forks_per_trace
+                                  ? kMostTracesInChildrenOfTheirOwn
+                                  : kBudget / (kCostOfATrace + subject.capacity + subject.lists);
   const SharedBoard shared = make_board();
   Board& board = *shared;
   for (std::uint64_t first = 0; first < limit && !is_interrupted();) {
@@ -129,7 +134,8 @@ std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth) {
     }
     const PropertySet broken = sandbox.verdict(board, *child.ending());
     if (broken.empty() && board.state == Board::State::finished) break;
-    if (!broken.empty() && !sandbox.learns_to_read_carefully(board)) return Catch{board.trace(subject), broken};
+    if (!broken.empty() && !sandbox.learns_to_read_carefully(board))
+      return Catch{board.trace(subject), broken};
     first = std::max(first, std::uint64_t{board.case_index}) + (broken.empty() ? 1 : 0);
   }
   return std::nullopt;

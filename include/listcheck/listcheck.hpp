@@ -9,9 +9,10 @@
 #define LISTCHECK_SUBJECT(Adapter, ...) LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, false, __VA_ARGS__)
 
 // The same for a subject that is meant to fail. `check` runs it only when it is named.
-#define LISTCHECK_FAULTY_SUBJECT(Adapter, ...) LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, true, __VA_ARGS__)
+#define LISTCHECK_FAULTY_SUBJECT(Adapter, ...) \
+  LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, true, __VA_ARGS__)
 
 #define LISTCHECK_DETAIL_JOIN(left, right) left##right
-#define LISTCHECK_DETAIL_REGISTER(number, Adapter, faulty, ...)                          \
+#define LISTCHECK_DETAIL_REGISTER(number, Adapter, faulty, ...)                                     \
   static const ::listcheck::detail::Registration LISTCHECK_DETAIL_JOIN(listcheck_subject_, number)( \
       &::listcheck::detail::make_native<Adapter>, faulty, __VA_ARGS__)

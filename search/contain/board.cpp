@@ -19,7 +19,9 @@ constexpr std::size_t kBoardBytes = (sizeof(Board) / kGuardBytes + 1) * kGuardBy
 
 }  // namespace
 
-std::uint64_t Tally::operations() const { return std::accumulate(by_operation.begin(), by_operation.end(), std::uint64_t{0}); }
+std::uint64_t Tally::operations() const {
+  return std::accumulate(by_operation.begin(), by_operation.end(), std::uint64_t{0});
+}
 
 void Tally::add(const Tally& other) {
   for (std::size_t i = 0; i < by_operation.size(); ++i) by_operation[i] += other.by_operation[i];
@@ -30,7 +32,9 @@ void Tally::add(const Tally& other) {
 bool is_well_formed(const Step& step, std::size_t index, const Description& subject) {
   if (step.operation >= subject.operations.size()) return false;
   const bool has_node = names_node(subject.operations[step.operation].action);
-  const auto is_list = [&](std::uint16_t list) { return list < subject.lists || (has_node && list == kOwnList); };
+  const auto is_list = [&](std::uint16_t list) {
+    return list < subject.lists || (has_node && list == kOwnList);
+  };
   return is_list(step.list) && is_list(step.from) && (step.node == kNullNode || step.node < index) &&
          (step.slot == kNoSlot || step.slot < subject.capacity);
 }
@@ -45,8 +49,10 @@ Steps Board::trace(const Description& subject) const {
 }
 
 SharedBoard make_board() {
-  void* whole = ::mmap(nullptr, kBoardBytes + 2 * kGuardBytes, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (whole == MAP_FAILED || ::mprotect(static_cast<char*>(whole) + kGuardBytes, kBoardBytes, PROT_READ | PROT_WRITE) != 0) {
+  void* whole = ::mmap(nullptr, kBoardBytes + 2 * kGuardBytes, PROT_NONE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (whole == MAP_FAILED ||
+      ::mprotect(static_cast<char*>(whole) + kGuardBytes, kBoardBytes, PROT_READ | PROT_WRITE) != 0) {
     throw SystemError(std::string("cannot map memory to share with a child: ") + std::strerror(errno));
   }
   return SharedBoard(reinterpret_cast<Board*>(static_cast<char*>(whole) + kGuardBytes));

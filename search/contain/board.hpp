@@ -25,8 +25,9 @@ struct StepRecord {
   bool refused = false;
 };
 
-// Memory that a child shares with its parent. Each step is written here before it runs, so that the parent has the
-// trace whatever becomes of the child. A wild subject can scribble here too, so the parent checks what it reads.
+// Memory that a child shares with its parent. Each step is written here before it runs, so that the parent
+// has the trace whatever becomes of the child. A wild subject can scribble here too, so the parent checks
+// what it reads.
 struct Board {
   enum class State : std::uint32_t { running, failed, finished, tired };
 

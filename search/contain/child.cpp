@@ -25,7 +25,9 @@ constexpr std::size_t kMostOutputKept = 64 * 1024;
 
 bool dies_quietly = false;
 
-[[noreturn]] void fail(const char* what) { throw SystemError(std::string(what) + ": " + std::strerror(errno)); }
+[[noreturn]] void fail(const char* what) {
+  throw SystemError(std::string(what) + ": " + std::strerror(errno));
+}
 
 double tick_for(double hang_seconds) { return std::clamp(hang_seconds / 8, 0.002, 0.025); }
 
@@ -66,7 +68,8 @@ bool Channel::read_more(bool may_wait) {
   char block[16384];
   const ssize_t count = ::recv(socket_.get(), block, sizeof block, may_wait ? 0 : MSG_DONTWAIT);
   if (count > 0) unread_.append(block, static_cast<std::size_t>(count));
-  return unread_.size() <= kLongestMessage && (count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN)));
+  return unread_.size() <= kLongestMessage &&
+         (count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN)));
 }
 
 std::optional<std::string> Channel::take_message() {
@@ -79,7 +82,8 @@ std::optional<std::string> Channel::take_message() {
   return message;
 }
 
-Child::Child(const Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body)
+Child::Child(const Board& board, double hang_seconds, Output output,
+             const std::function<void(Channel&)>& body)
     : board_(board), hang_seconds_(hang_seconds) {
   int sockets[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) fail("cannot connect to a child");
@@ -88,7 +92,8 @@ Child::Child(const Board& board, double hang_seconds, Output output, const std::
   if (output == Output::kept) output_ = FileDescriptor(::memfd_create("output", MFD_CLOEXEC));
   // Inherited as ignored, it would make every exit status vanish.
   struct sigaction on_child {};
-  if (::sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+  if (::sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
+    std::signal(SIGCHLD, SIG_DFL);
 
   std::fflush(nullptr);
   const pid_t parent = ::getpid();
@@ -97,7 +102,8 @@ Child::Child(const Board& board, double hang_seconds, Output output, const std::
   if (id_ == 0) become_child(parent, output, std::move(far_end), body);
 }
 
-void Child::become_child(pid_t parent, Output output, Channel channel, const std::function<void(Channel&)>& body) {
+void Child::become_child(pid_t parent, Output output, Channel channel,
+                         const std::function<void(Channel&)>& body) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(0);
   channel_ = Channel();
@@ -207,13 +213,15 @@ void Child::reap(bool may_wait) {
     reaped = ::waitpid(id_, &status, may_wait ? 0 : WNOHANG);
   } while (reaped < 0 && errno == EINTR);
   if (reaped == 0) return;
-  ending_ = WIFSIGNALED(status) ? Ending{Ending::Kind::signalled, WTERMSIG(status)} : Ending{Ending::Kind::exited, WEXITSTATUS(status)};
+  ending_ = WIFSIGNALED(status) ? Ending{Ending::Kind::signalled, WTERMSIG(status)}
+                                : Ending{Ending::Kind::exited, WEXITSTATUS(status)};
 }
 
 std::string Child::output() const {
   const off_t size = output_ ? ::lseek(output_.get(), 0, SEEK_END) : 0;
   std::string text(std::min(static_cast<std::size_t>(std::max<off_t>(size, 0)), kMostOutputKept), '\0');
-  const ssize_t count = ::pread(output_.get(), text.data(), text.size(), size - static_cast<off_t>(text.size()));
+  const ssize_t count =
+      ::pread(output_.get(), text.data(), text.size(), size - static_cast<off_t>(text.size()));
   text.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
   return text;
 }

@@ -42,7 +42,8 @@ struct Ending {
   Property property() const { return kind == Kind::hung ? Property::termination : Property::crash; }
 };
 
-// A forked process that runs a subject, and the watchdog over it. It never outlives its parent, or this object.
+// A forked process that runs a subject, and the watchdog over it. It never outlives its parent, or this
+// object.
 class Child {
  public:
   enum class Output : std::uint8_t { discarded, kept };
@@ -65,7 +66,8 @@ class Child {
   std::string output() const;
 
  private:
-  [[noreturn]] void become_child(pid_t parent, Output output, Channel channel, const std::function<void(Channel&)>& body);
+  [[noreturn]] void become_child(pid_t parent, Output output, Channel channel,
+                                 const std::function<void(Channel&)>& body);
   void attend();
   void watch();
   void reap(bool may_wait);

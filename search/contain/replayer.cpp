@@ -19,13 +19,15 @@ const Replayed& Replayer::run(std::span<const Step> steps) {
     replayed_.broken = runner_->replay(steps) ? PropertySet{} : board_->broken;
   } else {
     replayed_.broken = run_in_child(steps);
-    if (!replayed_.broken.empty() && sandbox_.learns_to_read_carefully(*board_)) replayed_.broken = run_in_child(steps);
+    if (!replayed_.broken.empty() && sandbox_.learns_to_read_carefully(*board_))
+      replayed_.broken = run_in_child(steps);
   }
 
   const Description& subject = sandbox_.description();
   const auto checked = [&](Slot slot) { return slot < subject.capacity ? slot : kNoSlot; };
   replayed_.steps = board_->trace(subject);
-  replayed_.records.assign(board_->records.begin(), board_->records.begin() + static_cast<std::ptrdiff_t>(replayed_.steps.size()));
+  replayed_.records.assign(board_->records.begin(),
+                           board_->records.begin() + static_cast<std::ptrdiff_t>(replayed_.steps.size()));
   for (StepRecord& record : replayed_.records) record.node = checked(record.node);
   replayed_.suspect = board_->state == Board::State::failed ? checked(board_->suspect) : kNoSlot;
   return replayed_;

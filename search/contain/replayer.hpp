@@ -12,8 +12,8 @@ struct Replayed {
   Slot suspect = kNoSlot;
 };
 
-// Runs one trace after another: a native subject's in a child that lives until it fails, an emulated one's here.
-// A subject serves one checker at a time, so keep no two of these for an emulated subject.
+// Runs one trace after another: a native subject's in a child that lives until it fails, an emulated one's
+// here. A subject serves one checker at a time, so keep no two of these for an emulated subject.
 class Replayer {
  public:
   Replayer(Sandbox& sandbox, double hang_seconds);

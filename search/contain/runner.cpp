@@ -46,7 +46,8 @@ std::uint32_t Runner::tie_down(std::uint32_t loose_name) const {
   const Model& model = checker_.model();
   if (list >= subject.lists || number >= model.length(list)) return kNullNode;
   const std::uint32_t place = way == 1 ? number : model.length(list) - 1 - number;
-  return checker_.maker_of(subject.model == ModelKind::pool ? model.pool().live_node(place) : model.list(list)[place]);
+  return checker_.maker_of(subject.model == ModelKind::pool ? model.pool().live_node(place)
+                                                            : model.list(list)[place]);
 }
 
 void Runner::post_failure(PropertySet broken) {

@@ -11,8 +11,12 @@ namespace listcheck::detail {
 // these into ordinary names, so the trace on the board holds none.
 inline constexpr std::uint32_t kLooseName = 0x80000000;
 constexpr std::uint32_t node_in_slot(Slot slot) { return kLooseName | slot; }
-constexpr std::uint32_t node_from_head(std::uint32_t list, std::uint32_t place) { return kLooseName | 1U << 29 | list << 16 | place; }
-constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) { return kLooseName | 2U << 29 | list << 16 | place; }
+constexpr std::uint32_t node_from_head(std::uint32_t list, std::uint32_t place) {
+  return kLooseName | 1U << 29 | list << 16 | place;
+}
+constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) {
+  return kLooseName | 2U << 29 | list << 16 | place;
+}
 
 // Runs the checked step, and keeps the board up to date.
 class Runner {
@@ -49,7 +53,8 @@ class Runner {
     const StepVerdict verdict = checker_.run(step, length_ - 1);
     board_.tally.by_operation[step.operation] += verdict.skip == Skip::none ? 1 : 0;
     board_.tally.peak_live = std::max(board_.tally.peak_live, checker_.model().pool().live());
-    if (!verdict.broken.empty()) [[unlikely]] post_failure(verdict.broken);
+    if (!verdict.broken.empty()) [[unlikely]]
+      post_failure(verdict.broken);
     return verdict;
   }
 

@@ -17,7 +17,9 @@ constexpr double kEmulatedHangSeconds = 3600;
 Sandbox::Sandbox(Subject& contained, double hang_limit)
     : subject(contained),
       hang_seconds(description().native ? hang_limit : kEmulatedHangSeconds),
-      reading(description().native && (has_address_sanitizer() || description().free == FreeKind::heap) ? Reading::careful : Reading::bulk) {}
+      reading(description().native && (has_address_sanitizer() || description().free == FreeKind::heap)
+                  ? Reading::careful
+                  : Reading::bulk) {}
 
 PropertySet Sandbox::verdict(const Board& board, const Ending& ending) const {
   const Board::State state = board.state;

@@ -19,7 +19,8 @@ struct Sandbox {
   // Throws SystemError when the subject is emulated, so that the fault is ours.
   PropertySet verdict(const Board& board, const Ending& ending) const;
 
-  // Whether the child ended only because the subject's free nodes cannot be read. If so, they are not read again.
+  // Whether the child ended only because the subject's free nodes cannot be read. If so, they are not read
+  // again.
   bool learns_to_read_carefully(const Board& board);
 
   Subject& subject;

@@ -36,30 +36,40 @@ void ArgumentPicker::begin(const Plan& plan) {
 
   const std::uint32_t lists = description_.lists;
   first_list_ = random_.one_in(4) ? lists - 1 : random_.below(lists);
-  list_span_ = plan.lists == Plan::Lists::all ? lists : plan.lists == Plan::Lists::two ? std::min(lists, 2U) : 1;
+  list_span_ = plan.lists == Plan::Lists::all   ? lists
+               : plan.lists == Plan::Lists::two ? std::min(lists, 2U)
+                                                : 1;
   list_gap_ = plan.lists == Plan::Lists::two ? 1 + random_.below(lists - 1) : 1;
 
   const Word most = all_ones(description_.value_bits);
-  const std::size_t distinct = plan.values == Plan::Values::one ? 1 : plan.values == Plan::Values::few ? 2 + random_.below(3) : values_.size();
+  const std::size_t distinct = plan.values == Plan::Values::one   ? 1
+                               : plan.values == Plan::Values::few ? 2 + random_.below(3)
+                                                                  : values_.size();
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const bool is_edge = plan.values == Plan::Values::edges || random_.one_in(2);
-    values_[i] = i >= distinct ? values_[i % distinct] : is_edge ? edge(description_.value_bits) : random_.next() & most;
+    values_[i] = i >= distinct ? values_[i % distinct]
+                 : is_edge     ? edge(description_.value_bits)
+                               : random_.next() & most;
   }
   value_noise_ = plan.values == Plan::Values::uniform ? most : 0;
   if (plan.values == Plan::Values::uniform) values_.fill(0);
 
   if (description_.model != ModelKind::map) return;
-  last_key_ = key_ = random_.one_in(2) ? edge(description_.key_bits) : random_.next() & all_ones(description_.key_bits);
+  last_key_ = key_ =
+      random_.one_in(2) ? edge(description_.key_bits) : random_.next() & all_ones(description_.key_bits);
   key_stride_ = plan.keys != Plan::Keys::strided ? 1
                 : random_.one_in(2)              ? description_.lists
                                                  : Word{1} << random_.below(description_.key_bits);
   crowded_bucket_ = checker_.subject().bucket(key_);
-  for (Word& key : few_keys_) key = random_.one_in(2) ? edge(description_.key_bits) : near(key_, description_.key_bits);
+  for (Word& key : few_keys_)
+    key = random_.one_in(2) ? edge(description_.key_bits) : near(key_, description_.key_bits);
 }
 
 // Around zero, the top, or a power of two.
 Word ArgumentPicker::edge(std::uint32_t bits) {
-  const std::uint32_t shift = random_.one_in(2) ? std::min(8 * random_.below(bits / 8 + 1) + 7 + random_.below(2), bits - 1) : random_.below(bits);
+  const std::uint32_t shift = random_.one_in(2)
+                                  ? std::min(8 * random_.below(bits / 8 + 1) + 7 + random_.below(2), bits - 1)
+                                  : random_.below(bits);
   const Word choices[] = {0, 0, 1, ~Word{0}, ~Word{0}, ~Word{1}, Word{1} << shift, (Word{1} << shift) - 1};
   return choices[random_.below(8)] & all_ones(bits);
 }
@@ -104,17 +114,23 @@ void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) 
 
   if (takes(action, Variable::from)) {
     step.from = is_hit ? model_.list_of(node) : list(bits);
-    step.list = static_cast<std::uint16_t>((step.from + 1 + random_.below(description_.lists - 1)) % description_.lists);
+    step.list = static_cast<std::uint16_t>((step.from + 1 + random_.below(description_.lists - 1)) %
+                                           description_.lists);
   } else if (takes(action, Variable::list)) {
     step.list = is_hit || is_near_miss ? model_.list_of(node) : list(bits >> 36);
   }
   if (takes(action, Variable::key)) {
-    last_key_ = step.key = is_hit ? pool[node].key : is_near_miss ? near(pool[node].key, description_.key_bits) : roll == 15 ? last_key_ : fresh_key();
+    last_key_ = step.key = is_hit         ? pool[node].key
+                           : is_near_miss ? near(pool[node].key, description_.key_bits)
+                           : roll == 15   ? last_key_
+                                          : fresh_key();
   }
   if (action == Action::map_insert) {
     step.value = fresh_value();
   } else if (takes(action, Variable::value)) {
-    const Word value = is_hit ? pool[node].value : is_near_miss ? near(pool[node].value, description_.value_bits) : fresh_value();
+    const Word value = is_hit         ? pool[node].value
+                       : is_near_miss ? near(pool[node].value, description_.value_bits)
+                                      : fresh_value();
     step.value = value & all_ones(description_.value_bits);
   }
 }
@@ -122,8 +138,11 @@ void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) 
 void ArgumentPicker::fill_extras(Step& step, Action action) {
   const std::uint64_t bits = random_.next();
   if (description_.takes_noise) {
-    const std::uint32_t choices[] = {0, 1, static_cast<std::uint32_t>(bits >> 48), static_cast<std::uint32_t>(bits >> 48)};
-    step.noise = choices[plan_.noise == Plan::Noise::clear ? 0 : plan_.noise == Plan::Noise::set ? 1 : bits >> 16 & 3];
+    const std::uint32_t choices[] = {0, 1, static_cast<std::uint32_t>(bits >> 48),
+                                     static_cast<std::uint32_t>(bits >> 48)};
+    step.noise = choices[plan_.noise == Plan::Noise::clear ? 0
+                         : plan_.noise == Plan::Noise::set ? 1
+                                                           : bits >> 16 & 3];
   }
   const Pool& pool = model_.pool();
   if (description_.free == FreeKind::caller && allocates(action) && !pool.full() && slot_style_ != 0) {
@@ -133,7 +152,8 @@ void ArgumentPicker::fill_extras(Step& step, Action action) {
 
 bool ArgumentPicker::misuse(Step& step, const Operation& operation) {
   const Pool& pool = model_.pool();
-  const Misuse kinds[] = {Misuse::free_node, Misuse::wrong_list, Misuse::null, Misuse::free_node, Misuse::wrong_list};
+  const Misuse kinds[] = {Misuse::free_node, Misuse::wrong_list, Misuse::null, Misuse::free_node,
+                          Misuse::wrong_list};
   const Misuse kind = kinds[random_.below(5)];
   if (!operation.survives(kind)) return false;
 

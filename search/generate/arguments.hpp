@@ -20,7 +20,9 @@ class ArgumentPicker {
     const Action action = operation.action;
     const VariableSet variables = facts(action).variables;
     if (names_node(action)) {
-      if (operation.tolerates != Misuse::none && misuses_ && (bits >> 52 & 0xF) == 0 && misuse(step, operation)) [[unlikely]] return;
+      if (operation.tolerates != Misuse::none && misuses_ && (bits >> 52 & 0xF) == 0 &&
+          misuse(step, operation)) [[unlikely]]
+        return;
       step.node = checker_.maker_of(live_node(bits));
       if (variables.has(Variable::from)) {
         step.from = kOwnList;

@@ -40,7 +40,10 @@ std::uint32_t Generator::begin(const Plan& plan) {
 
   const std::uint32_t capacity = description_.capacity;
   const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
-  const std::uint32_t sweeps = is_grand_tour_ ? 1 : capacity <= kSmallPool ? random_.below(8) : random_.one_in(3) ? 1 : 0;
+  const std::uint32_t sweeps = is_grand_tour_           ? 1
+                               : capacity <= kSmallPool ? random_.below(8)
+                               : random_.one_in(3)      ? 1
+                                                        : 0;
   const std::uint32_t others = is_grand_tour_ ? 16 : 4U << random_.below(4);
   fill_table(tables_[kRising], {32, detour, 0, detour}, true);
   fill_table(tables_[kMixed], {24, 24, sweeps, others}, true);
@@ -51,14 +54,17 @@ std::uint32_t Generator::begin(const Plan& plan) {
   phase_left_ = 1;
   arrival_ = kNever;
   const std::uint32_t there_and_back = 4 * capacity + 64;
-  const std::uint32_t lengths[] = {16 + random_.below(128), there_and_back + random_.below(2 * there_and_back),
-                                   std::max(8 * there_and_back, 4096U), std::max(8 * there_and_back, kMarathonSteps)};
-  return std::min<std::uint32_t>(is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
+  const std::uint32_t lengths[] = {
+      16 + random_.below(128), there_and_back + random_.below(2 * there_and_back),
+      std::max(8 * there_and_back, 4096U), std::max(8 * there_and_back, kMarathonSteps)};
+  return std::min<std::uint32_t>(
+      is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
 }
 
 void Generator::draw_weights(const Plan& plan) {
   const bool has_all = plan.is_grand_tour || random_.one_in(4);
-  for (std::uint32_t& weight : weights_) weight = has_all ? 4 : random_.one_in(3) ? 0 : 1U << random_.below(4);
+  for (std::uint32_t& weight : weights_)
+    weight = has_all ? 4 : random_.one_in(3) ? 0 : 1U << random_.below(4);
 
   // Without a way to make the first node, or to free one, a case would go nowhere.
   const auto keep_one = [&](auto is_needed) {
@@ -78,15 +84,19 @@ void Generator::draw_weights(const Plan& plan) {
 }
 
 void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
-  const auto weight_of = [&](std::size_t index) { return can_name_nodes || !names_node(operations_[index].action) ? weights_[index] : 0; };
+  const auto weight_of = [&](std::size_t index) {
+    return can_name_nodes || !names_node(operations_[index].action) ? weights_[index] : 0;
+  };
   std::array<std::uint32_t, 4> totals{};
-  for (std::size_t index = 0; index < weights_.size(); ++index) totals[kind_of(operations_[index].action)] += weight_of(index);
+  for (std::size_t index = 0; index < weights_.size(); ++index)
+    totals[kind_of(operations_[index].action)] += weight_of(index);
   std::array<std::uint32_t, 4> share{shares.grow, shares.shrink, shares.sweep, shares.other};
   // Where only clear frees nodes, it has to do the draining.
   if (totals[shrink] == 0 && shares.shrink > shares.grow) share[sweep] = shares.shrink;
 
   float whole = 0;
-  for (std::size_t kind = 0; kind < share.size(); ++kind) whole += totals[kind] != 0 ? static_cast<float>(share[kind]) : 0;
+  for (std::size_t kind = 0; kind < share.size(); ++kind)
+    whole += totals[kind] != 0 ? static_cast<float>(share[kind]) : 0;
   const bool is_even = whole == 0;
   if (is_even) whole = static_cast<float>(weights_.size());
 
@@ -97,7 +107,8 @@ void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
   for (std::size_t index = 0; index < weights_.size(); ++index) {
     const Kind kind = kind_of(operations_[index].action);
     if (!is_even && weight_of(index) * share[kind] == 0) continue;
-    const float part = is_even ? 1 : static_cast<float>(weight_of(index) * share[kind]) / static_cast<float>(totals[kind]);
+    const float part =
+        is_even ? 1 : static_cast<float>(weight_of(index) * share[kind]) / static_cast<float>(totals[kind]);
     reach += part * static_cast<float>(table.size()) / whole;
     last = static_cast<std::uint8_t>(index);
     const std::size_t end = std::min(table.size(), static_cast<std::size_t>(reach));
@@ -110,7 +121,8 @@ std::uint32_t Generator::next_target() {
   const std::uint32_t capacity = description_.capacity;
   if (is_grand_tour_) return phases_++ % 2 == 0 ? std::min(capacity, 2U) : capacity;
   const std::uint32_t few = std::min(capacity, 1 + random_.below(is_brief_ ? 8 : 4));
-  const std::uint32_t targets[] = {capacity, capacity, capacity, 0, few, few, random_.below(capacity + 1), random_.below(capacity + 1)};
+  const std::uint32_t targets[] = {
+      capacity, capacity, capacity, 0, few, few, random_.below(capacity + 1), random_.below(capacity + 1)};
   return is_brief_ && capacity > kSmallPool ? few : targets[random_.below(8)];
 }
 

@@ -15,13 +15,16 @@ class Generator {
 
   [[gnu::always_inline]] void next(Step& step) {
     const std::uint32_t live = pool_.live();
-    if (--phase_left_ == 0 || live == arrival_) [[unlikely]] next_phase();
+    if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
+      next_phase();
     const std::uint64_t bits = random_.next();
-    const std::size_t tendency = live == 0 ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
+    const std::size_t tendency =
+        live == 0 ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
     step = {.operation = tables_[tendency][bits >> 58]};
     const Operation& operation = operations_[step.operation];
     // A subject with nothing but insert_after, say, can only be skipped.
-    if (live != 0 || !names_node(operation.action)) [[likely]] arguments_.fill(step, operation, bits);
+    if (live != 0 || !names_node(operation.action)) [[likely]]
+      arguments_.fill(step, operation, bits);
   }
 
  private:

@@ -7,7 +7,8 @@
 namespace listcheck::detail {
 namespace {
 
-// Reads a plan's choices off one drawn number. A generator per choice would cost as much as a hundred checked steps.
+// Reads a plan's choices off one drawn number. A generator per choice would cost as much as a hundred checked
+// steps.
 class Dice {
  public:
   explicit Dice(std::uint64_t bits) : bits_(bits) {}

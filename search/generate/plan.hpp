@@ -4,8 +4,8 @@
 
 namespace listcheck::detail {
 
-// The character of one random case. Each case favours some things and leaves others out altogether, which reaches
-// states that an even mix never does.
+// The character of one random case. Each case favours some things and leaves others out altogether, which
+// reaches states that an even mix never does.
 struct Plan {
   enum class Length : std::uint8_t { brief, usual, extended, marathon };
   enum class Positions : std::uint8_t { anywhere, heads, tails, ends, mixed };

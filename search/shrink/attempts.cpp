@@ -14,7 +14,8 @@ constexpr std::uint64_t kReplaysPerNewChild = 10;
 
 }  // namespace
 
-Attempts::Attempts(Replayer& replayer, const Description& subject, const Replayed& failing, bool keeps_operation)
+Attempts::Attempts(Replayer& replayer, const Description& subject, const Replayed& failing,
+                   bool keeps_operation)
     : replayer_(replayer), subject_(subject), keeps_operation_(keeps_operation), best_(tidied(failing)) {}
 
 std::uint64_t Attempts::cost_of(std::size_t length) const {
@@ -26,7 +27,7 @@ bool Attempts::is_spent() const { return left_ == 0 || is_interrupted(); }
 
 const Replayed& Attempts::observe(std::span<const Step> steps) {
   const Replayed& replayed = replayer_.run(steps);
-  const std::uint64_t penalty = replayed.broken.has(Property::termination) ? kReplaysPerHang
+  const std::uint64_t penalty = replayed.broken.has(Property::termination)    ? kReplaysPerHang
                                 : subject_.native && !replayed.broken.empty() ? kReplaysPerNewChild
                                                                               : 0;
   left_ -= std::min(left_, cost_of(replayed.steps.size()) + penalty);
@@ -37,7 +38,8 @@ Attempts::Result Attempts::attempt(std::span<const Step> candidate) {
   if (is_spent()) return Result::other;
   static_assert(std::has_unique_object_representations_v<Step>);
   // A collision costs one candidate, never a wrong result.
-  const std::size_t digest = std::hash<std::string_view>{}({reinterpret_cast<const char*>(candidate.data()), candidate.size_bytes()});
+  const std::size_t digest = std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(candidate.data()), candidate.size_bytes()});
   const auto [known, is_new] = tried_.try_emplace(digest, Result::other);
   if (!is_new) {
     // Building and hashing a long candidate is not free either.
@@ -47,10 +49,13 @@ Attempts::Result Attempts::attempt(std::span<const Step> candidate) {
 
   const Replayed& replayed = observe(candidate);
   if (replayed.broken.empty()) {
-    return known->second = !replayed.records.empty() && replayed.records.back().skipped ? Result::skipped_last : Result::held;
+    return known->second = !replayed.records.empty() && replayed.records.back().skipped ? Result::skipped_last
+                                                                                        : Result::held;
   }
   if (replayed.broken.first() != best_.broken.first()) return Result::other;
-  if (keeps_operation_ && (replayed.steps.empty() || replayed.steps.back().operation != best_.steps.back().operation)) return Result::other;
+  if (keeps_operation_ &&
+      (replayed.steps.empty() || replayed.steps.back().operation != best_.steps.back().operation))
+    return Result::other;
   Replayed tidy = tidied(replayed);
   if (!is_simpler(tidy.steps, best_.steps)) return Result::other;
   best_ = std::move(tidy);

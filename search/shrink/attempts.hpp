@@ -18,7 +18,9 @@ class Attempts {
   // It ends at its failing step, and none of its steps is skipped.
   const Replayed& best() const { return best_; }
   std::size_t length() const { return best_.steps.size(); }
-  Action action_at(std::size_t index) const { return subject_.operations[best_.steps[index].operation].action; }
+  Action action_at(std::size_t index) const {
+    return subject_.operations[best_.steps[index].operation].action;
+  }
 
   // Keeps the candidate if it fails in the same way, and is simpler.
   Result attempt(std::span<const Step> candidate);
@@ -26,7 +28,8 @@ class Attempts {
   // Only to look at. Lasts until the next attempt.
   const Replayed& observe(std::span<const Step> steps);
 
-  // The budget is counted in replays, so that a result does not depend on the machine. A long one counts as several.
+  // The budget is counted in replays, so that a result does not depend on the machine. A long one counts as
+  // several.
   std::uint64_t cost_of(std::size_t length) const;
   void allow(std::uint64_t replays) { left_ = replays; }
   std::uint64_t left() const { return left_; }

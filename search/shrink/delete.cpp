@@ -8,7 +8,8 @@ constexpr std::size_t kLongestForEveryPair = 48;
 
 bool improves_without(Attempts& attempts, std::vector<bool> doomed, Binding binding) {
   Steps steps = attempts.best().steps;
-  for (std::size_t index = 0; binding == Binding::by_slot && index < steps.size(); ++index) steps[index] = bound_to_slot(attempts, index);
+  for (std::size_t index = 0; binding == Binding::by_slot && index < steps.size(); ++index)
+    steps[index] = bound_to_slot(attempts, index);
   return attempts.improves(without(steps, std::move(doomed), attempts.subject()));
 }
 
@@ -19,7 +20,8 @@ void delete_groups(Attempts& attempts, Binding binding, std::size_t shortest, au
     for (std::size_t end = groups.size(); end > 0 && !attempts.is_spent();) {
       const std::size_t begin = end - std::min(end, run);
       std::vector<bool> doomed(attempts.length());
-      for (std::size_t group = begin; group < end; ++group) doomed[groups[group].first] = doomed[groups[group].second] = true;
+      for (std::size_t group = begin; group < end; ++group)
+        doomed[groups[group].first] = doomed[groups[group].second] = true;
       if (improves_without(attempts, std::move(doomed), binding)) groups = find_groups();
       end = std::min(begin, groups.size());
     }
@@ -42,12 +44,14 @@ Groups single_steps(const Attempts& attempts, auto is_wanted) {
 Step bound_to_slot(const Attempts& attempts, std::size_t index) {
   const Replayed& best = attempts.best();
   Step step = best.steps[index];
-  if (step.node != kNullNode && best.records[step.node].node != kNoSlot) step.node = node_in_slot(best.records[step.node].node);
+  if (step.node != kNullNode && best.records[step.node].node != kNoSlot)
+    step.node = node_in_slot(best.records[step.node].node);
   return step;
 }
 
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest) {
-  delete_groups(attempts, binding, shortest, [&] { return single_steps(attempts, [](std::size_t) { return true; }); });
+  delete_groups(attempts, binding, shortest,
+                [&] { return single_steps(attempts, [](std::size_t) { return true; }); });
 }
 
 void delete_pairs(Attempts& attempts, Binding binding) {
@@ -58,7 +62,8 @@ void delete_pairs(Attempts& attempts, Binding binding) {
       const StepRecord& record = attempts.best().records[index];
       if (record.refused || record.node == kNoSlot) continue;
       if (allocates(attempts.action_at(index))) makers[record.node] = index;
-      if (facts(attempts.action_at(index)).effect == Effect::frees_one) pairs.emplace_back(makers[record.node], index);
+      if (facts(attempts.action_at(index)).effect == Effect::frees_one)
+        pairs.emplace_back(makers[record.node], index);
     }
     return pairs;
   });
@@ -69,7 +74,8 @@ void delete_by_kind(Attempts& attempts) {
     return attempts.best().records[index].refused || facts(attempts.action_at(index)).effect == Effect::looks;
   };
   const auto is_no_allocation = [&](std::size_t index) { return !allocates(attempts.action_at(index)); };
-  delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64, [&] { return single_steps(attempts, is_idle); });
+  delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64,
+                [&] { return single_steps(attempts, is_idle); });
   delete_groups(attempts, Binding::by_name, 1, [&] { return single_steps(attempts, is_no_allocation); });
 }
 

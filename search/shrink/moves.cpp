@@ -25,12 +25,15 @@ Steps moves_of(std::uint16_t index, const Description& subject, const Choices& c
     multiply(steps, &Step::node, choices.nodes);
     if (operation.survives(Misuse::null)) steps.push_back({.operation = index, .noise = choices.noise});
     std::vector<std::uint16_t> claims{kOwnList};
-    if (operation.survives(Misuse::wrong_list)) claims.insert(claims.end(), choices.lists.begin(), choices.lists.end());
-    if (takes(action, Variable::list)) multiply(steps, takes(action, Variable::from) ? &Step::from : &Step::list, claims);
+    if (operation.survives(Misuse::wrong_list))
+      claims.insert(claims.end(), choices.lists.begin(), choices.lists.end());
+    if (takes(action, Variable::list))
+      multiply(steps, takes(action, Variable::from) ? &Step::from : &Step::list, claims);
   } else if (takes(action, Variable::from)) {
     multiply(steps, &Step::from, choices.lists);
   }
-  if (takes(action, Variable::list) && (!names_node(action) || takes(action, Variable::from))) multiply(steps, &Step::list, choices.lists);
+  if (takes(action, Variable::list) && (!names_node(action) || takes(action, Variable::from)))
+    multiply(steps, &Step::list, choices.lists);
   if (takes(action, Variable::key)) multiply(steps, &Step::key, choices.keys);
   if (takes(action, Variable::value)) multiply(steps, &Step::value, choices.values);
   if (allocates(action) && subject.free == FreeKind::caller) multiply(steps, &Step::slot, choices.slots);

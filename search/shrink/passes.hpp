@@ -1,4 +1,5 @@
-// The shrink passes. Each tries candidates of one kind against the best trace, until it has none left or no budget.
+// The shrink passes. Each tries candidates of one kind against the best trace, until it has none left or no
+// budget.
 #pragma once
 
 #include "search/shrink/attempts.hpp"

@@ -1,5 +1,6 @@
-// Deleting steps changes which slots the later ones get, so it cannot shorten a trace whose fault lies in one slot, or
-// needs some count. These passes build a new trace instead: the shortest way to that slot or count, then a short ending.
+// Deleting steps changes which slots the later ones get, so it cannot shorten a trace whose fault lies in one
+// slot, or needs some count. These passes build a new trace instead: the shortest way to that slot or count,
+// then a short ending.
 #include <set>
 #include <unordered_set>
 
@@ -74,14 +75,18 @@ std::vector<Fill> fills_for(Attempts& attempts) {
     for (std::size_t index = 0; index < subject.operations.size(); ++index) {
       const Action action = subject.operations[index].action;
       if (!allocates(action) || names_node(action) || fillers.size() == kMostFillers) continue;
-      add_once(fillers, Step{.operation = static_cast<std::uint16_t>(index), .list = list, .noise = value == 0 ? 0 : model.noise, .value = value});
+      add_once(fillers, Step{.operation = static_cast<std::uint16_t>(index),
+                             .list = list,
+                             .noise = value == 0 ? 0 : model.noise,
+                             .value = value});
     }
   }
 
   std::vector<Fill> fills;
   const std::size_t length = std::min<std::size_t>(attempts.length(), subject.capacity + 1);
   for (const Step& filler : fillers) {
-    for (int variant = 0; variant < (subject.model == ModelKind::map ? 2 : 1) && !attempts.is_spent(); ++variant) {
+    for (int variant = 0; variant < (subject.model == ModelKind::map ? 2 : 1) && !attempts.is_spent();
+         ++variant) {
       Fill& fill = fills.emplace_back(Fill{Steps(length, filler), {}});
       if (subject.model == ModelKind::map) give_keys(attempts, fill.steps, variant == 1);
       const Replayed& replayed = attempts.observe(fill.steps);
@@ -94,39 +99,51 @@ std::vector<Fill> fills_for(Attempts& attempts) {
 }
 
 // The lengths of a fill that are worth an ending: around a slot that is involved, and around the end.
-std::set<std::size_t> telling_lengths(const Fill& fill, std::span<const Slot> involved, const Attempts& attempts) {
+std::set<std::size_t> telling_lengths(const Fill& fill, std::span<const Slot> involved,
+                                      const Attempts& attempts) {
   std::set<std::size_t> lengths;
   const auto add_around = [&](std::size_t length) {
-    for (std::size_t near = length - std::min<std::size_t>(length, 2); near <= std::min(length + 2, fill.steps.size()); ++near) lengths.insert(near);
+    for (std::size_t near = length - std::min<std::size_t>(length, 2);
+         near <= std::min(length + 2, fill.steps.size()); ++near)
+      lengths.insert(near);
   };
   for (std::size_t index = 0; index < fill.slots.size(); ++index) {
-    if (std::find(involved.begin(), involved.end(), fill.slots[index]) != involved.end()) add_around(index + 1);
+    if (std::find(involved.begin(), involved.end(), fill.slots[index]) != involved.end())
+      add_around(index + 1);
   }
   add_around(std::min<std::size_t>(fill.steps.size(), attempts.subject().capacity));
   return lengths;
 }
 
-Steps first_of(const Steps& steps, std::size_t length) { return {steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(length)}; }
+Steps first_of(const Steps& steps, std::size_t length) {
+  return {steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(length)};
+}
 
 Choices choices_after(const Attempts& attempts, const Steps& beginning, std::span<const Slot> involved) {
   const Description& subject = attempts.subject();
   const Step& failing = attempts.best().steps.back();
   const Step model = last_allocation(attempts);
   const std::uint16_t list = list_of(attempts, attempts.length() - 1);
-  Choices choices{.lists = {list}, .values = {failing.value}, .keys = {failing.key}, .slots = {model.slot}, .noise = failing.noise};
+  Choices choices{.lists = {list},
+                  .values = {failing.value},
+                  .keys = {failing.key},
+                  .slots = {model.slot},
+                  .noise = failing.noise};
   if (subject.model == ModelKind::lists && subject.lists > 1) {
     const bool has_other = failing.from != kOwnList && failing.from != list;
     add_once(choices.lists, static_cast<std::uint16_t>(has_other ? failing.from : list == 0 ? 1 : 0));
   }
   add_once(choices.values, model.value);
   add_once(choices.keys, model.key);
-  for (const Slot slot : involved.first(std::min<std::size_t>(involved.size(), 2))) choices.nodes.push_back(node_in_slot(slot));
+  for (const Slot slot : involved.first(std::min<std::size_t>(involved.size(), 2)))
+    choices.nodes.push_back(node_in_slot(slot));
   for (const std::uint32_t place : {0, 1}) {
     choices.nodes.push_back(node_from_head(list, place));
     choices.nodes.push_back(node_from_tail(list, place));
   }
   // In a map, a key is the only way to name a node.
-  for (std::size_t back = 1; back <= std::min<std::size_t>(beginning.size(), 2); ++back) add_once(choices.keys, beginning[beginning.size() - back].key);
+  for (std::size_t back = 1; back <= std::min<std::size_t>(beginning.size(), 2); ++back)
+    add_once(choices.keys, beginning[beginning.size() - back].key);
   if (!beginning.empty()) add_once(choices.keys, beginning.front().key);
   return choices;
 }
@@ -138,7 +155,8 @@ bool try_endings(Attempts& attempts, Steps& trace, const Steps& moves, std::size
     trace.push_back(move);
     const Attempts::Result result = attempts.attempt(trace);
     if (result == Attempts::Result::better) return true;
-    if (depth > 1 && result == Attempts::Result::held && try_endings(attempts, trace, moves, depth - 1)) return true;
+    if (depth > 1 && result == Attempts::Result::held && try_endings(attempts, trace, moves, depth - 1))
+      return true;
     trace.pop_back();
   }
   return false;
@@ -169,12 +187,14 @@ void regrow_ending(Attempts& attempts) {
   const std::vector<Slot> involved = slots_involved(attempts);
   std::vector<Steps> beginnings;
   for (const Fill& fill : fills_for(attempts)) {
-    for (const std::size_t length : telling_lengths(fill, involved, attempts)) beginnings.push_back(first_of(fill.steps, length));
+    for (const std::size_t length : telling_lengths(fill, involved, attempts))
+      beginnings.push_back(first_of(fill.steps, length));
   }
   for (std::size_t cut = 2; cut <= std::min(kLongestEnding + 1, attempts.length()); ++cut) {
     beginnings.push_back(first_of(attempts.best().steps, attempts.length() - cut));
   }
-  std::stable_sort(beginnings.begin(), beginnings.end(), [](const Steps& left, const Steps& right) { return left.size() < right.size(); });
+  std::stable_sort(beginnings.begin(), beginnings.end(),
+                   [](const Steps& left, const Steps& right) { return left.size() < right.size(); });
 
   for (std::size_t depth = 1; depth <= kLongestEnding; ++depth) {
     for (Steps& beginning : beginnings) {

@@ -56,9 +56,11 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
   const Replayed& original = replayer.run(steps);
   if (original.broken.empty()) return std::nullopt;
 
-  Attempts attempts(replayer, sandbox.description(), original, options.keeps_operation && !original.steps.empty());
+  Attempts attempts(replayer, sandbox.description(), original,
+                    options.keeps_operation && !original.steps.empty());
   const bool forks = trials.forks_per_trace && sandbox.description().native;
-  attempts.allow(std::max(options.replays / (forks ? kSlowdownWhenForking : 1), kLeastReplays * attempts.cost_of(attempts.length())));
+  attempts.allow(std::max(options.replays / (forks ? kSlowdownWhenForking : 1),
+                          kLeastReplays * attempts.cost_of(attempts.length())));
   while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts)) {
   }
   sandbox.reading = trials.reading;

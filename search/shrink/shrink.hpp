@@ -10,7 +10,8 @@ struct ShrinkOptions {
   bool is_strict = false;           // every trial runs in a new process, at the full hang limit
 };
 
-// A trace as short and plain as the passes can make it, with the same signature. Nothing if `steps` do not fail.
+// A trace as short and plain as the passes can make it, with the same signature. Nothing if `steps` do not
+// fail.
 std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const ShrinkOptions& options = {});
 
 }  // namespace listcheck::detail

@@ -49,8 +49,9 @@ void lower(Attempts& attempts, auto visit) {
   const auto improves_with = [&](auto replace) {
     Steps candidate = attempts.best().steps;
     for (std::size_t index = 0; index < candidate.size(); ++index) {
-      visit(candidate[index], attempts.action_at(index),
-            [&](auto& number) { number = static_cast<std::remove_reference_t<decltype(number)>>(replace(number)); });
+      visit(candidate[index], attempts.action_at(index), [&](auto& number) {
+        number = static_cast<std::remove_reference_t<decltype(number)>>(replace(number));
+      });
     }
     return candidate != attempts.best().steps && attempts.improves(candidate);
   };
@@ -61,20 +62,26 @@ void lower(Attempts& attempts, auto visit) {
   improves_with([&](Word number) { return ranks.at(number); });
 
   // A bit goes from all at once, which keeps keys together in their bucket.
-  for (Word bit = Word{1} << 63; bit != 0; bit >>= 1) improves_with([&](Word number) { return number & ~bit; });
+  for (Word bit = Word{1} << 63; bit != 0; bit >>= 1)
+    improves_with([&](Word number) { return number & ~bit; });
 
   const std::set<Word> distinct = numbers();
   if (distinct.size() > kMostNumbersLowered) return;
   for (Word current : distinct) {
     const auto lowers_to = [&](Word lower_number) {
       if (lower_number >= current) return false;
-      const auto swapped = [&](Word number) { return number == current ? lower_number : number == lower_number ? current : number; };
-      if (!improves_with([&](Word number) { return number == current ? lower_number : number; }) && !improves_with(swapped)) return false;
+      const auto swapped = [&](Word number) {
+        return number == current ? lower_number : number == lower_number ? current : number;
+      };
+      if (!improves_with([&](Word number) { return number == current ? lower_number : number; }) &&
+          !improves_with(swapped))
+        return false;
       current = lower_number;
       return true;
     };
     if (lowers_to(0) || lowers_to(1) || lowers_to(2)) continue;
-    for (Word bit = std::bit_floor(current); bit != 0; bit >>= 1) lowers_to(current & ~bit) || lowers_to(current - std::min(current, bit));
+    for (Word bit = std::bit_floor(current); bit != 0; bit >>= 1)
+      lowers_to(current & ~bit) || lowers_to(current - std::min(current, bit));
   }
 }
 

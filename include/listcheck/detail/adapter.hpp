@@ -27,7 +27,8 @@ class Adapted final : public NativeSubject {
     description_.counts_destructions = kHas<member::Destructions>;
     description_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
     for_each_of<Field, kFieldCount>([this]<Field F>() {
-      if constexpr (T::template kReads<F>) description_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
+      if constexpr (T::template kReads<F>)
+        description_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
     });
     for_each_of<Action, kActionCount>([this]<Action A>() {
       if constexpr (T::template does<A>()) {
@@ -64,7 +65,8 @@ class Adapted final : public NativeSubject {
         if (call.action == A) perform<A>(call, outcome);
       }
     });
-    if constexpr (kHas<member::Destructions>) outcome.destroyed = static_cast<std::uint16_t>(adapter_->destructions());
+    if constexpr (kHas<member::Destructions>)
+      outcome.destroyed = static_cast<std::uint16_t>(adapter_->destructions());
     return outcome;
   }
 
@@ -72,7 +74,9 @@ class Adapted final : public NativeSubject {
     Word word = 0;
     for_each_of<Field, kFieldCount>([&]<Field F>() {
       if constexpr (T::template kReads<F>) {
-        if (field == F) word = to_word<F>(read_field<F>(*adapter_, index, from_word(is_node_field(F) ? handles_.nodes[index] : 0)));
+        if (field == F)
+          word = to_word<F>(
+              read_field<F>(*adapter_, index, from_word(is_node_field(F) ? handles_.nodes[index] : 0)));
       }
     });
     return word;
@@ -89,7 +93,8 @@ class Adapted final : public NativeSubject {
   std::uint32_t bucket([[maybe_unused]] Word key) override {
     if constexpr (kHas<member::Bucket>) {
       // Out of range, it files the key somewhere, and the subject's own buckets disagree.
-      return static_cast<std::uint32_t>(adapter_->bucket(static_cast<decltype(Arguments<S>::key)>(key))) % kShape.lists;
+      return static_cast<std::uint32_t>(adapter_->bucket(static_cast<decltype(Arguments<S>::key)>(key))) %
+             kShape.lists;
     }
     return 0;
   }
@@ -130,7 +135,8 @@ class Adapted final : public NativeSubject {
     } else {
       // Null may be -1 in one type and $FF in another.
       const auto number = static_cast<std::int64_t>(link);
-      const bool is_null = link == static_cast<Link>(kShape.null) && !(T::kCountsHandles && T::is_counted_handle(number));
+      const bool is_null =
+          link == static_cast<Link>(kShape.null) && !(T::kCountsHandles && T::is_counted_handle(number));
       return static_cast<Word>(is_null ? kShape.null : number);
     }
   }
@@ -230,7 +236,8 @@ class Adapted final : public NativeSubject {
         if (result.has_value()) outcome.result = handle_word(*result);
       } else {
         outcome.result = handle_word(Member::call(*adapter_, arguments));
-        outcome.failed = outcome.result == handles_.nulls[call.list] || (T::kHasPointers && outcome.result == 0);
+        outcome.failed =
+            outcome.result == handles_.nulls[call.list] || (T::kHasPointers && outcome.result == 0);
       }
     }
   }
@@ -245,11 +252,14 @@ class Adapted final : public NativeSubject {
       // No further than the subject's own size: a wrong one shows in its own cell.
       for (std::uint32_t list = 0; list < (F == Field::entry ? kShape.lists : 1); ++list) {
         constexpr Field kSize = F == Field::entry ? Field::size : Field::free_size;
-        const auto size = static_cast<std::uint32_t>(std::min<Word>(to_cell<kSize>(read_field<kSize>(adapter, list, {})), kShape.capacity));
+        const auto size = static_cast<std::uint32_t>(
+            std::min<Word>(to_cell<kSize>(read_field<kSize>(adapter, list, {})), kShape.capacity));
         read_leading<CellType, W == Way::all>(view, F, list * kShape.capacity, size, cell);
       }
     } else {
-      constexpr std::uint32_t kCount = is_node_field(F) ? kShape.capacity : F <= Field::size ? kShape.lists : 1;
+      constexpr std::uint32_t kCount = is_node_field(F)   ? kShape.capacity
+                                       : F <= Field::size ? kShape.lists
+                                                          : 1;
       if constexpr (W == Way::all) read_all<CellType, kCount>(view.cells + view.column(F).offset, cell);
       if constexpr (W == Way::changes) read_changes<CellType, kCount>(view, F, cell);
       if constexpr (W == Way::compared) read_compared<CellType>(view, F, kCount, cell);
@@ -286,7 +296,8 @@ class Adapted final : public NativeSubject {
 template <class S>
 std::unique_ptr<Subject> make_native(const std::string& name) {
   constexpr bool kHasShape = requires { typename std::bool_constant<Shape(S::shape).caller_nodes>; };
-  static_assert(kHasShape, "listcheck: an adapter needs 'static constexpr listcheck::Shape shape{.capacity = ...};'");
+  static_assert(kHasShape,
+                "listcheck: an adapter needs 'static constexpr listcheck::Shape shape{.capacity = ...};'");
   if constexpr (kHasShape) return std::make_unique<Adapted<S>>(name);
   return nullptr;
 }

@@ -26,7 +26,7 @@ template <class T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
 template <class T>
-concept HandleType = std::is_pointer_v<T> || (Number<T> && !std::is_same_v<T, bool>);
+concept HandleType = std::is_pointer_v<T> ||(Number<T> && !std::is_same_v<T, bool>);
 
 // The type of handles, from the first member that shows it.
 template <class S>
@@ -56,7 +56,8 @@ template <class S>
 using HandleOf = typename decltype(sample_handle(std::declval<S&>()))::type;
 
 template <std::uint32_t Bits>
-using NumberOf = std::conditional_t<(Bits < 32), int, std::conditional_t<Bits == 32, std::uint32_t, std::uint64_t>>;
+using NumberOf =
+    std::conditional_t<(Bits < 32), int, std::conditional_t<Bits == 32, std::uint32_t, std::uint64_t>>;
 
 // Whatever a member might be passed.
 template <class S>
@@ -71,26 +72,28 @@ struct Arguments {
 };
 
 template <class Pointer>
-concept FunctionPointer = std::is_member_function_pointer_v<Pointer> || std::is_function_v<std::remove_pointer_t<Pointer>>;
+concept FunctionPointer =
+    std::is_member_function_pointer_v<Pointer> || std::is_function_v<std::remove_pointer_t<Pointer>>;
 
 // A member that has the right name and the wrong parameters is an error: left out, it would go unchecked.
-#define LISTCHECK_DETAIL_MEMBER(Tag, member, usage, ...)                                                      \
-  struct Tag {                                                                                                \
-    template <class S>                                                                                        \
-    static constexpr bool kNamed = requires {                                                                 \
-      requires FunctionPointer<decltype(&S::member)>;                                                         \
-    };                                                                                                        \
-    template <class S>                                                                                        \
-    [[gnu::always_inline]] static auto call(S& s, [[maybe_unused]] const Arguments<S>& a)                     \
-        -> decltype(s.member(__VA_ARGS__)) {                                                                  \
-      return s.member(__VA_ARGS__);                                                                           \
-    }                                                                                                         \
-    template <class S>                                                                                        \
-    static constexpr bool found() {                                                                           \
-      constexpr bool kCallable = requires(S & s, const Arguments<S>& a) { s.member(__VA_ARGS__); };           \
-      static_assert(kCallable || !kNamed<S>, "listcheck: the adapter's " #member " must be callable as " #member usage); \
-      return kCallable;                                                                                       \
-    }                                                                                                         \
+#define LISTCHECK_DETAIL_MEMBER(Tag, member, usage, ...)                                            \
+  struct Tag {                                                                                      \
+    template <class S>                                                                              \
+    static constexpr bool kNamed = requires {                                                       \
+      requires FunctionPointer<decltype(&S::member)>;                                               \
+    };                                                                                              \
+    template <class S>                                                                              \
+    [[gnu::always_inline]] static auto call(S& s, [[maybe_unused]] const Arguments<S>& a)           \
+        -> decltype(s.member(__VA_ARGS__)) {                                                        \
+      return s.member(__VA_ARGS__);                                                                 \
+    }                                                                                               \
+    template <class S>                                                                              \
+    static constexpr bool found() {                                                                 \
+      constexpr bool kCallable = requires(S & s, const Arguments<S>& a) { s.member(__VA_ARGS__); }; \
+      static_assert(kCallable || !kNamed<S>,                                                        \
+                    "listcheck: the adapter's " #member " must be callable as " #member usage);     \
+      return kCallable;                                                                             \
+    }                                                                                               \
   }
 
 namespace member {
@@ -107,8 +110,10 @@ LISTCHECK_DETAIL_MEMBER(MapInsert, insert, "(key, value)", a.key, a.value);
 LISTCHECK_DETAIL_MEMBER(PushNodeFront, push_front, "(list, value, node)", a.list, a.value, a.node);
 LISTCHECK_DETAIL_MEMBER(PushNodeBack, push_back, "(list, value, node)", a.list, a.value, a.node);
 LISTCHECK_DETAIL_MEMBER(InsertNodeSorted, insert_sorted, "(list, value, node)", a.list, a.value, a.node);
-LISTCHECK_DETAIL_MEMBER(InsertNodeBefore, insert_before, "(list, at, value, node)", a.list, a.at, a.value, a.node);
-LISTCHECK_DETAIL_MEMBER(InsertNodeAfter, insert_after, "(list, at, value, node)", a.list, a.at, a.value, a.node);
+LISTCHECK_DETAIL_MEMBER(InsertNodeBefore, insert_before, "(list, at, value, node)", a.list, a.at, a.value,
+                        a.node);
+LISTCHECK_DETAIL_MEMBER(InsertNodeAfter, insert_after, "(list, at, value, node)", a.list, a.at, a.value,
+                        a.node);
 LISTCHECK_DETAIL_MEMBER(AllocNode, alloc, "(node)", a.node);
 LISTCHECK_DETAIL_MEMBER(MapInsertNode, insert, "(key, value, node)", a.key, a.value, a.node);
 
@@ -151,10 +156,12 @@ LISTCHECK_DETAIL_MEMBER(Null, null, "(list)", a.list);
 LISTCHECK_DETAIL_MEMBER(FreeNull, free_null, "()", );
 LISTCHECK_DETAIL_MEMBER(Reserved, reserved, "(), giving a std::array of handles", );
 LISTCHECK_DETAIL_MEMBER(Bucket, bucket, "(key)", a.key);
-LISTCHECK_DETAIL_MEMBER(Destructions, destructions, "(), giving the objects destroyed since it was last called", );
+LISTCHECK_DETAIL_MEMBER(Destructions, destructions,
+                        "(), giving the objects destroyed since it was last called", );
 LISTCHECK_DETAIL_MEMBER(Invariant, invariant, "()", );
 // These three are called with arguments of their own.
-LISTCHECK_DETAIL_MEMBER(MapIterate, iterate, "(visit), where visit takes a handle", static_cast<void (*)(HandleOf<S>)>(nullptr));
+LISTCHECK_DETAIL_MEMBER(MapIterate, iterate, "(visit), where visit takes a handle",
+                        static_cast<void (*)(HandleOf<S>)>(nullptr));
 LISTCHECK_DETAIL_MEMBER(Admits, admits, "(const listcheck::Context&)", Context{});
 LISTCHECK_DETAIL_MEMBER(Ensures, ensures, "(const listcheck::Context&)", Context{});
 
@@ -171,9 +178,10 @@ struct Nth<0, First, Rest...> {
 
 template <Field F>
 using FieldMember =
-    typename Nth<static_cast<std::size_t>(F), member::Next, member::Prev, member::Value, member::Key, member::Used, member::FreeNext,
-                 member::FreePrev, member::Head, member::Tail, member::Size, member::Entry, member::FreeEntry, member::LiveCount,
-                 member::FreeHead, member::FreeTail, member::FreeSize>::type;
+    typename Nth<static_cast<std::size_t>(F), member::Next, member::Prev, member::Value, member::Key,
+                 member::Used, member::FreeNext, member::FreePrev, member::Head, member::Tail, member::Size,
+                 member::Entry, member::FreeEntry, member::LiveCount, member::FreeHead, member::FreeTail,
+                 member::FreeSize>::type;
 
 template <Action A, bool kSupplied>
 using ActionMember = typename Nth<
@@ -181,10 +189,10 @@ using ActionMember = typename Nth<
     std::conditional_t<kSupplied, member::PushNodeBack, member::PushBack>,
     std::conditional_t<kSupplied, member::InsertNodeSorted, member::InsertSorted>,
     std::conditional_t<kSupplied, member::InsertNodeBefore, member::InsertBefore>,
-    std::conditional_t<kSupplied, member::InsertNodeAfter, member::InsertAfter>, member::Remove, member::PopFront,
-    member::PopBack, member::Clear, member::MoveFront, member::MoveBack, member::Splice, member::Find, member::RemoveIf,
-    std::conditional_t<kSupplied, member::AllocNode, member::Alloc>, member::Free,
-    std::conditional_t<kSupplied, member::MapInsertNode, member::MapInsert>, member::MapFind, member::MapRemove,
-    member::MapRemoveIf, member::MapClear, member::MapDestroy, member::MapIterate>::type;
+    std::conditional_t<kSupplied, member::InsertNodeAfter, member::InsertAfter>, member::Remove,
+    member::PopFront, member::PopBack, member::Clear, member::MoveFront, member::MoveBack, member::Splice,
+    member::Find, member::RemoveIf, std::conditional_t<kSupplied, member::AllocNode, member::Alloc>,
+    member::Free, std::conditional_t<kSupplied, member::MapInsertNode, member::MapInsert>, member::MapFind,
+    member::MapRemove, member::MapRemoveIf, member::MapClear, member::MapDestroy, member::MapIterate>::type;
 
 }  // namespace listcheck::detail

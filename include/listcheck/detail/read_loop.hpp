@@ -34,8 +34,10 @@ template <class CellType, std::uint32_t kCount, class Read>
   for (std::uint32_t start = 0; start < kCount; start += kBlock) {
     const std::uint32_t first = std::min(start, kCount - kBlock);
     CellType differences = 0;
-    for (std::uint32_t i = 0; i < kBlock; ++i) differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
-    if (differences == 0) [[likely]] continue;
+    for (std::uint32_t i = 0; i < kBlock; ++i)
+      differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
+    if (differences == 0) [[likely]]
+      continue;
     for (std::uint32_t index = first; index < first + kBlock; ++index) {
       const CellType cell = read(index);
       if (cell != load_cell<CellType>(column, index)) view.set(field, index, cell);
@@ -45,7 +47,8 @@ template <class CellType, std::uint32_t kCount, class Read>
 
 // The `count` entries of an array that starts at cell `first`.
 template <class CellType, bool kDense, class Read>
-[[gnu::always_inline]] inline void read_leading(View& view, Field field, std::uint32_t first, std::uint32_t count, Read read) {
+[[gnu::always_inline]] inline void read_leading(View& view, Field field, std::uint32_t first,
+                                                std::uint32_t count, Read read) {
   std::uint8_t* __restrict column = view.cells + view.column(field).offset;
   for (std::uint32_t index = first; index < first + count; ++index) {
     const CellType cell = read(index);

@@ -14,14 +14,18 @@ template <class Enum, std::size_t Count>
 [[gnu::always_inline]] constexpr void for_each_of(auto visit) {
   [&]<std::size_t... I>(std::index_sequence<I...>) {
     (visit.template operator()<static_cast<Enum>(I)>(), ...);
-  }(std::make_index_sequence<Count>{});
+  }
+  (std::make_index_sequence<Count>{});
 }
 
 template <std::size_t Bytes>
-using Unsigned = typename Nth<std::countr_zero(Bytes), std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>::type;
+using Unsigned =
+    typename Nth<std::countr_zero(Bytes), std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>::type;
 
 constexpr bool holds_handles(Field field) {
-  return !EnumSet<Field>{Field::value, Field::key, Field::used, Field::size, Field::live_count, Field::free_size}.has(field);
+  return !EnumSet<Field>{Field::value, Field::key,        Field::used,
+                         Field::size,  Field::live_count, Field::free_size}
+              .has(field);
 }
 
 template <class S>
@@ -43,7 +47,8 @@ struct Traits {
   static constexpr bool kNames = MemberOf<A>::template kNamed<S> || requires(S& s, const Arguments<S>& a) {
     MemberOf<A>::call(s, a);
   };
-  static constexpr bool kNamesInsertion = kNames<Action::push_front> || kNames<Action::push_back> || kNames<Action::insert_sorted>;
+  static constexpr bool kNamesInsertion =
+      kNames<Action::push_front> || kNames<Action::push_back> || kNames<Action::insert_sorted>;
   static constexpr ModelKind kModel = kNamesInsertion              ? ModelKind::lists
                                       : kNames<Action::map_insert> ? ModelKind::map
                                                                    : ModelKind::pool;
@@ -56,11 +61,11 @@ struct Traits {
 
   static constexpr bool kHasPointers = std::is_pointer_v<Handle>;
   static constexpr bool kCountsHandles = !kHasPointers && !kHas<member::Handle>;
-  static constexpr FreeKind kFree = kShape.caller_nodes                       ? FreeKind::caller
+  static constexpr FreeKind kFree = kShape.caller_nodes                     ? FreeKind::caller
                                     : kHasPointers && !kHas<member::Handle> ? FreeKind::heap
-                                    : kReads<Field::free_head>                ? FreeKind::list
-                                    : kReads<Field::free_entry>               ? FreeKind::stack
-                                                                              : FreeKind::unknown;
+                                    : kReads<Field::free_head>              ? FreeKind::list
+                                    : kReads<Field::free_entry>             ? FreeKind::stack
+                                                                            : FreeKind::unknown;
 
   static constexpr std::uint32_t reserved_count() {
     if constexpr (kHas<member::Reserved>) return std::tuple_size_v<Plain<Returned<member::Reserved>>>;
@@ -69,7 +74,8 @@ struct Traits {
 
   static constexpr bool is_counted_handle(std::int64_t number) {
     const std::int64_t offset = number - kShape.first;
-    return kShape.stride > 0 && offset >= 0 && offset % kShape.stride == 0 && offset / kShape.stride < kShape.capacity;
+    return kShape.stride > 0 && offset >= 0 && offset % kShape.stride == 0 &&
+           offset / kShape.stride < kShape.capacity;
   }
 
   template <Action A>
@@ -79,12 +85,16 @@ struct Traits {
     constexpr bool kIsOptional = requires(Result result) { result.has_value(); };
     static_assert(!facts(A).gives_node || std::is_void_v<Result> || std::is_same_v<Plain<Result>, bool> ||
                       (kGivesHandle && std::is_pointer_v<Plain<Result>> == kHasPointers),
-                  "listcheck: an operation that allocates, pops or finds returns a handle, a std::optional of one, bool or nothing");
-    static_assert(!kGivesHandle || kIsOptional || !kCountsHandles || kHas<member::Null> || !is_counted_handle(kShape.null),
+                  "listcheck: an operation that allocates, pops or finds returns a handle, a std::optional "
+                  "of one, bool or nothing");
+    static_assert(!kGivesHandle || kIsOptional || !kCountsHandles || kHas<member::Null> ||
+                      !is_counted_handle(kShape.null),
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
     static_assert(kFree != FreeKind::heap || !allocates(A) || kGivesHandle,
                   "listcheck: without handle(index), an operation that allocates must return its node");
-    return {.action = A, .has_result = kGivesHandle, .has_failed = kGivesHandle || std::is_same_v<Plain<Result>, bool>};
+    return {.action = A,
+            .has_result = kGivesHandle,
+            .has_failed = kGivesHandle || std::is_same_v<Plain<Result>, bool>};
   }
 
   // The bytes of a field's cells: as many as it is read with, or more where the model's numbers need them.
@@ -92,49 +102,67 @@ struct Traits {
   static constexpr std::size_t width() {
     using Type = std::remove_cvref_t<Returned<FieldMember<F>>>;
     if constexpr (F == Field::used) {
-      static_assert(std::is_constructible_v<bool, Type>, "listcheck: used(node) must give something that is true or false");
+      static_assert(std::is_constructible_v<bool, Type>,
+                    "listcheck: used(node) must give something that is true or false");
       return 1;
     } else if constexpr (holds_handles(F)) {
-      static_assert(HandleType<Type> && std::is_pointer_v<Type> == kHasPointers,
-                    "listcheck: head, tail, next, prev and entry must all give handles: either integers or pointers");
+      static_assert(
+          HandleType<Type> && std::is_pointer_v<Type> == kHasPointers,
+          "listcheck: head, tail, next, prev and entry must all give handles: either integers or pointers");
       if constexpr (kCountsHandles && HandleType<Type> && !std::is_pointer_v<Type>) check_link_type<Type>();
       return sizeof(Type);
     } else {
       static_assert(Number<Type>, "listcheck: value, key and the sizes must give integers");
-      const std::uint32_t bits = F == Field::value ? kShape.value_bits : F == Field::key ? kShape.key_bits : std::bit_width(kShape.capacity);
+      const std::uint32_t bits = F == Field::value ? kShape.value_bits
+                                 : F == Field::key ? kShape.key_bits
+                                                   : std::bit_width(kShape.capacity);
       return std::max<std::size_t>(sizeof(Type), std::bit_ceil((bits + 7) / 8));
     }
   }
 
   static constexpr bool keeps_the_rules() {
-    static_assert(kShape.capacity >= 1 && kShape.capacity <= kMostNodes, "listcheck: shape.capacity must be from 1 to 65,535");
-    static_assert(kShape.lists >= 1 && kShape.lists <= kMostLists, "listcheck: shape.lists must be from 1 to 4,096");
+    static_assert(kShape.capacity >= 1 && kShape.capacity <= kMostNodes,
+                  "listcheck: shape.capacity must be from 1 to 65,535");
+    static_assert(kShape.lists >= 1 && kShape.lists <= kMostLists,
+                  "listcheck: shape.lists must be from 1 to 4,096");
     static_assert(kShape.stride >= 1, "listcheck: shape.stride must be at least 1");
-    static_assert(kShape.value_bits >= 1 && kShape.value_bits <= 64 && kShape.key_bits >= 1 && kShape.key_bits <= 64,
-                  "listcheck: shape.value_bits and shape.key_bits must be from 1 to 64");
+    static_assert(
+        kShape.value_bits >= 1 && kShape.value_bits <= 64 && kShape.key_bits >= 1 && kShape.key_bits <= 64,
+        "listcheck: shape.value_bits and shape.key_bits must be from 1 to 64");
     static_assert(std::is_default_constructible_v<S>, "listcheck: an adapter must be default constructible");
     static_assert(HandleType<Handle>, "listcheck: handles must be integers or pointers");
     static_assert(kModel != ModelKind::pool || kNames<Action::alloc>,
-                  "listcheck: an adapter needs an operation that allocates: push_front, push_back, insert_sorted, alloc or insert");
-    static_assert(kModel != ModelKind::pool || kShape.lists == 1, "listcheck: a pool has no lists; leave shape.lists out");
+                  "listcheck: an adapter needs an operation that allocates: push_front, push_back, "
+                  "insert_sorted, alloc or insert");
+    static_assert(kModel != ModelKind::pool || kShape.lists == 1,
+                  "listcheck: a pool has no lists; leave shape.lists out");
     static_assert(kModel != ModelKind::map || kShape.lists == 1 || kHas<member::Bucket>,
                   "listcheck: a map with several buckets needs bucket(key)");
-    static_assert(kModel == ModelKind::pool || !kReads<Field::next> || kReads<Field::head> || kFree == FreeKind::list,
-                  "listcheck: next(node) needs head(list), where the walk starts");
-    static_assert(!kReads<Field::entry> || (kReads<Field::size> && kShape.lists * kShape.capacity <= kMostEntries),
-                  "listcheck: entry(list, index) needs size(list), and at most 4,194,304 entries in all");
-    static_assert(!kReads<Field::free_entry> || kReads<Field::free_size>, "listcheck: free_entry(index) needs free_size()");
+    static_assert(
+        kModel == ModelKind::pool || !kReads<Field::next> || kReads<Field::head> || kFree == FreeKind::list,
+        "listcheck: next(node) needs head(list), where the walk starts");
+    static_assert(
+        !kReads<Field::entry> || (kReads<Field::size> && kShape.lists * kShape.capacity <= kMostEntries),
+        "listcheck: entry(list, index) needs size(list), and at most 4,194,304 entries in all");
+    static_assert(!kReads<Field::free_entry> || kReads<Field::free_size>,
+                  "listcheck: free_entry(index) needs free_size()");
     static_assert(!kReads<Field::free_head> || kReads<Field::next> || kReads<Field::free_next>,
                   "listcheck: free_head() needs next(node) or free_next(node)");
-    static_assert(kFree == FreeKind::list || !(kReads<Field::free_head> || kReads<Field::free_tail> || kReads<Field::free_next> || kReads<Field::free_prev>),
-                  "listcheck: a free list needs free_head(), nodes that the subject chooses and, for pointers, handle(index)");
-    static_assert(kFree == FreeKind::list || kFree == FreeKind::stack || (kShape.reuse == Reuse::any && !kReads<Field::free_size>),
+    static_assert(kFree == FreeKind::list || !(kReads<Field::free_head> || kReads<Field::free_tail> ||
+                                               kReads<Field::free_next> || kReads<Field::free_prev>),
+                  "listcheck: a free list needs free_head(), nodes that the subject chooses and, for "
+                  "pointers, handle(index)");
+    static_assert(kFree == FreeKind::list || kFree == FreeKind::stack ||
+                      (kShape.reuse == Reuse::any && !kReads<Field::free_size>),
                   "listcheck: shape.reuse and free_size() need a free list or a free stack");
     static_assert(!kShape.caller_nodes || !kHasPointers || kHas<member::Handle>,
                   "listcheck: with shape.caller_nodes, handle(index) must give the nodes to supply");
-    static_assert(kFree != FreeKind::heap || !(kReads<Field::used> || (kShape.tolerates | Misuse::free_node) == kShape.tolerates),
-                  "listcheck: without handle(index) free nodes are gone, so there is no used(node) and no Misuse::free_node");
-    static_assert(!kShape.value_from_subject || kReads<Field::value>, "listcheck: shape.value_from_subject needs value(node)");
+    static_assert(kFree != FreeKind::heap ||
+                      !(kReads<Field::used> || (kShape.tolerates | Misuse::free_node) == kShape.tolerates),
+                  "listcheck: without handle(index) free nodes are gone, so there is no used(node) and no "
+                  "Misuse::free_node");
+    static_assert(!kShape.value_from_subject || kReads<Field::value>,
+                  "listcheck: shape.value_from_subject needs value(node)");
     return true;
   }
 
@@ -142,11 +170,15 @@ struct Traits {
   template <class Type>
   static constexpr void check_link_type() {
     constexpr std::int64_t kLast = kShape.first + (std::int64_t{kShape.capacity} - 1) * kShape.stride;
-    constexpr auto stored = [](std::int64_t number) { return static_cast<std::int64_t>(static_cast<Type>(number)); };
-    static_assert(stored(kShape.first) == kShape.first && stored(kLast) == kLast,
-                  "listcheck: a link's type is too narrow for the handles that shape.first and shape.capacity give");
+    constexpr auto stored = [](std::int64_t number) {
+      return static_cast<std::int64_t>(static_cast<Type>(number));
+    };
+    static_assert(
+        stored(kShape.first) == kShape.first && stored(kLast) == kLast,
+        "listcheck: a link's type is too narrow for the handles that shape.first and shape.capacity give");
     // A free stack holds no null.
-    static_assert(kHas<member::Null> || !(kReads<Field::head> || kReads<Field::free_head>) || !is_counted_handle(stored(kShape.null)),
+    static_assert(kHas<member::Null> || !(kReads<Field::head> || kReads<Field::free_head>) ||
+                      !is_counted_handle(stored(kShape.null)),
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
   }
 };
