@@ -4,7 +4,7 @@
 
 #include <listcheck/detail/description.hpp>
 
-#include "models/actions.hpp"
+#include <listcheck/detail/actions.hpp>
 #include "models/pool.hpp"
 #include "models/sequence.hpp"
 

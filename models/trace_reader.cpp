@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "models/actions.hpp"
+#include <listcheck/detail/actions.hpp>
 #include "models/trace_text.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

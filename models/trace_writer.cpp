@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "models/actions.hpp"
+#include <listcheck/detail/actions.hpp>
 #include "models/trace_text.hpp"
 
 namespace listcheck::detail {

@@ -1,6 +1,6 @@
 #include "props/unchecked.hpp"
 
-#include "models/actions.hpp"
+#include <listcheck/detail/actions.hpp>
 #include "props/names.hpp"
 
 namespace listcheck::detail {

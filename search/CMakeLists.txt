@@ -1,1 +1,3 @@
+find_package(rapidcheck REQUIRED)
+
 listcheck_room(search LINK listcheck_props rapidcheck)

@@ -1,6 +1,8 @@
 #include "search/hunt.hpp"
 
-#include "search/generate/generator.hpp"
+#include <random>
+
+#include "search/random_case.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
 
@@ -16,22 +18,6 @@ constexpr double kLongestDefaultSeconds = 60;
 constexpr std::uint64_t kPristineCases = 8;
 // A subject that leaks gets a new process now and then.
 constexpr std::uint64_t kStepsPerChild = 4'000'000;
-constexpr std::uint32_t kStepsBetweenLooks = 256;
-
-bool run_case(Runner& runner, Generator& generator, const Plan& plan, std::uint64_t& steps_run) {
-  if (!runner.start()) return false;
-  Board& board = runner.board();
-  std::uint32_t left = generator.begin(plan);
-  steps_run += left + runner.checker().model().pool().capacity();
-  while (left > 0 && !board.must_stop) {
-    for (const std::uint32_t until = left - std::min(left, kStepsBetweenLooks); left > until; --left) {
-      generator.next(runner.next_step());
-      if (!runner.run_next()) return false;
-    }
-    board.pulse = board.pulse + 1;
-  }
-  return true;
-}
 
 // Runs every `jobs`th case, from the board's.
 void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
@@ -39,7 +25,8 @@ void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
   Generator generator(runner.checker());
   std::uint64_t steps_run = 0;
   for (std::uint64_t index = board.case_index; index < board.case_limit && !board.must_stop;) {
-    if (!run_case(runner, generator, draw_plan(options.seed, index), steps_run)) return;
+    if (!run_case(runner, generator, draw_plan(options.seed, index))) return;
+    steps_run += runner.length() + sandbox.description().capacity;
     const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild;
     board.case_index = index += options.jobs;
     if (is_tired && sandbox.description().native) {
@@ -153,6 +140,8 @@ class Hunt {
 };
 
 }  // namespace
+
+std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000'000; }
 
 Hunted hunt(Sandbox& sandbox, const HuntOptions& options) { return Hunt(sandbox, options).run(); }
 

@@ -22,6 +22,9 @@ struct Hunted {
   bool was_first_in_child = false;
 };
 
+// Differs from run to run, and is short enough to type.
+std::uint64_t fresh_seed();
+
 // Runs random cases in child processes until one fails, the options are met, or the user interrupts.
 Hunted hunt(Sandbox& sandbox, const HuntOptions& options);
 

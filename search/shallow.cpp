@@ -130,9 +130,7 @@ std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth) {
       Runner runner(sandbox.subject, sandbox.reading, board);
       Enumeration(runner, first, sandbox.forks_per_trace ? first : limit).run(depth);
     });
-    while (child.receive()) {
-    }
-    const PropertySet broken = sandbox.verdict(board, *child.ending());
+    const PropertySet broken = sandbox.verdict(board, child.finish());
     if (broken.empty() && board.state == Board::State::finished) break;
     if (!broken.empty() && !sandbox.learns_to_read_carefully(board))
       return Catch{board.trace(subject), broken};

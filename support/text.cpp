@@ -168,6 +168,24 @@ std::string shell_word(std::string_view word) {
   return result + "'";
 }
 
+std::string wrapped(std::string_view start, std::string_view words, std::size_t margin) {
+  constexpr std::size_t kColumns = 80;
+  std::string text(start);
+  std::size_t line_start = 0;
+  for (bool is_first = true; !words.empty(); is_first = false) {
+    const std::string_view word = words.substr(0, words.find(' '));
+    words.remove_prefix(std::min(words.size(), word.size() + 1));
+    if (!is_first && text.size() - line_start + 1 + word.size() > kColumns) {
+      line_start = text.size() + 1;
+      text += "\n" + std::string(margin, ' ');
+    } else if (!is_first) {
+      text += ' ';
+    }
+    text += word;
+  }
+  return text + "\n";
+}
+
 std::string with_commas(std::uint64_t number) {
   std::string text = std::to_string(number);
   for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");

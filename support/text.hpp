@@ -33,6 +33,9 @@ std::string in_quotes(std::string_view word);
 // One word for a POSIX shell.
 std::string shell_word(std::string_view word);
 
+// `start`, then the words in lines of at most 80 columns. Later lines begin with `margin` spaces.
+std::string wrapped(std::string_view start, std::string_view words, std::size_t margin);
+
 // 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
 

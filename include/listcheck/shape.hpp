@@ -50,8 +50,8 @@ struct Context {
   std::string_view operation;
   int list = 0;
   int from = 0;
-  std::uint64_t node =
-      0;  // handles as numbers; in `ensures`, also the node that was allocated, popped or found
+  // Handles, as numbers. In `ensures`, `node` is also the one that was allocated, popped or found.
+  std::uint64_t node = 0;
   std::uint64_t at = 0;
   std::uint64_t value = 0;
   std::uint64_t key = 0;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "models/step.hpp"
+#include "props/skip.hpp"
 
 namespace listcheck::detail {
 
@@ -21,8 +22,10 @@ struct Tally {
 // What became of a step.
 struct StepRecord {
   Slot node = kNoSlot;  // the one that it made, named, popped or found
-  bool skipped = false;
+  Skip skip = Skip::none;
   bool refused = false;
+
+  bool was_skipped() const { return skip != Skip::none; }
 };
 
 // Memory that a child shares with its parent. Each step is written here before it runs, so that the parent

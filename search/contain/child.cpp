@@ -153,6 +153,11 @@ std::optional<std::string> Child::receive() {
   return message;
 }
 
+const Ending& Child::finish() {
+  while (receive()) continue;
+  return *ending_;
+}
+
 void Child::wait_for_any(std::span<Child* const> children) {
   std::vector<pollfd> sockets;
   double tick = 1;

@@ -58,6 +58,11 @@ class Child {
   // Waits for the next message. Nothing once the child has ended.
   std::optional<std::string> receive();
 
+  // One that has come already.
+  std::optional<std::string> take_message() { return channel_.take_message(); }
+  // Waits for its end, and ignores its messages.
+  const Ending& finish();
+
   // Waits a little, or until one of them has news. Then ask each for its ending.
   static void wait_for_any(std::span<Child* const> children);
   const std::optional<Ending>& ending() const { return ending_; }

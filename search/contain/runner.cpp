@@ -17,14 +17,14 @@ StepVerdict Runner::run(const Step& step) {
   if (placed.node != kNullNode && placed.node >= kLooseName) {
     placed.node = tie_down(placed.node);
     if (placed.node == kNullNode) {
-      board_.records[length_] = {.skipped = true};
+      board_.records[length_] = {.skip = Skip::no_node};
       board_.length = ++length_;
       return {.skip = Skip::no_node};
     }
   }
   StepRecord& record = board_.records[length_] = {};
   const StepVerdict verdict = advance();
-  record = {verdict.node, verdict.skip != Skip::none, verdict.refused};
+  record = {verdict.node, verdict.skip, verdict.refused};
   return verdict;
 }
 

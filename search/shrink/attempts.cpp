@@ -49,8 +49,9 @@ Attempts::Result Attempts::attempt(std::span<const Step> candidate) {
 
   const Replayed& replayed = observe(candidate);
   if (replayed.broken.empty()) {
-    return known->second = !replayed.records.empty() && replayed.records.back().skipped ? Result::skipped_last
-                                                                                        : Result::held;
+    return known->second = !replayed.records.empty() && replayed.records.back().was_skipped()
+                               ? Result::skipped_last
+                               : Result::held;
   }
   if (replayed.broken.first() != best_.broken.first()) return Result::other;
   if (keeps_operation_ &&
@@ -67,8 +68,8 @@ Replayed Attempts::tidied(const Replayed& replayed) const {
   std::vector<bool> skipped;
   Replayed tidy{.broken = replayed.broken, .suspect = replayed.suspect};
   for (const StepRecord& record : replayed.records) {
-    skipped.push_back(record.skipped);
-    if (!record.skipped) tidy.records.push_back(record);
+    skipped.push_back(record.was_skipped());
+    if (!record.was_skipped()) tidy.records.push_back(record);
   }
   tidy.steps = without(replayed.steps, std::move(skipped), subject_);
   // They differ only if the subject scribbled on the records.

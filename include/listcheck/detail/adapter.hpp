@@ -44,6 +44,9 @@ class Adapted final : public NativeSubject {
     if (adapter_ != nullptr) adapter_->~S();
   }
 
+  // After reset.
+  S& adapter() { return *adapter_; }
+
   Outcome reset() override {
     if (adapter_ != nullptr) std::exchange(adapter_, nullptr)->~S();
     wipe();
@@ -230,7 +233,7 @@ class Adapted final : public NativeSubject {
         outcome.failed = !Member::call(*adapter_, arguments);
       } else if constexpr (!facts(A).gives_node || std::is_void_v<Result>) {
         static_cast<void>(Member::call(*adapter_, arguments));
-      } else if constexpr (requires(Result result) { result.has_value(); }) {
+      } else if constexpr (Optional<Result>) {
         const auto result = Member::call(*adapter_, arguments);
         outcome.failed = !result.has_value();
         if (result.has_value()) outcome.result = handle_word(*result);

@@ -23,6 +23,11 @@ template <class T>
 using Plain = typename Unwrapped<std::remove_cvref_t<T>>::type;
 
 template <class T>
+concept Optional = requires {
+  std::declval<T>().has_value();
+};
+
+template <class T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
 template <class T>

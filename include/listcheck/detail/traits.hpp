@@ -82,12 +82,11 @@ struct Traits {
   static Operation operation() {
     using Result = Returned<MemberOf<A>>;
     constexpr bool kGivesHandle = facts(A).gives_node && HandleType<Plain<Result>>;
-    constexpr bool kIsOptional = requires(Result result) { result.has_value(); };
     static_assert(!facts(A).gives_node || std::is_void_v<Result> || std::is_same_v<Plain<Result>, bool> ||
                       (kGivesHandle && std::is_pointer_v<Plain<Result>> == kHasPointers),
                   "listcheck: an operation that allocates, pops or finds returns a handle, a std::optional "
                   "of one, bool or nothing");
-    static_assert(!kGivesHandle || kIsOptional || !kCountsHandles || kHas<member::Null> ||
+    static_assert(!kGivesHandle || Optional<Result> || !kCountsHandles || kHas<member::Null> ||
                       !is_counted_handle(kShape.null),
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
     static_assert(kFree != FreeKind::heap || !allocates(A) || kGivesHandle,

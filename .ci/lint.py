@@ -1,0 +1,50 @@
+"""Runs clang-format and clang-tidy on all C and C++ in the repository. The argument is the build folder."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def tracked(*patterns: str) -> list[Path]:
+    listing = subprocess.check_output(["git", "ls-files", "-z", "--", *patterns], cwd=ROOT, text=True)
+    return [ROOT / name for name in listing.split("\0") if name and (ROOT / name).exists()]
+
+
+def tidy(source: Path, build: Path, compiled: set[Path]) -> bool:
+    # A stand-alone project's file is in no compilation database of ours.
+    how = ["-p", str(build)] if source in compiled else ["--", "-std=c++20", f"-I{ROOT}", f"-I{ROOT / 'include'}"]
+    done = subprocess.run(["clang-tidy", "--quiet", str(source), *how], capture_output=True, text=True)
+    if done.returncode != 0:
+        print(done.stdout + done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def one_command_per_file(build: Path) -> tuple[Path, set[Path]]:
+    """Writes a database in which a file that is built twice is linted once. Gives its folder and its files."""
+    entries = json.loads((build / "compile_commands.json").read_text())
+    by_file = {Path(entry["file"]).resolve(): entry for entry in reversed(entries)}
+    folder = build / "lint"
+    folder.mkdir(exist_ok=True)
+    (folder / "compile_commands.json").write_text(json.dumps(list(by_file.values())))
+    return folder, set(by_file)
+
+
+def main() -> int:
+    code = tracked("*.cpp", "*.hpp", "*.c", "*.h")
+    is_formatted = subprocess.run(["clang-format", "--dry-run", "-Werror", *map(str, code)]).returncode == 0
+
+    database, compiled = one_command_per_file(Path(sys.argv[1]))
+    sources = [path for path in code if path.suffix == ".cpp" or path in compiled]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        are_tidy = list(pool.map(lambda source: tidy(source, database, compiled), sources))
+    print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(are_tidy)} of {len(sources)} sources tidy")
+    return 0 if is_formatted and all(are_tidy) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "cli/exit_status.hpp"
+#include "cli/options.hpp"
+
+namespace listcheck::detail {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  // Its arguments: "SUBJECT TRACE". "SUBJECT..." is one or more, and "[SUBJECT...]" any number.
+  std::string_view arguments;
+  std::vector<std::string_view> flags;     // its own, by their long names
+  bool gives_verdict = true;               // so it also takes the common flags
+  std::vector<std::string_view> examples;  // without the program's name
+  Exit (*run)(const Options& options) = nullptr;
+
+  std::vector<std::string_view> all_flags() const;
+};
+
+// In the order of the help.
+const std::vector<Command>& all_commands();
+
+// Each is in commands/, in the file of its name.
+Command list_command();
+Command check_command();
+Command replay_command();
+Command shrink_command();
+
+}  // namespace listcheck::detail

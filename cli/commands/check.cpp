@@ -1,0 +1,53 @@
+#include "search/check.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/reporter.hpp"
+#include "props/names.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A search of a second gains nothing from more.
+constexpr unsigned kMostJobsByDefault = 8;
+
+Exit run(const Options& options) {
+  std::vector<Target> targets = open_targets(options.arguments, options);
+  Reporter reporter(options);
+  const bool is_brief = !options.jobs && !options.seconds && !options.cases;
+  const unsigned jobs = is_brief ? std::min(reporter.jobs(), kMostJobsByDefault) : reporter.jobs();
+  for (Target& target : targets) {
+    const Description& subject = target.description();
+    const auto on_progress = [&](const Tally& tally) {
+      if (!progress_is_due()) return;
+      show_progress(fmt::format("{}: {}, up to {} of {} live", subject.name,
+                                counted(tally.operations(), "operation"), with_commas(tally.peak_live),
+                                with_commas(subject.capacity)));
+    };
+    const auto on_shrinking = [&](const Catch& caught) {
+      show_progress(fmt::format("{}: {} broke; shrinking {}", subject.name, name_of(caught.broken.first()),
+                                counted(caught.steps.size(), "operation")));
+    };
+    const HuntOptions hunt{reporter.seed(), options.cases, options.seconds, jobs, on_progress};
+    reporter.add({target, check(target.sandbox, {hunt, &target.corpus, on_shrinking})});
+  }
+  return reporter.finish();
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary =
+          "Replay the corpus, then run random traces and shrink what fails. With no subject: every sound one",
+      .arguments = "[SUBJECT...]",
+      .examples = {"check soa-roots/6502", "check sprites.toml --time 90s",
+                   "check --seed 7 --cases 1000 --json"},
+      .run = run};
+}
+
+}  // namespace listcheck::detail

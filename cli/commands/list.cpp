@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <listcheck/detail/catalog.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/report/console.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+std::string as_json() {
+  using Json = nlohmann::ordered_json;
+  Json subjects = Json::array();
+  for (const CatalogEntry& entry : catalog())
+    subjects.push_back({{"name", entry.name}, {"faulty", entry.faulty}, {"summary", entry.summary}});
+  return Json{{"format", 1}, {"subjects", subjects}}.dump(2, ' ', false, Json::error_handler_t::replace) +
+         "\n";
+}
+
+std::string as_text() {
+  std::size_t width = 0;
+  for (const CatalogEntry& entry : catalog()) width = std::max(width, entry.name.size());
+  std::string text;
+  for (const CatalogEntry& entry : catalog()) {
+    const std::string line =
+        fmt::format("{:<{}}  {}  {}", entry.name, width, entry.faulty ? "faulty" : "sound ", entry.summary);
+    text += printable(trim(line)) + "\n";
+  }
+  return text;
+}
+
+Exit run(const Options& options) {
+  print(options.json ? as_json() : as_text());
+  return Exit::held;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .summary = "Name the subjects that this program carries",
+          .flags = {"--json"},
+          .gives_verdict = false,
+          .examples = {"list"},
+          .run = run};
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/reporter.hpp"
+#include "models/trace_text.hpp"
+#include "search/explain/rehearse.hpp"
+#include "search/minimise.hpp"
+#include "support/clock.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+Exit run(const Options& options) {
+  Target target = open_target(options.arguments[0], options);
+  const Steps steps = read_trace(options.arguments[1], target.description());
+  Reporter reporter(options);
+
+  const double started = now();
+  Rehearsal rehearsal = rehearse(target.sandbox, steps, {}, true);
+  Result result{.tally = rehearsal.tally};
+  if (rehearsal.failure) {
+    const std::string size = counted(rehearsal.failure->steps.size(), "operation");
+    show_progress(fmt::format("{}: shrinking {}", target.description().name, size));
+    std::optional<Failure> failure = minimise(target.sandbox, rehearsal.failure->steps);
+    const bool is_same = failure && failure->signature() == rehearsal.failure->signature();
+    result.keep(std::move(is_same ? *failure : *rehearsal.failure), &target.corpus);
+    result.notes.push_back("Shrunk from " + size + ".");
+  } else if (is_interrupted()) {
+    result.note_gaps(target.description());
+  } else {
+    result.notes.emplace_back("the trace does not fail, so there is nothing to shrink");
+  }
+  result.seconds = now() - started;
+  reporter.add({target, std::move(result)});
+  return reporter.finish();
+}
+
+}  // namespace
+
+Command shrink_command() {
+  return {.name = "shrink",
+          .summary = "Minimise a failing trace, and save the result in the corpus",
+          .arguments = "SUBJECT TRACE",
+          .examples = {"shrink sprites.toml long.trace"},
+          .run = run};
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,59 @@
+#include "cli/flags.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/flag_values.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+using Text = const std::string&;
+
+constexpr std::uint64_t kAny = ~std::uint64_t{0};
+constexpr std::uint64_t kMostJobs = 1024;
+
+const Flag kFlags[] = {
+    {"--seed", "N", "Where the random search starts (default: a new one each run)",
+     [](Options& options, Text text) { options.seed = number_between(text, 0, kAny); }},
+    {"--cases", "N", "How many random traces to run on each subject",
+     [](Options& options, Text text) { options.cases = number_between(text, 0, kAny >> 1); }},
+    {"--time", "TIME", "How long to search: 90s, 30m, 8h",
+     [](Options& options, Text text) { options.seconds = duration_of(text); }},
+    {"--jobs", "N", "How many processes search at once (default: one for each core)",
+     [](Options& options, Text text) { options.jobs = number_between(text, 1, kMostJobs); }},
+    {"--hang-time", "TIME", "The CPU time after which a native call has hung (default: 1s)",
+     [](Options& options, Text text) { options.hang_seconds = duration_of(text); }},
+    {"--corpus", "DIR", "Where traces are read and saved, in a folder per subject (default: corpus)",
+     [](Options& options, Text text) { options.corpus = path_of(text); }},
+    {"--json", "", "Print one JSON document and nothing else",
+     [](Options& options, Text) { options.json = true; }},
+
+    // replay
+    {"--steps", "", "Show the state after each operation",
+     [](Options& options, Text) { options.steps = true; }},
+
+    // init
+
+    // fuzz
+
+    // prove, cycles
+
+    // mutate
+
+    // Reports
+};
+
+}  // namespace
+
+std::span<const Flag> all_flags() { return kFlags; }
+
+const Flag& find_flag(std::string_view name) {
+  const Flag* found = std::find_if(std::begin(kFlags), std::end(kFlags), [&](const Flag& flag) {
+    return flag.name.substr(flag.name.find("--")) == name;
+  });
+  if (found == std::end(kFlags)) throw std::logic_error("no flag is named " + std::string(name));
+  return *found;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace listcheck::detail {
+
+// The command line, checked. flags.cpp says what each means.
+struct Options {
+  std::string program;                 // as it was started
+  std::vector<std::string> arguments;  // what follows the command and is no flag
+
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> cases;
+  std::optional<double> seconds;
+  std::optional<unsigned> jobs;
+  std::optional<double> hang_seconds;
+  std::string corpus = "corpus";
+  bool json = false;
+
+  // replay
+  bool steps = false;
+
+  // init
+
+  // fuzz
+
+  // prove, cycles
+
+  // mutate
+
+  // Reports
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "cli/target.hpp"
+#include "search/result.hpp"
+
+namespace listcheck::detail {
+
+using Json = nlohmann::ordered_json;
+
+// What a command says of one subject. Every kind of report is made from these.
+struct Entry {
+  Target& target;
+  Result result;
+  std::string text;                     // the command's own lines for the terminal, after the common ones
+  std::function<void(Json&)> add_json;  // the command's own keys
+};
+
+}  // namespace listcheck::detail

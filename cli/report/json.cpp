@@ -1,0 +1,63 @@
+#include "cli/report/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "models/trace_text.hpp"
+#include "props/names.hpp"
+#include "props/unchecked.hpp"
+#include "search/explain/failure_text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr int kFormat = 1;
+
+Json json_of(const Failure& failure, const Description& subject) {
+  const std::string doubt = doubt_about(failure, subject);
+  return {{"properties", names_of(failure.broken)},
+          {"operation", failing_operation(failure, subject)},
+          {"message", message_of(failure) + (doubt.empty() ? "" : ". " + doubt)},
+          {"length", failure.steps.size()},
+          {"trace", format_trace(failure.steps, subject)},
+          {"file", failure.file},
+          {"reproduced", failure.reproduced}};
+}
+
+Json json_of(const Entry& entry) {
+  const Description& subject = entry.target.description();
+  const Result& result = entry.result;
+  Json by_name = Json::object();
+  for (std::size_t index = 0; index < subject.operations.size(); ++index)
+    by_name[subject.operations[index].name] = result.tally.by_operation[index];
+  Json failures = Json::array();
+  for (const Failure& failure : result.failures) failures.push_back(json_of(failure, subject));
+  std::vector<std::string> notes = result.notes;
+  if (!result.why_incomplete.empty()) notes.insert(notes.begin(), result.why_incomplete);
+
+  Json json{{"subject", subject.name},
+            {"status", name_of(result.status())},
+            {"ops", result.tally.operations()},
+            {"seconds", std::round(result.seconds * 1e6) / 1e6},
+            {"peak_live", result.tally.peak_live},
+            {"ops_by_name", by_name},
+            {"unchecked", names_of(unchecked_properties(subject))},
+            {"assumptions", subject.assumptions},
+            {"notes", notes},
+            {"failures", failures}};
+  if (entry.add_json) entry.add_json(json);
+  return json;
+}
+
+}  // namespace
+
+std::string json_report(std::span<const Entry> entries, std::optional<std::uint64_t> seed) {
+  Json report{{"format", kFormat}};
+  if (seed) report["seed"] = *seed;
+  Json& results = report["results"] = Json::array();
+  for (const Entry& entry : entries) results.push_back(json_of(entry));
+  // A path need not be UTF-8.
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/options.hpp"
+#include "search/contain/sandbox.hpp"
+#include "search/corpus.hpp"
+
+namespace listcheck::detail {
+
+// A subject that the command line named, ready to run.
+struct Target {
+  std::unique_ptr<Subject> subject;
+  Sandbox sandbox;
+  Corpus corpus;
+
+  const Description& description() const { return subject->description(); }
+};
+
+// By its name in the catalog, or its descriptor's path. Throws InputError.
+Target open_target(const std::string& name, const Options& options);
+
+// All of them, so that a mistake in the last shows before the first runs. With no names: every sound subject.
+std::vector<Target> open_targets(const std::vector<std::string>& names, const Options& options);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,28 @@
+# listcheck_add(NAME sources... [NO_SANITIZERS] [NO_TEST] [CORPUS folder] [TEST_ARGS args...])
+#
+# The program NAME has every command of listcheck, over the subjects that the sources declare. The CTest test NAME
+# runs its `check`. docs/native.md is the manual.
+function(listcheck_add name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_TEST" "CORPUS" "TEST_ARGS")
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "listcheck_add(${name}) needs at least the source file of an adapter")
+  endif()
+  if(NOT arg_CORPUS)
+    set(arg_CORPUS ${CMAKE_CURRENT_BINARY_DIR}/corpus)
+  endif()
+  get_filename_component(corpus ${arg_CORPUS} ABSOLUTE)
+
+  add_executable(${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/markers/globals_begin.cpp ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE listcheck::detail_checker)
+  # The subject's own assertions are checks too. A build with no type would not be optimised at all.
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;-UNDEBUG;$<$<CONFIG:>:-O2>>")
+  if(NOT arg_NO_SANITIZERS)
+    target_compile_options(${name} PRIVATE
+      "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
+    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+  endif()
+
+  if(NOT arg_NO_TEST)
+    add_test(NAME ${name} COMMAND ${name} check --corpus ${corpus} ${arg_TEST_ARGS})
+  endif()
+endfunction()

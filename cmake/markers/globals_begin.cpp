@@ -1,0 +1,12 @@
+// listcheck_add links this first and globals_end.cpp after the user's code and libraries. The linker keeps
+// that order, so the user's globals lie between the two, and every trace can start from their initial state.
+#include <cstdint>
+
+extern "C" {
+extern std::uint64_t listcheck_data_end;
+
+std::uint64_t listcheck_data_begin = 1;
+std::uint64_t listcheck_bss_begin = 0;
+// Draws the other marker out of its archive.
+extern std::uint64_t* const listcheck_end_marker = &listcheck_data_end;
+}

@@ -1,3 +1,0 @@
-#pragma once
-
-#include <listcheck/detail/actions.hpp>

@@ -1,0 +1,57 @@
+#include "search/api/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "models/trace_text.hpp"
+#include "props/names.hpp"
+#include "search/check.hpp"
+#include "search/explain/rehearse.hpp"
+#include "search/explain/result_text.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+std::uint64_t seed_of(const Settings& settings) {
+  if (settings.seed) return *settings.seed;
+  const char* text = std::getenv("LISTCHECK_SEED");
+  if (text == nullptr || *text == '\0') return fresh_seed();
+  const std::optional<std::uint64_t> seed = parse_number(trim(text));
+  if (!seed) throw InputError("LISTCHECK_SEED", in_quotes(text) + " is not a number");
+  return *seed;
+}
+
+}  // namespace
+
+Verdict verdict_of(const Result& result, const Description& subject) {
+  Verdict verdict{.passed = result.status() == Status::pass, .report = result_text(result, subject, {})};
+  for (const std::string& error : result.errors) verdict.report += "  error: " + printable(error) + "\n";
+  if (result.failures.empty()) return verdict;
+  verdict.signature = name_of(result.failures.front().signature());
+  verdict.trace = format_trace(result.failures.front().steps, subject);
+  return verdict;
+}
+
+Verdict check_subject(Subject& subject, const Settings& settings) {
+  Sandbox sandbox(subject, settings.hang_seconds);
+  const Corpus corpus(settings.corpus, subject.description().name, subject.description());
+  const std::uint64_t seed = seed_of(settings);
+  Result result =
+      check(sandbox, {.hunt = {seed, settings.cases, settings.seconds, std::max(settings.jobs, 1U)},
+                      .corpus = settings.corpus.empty() ? nullptr : &corpus});
+  result.notes.push_back(fmt::format("LISTCHECK_SEED={} repeats this search.", seed));
+  return verdict_of(result, subject.description());
+}
+
+Verdict replay_subject(Subject& subject, std::string_view trace, const Settings& settings) {
+  Sandbox sandbox(subject, settings.hang_seconds);
+  Rehearsal rehearsal = rehearse(sandbox, parse_trace(decode_text(trace), "trace", subject.description()));
+  Result result{.tally = rehearsal.tally};
+  if (rehearsal.failure) result.keep(std::move(*rehearsal.failure), nullptr);
+  return verdict_of(result, subject.description());
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "search/hunt.hpp"
+#include "search/result.hpp"
+
+namespace listcheck::detail {
+
+struct CheckOptions {
+  HuntOptions hunt;
+  const Corpus* corpus = nullptr;  // without one, nothing is read or saved
+  std::function<void(const Catch&)> on_shrinking;
+};
+
+// Replays the corpus, then searches. The first failure is minimised, confirmed and saved.
+Result check(Sandbox& sandbox, const CheckOptions& options);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <listcheck/detail/description.hpp>
+#include <span>
+#include <string>
+
+#include "models/step.hpp"
+
+namespace listcheck::detail {
+
+// One subject's folder of traces. A file is named by its content, so runs that share a folder never collide.
+class Corpus {
+ public:
+  // `name` may have slashes, but never leads out of `root`.
+  Corpus(const std::string& root, std::string_view name, const Description& subject);
+
+  const std::string& folder() const { return folder_; }
+
+  // The paths of its .trace files, the smallest first. Folders within it are other subjects'.
+  std::vector<std::string> files() const;
+
+  // Calls `visit` with each trace until it gives false. A damaged file goes to `complain`, and stays.
+  void for_each(const std::function<bool(const std::string& path, const Steps& steps)>& visit,
+                const std::function<void(const std::string& message)>& complain) const;
+
+  // Gives the path: "LABEL-DIGEST.trace", or without a label "DIGEST.trace". Throws SystemError.
+  std::string save(std::span<const Step> steps, std::string_view label = {}) const;
+
+ private:
+  std::string folder_;
+  const Description& subject_;
+};
+
+// The name of a descriptor's folder in the corpus at `root`, however its path is spelled: its own path from
+// the folder that holds the corpus, or else its last folder and its name.
+std::string corpus_name_of(const std::string& descriptor, const std::string& root);
+
+}  // namespace listcheck::detail

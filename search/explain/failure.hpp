@@ -1,0 +1,30 @@
+#pragma once
+
+#include <listcheck/detail/subject.hpp>
+
+#include "models/step.hpp"
+#include "props/finding.hpp"
+
+namespace listcheck::detail {
+
+// A finding, with where it lies in an emulated subject.
+struct Evidence {
+  Finding finding;
+  std::string place;                    // of the wrong cell
+  std::optional<Executed> instruction;  // the one at fault, or that last wrote the cell
+};
+
+// A failing trace, and all that is known of what went wrong.
+struct Failure {
+  PropertySet broken;
+  Steps steps;                     // the last one fails; none if init does
+  std::vector<Evidence> evidence;  // in the order of the properties
+  std::vector<Executed> executed;  // the failing call's instructions
+  std::string output;              // what a native subject printed, such as a sanitizer's report
+  bool reproduced = true;          // in a fresh process
+  std::string file;                // where the trace is, once saved
+
+  Property signature() const { return broken.first(); }
+};
+
+}  // namespace listcheck::detail

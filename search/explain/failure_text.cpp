@@ -1,0 +1,135 @@
+#include "search/explain/failure_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <listcheck/detail/actions.hpp>
+
+#include "props/names.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMostFindingsPerProperty = 3;
+constexpr std::size_t kPathEnd = 12;
+constexpr std::size_t kMostOutputLines = 60;
+
+bool was_never_written(const Evidence& evidence) { return !evidence.place.empty() && !evidence.instruction; }
+
+// Where the finding lies, a sentence a line.
+std::vector<std::string> whereabouts(const Evidence& evidence) {
+  std::vector<std::string> lines;
+  if (!evidence.place.empty()) lines.push_back("read from " + evidence.place);
+  if (evidence.instruction) {
+    lines.push_back((evidence.finding.cell ? "last written by " : "at ") +
+                    instruction_text(*evidence.instruction));
+  }
+  if (was_never_written(evidence)) lines.emplace_back("the call never wrote it");
+  return lines;
+}
+
+std::string path_text(std::span<const Executed> executed) {
+  std::string text = "\n  The path that the call took:\n";
+  for (std::size_t index = 0; index < executed.size(); ++index) {
+    if (index == kPathEnd && executed.size() > 2 * kPathEnd + 1) {
+      text += "    ...\n";
+      index = executed.size() - kPathEnd;
+    }
+    const Executed& instruction = executed[index];
+    const std::string line = fmt::format("${:04X}  {:<20} {:<22} {}", instruction.address, instruction.label,
+                                         instruction.text, instruction.writes);
+    text += "    " + printable(trim(line)) + "\n";
+  }
+  return text;
+}
+
+std::string_view last_lines(std::string_view text, std::size_t count) {
+  for (auto lines = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')); lines > count;
+       --lines)
+    take_line(text);
+  return text;
+}
+
+// A sanitizer's report says the most at its start, and anything else at its end.
+std::string output_text(std::string_view output) {
+  const std::size_t report = output.rfind("==ERROR: ");
+  if (report != std::string_view::npos) {
+    output.remove_prefix(output.rfind('\n', report) + 1);
+    output = output.substr(0, output.find("Shadow bytes around"));
+  } else {
+    output = last_lines(output, kMostOutputLines);
+  }
+  return "\n  It printed:\n" + indented(output, "    ");
+}
+
+bool is_misuse(const Step& step, const Description& subject) {
+  const Action action = subject.operations[step.operation].action;
+  const std::uint16_t claimed = takes(action, Variable::from) ? step.from : step.list;
+  return names_node(action) &&
+         (step.node == kNullNode || (takes(action, Variable::list) && claimed != kOwnList));
+}
+
+}  // namespace
+
+std::string failing_operation(const Failure& failure, const Description& subject) {
+  return failure.steps.empty() ? "init" : subject.operations[failure.steps.back().operation].name;
+}
+
+std::string headline(const Failure& failure, const Description& subject) {
+  if (failure.steps.empty()) return fmt::format("{} at init", name_of(failure.signature()));
+  return fmt::format("{} at step {}, {}", name_of(failure.signature()), with_commas(failure.steps.size()),
+                     printable(failing_operation(failure, subject)));
+}
+
+std::string instruction_text(const Executed& instruction) {
+  return printable(fmt::format("${:04X}{}{}: {}", instruction.address, instruction.label.empty() ? "" : " ",
+                               instruction.label, instruction.text));
+}
+
+std::string message_of(const Failure& failure) {
+  if (failure.evidence.empty()) return {};
+  std::vector<std::string> parts = whereabouts(failure.evidence.front());
+  parts.insert(parts.begin(), failure.evidence.front().finding.message);
+  return printable(join(parts, "; "));
+}
+
+std::string evidence_text(const Failure& failure) {
+  std::string text;
+  std::array<std::size_t, kPropertyCount> shown{};
+  for (const Evidence& evidence : failure.evidence) {
+    const Property property = evidence.finding.property;
+    if (++shown[static_cast<std::size_t>(property)] > kMostFindingsPerProperty) continue;
+    text += indented(fmt::format("{}: {}", name_of(property), evidence.finding.message), "  ");
+    for (const std::string& line : whereabouts(evidence)) text += indented(line, "      ");
+  }
+  const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
+                           failure.signature() != Property::termination;
+  if (!has_culprit && !failure.executed.empty()) text += path_text(failure.executed);
+  if (!trim(failure.output).empty()) text += output_text(failure.output);
+  return text;
+}
+
+std::string doubt_about(const Failure& failure, const Description& subject) {
+  const Steps& steps = failure.steps;
+  const bool is_first_use =
+      steps.size() == 1 || (steps.size() == 2 && steps[0].operation != steps[1].operation);
+  if (!failure.reproduced || (!steps.empty() && (!is_first_use || is_misuse(steps.back(), subject))))
+    return {};
+  return fmt::format("{}, so the {} may be at fault rather than the code.",
+                     steps.empty()
+                         ? "It is already wrong after init"
+                         : printable(failing_operation(failure, subject)) + " fails on its first use",
+                     subject.native ? "adapter" : "descriptor");
+}
+
+std::string indented(std::string_view text, std::string_view margin) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    result += (line.empty() ? "" : std::string(margin)) + printable(line) + "\n";
+  }
+  return result;
+}
+
+}  // namespace listcheck::detail

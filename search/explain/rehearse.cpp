@@ -1,0 +1,84 @@
+#include "search/explain/rehearse.hpp"
+
+#include "search/explain/evidence.hpp"
+#include "support/interrupt.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A message's first byte.
+constexpr char kSight = 's';
+constexpr char kEvidence = 'e';
+
+// Recording is slow and the failing step is only known afterwards, so the trace runs a second time.
+void record_last_step(Checker& checker, std::span<const Step> steps) {
+  checker.subject().record(steps.empty());
+  checker.start();
+  for (std::uint32_t index = 0; index < steps.size(); ++index) {
+    if (index + 1 == steps.size()) checker.subject().record(true);
+    checker.run(steps[index], index);
+  }
+}
+
+void perform(const Sandbox& sandbox, Board& board, std::span<const Step> steps, const Onlooker& onlooker,
+             const Channel& parent) {
+  Runner runner(sandbox.subject, sandbox.reading, board);
+  const auto show = [&](const StepVerdict& verdict) {
+    const std::string sight = onlooker.look ? onlooker.look(runner.checker(), runner.length(), verdict) : "";
+    if (!sight.empty()) parent.send(kSight + sight);
+    return verdict.broken.empty();
+  };
+  bool holds = show({.broken = runner.start() ? PropertySet{} : board.broken});
+  for (std::size_t index = 0; holds && index < steps.size(); ++index) holds = show(runner.run(steps[index]));
+  if (holds) {
+    board.state = Board::State::finished;
+    return;
+  }
+  if (!sandbox.description().native) record_last_step(runner.checker(), steps.first(runner.length()));
+  parent.send(kEvidence + pack_evidence(runner.checker()));
+}
+
+}  // namespace
+
+Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker,
+                   bool may_be_interrupted) {
+  // One trace is not worth a second start for a subject whose free nodes cannot be read.
+  Sandbox stage = sandbox;
+  if (sandbox.description().native && onlooker.look) stage.reading = Reading::careful;
+  const SharedBoard board = make_board();
+  Child child(*board, stage.hang_seconds, Child::Output::kept,
+              [&](Channel& parent) { perform(stage, *board, steps, onlooker, parent); });
+
+  Failure failure;
+  for (bool is_running = true; is_running;) {
+    if (may_be_interrupted && is_interrupted()) return {.tally = board->tally};
+    is_running = !child.ending();
+    while (const std::optional<std::string> message = child.take_message()) {
+      const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
+      if (message->starts_with(kSight) && onlooker.hear) onlooker.hear(body);
+      if (message->starts_with(kEvidence)) unpack_evidence(body, stage.description(), failure);
+    }
+    Child* const children[] = {&child};
+    Child::wait_for_any(children);
+  }
+
+  failure.broken = stage.verdict(*board, *child.ending());
+  if (!failure.broken.empty() && stage.reading == Reading::bulk && sandbox.learns_to_read_carefully(*board))
+    return rehearse(sandbox, steps, onlooker, may_be_interrupted);
+  const std::size_t begun = std::min<std::size_t>(board->length, steps.size());
+  Rehearsal rehearsal{board->tally, {board->records.data(), board->records.data() + begun}};
+  if (failure.broken.empty()) return rehearsal;
+
+  failure.steps.assign(steps.data(), steps.data() + begun);
+  failure.output = child.output();
+  if (failure.evidence.empty()) {
+    failure.evidence.push_back(
+        board->state == Board::State::failed
+            ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
+            : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
+  }
+  rehearsal.failure = std::move(failure);
+  return rehearsal;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,46 @@
+#include "search/minimise.hpp"
+
+#include "search/explain/rehearse.hpp"
+#include "search/shallow.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// Once a shallow failure is known, shrinking only has to see whether it can get below that.
+constexpr std::uint64_t kReplaysBesideAShallowFailure = 3'000;
+
+}  // namespace
+
+std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
+  if (const std::optional<Catch> shrunk = shrink(sandbox, steps, options)) {
+    std::optional<Failure> failure = rehearse(sandbox, shrunk->steps).failure;
+    if (failure && failure->signature() == shrunk->broken.first()) return failure;
+  }
+  // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
+  std::optional<Failure> whole = rehearse(sandbox, steps).failure;
+  if (!whole) return std::nullopt;
+  options.is_strict = true;
+  const std::optional<Catch> shrunk = shrink(sandbox, whole->steps, options);
+  std::optional<Failure> failure = shrunk ? rehearse(sandbox, shrunk->steps).failure : std::nullopt;
+  return failure && failure->signature() == whole->signature() ? failure : whole;
+}
+
+std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps) {
+  const std::optional<Catch> caught = find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth));
+  std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
+  if (!shallow) return minimise(sandbox, steps);
+  if (shallow->steps.size() <= 1) return shallow;
+
+  // It may need a value that the shallow search does not try.
+  const std::optional<Catch> shrunk = shrink(sandbox, steps, {.replays = kReplaysBesideAShallowFailure});
+  if (!shrunk || shrunk->steps.size() >= shallow->steps.size()) return shallow;
+  std::optional<Failure> shorter = rehearse(sandbox, shrunk->steps).failure;
+  return shorter ? shorter : shallow;
+}
+
+Failure unreproduced(const Catch& caught) {
+  const Finding finding{caught.broken.first(), "it failed once, but not again in a fresh process"};
+  return {.broken = caught.broken, .steps = caught.steps, .evidence = {{finding}}, .reproduced = false};
+}
+
+}  // namespace listcheck::detail

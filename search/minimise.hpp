@@ -1,0 +1,18 @@
+#pragma once
+
+#include "search/explain/failure.hpp"
+#include "search/shrink/shrink.hpp"
+
+namespace listcheck::detail {
+
+// Shrinks a failing trace, and confirms the result in a fresh process at the full hang limit.
+// Nothing when not even the trace itself fails there.
+std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options = {});
+
+// The same, but a failure of any signature among the shortest traces comes first.
+std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps);
+
+// For a trace that failed once, and then would not.
+Failure unreproduced(const Catch& caught);
+
+}  // namespace listcheck::detail

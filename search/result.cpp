@@ -1,0 +1,41 @@
+#include "search/result.hpp"
+
+#include <algorithm>
+
+#include "props/names.hpp"
+#include "support/errors.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+
+void Result::keep(Failure failure, const Corpus* corpus) {
+  try {
+    if (corpus != nullptr) failure.file = corpus->save(failure.steps, name_of(failure.signature()));
+  } catch (const SystemError& error) {
+    errors.emplace_back(error.what());
+  }
+  const auto longer = std::find_if(failures.begin(), failures.end(), [&](const Failure& other) {
+    return other.steps.size() > failure.steps.size();
+  });
+  failures.insert(longer, std::move(failure));
+}
+
+void Result::note_gaps(const Description& subject) {
+  std::vector<std::string> unused;
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    if (tally.by_operation[index] == 0) unused.push_back(subject.operations[index].name);
+  }
+  if (is_interrupted()) {
+    why_incomplete = "the run was interrupted";
+  } else if (!unused.empty() && why_incomplete.empty()) {
+    why_incomplete =
+        join(unused, ", ") + " never ran: the search was too short, or what the operation needs never held";
+  }
+}
+
+std::string_view name_of(Status status) {
+  return status == Status::pass ? "pass" : status == Status::fail ? "fail" : "incomplete";
+}
+
+}  // namespace listcheck::detail

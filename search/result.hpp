@@ -1,0 +1,33 @@
+#pragma once
+
+#include "search/contain/board.hpp"
+#include "search/corpus.hpp"
+#include "search/explain/failure.hpp"
+
+namespace listcheck::detail {
+
+enum class Status : std::uint8_t { pass, fail, incomplete };
+
+// What any search says of one subject.
+struct Result {
+  Tally tally;
+  double seconds = 0;
+  std::vector<Failure> failures;
+  std::string why_incomplete;       // empty when the search did all that it was to do
+  std::vector<std::string> notes;   // sentences for the reader
+  std::vector<std::string> errors;  // of listcheck's own, such as a trace that could not be saved
+
+  Status status() const {
+    return !failures.empty() ? Status::fail : why_incomplete.empty() ? Status::pass : Status::incomplete;
+  }
+
+  // Saves the failure and adds it. It is added even if it cannot be saved.
+  void keep(Failure failure, const Corpus* corpus);
+
+  // Marks a search that was interrupted, or that never ran one of the operations.
+  void note_gaps(const Description& subject);
+};
+
+std::string_view name_of(Status status);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,60 @@
+"""What the end-to-end tests share. Run one file from this folder with: python3 -m unittest check_test"""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("LISTCHECK_BUILD", ROOT / "build"))
+LISTCHECK = BUILD / "listcheck"
+
+
+def shared_folder(variable):
+    """The folder that an environment variable names. Without it, the test or class is skipped."""
+    if not os.environ.get(variable):
+        raise unittest.SkipTest(f"{variable} is not set")
+    return Path(os.environ[variable])
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test runs in an empty folder of its own, so it starts with no corpus."""
+
+    program = LISTCHECK
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="listcheck-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run_program(self, *arguments, status=0, program=None, **options):
+        """Runs it, and expects the exit status unless that is None."""
+        command = [str(program or self.program), *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=600, **options)
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{' '.join(command)}\n{done.stdout[-4000:]}{done.stderr}")
+        return done
+
+    def results(self, *arguments, **options):
+        return json.loads(self.run_program(*arguments, "--json", **options).stdout)["results"]
+
+    def result(self, *arguments, **options):
+        (only,) = self.results(*arguments, **options)
+        return only
+
+    def failure(self, *arguments, **options):
+        return self.result(*arguments, status=1, **options)["failures"][0]
+
+    def refusal(self, *arguments, **options):
+        """The message with which bad input is refused."""
+        done = self.run_program(*arguments, status=2, **options)
+        self.assertEqual(done.stdout, "")
+        return done.stderr
