@@ -1,0 +1,167 @@
+#include "machine/descriptor/descriptor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "machine/descriptor/reading.hpp"
+#include "models/actions.hpp"
+#include "props/names.hpp"
+#include "support/errors.hpp"
+#include "support/nearest.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint64_t kFormat = 1;
+
+// Comes first, because a later format may have keys that this one lacks.
+void check_format(const Entry& document) {
+  for (const Entry& entry : document.children) {
+    if (!same_ignoring_case(entry.key, "format")) continue;
+    const auto format = parse_number(trim(scalar_of(entry)));
+    if (format == kFormat) continue;
+    fail(entry, fmt::format("this listcheck reads format {}, not {}{}", kFormat, in_quotes(entry.text),
+                            format > kFormat ? "; the descriptor needs a later version" : ""));
+  }
+}
+
+bool is_blank(std::string_view text) { return trim(text) == "?" || trim(text).ends_with(" ?"); }
+
+void find_blanks(const Entry& entry, std::vector<const Entry*>& blanks) {
+  if (is_blank(entry.text) || is_blank(entry.key)) return blanks.push_back(&entry);
+  for (const Entry& child : entry.children) find_blanks(child, blanks);
+}
+
+void check_filled_in(const Entry& document) {
+  std::vector<const Entry*> blanks;
+  find_blanks(document, blanks);
+  if (blanks.empty()) return;
+  const std::string more = blanks.size() == 1 ? ""
+                                              : fmt::format("; {} in all, and the next is on line {}",
+                                                            counted(blanks.size(), "\"?\" mark"), blanks[1]->line);
+  fail(*blanks[0], fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
+}
+
+void read_excuses(const Table& top, Description& description) {
+  std::vector<std::string_view> properties;
+  for (const Property property : all_properties()) properties.push_back(name_of(property));
+  for (const Entry& item : items_of(top.find("skip"))) {
+    description.skipped.add(static_cast<Property>(choice_of(item, properties)));
+    if (description.skipped == all_properties()) fail(item, "every property is skipped, so nothing could be checked");
+  }
+  for (const Property property : description.skipped) {
+    description.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
+  }
+  for (const Entry& item : items_of(top.find("allow"))) description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
+  if (description.allow_stale_tail) {
+    description.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
+  }
+}
+
+Interrupt read_interrupt(const Table& table, const Descriptor& descriptor) {
+  const Description& description = descriptor.description;
+  Interrupt interrupt;
+  if (const Entry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
+  if (const Entry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
+  std::vector<std::string> names;
+  for (const Operation& operation : description.operations) names.push_back(operation.name);
+  for (const Entry& item : items_of(table.find("runs"))) {
+    auto found = std::find(names.begin(), names.end(), text_of(item));
+    if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
+    if (found == names.end()) {
+      fail(item, fmt::format("'runs' names {}, which is not among the operations: {}{}", in_quotes(item.text),
+                             join(names, ", "), did_you_mean(item.text, names)));
+    }
+    interrupt.runs.push_back(static_cast<std::uint32_t>(found - names.begin()));
+  }
+  if (!interrupt.walks && interrupt.runs.empty()) {
+    throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
+  }
+  const bool can_walk = description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
+  if (interrupt.walks && !can_walk) fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
+  return interrupt;
+}
+
+PropertySet watched_properties(const Descriptor& descriptor) {
+  PropertySet watched{Property::crash, Property::termination, Property::stack, Property::uninitialised_read};
+  watched.add_if(!descriptor.memory.rom.empty() || descriptor.memory.writable, Property::stray_write);
+  watched.add_if(!descriptor.invariants.empty(), Property::assertion);
+  const auto add = [&watched](const Procedure& procedure) {
+    watched.add_if(!procedure.keeps.empty(), Property::kept_register);
+    watched.add_if(!procedure.ensures.empty() || !procedure.ensures_failed.empty(), Property::assertion);
+    watched.add_if(procedure.max_cycles.has_value(), Property::cycles);
+  };
+  add(descriptor.init);
+  std::for_each(descriptor.procedures.begin(), descriptor.procedures.end(), add);
+  return watched - descriptor.description.skipped;
+}
+
+const Entry& entry_of(const Table& top, const Operation& operation) {
+  const std::span<const Entry> entries = members_of(top.find("ops"));
+  return *std::find_if(entries.begin(), entries.end(),
+                       [&](const Entry& entry) { return same_ignoring_case(entry.key, operation.name); });
+}
+
+// A descriptor that shows too little would pass anything.
+void check_enough_is_described(const Table& top, const Description& description) {
+  const bool shows_new_nodes = description.free != FreeKind::unknown || description.has(Field::used) ||
+                               description.has(Field::entry) ||
+                               (description.has(Field::head) && description.has(Field::next));
+  bool shows_anything = description.watched.has(Property::assertion) ||
+                        std::any_of(description.widths.begin(), description.widths.end(), [](auto width) { return width != 0; });
+  for (const Operation& operation : description.operations) {
+    shows_anything = shows_anything || operation.has_result || operation.has_failed;
+    if (!allocates(operation.action) || operation.has_result || shows_new_nodes) continue;
+    fail(entry_of(top, operation),
+         fmt::format("nothing shows which node {} takes: give it a 'result', or describe 'head' and 'next', 'used' or [free]",
+                     operation.name));
+  }
+  if (!shows_anything) {
+    fail(*top.find("nodes"), "no field, 'result' or 'failed' is described, so nothing could be checked");
+  }
+}
+
+void read_document(const Entry& document, const FileSource& files, Descriptor& descriptor) {
+  check_format(document);
+  check_filled_in(document);
+  const Table top(&document, kTopKeys);
+  Description& description = descriptor.description;
+  descriptor.cpu = static_cast<Cpu>(choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames));
+  description.model = static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
+  if (const Table free(top.find("free"), kFreeKeys); free) {
+    description.free = choose<FreeKind>(free.require("kind", "list, stack or caller"), {"list", "stack", "caller"}, 1);
+  }
+  description.takes_noise = true;
+
+  read_program(top, files, descriptor);
+  Names names(descriptor.cpu, descriptor.symbols, top.find("constants"));
+  names.load(descriptor.images);
+  names.settle_constants();
+  Reading reading{top, descriptor, names};
+  read_memory_map(reading);
+  read_operations(reading);
+  read_structure(reading);
+
+  const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength}, .yielding = {slot::kNode, slot::kIndex}};
+  for (const Entry& item : items_of(top.find("invariants"))) descriptor.invariants.push_back(names.formula(item, of_invariant));
+  read_excuses(top, description);
+  if (const Table table(top.find("interrupt"), kInterruptKeys); table) descriptor.interrupt = read_interrupt(table, descriptor);
+  description.watched = watched_properties(descriptor);
+  check_enough_is_described(top, description);
+}
+
+}  // namespace
+
+Descriptor read_descriptor(const std::string& path, const FileSource& files) {
+  Descriptor descriptor{.file = path};
+  try {
+    read_document(parse_document(path, files(path, kDescriptorLimit)), files, descriptor);
+  } catch (const Mistake& mistake) {
+    throw InputError(path, mistake.line, mistake.cause);
+  }
+  return descriptor;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,133 @@
+// What a descriptor says, checked, with its files read and its expressions compiled.
+#pragma once
+
+#include <array>
+#include <listcheck/detail/subject.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "machine/descriptor/registers.hpp"
+#include "machine/image/image.hpp"
+#include "machine/load.hpp"
+#include "machine/symbols/symbol_table.hpp"
+
+namespace listcheck::detail {
+
+inline constexpr std::size_t kDescriptorLimit = kMebibyte;
+inline constexpr std::size_t kAddresses = 0x10000;
+
+// An expression that a message may have to quote.
+struct Formula {
+  Expression value;
+  std::string text;
+  std::uint32_t line = 0;
+};
+
+struct Range {
+  std::uint16_t first = 0;
+  std::uint16_t last = 0;
+};
+
+// One entry of `set`, or one piece of an argument.
+struct Assignment {
+  enum class Target : std::uint8_t { reg, flag, memory, stack };
+
+  Target target = Target::reg;
+  std::uint8_t shift = 0;    // the value's low bits to drop
+  std::uint8_t bytes = 0;    // of memory or stack
+  std::uint16_t offset = 0;  // from the lowest stacked byte
+  Register reg;
+  Expression value;
+  Expression address;
+};
+
+// The bytes of a call's stacked arguments.
+struct Stacked {
+  std::uint16_t bytes = 0;
+  bool on_c_stack = false;
+  bool callee_pops = true;
+};
+
+enum class Each : std::uint8_t { once, list, node };
+
+// One step of an operation.
+struct Routine {
+  Formula call;
+  std::vector<Assignment> inputs;  // all are worked out before any is stored
+  Stacked stacked;
+  std::optional<Expression> returned;
+  std::optional<Expression> failed;
+  Each each = Each::once;
+};
+
+struct Procedure {
+  std::vector<Routine> steps;
+  std::optional<Expression> failed;  // besides the steps' own, after the last
+  std::optional<Expression> result;
+  std::vector<Register> keeps;
+  std::optional<std::uint32_t> max_cycles;
+  std::vector<Formula> preconditions, ensures, ensures_failed;
+  std::vector<Expression> olds;  // for the slots from slot::kFixed on
+};
+
+struct Stub {
+  std::uint16_t address = 0;
+  std::vector<Assignment> outputs;
+  Stacked stacked;
+};
+
+struct Boot {
+  std::uint16_t from = 0;
+  std::optional<std::uint16_t> until;  // without it, the code returns
+  std::uint32_t line = 0;
+};
+
+struct MemoryMap {
+  std::optional<std::uint16_t> stack;  // as slot::kSp has it
+  std::optional<std::uint16_t> c_stack;
+  std::optional<std::uint16_t> c_stack_pointer;  // where cc65's code keeps it
+  std::vector<Range> rom, zeroed, io, ignore_writes, scratch;
+  std::optional<std::vector<Range>> writable;
+  std::vector<Range> runtime;  // the C compiler's own variables: always writable
+  std::uint32_t line = 1;      // of `stack`, or else of the table
+};
+
+struct Interrupt {
+  bool walks = false;
+  std::vector<std::uint32_t> runs;  // into Descriptor::procedures
+  bool nmi = false;
+};
+
+struct Descriptor {
+  std::string file;
+  Cpu cpu = Cpu::mos6502;
+  Description description;
+  Handles handles;
+
+  std::vector<Image> images;
+  SymbolTable symbols;
+  MemoryMap memory;
+  std::optional<Boot> boot;
+  std::vector<Stub> stubs;
+
+  std::array<std::optional<Formula>, kFieldCount> fields;
+  std::optional<Formula> bucket;
+  Number first = 0, stride = 1;
+  std::vector<Formula> invariants;
+
+  Procedure init;                     // perhaps of no steps
+  std::vector<Procedure> procedures;  // beside description.operations
+  std::optional<Interrupt> interrupt;
+
+  const std::optional<Formula>& field(Field which) const { return fields[static_cast<std::size_t>(which)]; }
+  std::optional<Formula>& field(Field which) { return fields[static_cast<std::size_t>(which)]; }
+};
+
+// Handles and fields are 32 bits wide, so that -1 equals -1 wherever it is written.
+constexpr Word to_word(Number number) { return static_cast<std::uint32_t>(number); }
+
+// Throws InputError, which names the file and line.
+Descriptor read_descriptor(const std::string& path, const FileSource& files);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "machine/descriptor/reading.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMostRanges = 1024;  // under one key
+
+struct RuntimeVariable {
+  const char* name;
+  std::uint16_t bytes;
+};
+
+constexpr RuntimeVariable kRegisterBank{"regbank", 6};
+constexpr RuntimeVariable kCc65Variables[] = {{"sreg", 2}, {"regsave", 4}, {"ptr1", 2}, {"ptr2", 2},
+                                              {"ptr3", 2}, {"ptr4", 2},    {"tmp1", 1}, {"tmp2", 1},
+                                              {"tmp3", 1}, {"tmp4", 1},    kRegisterBank};
+
+std::optional<Range> in_zero_page(Names& names, RuntimeVariable variable) {
+  const auto address = names.find(variable.name);
+  if (!address || *address < 0 || *address > 0xFF) return std::nullopt;
+  return Range{static_cast<std::uint16_t>(*address), static_cast<std::uint16_t>(*address + variable.bytes - 1)};
+}
+
+Range read_range(Names& names, const Entry& entry) {
+  if (!entry.is_scalar()) fail(entry, in_quotes(entry.key) + " takes ranges written \"from..to\"");
+  const std::string_view text = entry.text;
+  const std::size_t dots = text.find("..");
+  const std::uint16_t first = names.address(entry, text.substr(0, dots));
+  const std::uint16_t last = dots == std::string_view::npos ? first : names.address(entry, text.substr(dots + 2));
+  if (first > last) {
+    fail(entry, fmt::format("the range {} runs backward, from ${:04X} to ${:04X}", in_quotes(text), first, last));
+  }
+  return {first, last};
+}
+
+std::vector<Range> read_ranges(Names& names, const Entry* entry) {
+  if (items_of(entry).size() > kMostRanges) {
+    fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
+  }
+  std::vector<Range> ranges;
+  for (const Entry& item : items_of(entry)) {
+    // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
+    if (item.kind == Entry::Kind::integer && entry->children.size() == 2 && same_ignoring_case(entry->key, "rom")) {
+      fail(item, "'rom' takes ranges written \"from..to\"");
+    }
+    ranges.push_back(read_range(names, item));
+  }
+  return ranges;
+}
+
+// A stack that grows down from the end of memory starts at $10000, which the register holds as 0.
+std::uint16_t read_stack_top(Names& names, const Entry& entry) {
+  return names.number(entry, scalar_of(entry)) == kAddresses ? 0 : names.address(entry, entry.text);
+}
+
+void read_abi(Reading& reading, const Entry& entry) {
+  const Cpu cpu = reading.descriptor.cpu;
+  const Abi abi = choose<Abi>(entry, {"cc65", "sdcccall0", "sdcccall1"});
+  if (is_6502(cpu) != (abi == Abi::cc65)) {
+    fail(entry, fmt::format("the abi {} is not for the {}, which takes {}; 'set' can pass arguments in any other way",
+                            in_quotes(entry.text), name_of(cpu), is_6502(cpu) ? "cc65" : "sdcccall0 or sdcccall1"));
+  }
+  reading.convention = {cpu, abi};
+}
+
+void find_cc65_runtime(Reading& reading) {
+  MemoryMap& memory = reading.descriptor.memory;
+  Names& names = reading.names;
+  auto pointer = in_zero_page(names, {"c_sp", 2});
+  if (!pointer) pointer = in_zero_page(names, {"sp", 2});
+  if (pointer) {
+    memory.c_stack_pointer = pointer->first;
+    memory.runtime.push_back(*pointer);
+  }
+  for (const RuntimeVariable variable : kCc65Variables) {
+    if (const auto range = in_zero_page(names, variable)) memory.runtime.push_back(*range);
+  }
+  // A function with `register` variables saves its caller's, whatever they hold.
+  if (const auto range = in_zero_page(names, kRegisterBank)) memory.zeroed.push_back(*range);
+}
+
+void read_stacks(Reading& reading, const Table& table) {
+  MemoryMap& memory = reading.descriptor.memory;
+  const Cpu cpu = reading.descriptor.cpu;
+  memory.line = table.line();
+  if (const Entry* stack = table.find("stack")) {
+    memory.line = stack->line;
+    memory.stack = is_6502(cpu) ? reading.names.address(*stack, scalar_of(*stack)) : read_stack_top(reading.names, *stack);
+    if (is_6502(cpu) && *memory.stack > 0x1FF) {
+      fail(*stack, "the 6502's 'stack' lies in page 1: write $FF or $1FF for its top; cc65's own is 'c_stack'");
+    }
+    if (is_6502(cpu)) *memory.stack |= 0x100;
+  }
+  const Entry* c_stack = table.find("c_stack");
+  if (!is_6502(cpu)) return table.forbid({"c_stack"}, "is for cc65, on the 6502; here arguments go on 'stack'");
+  if (c_stack != nullptr || reading.convention) find_cc65_runtime(reading);
+  if (c_stack == nullptr) return;
+  memory.c_stack = read_stack_top(reading.names, *c_stack);
+  if (!memory.c_stack_pointer) {
+    fail(*c_stack, "'c_stack' needs cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the symbols lack it");
+  }
+}
+
+}  // namespace
+
+void read_memory_map(Reading& reading) {
+  Names& names = reading.names;
+  MemoryMap& memory = reading.descriptor.memory;
+  const Table table(reading.top.find("memory"), kMemoryKeys);
+  memory.rom = read_ranges(names, table.find("rom"));
+  memory.zeroed = read_ranges(names, table.find("zeroed"));
+  memory.io = read_ranges(names, table.find("io"));
+  memory.ignore_writes = read_ranges(names, table.find("ignore_writes"));
+  memory.scratch = read_ranges(names, table.find("scratch"));
+  if (const Entry* writable = table.find("writable")) memory.writable = read_ranges(names, writable);
+  if (const Entry* abi = reading.top.find("abi")) read_abi(reading, *abi);
+  read_stacks(reading, table);
+
+  const Table boot(reading.top.find("boot"), kBootKeys);
+  if (!boot) return;
+  const Entry& from = boot.require("from", "where the start-up code begins");
+  reading.descriptor.boot = {.from = names.address(from, scalar_of(from)), .line = from.line};
+  if (const Entry* until = boot.find("until")) reading.descriptor.boot->until = names.address(*until, scalar_of(*until));
+}
+
+}  // namespace listcheck::detail

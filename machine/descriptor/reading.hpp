@@ -1,0 +1,27 @@
+// The stages of read_descriptor, each in the file of its name. They throw Mistake.
+#pragma once
+
+#include "machine/descriptor/abi.hpp"
+#include "machine/descriptor/descriptor.hpp"
+#include "machine/descriptor/names.hpp"
+#include "machine/descriptor/table.hpp"
+
+namespace listcheck::detail {
+
+struct Reading {
+  const Table& top;
+  Descriptor& descriptor;
+  Names& names;
+  std::optional<Convention> convention;
+};
+
+// `image` and `symbols`.
+void read_program(const Table& top, const FileSource& files, Descriptor& descriptor);
+// `abi`, [memory] and [boot].
+void read_memory_map(Reading& reading);
+// [ops] and [stubs].
+void read_operations(Reading& reading);
+// [nodes], [lists] and [free]. The operations say whether a null is ever compared.
+void read_structure(Reading& reading);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,69 @@
+// The slots that a descriptor's expressions read, and the names of each CPU's registers among them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "machine/cpu/cpu.hpp"
+#include "machine/expression/expression.hpp"
+
+namespace listcheck::detail {
+
+namespace slot {
+
+// The first six are the operations' variables, in the order of Variable.
+inline constexpr std::uint32_t kList = 0, kFrom = 1, kNode = 2, kAt = 3, kKey = 4, kValue = 5, kIndex = 6,
+                               kLive = 7, kLength = 8, kReturned = 9;
+inline constexpr std::array<std::string_view, 10> kNames{"list",  "from",  "node", "at",     "key",
+                                                         "value", "index", "live", "length", "returned"};
+
+// kSp is the address that the stack pointer names, so on the 6502 it is $100 + S.
+inline constexpr std::uint32_t kPc = 10, kSp = 11, kFirstRegister = 12;
+// The Z80 and the SM83.
+inline constexpr std::uint32_t kAf = 12, kBc = 13, kDe = 14, kHl = 15, kIx = 16, kIy = 17, kAf2 = 18, kBc2 = 19,
+                               kDe2 = 20, kHl2 = 21;
+// The 6502.
+inline constexpr std::uint32_t kP = 12, kA = 13, kX = 14, kY = 15;
+
+// The values of old(...) follow.
+inline constexpr std::uint32_t kFixed = 22;
+
+}  // namespace slot
+
+using FixedSlots = std::array<Number, slot::kFixed>;
+
+// Some bits of a slot: a register, half of a pair, or a flag.
+struct Register {
+  std::string_view name;
+  std::uint8_t slot = 0;
+  std::uint8_t shift = 0;
+  std::uint16_t mask = 0xFF;
+  bool yields = false;  // to a label of the same name, where others clash with it
+
+  bool is_flag() const { return mask == 1; }
+  Number bits() const { return Number{mask} << shift; }
+  Number of(const Number* slots) const { return slots[slot] >> shift & mask; }
+  Leaf leaf() const { return {.scale = 1, .mask = mask, .slot = slot, .shift = shift}; }
+};
+
+inline constexpr std::array<std::string_view, 5> kCpuNames{"6502", "65c02", "z80", "z80n", "sm83"};
+
+constexpr bool is_6502(Cpu cpu) { return cpu == Cpu::mos6502 || cpu == Cpu::wdc65c02; }
+constexpr std::string_view name_of(Cpu cpu) { return kCpuNames[static_cast<std::size_t>(cpu)]; }
+
+std::span<const Register> registers_of(Cpu cpu);
+
+// In any letter case.
+std::optional<Register> find_register(Cpu cpu, std::string_view name);
+
+// "'hl' is a register of the z80; the 6502 has ...", or nothing when no other CPU has that name either.
+std::string foreign_register(Cpu cpu, std::string_view name);
+
+// "a, x, y, carry, zero, negative".
+std::string main_registers(Cpu cpu);
+
+}  // namespace listcheck::detail

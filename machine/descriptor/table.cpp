@@ -1,0 +1,125 @@
+#include "machine/descriptor/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/nearest.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+[[noreturn]] void wrong_type(const Entry& entry, std::string_view wanted) {
+  constexpr std::string_view kKinds[] = {"text",   "a number", "true or false",
+                                         "a list", "a table",  "a fraction or a date"};
+  fail(entry, fmt::format("{} takes {}, not {}", in_quotes(entry.key), wanted,
+                          kKinds[static_cast<std::size_t>(entry.kind)]));
+}
+
+bool has_key(const TableKeys& table, const std::string& key) {
+  const std::vector<std::string> keys = table.list();
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+[[noreturn]] void unknown_key(const Entry& entry, const TableKeys& table) {
+  const std::string cause = fmt::format("unknown key {} in {}", in_quotes(entry.key), table.place);
+  const std::string suggestion = did_you_mean(entry.key, table.list());
+  for (const TableKeys& other : kAllKeys) {
+    if (!has_key(other, lower_case(entry.key))) continue;
+    const std::string home =
+        other.name == kTopKeys.name ? "at the top, before the first table" : "in " + std::string(other.place);
+    fail(entry, fmt::format("{}: it belongs {}{}", cause, home, suggestion));
+  }
+  fail(entry, cause + (suggestion.empty() ? "; the keys are " + join(table.list(), ", ") : suggestion));
+}
+
+}  // namespace
+
+std::vector<std::string> TableKeys::list() const {
+  std::vector<std::string> names(1);
+  for (const char c : keys) {
+    if (c == ' ') {
+      names.emplace_back();
+    } else {
+      names.back() += c;
+    }
+  }
+  return names;
+}
+
+void fail(const Entry& entry, const std::string& cause) { throw Mistake{entry.line, cause}; }
+
+const std::string& text_of(const Entry& entry) {
+  if (entry.kind != Entry::Kind::text) wrong_type(entry, "text in quotes");
+  return entry.text;
+}
+
+const std::string& scalar_of(const Entry& entry) {
+  if (!entry.is_scalar()) wrong_type(entry, "a whole number, or an expression in quotes");
+  return entry.text;
+}
+
+bool truth_of(const Entry& entry) {
+  const std::string word = lower_case(entry.text);
+  if (word != "1" && word != "true" && word != "0" && word != "false") wrong_type(entry, "true or false");
+  return word == "1" || word == "true";
+}
+
+std::span<const Entry> items_of(const Entry* entry) {
+  if (entry == nullptr) return {};
+  if (entry->kind == Entry::Kind::list) return entry->children;
+  return {entry, 1};
+}
+
+std::span<const Entry> members_of(const Entry* entry) {
+  if (entry == nullptr) return {};
+  if (entry->kind != Entry::Kind::table) wrong_type(*entry, "a table");
+  return entry->children;
+}
+
+std::size_t choice_of(const Entry& entry, std::span<const std::string_view> words) {
+  const std::vector<std::string> names(words.begin(), words.end());
+  if (!entry.is_scalar()) wrong_type(entry, "one of " + join(names, ", "));
+  const auto normal = [](std::string_view text) {
+    std::string word = lower_case(trim(text));
+    std::replace(word.begin(), word.end(), '_', '-');
+    return word;
+  };
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (normal(words[i]) == normal(entry.text)) return i;
+  }
+  fail(entry, fmt::format("{} cannot be {}: it takes {}{}", in_quotes(entry.key), in_quotes(entry.text),
+                          join(names, ", "), did_you_mean(entry.text, names)));
+}
+
+Table::Table(const Entry* entry, const TableKeys& keys) : entry_(entry), keys_(keys) {
+  for (const Entry& member : members_of(entry)) {
+    if (!has_key(keys, lower_case(member.key))) unknown_key(member, keys);
+    if (const Entry* first = find(member.key); first != &member) {
+      fail(member, fmt::format("{} is already given on line {}", in_quotes(member.key), first->line));
+    }
+  }
+}
+
+const Entry* Table::find(std::string_view key) const {
+  for (const Entry& member : members_of(entry_)) {
+    if (same_ignoring_case(member.key, key)) return &member;
+  }
+  return nullptr;
+}
+
+const Entry& Table::require(std::string_view key, std::string_view what) const {
+  if (const Entry* entry = find(key)) return *entry;
+  const std::string place = keys_.name == kOperationKeys.name ? "[ops." + printable(entry_->key) + "]"
+                                                              : std::string(keys_.place);
+  throw Mistake{line(), fmt::format("{} lacks '{}': {}", place, key, what)};
+}
+
+void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view why) const {
+  for (const std::string_view key : keys) {
+    if (const Entry* entry = find(key)) fail(*entry, fmt::format("'{}' {}", key, why));
+  }
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,136 @@
+#include "machine/expression/expression.hpp"
+
+#include <algorithm>
+
+namespace listcheck::detail {
+namespace {
+
+[[gnu::always_inline]] inline Number combine(Operator operation, Number left, Number right) {
+  const auto a = static_cast<std::uint64_t>(left);
+  const auto b = static_cast<std::uint64_t>(right);
+  switch (operation) {
+    case Operator::negate: return static_cast<Number>(0 - a);
+    case Operator::complement: return ~left;
+    case Operator::logical_not: return left == 0;
+    case Operator::multiply: return static_cast<Number>(a * b);
+    case Operator::divide: return right == 0 ? 0 : right == -1 ? static_cast<Number>(0 - a) : left / right;
+    case Operator::modulo: return right == 0 || right == -1 ? 0 : left % right;
+    case Operator::add: return static_cast<Number>(a + b);
+    case Operator::subtract: return static_cast<Number>(a - b);
+    case Operator::shift_left: return b > 63 ? 0 : static_cast<Number>(a << b);
+    case Operator::shift_right: return left >> std::min<std::uint64_t>(b, 63);
+    case Operator::less: return left < right;
+    case Operator::less_equal: return left <= right;
+    case Operator::greater: return left > right;
+    case Operator::greater_equal: return left >= right;
+    case Operator::equal: return left == right;
+    case Operator::not_equal: return left != right;
+    case Operator::bit_and: return left & right;
+    case Operator::bit_xor: return left ^ right;
+    case Operator::bit_or: return left | right;
+    case Operator::logical_and: return left != 0 && right != 0;
+    case Operator::logical_or: return left != 0 || right != 0;
+    default: return 0;
+  }
+}
+
+unsigned operands_of(Operator operation) {
+  if (operation == Operator::leaf) return 0;
+  return operation <= Operator::logical_not ? 1 : operation == Operator::select ? 3 : 2;
+}
+
+unsigned width_of(Operator operation) {
+  return operation == Operator::byte ? 1 : operation == Operator::word ? 2 : 0;
+}
+
+}  // namespace
+
+Number calculate(Operator operation, Number left, Number right) { return combine(operation, left, right); }
+
+Expression::Expression(std::vector<Term> code) : first_(code.front().leaf), code_(std::move(code)) {
+  std::vector<bool> from_memory;  // of each pending operand
+  for (const Term& term : code_) {
+    bool any = false;
+    for (unsigned i = 0; i < operands_of(term.operation); ++i) {
+      any = any || from_memory.back();
+      from_memory.pop_back();
+    }
+    const unsigned width = width_of(term.operation);
+    bytes_read_ += width;
+    follows_pointer_ = follows_pointer_ || (any && width != 0);
+    from_memory.push_back(any || width != 0);
+  }
+  choose_form();
+}
+
+void Expression::choose_form() {
+  const Operator last = code_.back().operation;
+  if (code_.size() == 1) {
+    form_ = Form::leaf;
+  } else if (code_.size() == 2) {
+    if (last == Operator::byte) form_ = Form::byte;
+    if (last == Operator::word) form_ = Form::word;
+    if (last == Operator::logical_not) form_ = Form::is_zero;
+  } else if (code_.size() == 3 && code_[1].leaf.is_constant() &&
+             (last == Operator::equal || last == Operator::not_equal)) {
+    form_ = last == Operator::equal ? Form::is_zero : Form::is_not_zero;
+    first_.base -= code_[1].leaf.base;
+  }
+}
+
+Number Expression::run(const Frame& frame, std::uint16_t* addresses) const {
+  Number pending[kMostPendingOperands];
+  std::size_t count = 0;
+  Number top = 0;
+  for (const Term& term : code_) {
+    switch (term.operation) {
+      case Operator::leaf:
+        pending[count++] = top;
+        top = term.leaf(frame);
+        break;
+      case Operator::byte:
+        if (addresses != nullptr) *addresses++ = static_cast<std::uint16_t>(top);
+        top = frame.byte(top);
+        break;
+      case Operator::word:
+        if (addresses != nullptr) {
+          *addresses++ = static_cast<std::uint16_t>(top);
+          *addresses++ = static_cast<std::uint16_t>((top & 0xFFFF) + 1);
+        }
+        top = frame.word(top);
+        break;
+      case Operator::negate:
+      case Operator::complement:
+      case Operator::logical_not: top = combine(term.operation, top, 0); break;
+      case Operator::select:
+        count -= 2;
+        top = pending[count] != 0 ? pending[count + 1] : top;
+        break;
+      default: top = combine(term.operation, pending[--count], top);
+    }
+  }
+  return top;
+}
+
+std::vector<std::uint16_t> Expression::addresses(const Frame& frame) const {
+  std::vector<std::uint16_t> all(bytes_read_);
+  trace(frame, all.data());
+  return all;
+}
+
+std::optional<Number> Expression::constant() const {
+  if (form_ != Form::leaf || !first_.is_constant()) return std::nullopt;
+  return static_cast<Number>(first_.base);
+}
+
+bool Expression::uses(std::uint32_t slot) const {
+  return std::any_of(code_.begin(), code_.end(), [slot](const Term& term) {
+    return term.operation == Operator::leaf && !term.leaf.is_constant() && term.leaf.slot == slot;
+  });
+}
+
+unsigned Expression::load_width() const { return width_of(code_.back().operation); }
+
+Expression Expression::load_address() const { return Expression(std::vector<Term>(code_.begin(), code_.end() - 1)); }
+
+}  // namespace listcheck::detail

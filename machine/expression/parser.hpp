@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "machine/expression/expression.hpp"
+#include "support/errors.hpp"
+
+namespace listcheck::detail {
+
+inline constexpr std::size_t kDeepestExpression = 64;
+
+// A mistake in an expression's text. Whoever knows the file and line adds them.
+class ExpressionError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+enum class Spelling : std::uint8_t {
+  plain,     // x
+  built_in,  // @x
+  label,     // `x`
+};
+
+// What names mean in the place where an expression stands. Both functions may throw ExpressionError.
+class Scope {
+ public:
+  virtual Leaf resolve(std::string_view name, Spelling spelling) = 0;
+  // For old(e): where the value that `e` had before the call will be.
+  virtual Leaf remember(Expression before);
+
+ protected:
+  ~Scope() = default;
+};
+
+// Folds what is constant. Throws ExpressionError.
+Expression parse_expression(std::string_view text, Scope& scope);
+
+}  // namespace listcheck::detail
