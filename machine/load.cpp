@@ -1,11 +1,14 @@
 #include "machine/load.hpp"
 
-#include "support/errors.hpp"
+#include "machine/run/emulated_subject.hpp"
 
 namespace listcheck::detail {
 
-std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::string&, const FileSource&) {
-  throw SystemError(path + ": this build cannot run descriptors");
+std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::string& name,
+                                         const FileSource& files) {
+  Descriptor descriptor = read_descriptor(path, files);
+  descriptor.description.name = name;
+  return std::make_unique<EmulatedSubject>(std::move(descriptor));
 }
 
 }  // namespace listcheck::detail

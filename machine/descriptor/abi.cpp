@@ -51,10 +51,12 @@ std::optional<CType> find_c_type(std::string_view name) {
   return CType{static_cast<std::uint8_t>(*bits / 8), word[0] != 'u'};
 }
 
-Stacked Convention::pass(std::span<const Argument> arguments, CType result, std::vector<Assignment>& inputs) const {
+Stacked Convention::pass(std::span<const Argument> arguments, CType result,
+                         std::vector<Assignment>& inputs) const {
   // On the Z80, SDCC leaves the popping to the caller when the result has more than 16 bits.
-  Stacked stacked{.on_c_stack = abi == Abi::cc65,
-                  .callee_pops = abi == Abi::cc65 || (abi == Abi::sdcccall1 && (cpu == Cpu::sm83 || result.bytes <= 2))};
+  Stacked stacked{
+      .on_c_stack = abi == Abi::cc65,
+      .callee_pops = abi == Abi::cc65 || (abi == Abi::sdcccall1 && (cpu == Cpu::sm83 || result.bytes <= 2))};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     // cc65 pushes from the left, so its last argument lies lowest; SDCC's first does.
     const std::size_t position = abi == Abi::cc65 ? arguments.size() - 1 - i : i;

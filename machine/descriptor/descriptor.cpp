@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
-#include "models/actions.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
@@ -38,10 +38,12 @@ void check_filled_in(const Entry& document) {
   std::vector<const Entry*> blanks;
   find_blanks(document, blanks);
   if (blanks.empty()) return;
-  const std::string more = blanks.size() == 1 ? ""
-                                              : fmt::format("; {} in all, and the next is on line {}",
-                                                            counted(blanks.size(), "\"?\" mark"), blanks[1]->line);
-  fail(*blanks[0], fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
+  const std::string more = blanks.size() == 1
+                               ? ""
+                               : fmt::format("; {} in all, and the next is on line {}",
+                                             counted(blanks.size(), "\"?\" mark"), blanks[1]->line);
+  fail(*blanks[0],
+       fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
 }
 
 void read_excuses(const Table& top, Description& description) {
@@ -49,12 +51,14 @@ void read_excuses(const Table& top, Description& description) {
   for (const Property property : all_properties()) properties.push_back(name_of(property));
   for (const Entry& item : items_of(top.find("skip"))) {
     description.skipped.add(static_cast<Property>(choice_of(item, properties)));
-    if (description.skipped == all_properties()) fail(item, "every property is skipped, so nothing could be checked");
+    if (description.skipped == all_properties())
+      fail(item, "every property is skipped, so nothing could be checked");
   }
   for (const Property property : description.skipped) {
     description.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
-  for (const Entry& item : items_of(top.find("allow"))) description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
+  for (const Entry& item : items_of(top.find("allow")))
+    description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
   if (description.allow_stale_tail) {
     description.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
   }
@@ -79,8 +83,10 @@ Interrupt read_interrupt(const Table& table, const Descriptor& descriptor) {
   if (!interrupt.walks && interrupt.runs.empty()) {
     throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
   }
-  const bool can_walk = description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
-  if (interrupt.walks && !can_walk) fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
+  const bool can_walk =
+      description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
+  if (interrupt.walks && !can_walk)
+    fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
   return interrupt;
 }
 
@@ -110,13 +116,14 @@ void check_enough_is_described(const Table& top, const Description& description)
                                description.has(Field::entry) ||
                                (description.has(Field::head) && description.has(Field::next));
   bool shows_anything = description.watched.has(Property::assertion) ||
-                        std::any_of(description.widths.begin(), description.widths.end(), [](auto width) { return width != 0; });
+                        std::any_of(description.widths.begin(), description.widths.end(),
+                                    [](auto width) { return width != 0; });
   for (const Operation& operation : description.operations) {
     shows_anything = shows_anything || operation.has_result || operation.has_failed;
     if (!allocates(operation.action) || operation.has_result || shows_new_nodes) continue;
-    fail(entry_of(top, operation),
-         fmt::format("nothing shows which node {} takes: give it a 'result', or describe 'head' and 'next', 'used' or [free]",
-                     operation.name));
+    fail(entry_of(top, operation), fmt::format("nothing shows which node {} takes: give it a 'result', or "
+                                               "describe 'head' and 'next', 'used' or [free]",
+                                               operation.name));
   }
   if (!shows_anything) {
     fail(*top.find("nodes"), "no field, 'result' or 'failed' is described, so nothing could be checked");
@@ -128,10 +135,13 @@ void read_document(const Entry& document, const FileSource& files, Descriptor& d
   check_filled_in(document);
   const Table top(&document, kTopKeys);
   Description& description = descriptor.description;
-  descriptor.cpu = static_cast<Cpu>(choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames));
-  description.model = static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
+  descriptor.cpu =
+      static_cast<Cpu>(choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames));
+  description.model =
+      static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
   if (const Table free(top.find("free"), kFreeKeys); free) {
-    description.free = choose<FreeKind>(free.require("kind", "list, stack or caller"), {"list", "stack", "caller"}, 1);
+    description.free =
+        choose<FreeKind>(free.require("kind", "list, stack or caller"), {"list", "stack", "caller"}, 1);
   }
   description.takes_noise = true;
 
@@ -144,15 +154,27 @@ void read_document(const Entry& document, const FileSource& files, Descriptor& d
   read_operations(reading);
   read_structure(reading);
 
-  const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength}, .yielding = {slot::kNode, slot::kIndex}};
-  for (const Entry& item : items_of(top.find("invariants"))) descriptor.invariants.push_back(names.formula(item, of_invariant));
+  const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
+                           .yielding = {slot::kNode, slot::kIndex}};
+  for (const Entry& item : items_of(top.find("invariants")))
+    descriptor.invariants.push_back(names.formula(item, of_invariant));
   read_excuses(top, description);
-  if (const Table table(top.find("interrupt"), kInterruptKeys); table) descriptor.interrupt = read_interrupt(table, descriptor);
+  if (const Table table(top.find("interrupt"), kInterruptKeys); table)
+    descriptor.interrupt = read_interrupt(table, descriptor);
   description.watched = watched_properties(descriptor);
   check_enough_is_described(top, description);
 }
 
 }  // namespace
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : trim(text)) {
+    const bool is_space = c == ' ' || c == '\t' || c == '\n';
+    if (!is_space || !line.ends_with(' ')) line += is_space ? ' ' : c;
+  }
+  return printable(line);
+}
 
 Descriptor read_descriptor(const std::string& path, const FileSource& files) {
   Descriptor descriptor{.file = path};

@@ -17,12 +17,19 @@ namespace listcheck::detail {
 inline constexpr std::size_t kDescriptorLimit = kMebibyte;
 inline constexpr std::size_t kAddresses = 0x10000;
 
+// Handles and fields are 32 bits wide, so that -1 equals -1 wherever it is written.
+constexpr Word to_word(Number number) { return static_cast<std::uint32_t>(number); }
+constexpr Number from_word(Word handle) { return static_cast<std::int32_t>(handle); }
+
 // An expression that a message may have to quote.
 struct Formula {
   Expression value;
   std::string text;
   std::uint32_t line = 0;
 };
+
+// An expression's text for a message: printable, with each run of white space as one space.
+std::string one_line(std::string_view text);
 
 struct Range {
   std::uint16_t first = 0;
@@ -120,12 +127,10 @@ struct Descriptor {
   std::vector<Procedure> procedures;  // beside description.operations
   std::optional<Interrupt> interrupt;
 
+  Number handle(std::uint32_t slot) const { return from_word(handles.nodes[slot]); }
   const std::optional<Formula>& field(Field which) const { return fields[static_cast<std::size_t>(which)]; }
   std::optional<Formula>& field(Field which) { return fields[static_cast<std::size_t>(which)]; }
 };
-
-// Handles and fields are 32 bits wide, so that -1 equals -1 wherever it is written.
-constexpr Word to_word(Number number) { return static_cast<std::uint32_t>(number); }
 
 // Throws InputError, which names the file and line.
 Descriptor read_descriptor(const std::string& path, const FileSource& files);

@@ -39,7 +39,8 @@ class Preparer {
 
  private:
   [[noreturn]] void fail(const std::string& cause) const {
-    throw InputError(file_, 1 + static_cast<std::size_t>(std::count(result_.begin(), result_.end(), '\n')), cause);
+    throw InputError(file_, 1 + static_cast<std::size_t>(std::count(result_.begin(), result_.end(), '\n')),
+                     cause);
   }
 
   void copy(std::size_t count) {
@@ -53,7 +54,8 @@ class Preparer {
       fail("this is not TOML, at " + in_quotes(take_line(line)) + "; text goes between plain quotes");
     }
     if (c == '.') {
-      if (++dots_ > kMostDots) fail(fmt::format("more dotted keys than the limit of {}", with_commas(kMostDots)));
+      if (++dots_ > kMostDots)
+        fail(fmt::format("more dotted keys than the limit of {}", with_commas(kMostDots)));
       ++dots_in_key_;
     }
     if (c == '=' || c == ',' || c == '\n') dots_in_key_ = 0;
@@ -68,7 +70,8 @@ class Preparer {
   // toml++ takes for granted that a table's name and a value begin with something that could be one.
   void check_start(char c) {
     if (c == ' ' || c == '\t') return;
-    const bool opens_header = c == '[' && (last_ == '\n' ? depth_ == 1 : in_header_ && last_ == '[' && depth_ == 2);
+    const bool opens_header =
+        c == '[' && (last_ == '\n' ? depth_ == 1 : in_header_ && last_ == '[' && depth_ == 2);
     const bool is_key = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-';
     if (in_header_ && !opens_header && !is_key) fail("expected a table's name after '['");
     if (c == '}' && (last_ == '[' || last_ == '=' || last_ == ',')) fail("expected a value before '}'");
@@ -79,7 +82,8 @@ class Preparer {
   bool at_escape(bool multiline) const {
     const char next = rest_.size() > 1 ? rest_[1] : '\0';
     const std::size_t digits = next == 'u' ? 4 : next == 'U' ? 8 : 0;
-    if (digits != 0) return rest_.size() > 2 + digits && parse_number("$" + std::string(rest_.substr(2, digits)));
+    if (digits != 0)
+      return rest_.size() > 2 + digits && parse_number("$" + std::string(rest_.substr(2, digits)));
     return std::string_view(multiline ? "btnfr\"\\ \t\n" : "btnfr\"\\").find(next) != std::string_view::npos;
   }
 
@@ -89,7 +93,8 @@ class Preparer {
     in_header_ = false;
     last_ = quote;
     copy(multiline ? 3 : 1);
-    while (!rest_.empty() && (multiline ? !rest_.starts_with(triple) : rest_[0] != quote && rest_[0] != '\n')) {
+    while (!rest_.empty() &&
+           (multiline ? !rest_.starts_with(triple) : rest_[0] != quote && rest_[0] != '\n')) {
       const bool backslash = rest_[0] == '\\' && quote == '"';
       const bool escape = backslash && at_escape(multiline);
       if (backslash && !escape) result_ += '\\';
@@ -123,7 +128,8 @@ Entry convert(const toml::node& node, const std::string& key, std::uint32_t line
     constexpr std::size_t kLongestInheritedKey = 100;
     const std::string inherited = key.substr(0, kLongestInheritedKey);
     entry.children.reserve(list->size());
-    for (const toml::node& item : *list) entry.children.push_back(convert(item, inherited, item.source().begin.line));
+    for (const toml::node& item : *list)
+      entry.children.push_back(convert(item, inherited, item.source().begin.line));
   } else if (const auto* table = node.as_table()) {
     entry.kind = Entry::Kind::table;
     std::vector<std::pair<const toml::key*, const toml::node*>> members;
@@ -158,8 +164,9 @@ Entry parse_document(const std::string& file, std::string_view bytes) {
     return convert(toml::parse(text), "", 1);
   } catch (const toml::parse_error& error) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
-    throw InputError(file, line,
-                     "this is not TOML: " + printable(error.description()) + advice_for(text, line, error.description()));
+    throw InputError(
+        file, line,
+        "this is not TOML: " + printable(error.description()) + advice_for(text, line, error.description()));
   }
 }
 

@@ -12,8 +12,8 @@ struct Entry {
   enum class Kind : std::uint8_t { text, integer, boolean, list, table, other };
 
   Kind kind = Kind::other;
-  std::string key;   // as written; the items of a list carry the list's
-  std::string text;  // an integer is in decimal, and a boolean is 0 or 1
+  std::string key;              // as written; the items of a list carry the list's
+  std::string text;             // an integer is in decimal, and a boolean is 0 or 1
   std::vector<Entry> children;  // in the order of the file
   std::uint32_t line = 1;
 

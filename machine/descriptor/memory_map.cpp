@@ -16,14 +16,15 @@ struct RuntimeVariable {
 };
 
 constexpr RuntimeVariable kRegisterBank{"regbank", 6};
-constexpr RuntimeVariable kCc65Variables[] = {{"sreg", 2}, {"regsave", 4}, {"ptr1", 2}, {"ptr2", 2},
-                                              {"ptr3", 2}, {"ptr4", 2},    {"tmp1", 1}, {"tmp2", 1},
+constexpr RuntimeVariable kCc65Variables[] = {{"sreg", 2}, {"regsave", 4}, {"ptr1", 2},  {"ptr2", 2},
+                                              {"ptr3", 2}, {"ptr4", 2},    {"tmp1", 1},  {"tmp2", 1},
                                               {"tmp3", 1}, {"tmp4", 1},    kRegisterBank};
 
 std::optional<Range> in_zero_page(Names& names, RuntimeVariable variable) {
   const auto address = names.find(variable.name);
   if (!address || *address < 0 || *address > 0xFF) return std::nullopt;
-  return Range{static_cast<std::uint16_t>(*address), static_cast<std::uint16_t>(*address + variable.bytes - 1)};
+  return Range{static_cast<std::uint16_t>(*address),
+               static_cast<std::uint16_t>(*address + variable.bytes - 1)};
 }
 
 Range read_range(Names& names, const Entry& entry) {
@@ -31,9 +32,11 @@ Range read_range(Names& names, const Entry& entry) {
   const std::string_view text = entry.text;
   const std::size_t dots = text.find("..");
   const std::uint16_t first = names.address(entry, text.substr(0, dots));
-  const std::uint16_t last = dots == std::string_view::npos ? first : names.address(entry, text.substr(dots + 2));
+  const std::uint16_t last =
+      dots == std::string_view::npos ? first : names.address(entry, text.substr(dots + 2));
   if (first > last) {
-    fail(entry, fmt::format("the range {} runs backward, from ${:04X} to ${:04X}", in_quotes(text), first, last));
+    fail(entry,
+         fmt::format("the range {} runs backward, from ${:04X} to ${:04X}", in_quotes(text), first, last));
   }
   return {first, last};
 }
@@ -45,7 +48,8 @@ std::vector<Range> read_ranges(Names& names, const Entry* entry) {
   std::vector<Range> ranges;
   for (const Entry& item : items_of(entry)) {
     // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
-    if (item.kind == Entry::Kind::integer && entry->children.size() == 2 && same_ignoring_case(entry->key, "rom")) {
+    if (item.kind == Entry::Kind::integer && entry->children.size() == 2 &&
+        same_ignoring_case(entry->key, "rom")) {
       fail(item, "'rom' takes ranges written \"from..to\"");
     }
     ranges.push_back(read_range(names, item));
@@ -62,8 +66,9 @@ void read_abi(Reading& reading, const Entry& entry) {
   const Cpu cpu = reading.descriptor.cpu;
   const Abi abi = choose<Abi>(entry, {"cc65", "sdcccall0", "sdcccall1"});
   if (is_6502(cpu) != (abi == Abi::cc65)) {
-    fail(entry, fmt::format("the abi {} is not for the {}, which takes {}; 'set' can pass arguments in any other way",
-                            in_quotes(entry.text), name_of(cpu), is_6502(cpu) ? "cc65" : "sdcccall0 or sdcccall1"));
+    fail(entry, fmt::format(
+                    "the abi {} is not for the {}, which takes {}; 'set' can pass arguments in any other way",
+                    in_quotes(entry.text), name_of(cpu), is_6502(cpu) ? "cc65" : "sdcccall0 or sdcccall1"));
   }
   reading.convention = {cpu, abi};
 }
@@ -90,19 +95,24 @@ void read_stacks(Reading& reading, const Table& table) {
   memory.line = table.line();
   if (const Entry* stack = table.find("stack")) {
     memory.line = stack->line;
-    memory.stack = is_6502(cpu) ? reading.names.address(*stack, scalar_of(*stack)) : read_stack_top(reading.names, *stack);
+    memory.stack = is_6502(cpu) ? reading.names.address(*stack, scalar_of(*stack))
+                                : read_stack_top(reading.names, *stack);
     if (is_6502(cpu) && *memory.stack > 0x1FF) {
-      fail(*stack, "the 6502's 'stack' lies in page 1: write $FF or $1FF for its top; cc65's own is 'c_stack'");
+      fail(*stack,
+           "the 6502's 'stack' lies in page 1: write $FF or $1FF for its top; cc65's own is 'c_stack'");
     }
     if (is_6502(cpu)) *memory.stack |= 0x100;
   }
   const Entry* c_stack = table.find("c_stack");
-  if (!is_6502(cpu)) return table.forbid({"c_stack"}, "is for cc65, on the 6502; here arguments go on 'stack'");
+  if (!is_6502(cpu))
+    return table.forbid({"c_stack"}, "is for cc65, on the 6502; here arguments go on 'stack'");
   if (c_stack != nullptr || reading.convention) find_cc65_runtime(reading);
   if (c_stack == nullptr) return;
   memory.c_stack = read_stack_top(reading.names, *c_stack);
   if (!memory.c_stack_pointer) {
-    fail(*c_stack, "'c_stack' needs cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the symbols lack it");
+    fail(*c_stack,
+         "'c_stack' needs cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the symbols lack "
+         "it");
   }
 }
 
@@ -125,7 +135,8 @@ void read_memory_map(Reading& reading) {
   if (!boot) return;
   const Entry& from = boot.require("from", "where the start-up code begins");
   reading.descriptor.boot = {.from = names.address(from, scalar_of(from)), .line = from.line};
-  if (const Entry* until = boot.find("until")) reading.descriptor.boot->until = names.address(*until, scalar_of(*until));
+  if (const Entry* until = boot.find("until"))
+    reading.descriptor.boot->until = names.address(*until, scalar_of(*until));
 }
 
 }  // namespace listcheck::detail

@@ -22,7 +22,8 @@ std::optional<BuiltIn> find_built_in(Cpu cpu, std::string_view name, const Place
   for (const std::uint32_t variable : place.variables | place.yielding) {
     if (!same_ignoring_case(name, slot::kNames[variable])) continue;
     // VALUE is more likely a field's offset than the variable.
-    return BuiltIn{Leaf::variable(variable), !place.variables.has(variable) || name != slot::kNames[variable]};
+    return BuiltIn{Leaf::variable(variable),
+                   !place.variables.has(variable) || name != slot::kNames[variable]};
   }
   const auto found = place.registers ? find_register(cpu, name) : std::nullopt;
   if (!found) return std::nullopt;
@@ -31,7 +32,8 @@ std::optional<BuiltIn> find_built_in(Cpu cpu, std::string_view name, const Place
 
 std::vector<std::string> built_in_names(Cpu cpu, const Place& place) {
   std::vector<std::string> names;
-  for (const std::uint32_t variable : place.variables | place.yielding) names.emplace_back(slot::kNames[variable]);
+  for (const std::uint32_t variable : place.variables | place.yielding)
+    names.emplace_back(slot::kNames[variable]);
   for (const Register& each : registers_of(cpu)) {
     if (place.registers && !each.yields) names.emplace_back(each.name);
   }
@@ -60,11 +62,13 @@ class Names::PlaceScope final : public Scope {
 
   Leaf resolve(std::string_view word, Spelling spelling) override {
     const std::string name(word);
-    const auto built_in = spelling == Spelling::label ? std::nullopt : find_built_in(names_.cpu_, name, place_);
+    const auto built_in =
+        spelling == Spelling::label ? std::nullopt : find_built_in(names_.cpu_, name, place_);
     if (built_in && (spelling == Spelling::built_in || !names_.defines(name))) return built_in->leaf;
     if (built_in && !built_in->yields) {
       throw ExpressionError(fmt::format(
-          "'{0}' is both a label and a built-in here; write @{0} for the built-in or `{0}` for the label", name));
+          "'{0}' is both a label and a built-in here; write @{0} for the built-in or `{0}` for the label",
+          name));
     }
     if (spelling != Spelling::built_in) {
       if (const auto value = names_.find(name)) return Leaf::constant(*value);
@@ -72,7 +76,8 @@ class Names::PlaceScope final : public Scope {
     }
     // ca65 begins its cheap locals with @ too.
     const bool is_label = names_.symbols_.find("@" + name).status != Lookup::Status::missing;
-    throw ExpressionError(fmt::format("{} is no built-in; {}{}", in_quotes("@" + name), what_is_here(names_.cpu_, place_),
+    throw ExpressionError(fmt::format("{} is no built-in; {}{}", in_quotes("@" + name),
+                                      what_is_here(names_.cpu_, place_),
                                       is_label ? "; for the label, write `@" + printable(name) + "`" : ""));
   }
 
@@ -80,8 +85,8 @@ class Names::PlaceScope final : public Scope {
     if (place_.olds == nullptr) return Scope::remember(std::move(before));
     for (const std::uint32_t variable : place_.unknown_before) {
       if (!before.uses(variable)) continue;
-      throw ExpressionError(
-          fmt::format("old(...) cannot use '{}', which is only known after the call", slot::kNames[variable]));
+      throw ExpressionError(fmt::format("old(...) cannot use '{}', which is only known after the call",
+                                        slot::kNames[variable]));
     }
     place_.olds->push_back(std::move(before));
     return Leaf::variable(slot::kFixed + static_cast<std::uint32_t>(place_.olds->size()) - 1);
@@ -137,7 +142,8 @@ void Names::settle(Constant& wanted) {
     if (constant.state == Constant::State::settled) return;
     if (constant.state == Constant::State::in_progress) {
       const Entry& user = *path.back().constant->entry;
-      if (&user == constant.entry) fail(user, "the constant " + in_quotes(user.key) + " is defined by itself");
+      if (&user == constant.entry)
+        fail(user, "the constant " + in_quotes(user.key) + " is defined by itself");
       fail(*constant.entry, fmt::format("the constants {} and {} define each other, in a cycle",
                                         in_quotes(constant.entry->key), in_quotes(user.key)));
     }
@@ -172,7 +178,9 @@ std::optional<Number> Names::find(const std::string& name) {
   return labels_[name] = label.value;
 }
 
-bool Names::defines(const std::string& name) const { return constants_.contains(name) || symbols_.defines(name); }
+bool Names::defines(const std::string& name) const {
+  return constants_.contains(name) || symbols_.defines(name);
+}
 
 std::string Names::explain_unknown(const std::string& name, const Place& place) const {
   if (symbols_.find(name).status != Lookup::Status::missing) return symbols_.explain(name);
@@ -181,19 +189,22 @@ std::string Names::explain_unknown(const std::string& name, const Place& place) 
   if (lower == slot::kNames[slot::kReturned] && place.registers) {
     return "'returned' has no value here: it follows a call that has 'returns', such as returns = \"u8\"";
   }
-  if (find_register(cpu_, name) || std::find(slot::kNames.begin(), slot::kNames.end(), lower) != slot::kNames.end()) {
-    return fmt::format("{} is no label, and has no value here; {}", in_quotes(name), what_is_here(cpu_, place));
+  if (find_register(cpu_, name) ||
+      std::find(slot::kNames.begin(), slot::kNames.end(), lower) != slot::kNames.end()) {
+    return fmt::format("{} is no label, and has no value here; {}", in_quotes(name),
+                       what_is_here(cpu_, place));
   }
 
   std::vector<std::string> others = built_in_names(cpu_, place);
   for (const Entry& entry : definitions_) others.push_back(entry.key);
   const std::string suggestion = did_you_mean(name, others);
   if (symbols_.symbols().empty()) {
-    return fmt::format("unknown label {}: there is no 'symbols' file, and [constants] lacks it{}", in_quotes(name),
-                       suggestion);
+    return fmt::format("unknown label {}: there is no 'symbols' file, and [constants] lacks it{}",
+                       in_quotes(name), suggestion);
   }
   const std::string explanation = symbols_.explain(name);
-  if (suggestion.empty() || explanation.find("did you mean") == std::string::npos) return explanation + suggestion;
+  if (suggestion.empty() || explanation.find("did you mean") == std::string::npos)
+    return explanation + suggestion;
   return fmt::format("{} Or {}?", explanation, in_quotes(*nearest(name, others)));
 }
 
@@ -211,8 +222,9 @@ Number Names::evaluate(const Entry& entry, const Expression& expression, const F
   if (expression.bytes_read() == 0) return expression(frame);
   for (const std::uint16_t address : expression.addresses(frame)) {
     if (image_[address] != kNotLoaded) continue;
-    fail(entry, fmt::format("{} is worked out before any code runs, so it cannot read ${:04X}, which no image loads",
-                            in_quotes(entry.key), address));
+    fail(entry,
+         fmt::format("{} is worked out before any code runs, so it cannot read ${:04X}, which no image loads",
+                     in_quotes(entry.key), address));
   }
   return expression(frame);
 }
@@ -223,7 +235,8 @@ Number Names::number(const Entry& entry, std::string_view text) {
 
 Number Names::number_in(const Entry& entry, Number least, Number most) {
   const Number value = number(entry, scalar_of(entry));
-  if (value < least) fail(entry, fmt::format("{} is {}, but must be at least {}", in_quotes(entry.key), value, least));
+  if (value < least)
+    fail(entry, fmt::format("{} is {}, but must be at least {}", in_quotes(entry.key), value, least));
   if (value > most) {
     fail(entry, fmt::format("{} is {}, past the limit of {}", in_quotes(entry.key), value,
                             with_commas(static_cast<std::uint64_t>(most))));
@@ -234,8 +247,9 @@ Number Names::number_in(const Entry& entry, Number least, Number most) {
 std::uint16_t Names::address(const Entry& entry, std::string_view text) {
   const Number value = number(entry, text);
   if (value < 0 || value > 0xFFFF) {
-    fail(entry, fmt::format("in {}: {} is {}, which is no address from 0 to $FFFF", in_quotes(entry.key),
-                            in_quotes(trim(text)), value < 0 ? std::to_string(value) : fmt::format("${:X}", value)));
+    fail(entry,
+         fmt::format("in {}: {} is {}, which is no address from 0 to $FFFF", in_quotes(entry.key),
+                     in_quotes(trim(text)), value < 0 ? std::to_string(value) : fmt::format("${:X}", value)));
   }
   return static_cast<std::uint16_t>(value);
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
-#include "models/actions.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
 
@@ -35,14 +35,16 @@ class OperationReader {
     check_name(entry, operation.name);
     Procedure procedure = read_procedure(table, action);
     operation.has_result = procedure.result.has_value();
-    operation.has_failed = procedure.failed || std::any_of(procedure.steps.begin(), procedure.steps.end(),
-                                       [](const Routine& step) { return step.failed.has_value(); });
+    operation.has_failed =
+        procedure.failed || std::any_of(procedure.steps.begin(), procedure.steps.end(),
+                                        [](const Routine& step) { return step.failed.has_value(); });
     operation.has_requires = !procedure.preconditions.empty();
     for (const Entry& item : items_of(table.find("tolerates"))) {
       operation.tolerates = operation.tolerates | read_misuse(item, action);
     }
     for (const Formula& condition : procedure.preconditions) {
-      description_.assumptions.push_back(fmt::format("{} is only run when {}", operation.name, printable(condition.text)));
+      description_.assumptions.push_back(
+          fmt::format("{} is only run when {}", operation.name, one_line(condition.text)));
     }
     description_.operations.push_back(std::move(operation));
     descriptor_.procedures.push_back(std::move(procedure));
@@ -66,7 +68,8 @@ class OperationReader {
       stub.stacked = convention(*args).pass(read_arguments(*args, nullptr), {}, unused);
       check_c_stack(*args, stub.stacked);
     }
-    description_.assumptions.push_back(fmt::format("{} is a stub, and returns at once", printable(entry.key)));
+    description_.assumptions.push_back(
+        fmt::format("{} is a stub, and returns at once", printable(entry.key)));
     descriptor_.stubs.push_back(std::move(stub));
   }
 
@@ -82,15 +85,19 @@ class OperationReader {
       if (kActions[i].model == description_.model) known.emplace_back(kActions[i].name);
     }
     fail(entry, fmt::format("the model '{}' has no operation {} (it has {}){}{}",
-                            kModelNames[static_cast<std::size_t>(description_.model)], in_quotes(word), join(known, ", "),
-                            is_does ? "" : "; a name of your own needs 'does'", did_you_mean(word, known)));
+                            kModelNames[static_cast<std::size_t>(description_.model)], in_quotes(word),
+                            join(known, ", "), is_does ? "" : "; a name of your own needs 'does'",
+                            did_you_mean(word, known)));
   }
 
   void check_name(const Entry& entry, const std::string& name) const {
     if (name.empty() || name.size() > kLongestOperationName || printable(name) != name ||
         name.find_first_of(" #=") != std::string::npos || name.find("\xC2\xA0") != std::string::npos) {
-      fail(entry, fmt::format("a trace cannot spell {}: an operation's name has 1 to {} characters, and no space, '#' or '='",
-                              in_quotes(name), kLongestOperationName));
+      fail(
+          entry,
+          fmt::format(
+              "a trace cannot spell {}: an operation's name has 1 to {} characters, and no space, '#' or '='",
+              in_quotes(name), kLongestOperationName));
     }
     for (const Operation& other : description_.operations) {
       if (other.name == name) fail(entry, "the operation " + in_quotes(name) + " is described twice");
@@ -101,7 +108,8 @@ class OperationReader {
   }
 
   static Misuse read_misuse(const Entry& entry, Action action) {
-    const auto misuse = static_cast<Misuse>(1U << choose<unsigned>(entry, {"free-node", "null", "wrong-list"}));
+    const auto misuse =
+        static_cast<Misuse>(1U << choose<unsigned>(entry, {"free-node", "null", "wrong-list"}));
     if (!names_node(action) || (misuse == Misuse::wrong_list && !takes(action, Variable::list))) {
       fail(entry, fmt::format("{} is given no {}, so it cannot tolerate {}", facts(action).name,
                               names_node(action) ? "list" : "node", in_quotes(entry.text)));
@@ -110,7 +118,8 @@ class OperationReader {
   }
 
   void read_init(const Entry& entry, const Table& table) {
-    if (!descriptor_.init.steps.empty()) fail(entry, "'init' is described twice; 'steps' can make several calls");
+    if (!descriptor_.init.steps.empty())
+      fail(entry, "'init' is described twice; 'steps' can make several calls");
     table.forbid({"result", "failed", "requires", "ensures_failed", "tolerates"}, "means nothing for init");
     descriptor_.init = read_procedure(table, std::nullopt);
   }
@@ -119,12 +128,14 @@ class OperationReader {
   Place place_of(std::optional<Action> action) const {
     Place place{.variables = {slot::kLive}};
     if (!action) return {.yielding = {slot::kLive}};
-    for (const Variable variable : facts(*action).variables) place.variables.add(static_cast<std::uint32_t>(variable));
+    for (const Variable variable : facts(*action).variables)
+      place.variables.add(static_cast<std::uint32_t>(variable));
     place.variables.add_if(allocates(*action) && description_.free == FreeKind::caller, slot::kNode);
     place.variables.add_if(takes(*action, Variable::list), slot::kLength);
     // The key's bucket, or a pool's one list.
     place.yielding.add_if(takes(*action, Variable::key), slot::kList);
-    place.yielding.add_if(takes(*action, Variable::key) || description_.model == ModelKind::pool, slot::kLength);
+    place.yielding.add_if(takes(*action, Variable::key) || description_.model == ModelKind::pool,
+                          slot::kLength);
     return place;
   }
 
@@ -141,8 +152,10 @@ class OperationReader {
     }
     if (const Entry* result = table.find("result")) {
       if (!facts(*action).gives_node) {
-        fail(*result, fmt::format("'result' is the node allocated, popped or found, and {} gives none; 'ensures' can "
-                                  "check what it returns", facts(*action).name));
+        fail(*result,
+             fmt::format("'result' is the node allocated, popped or found, and {} gives none; 'ensures' can "
+                         "check what it returns",
+                         facts(*action).name));
       }
       procedure.result = names_.formula(*result, place).value;
     }
@@ -170,7 +183,8 @@ class OperationReader {
     for (const Entry& item : items_of(entry)) conditions.push_back(names_.formula(item, place));
   }
 
-  void read_steps(const Table& table, std::optional<Action> action, Place place, std::vector<Routine>& steps) {
+  void read_steps(const Table& table, std::optional<Action> action, Place place,
+                  std::vector<Routine>& steps) {
     const Entry* list = table.find("steps");
     if (list == nullptr) return steps.push_back(read_step(table, place, nullptr, true));
 
@@ -221,24 +235,29 @@ class OperationReader {
   // `bytes` are those of the value that travels in registers.
   Convention convention(const Entry& user, unsigned bytes = 0) const {
     if (!reading_.convention) {
-      fail(user, fmt::format("{} needs an 'abi' at the top: cc65, sdcccall0 or sdcccall1; assembly takes 'set'",
-                             in_quotes(user.key)));
+      fail(user,
+           fmt::format("{} needs an 'abi' at the top: cc65, sdcccall0 or sdcccall1; assembly takes 'set'",
+                       in_quotes(user.key)));
     }
     Convention found = *reading_.convention;
     if (found.abi != Abi::cc65 || bytes != 4) return found;
-    if (!names_.find("sreg")) fail(user, "32 bits need cc65's label 'sreg'; give it in [constants] if the symbols lack it");
+    if (!names_.find("sreg"))
+      fail(user, "32 bits need cc65's label 'sreg'; give it in [constants] if the symbols lack it");
     found.sreg = names_.address(user, "sreg");
     return found;
   }
 
   void check_c_stack(const Entry& user, const Stacked& stacked) const {
     if (stacked.bytes == 0 || !stacked.on_c_stack || descriptor_.memory.c_stack_pointer) return;
-    fail(user, "stacked arguments need cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the symbols lack it");
+    fail(user,
+         "stacked arguments need cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the "
+         "symbols lack it");
   }
 
   static CType read_type(const Entry& entry, std::string_view word) {
     if (const auto type = find_c_type(word)) return *type;
-    fail(entry, fmt::format("in {}: {} is no type; the types are {}", in_quotes(entry.key), in_quotes(word), kCTypeNames));
+    fail(entry, fmt::format("in {}: {} is no type; the types are {}", in_quotes(entry.key), in_quotes(word),
+                            kCTypeNames));
   }
 
   // A stub has no `place`: only its types matter.
@@ -283,15 +302,18 @@ class OperationReader {
       Assignment assignment;
       if (entry.key.find('[') != std::string::npos) {
         const Expression target = names_.compile(entry, entry.key, place);
-        if (target.load_width() == 0) fail(entry, in_quotes(entry.key) + " is no place: write byte[...] or word[...]");
+        if (target.load_width() == 0)
+          fail(entry, in_quotes(entry.key) + " is no place: write byte[...] or word[...]");
         assignment.target = Assignment::Target::memory;
         assignment.bytes = static_cast<std::uint8_t>(target.load_width());
         assignment.address = target.load_address();
       } else {
         const Register reg = assignment.reg = read_register(entry, entry.key);
-        if (reg.slot == slot::kSp) fail(entry, "'set' cannot move the stack pointer; [memory] stack places it");
+        if (reg.slot == slot::kSp)
+          fail(entry, "'set' cannot move the stack pointer; [memory] stack places it");
         if ((given[reg.slot] & reg.bits()) != 0) {
-          fail(entry, in_quotes(entry.key) + " is given a value twice, here and by another register or an argument");
+          fail(entry,
+               in_quotes(entry.key) + " is given a value twice, here and by another register or an argument");
         }
         given[reg.slot] |= reg.bits();
         if (reg.is_flag()) assignment.target = Assignment::Target::flag;
@@ -316,8 +338,9 @@ void read_operations(Reading& reading) {
   for (const Entry& entry : members_of(operations)) reader.read_operation(entry);
   for (const Entry& entry : members_of(reading.top.find("stubs"))) reader.read_stub(entry);
   if (reading.descriptor.procedures.empty()) {
-    throw Mistake{operations != nullptr ? operations->line : 1,
-                  "no operation is described besides init, so nothing could be checked; add one as [ops.NAME]"};
+    throw Mistake{
+        operations != nullptr ? operations->line : 1,
+        "no operation is described besides init, so nothing could be checked; add one as [ops.NAME]"};
   }
 }
 

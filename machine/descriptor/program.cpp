@@ -32,8 +32,10 @@ fs::path in_any_case(fs::path found, const fs::path& wanted) {
     fs::path next = found / part;
     std::error_code error;
     if (!fs::exists(next, error)) {
-      for (fs::directory_iterator file(found.empty() ? "." : found, error), end; file != end; file.increment(error)) {
-        if (same_ignoring_case(file->path().filename().native(), part.native())) next = found / file->path().filename();
+      for (fs::directory_iterator file(found.empty() ? "." : found, error), end; file != end;
+           file.increment(error)) {
+        if (same_ignoring_case(file->path().filename().native(), part.native()))
+          next = found / file->path().filename();
       }
     }
     found = next;
@@ -64,7 +66,8 @@ class ProgramReader {
 
  private:
   void for_each_file(const Entry* entry, void (ProgramReader::*read_one)(const Entry&)) {
-    if (items_of(entry).size() > kMostFiles) fail(*entry, fmt::format("more files than the limit of {}", kMostFiles));
+    if (items_of(entry).size() > kMostFiles)
+      fail(*entry, fmt::format("more files than the limit of {}", kMostFiles));
     for (const Entry& item : items_of(entry)) {
       try {
         (this->*read_one)(item);
@@ -93,7 +96,8 @@ class ProgramReader {
   // `bank` and `at` come before the images, which say whose labels are in reach.
   Names& early_names(const Entry& user) {
     if (!all_banks_ && user.kind != Entry::Kind::integer) all_banks_.emplace(symbol_files_);
-    return early_names_.emplace(descriptor_.cpu, all_banks_ ? *all_banks_ : descriptor_.symbols, top_.find("constants"));
+    return early_names_.emplace(descriptor_.cpu, all_banks_ ? *all_banks_ : descriptor_.symbols,
+                                top_.find("constants"));
   }
 
   void read_symbol_file(const Entry& entry) {
@@ -115,7 +119,8 @@ class ProgramReader {
       std::size_t address = segment.address;
       for (const std::uint8_t byte : segment.bytes) {
         if (loaded_[address].value_or(byte) != byte) {
-          fail(entry, fmt::format("{} overlaps an earlier image, and they differ at ${:04X}", printable(file.path), address));
+          fail(entry, fmt::format("{} overlaps an earlier image, and they differ at ${:04X}",
+                                  printable(file.path), address));
         }
         loaded_[address++] = byte;
       }
@@ -129,7 +134,7 @@ class ProgramReader {
   std::optional<SymbolTable> all_banks_;
   std::optional<Names> early_names_;
   std::optional<std::uint32_t> bank_, mapped_bank_;
-  std::vector<std::optional<std::uint8_t>> loaded_{kAddresses};
+  std::vector<std::optional<std::uint8_t>> loaded_ = std::vector<std::optional<std::uint8_t>>(kAddresses);
 };
 
 }  // namespace

@@ -23,26 +23,66 @@ constexpr Register yielding(Register named) {
 }
 
 constexpr std::array k6502{
-    low("a", kA),           low("x", kX),        low("y", kY),           flag("carry", 0),
-    flag("zero", 1),        flag("negative", 7), yielding(flag("overflow", 6)),
-    yielding(low("p", kP)), yielding(low("s", kSp)), yielding(low("sp", kSp)),
+    low("a", kA),
+    low("x", kX),
+    low("y", kY),
+    flag("carry", 0),
+    flag("zero", 1),
+    flag("negative", 7),
+    yielding(flag("overflow", 6)),
+    yielding(low("p", kP)),
+    yielding(low("s", kSp)),
+    yielding(low("sp", kSp)),
 };
 
 constexpr std::array kZ80{
-    high("a", kAf), high("b", kBc), low("c", kBc), high("d", kDe), low("e", kDe), high("h", kHl), low("l", kHl),
-    whole("bc", kBc), whole("de", kDe), whole("hl", kHl), whole("ix", kIx), whole("iy", kIy),
-    flag("carry", 0), flag("zero", 6), flag("negative", 7), yielding(flag("overflow", 2)),
-    yielding(low("f", kAf)), yielding(whole("af", kAf)), yielding(whole("sp", kSp)),
-    yielding(high("ixh", kIx)), yielding(low("ixl", kIx)), yielding(high("iyh", kIy)), yielding(low("iyl", kIy)),
-    yielding(whole("af2", kAf2)), yielding(whole("bc2", kBc2)), yielding(whole("de2", kDe2)),
+    high("a", kAf),
+    high("b", kBc),
+    low("c", kBc),
+    high("d", kDe),
+    low("e", kDe),
+    high("h", kHl),
+    low("l", kHl),
+    whole("bc", kBc),
+    whole("de", kDe),
+    whole("hl", kHl),
+    whole("ix", kIx),
+    whole("iy", kIy),
+    flag("carry", 0),
+    flag("zero", 6),
+    flag("negative", 7),
+    yielding(flag("overflow", 2)),
+    yielding(low("f", kAf)),
+    yielding(whole("af", kAf)),
+    yielding(whole("sp", kSp)),
+    yielding(high("ixh", kIx)),
+    yielding(low("ixl", kIx)),
+    yielding(high("iyh", kIy)),
+    yielding(low("iyl", kIy)),
+    yielding(whole("af2", kAf2)),
+    yielding(whole("bc2", kBc2)),
+    yielding(whole("de2", kDe2)),
     yielding(whole("hl2", kHl2)),
 };
 
 constexpr std::array kSm83{
-    high("a", kAf), high("b", kBc), low("c", kBc), high("d", kDe), low("e", kDe), high("h", kHl), low("l", kHl),
-    whole("bc", kBc), whole("de", kDe), whole("hl", kHl), flag("carry", 4), flag("zero", 7),
+    high("a", kAf),
+    high("b", kBc),
+    low("c", kBc),
+    high("d", kDe),
+    low("e", kDe),
+    high("h", kHl),
+    low("l", kHl),
+    whole("bc", kBc),
+    whole("de", kDe),
+    whole("hl", kHl),
+    flag("carry", 4),
+    flag("zero", 7),
     // Bit 6 is called N, though it means that the last operation subtracted.
-    flag("negative", 6), yielding(low("f", kAf)), yielding(whole("af", kAf)), yielding(whole("sp", kSp)),
+    flag("negative", 6),
+    yielding(low("f", kAf)),
+    yielding(whole("af", kAf)),
+    yielding(whole("sp", kSp)),
 };
 
 }  // namespace
@@ -74,8 +114,8 @@ std::string main_registers(Cpu cpu) {
 std::string foreign_register(Cpu cpu, std::string_view name) {
   for (const Cpu other : {Cpu::mos6502, Cpu::z80}) {
     if (find_register(cpu, name) || !find_register(other, name)) continue;
-    return fmt::format("{} is a register of the {}; the {} has {}", in_quotes(name), name_of(other), name_of(cpu),
-                       main_registers(cpu));
+    return fmt::format("{} is a register of the {}; the {} has {}", in_quotes(name), name_of(other),
+                       name_of(cpu), main_registers(cpu));
   }
   return "";
 }

@@ -24,8 +24,8 @@ inline constexpr std::array<std::string_view, 10> kNames{"list",  "from",  "node
 // kSp is the address that the stack pointer names, so on the 6502 it is $100 + S.
 inline constexpr std::uint32_t kPc = 10, kSp = 11, kFirstRegister = 12;
 // The Z80 and the SM83.
-inline constexpr std::uint32_t kAf = 12, kBc = 13, kDe = 14, kHl = 15, kIx = 16, kIy = 17, kAf2 = 18, kBc2 = 19,
-                               kDe2 = 20, kHl2 = 21;
+inline constexpr std::uint32_t kAf = 12, kBc = 13, kDe = 14, kHl = 15, kIx = 16, kIy = 17, kAf2 = 18,
+                               kBc2 = 19, kDe2 = 20, kHl2 = 21;
 // The 6502.
 inline constexpr std::uint32_t kP = 12, kA = 13, kX = 14, kY = 15;
 

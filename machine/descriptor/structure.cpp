@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
-#include "models/actions.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -65,15 +65,18 @@ class StructureReader {
   void read_nodes() {
     const Entry& count = nodes_.require("count", "how many nodes there are");
     description_.capacity = static_cast<std::uint32_t>(names_.number_in(count, 1, kMostNodes));
-    if (description_.model != ModelKind::map) nodes_.forbid({"key", "key_bits"}, "is only for model = \"map\"");
+    if (description_.model != ModelKind::map)
+      nodes_.forbid({"key", "key_bits"}, "is only for model = \"map\"");
     read_field(nodes_.find("next"), Field::next, kOfNode);
     read_field(nodes_.find("prev"), Field::prev, kOfNode);
     read_field(nodes_.find("value"), Field::value, kOfNode);
     read_field(nodes_.find("key"), Field::key, kOfNode);
     read_field(nodes_.find("used"), Field::used, kOfNode);
     read_field(nodes_.find("live_count"), Field::live_count, {});
-    if (const Entry* bits = nodes_.find("value_bits")) description_.value_bits = names_.number_in(*bits, 1, kMostBits);
-    if (const Entry* bits = nodes_.find("key_bits")) description_.key_bits = names_.number_in(*bits, 1, kMostBits);
+    if (const Entry* bits = nodes_.find("value_bits"))
+      description_.value_bits = names_.number_in(*bits, 1, kMostBits);
+    if (const Entry* bits = nodes_.find("key_bits"))
+      description_.key_bits = names_.number_in(*bits, 1, kMostBits);
     if (const Entry* from = nodes_.find("value_from")) {
       description_.value_from_subject = choose<bool>(*from, {"model", "subject"});
       if (description_.value_from_subject) nodes_.require("value", "value_from = \"subject\" reads it");
@@ -84,10 +87,13 @@ class StructureReader {
 
   void read_lists() {
     if (description_.model == ModelKind::pool) {
-      if (lists_) throw Mistake{lists_.line(), "a pool has no [lists]; describe its free list in [free], or write model = \"lists\""};
+      if (lists_)
+        throw Mistake{lists_.line(),
+                      "a pool has no [lists]; describe its free list in [free], or write model = \"lists\""};
       return;
     }
-    if (const Entry* count = lists_.find("count")) description_.lists = names_.number_in(*count, 1, kMostLists);
+    if (const Entry* count = lists_.find("count"))
+      description_.lists = names_.number_in(*count, 1, kMostLists);
     read_field(lists_.find("size"), Field::size, kOfList);
     const Entry* kind = lists_.find("kind");
     if (kind != nullptr && choose<bool>(*kind, {"linked", "array"})) {
@@ -108,14 +114,16 @@ class StructureReader {
     }
     if (description_.model == ModelKind::map) return read_buckets();
     lists_.forbid({"bucket", "duplicates"}, "is only for model = \"map\"");
-    if (const Entry* order = lists_.find("order")) description_.order = choose<Order>(*order, {"ascending", "descending"});
+    if (const Entry* order = lists_.find("order"))
+      description_.order = choose<Order>(*order, {"ascending", "descending"});
     if (const Entry* ties = lists_.find("ties")) description_.ties = choose<Ties>(*ties, {"after", "before"});
   }
 
   void read_buckets() {
     lists_.forbid({"order", "ties"}, "is for insert_sorted; the order within a map's bucket is free");
     if (description_.lists > 1) lists_.require("bucket", "which list a key goes to, such as \"key & 15\"");
-    if (const Entry* bucket = lists_.find("bucket")) descriptor_.bucket = names_.formula(*bucket, {.variables = {slot::kKey}});
+    if (const Entry* bucket = lists_.find("bucket"))
+      descriptor_.bucket = names_.formula(*bucket, {.variables = {slot::kKey}});
     if (const Entry* duplicates = lists_.find("duplicates")) {
       description_.duplicates = choose<Duplicates>(*duplicates, {"refuse", "replace"}, 1);
     }
@@ -126,10 +134,12 @@ class StructureReader {
       return free_.forbid({"head", "tail", "next", "prev", "size", "entry", "null", "reuse"},
                           "means nothing when the caller supplies the nodes");
     }
-    if (const Entry* reuse = free_.find("reuse")) description_.reuse = choose<Reuse>(*reuse, {"lifo", "fifo"}, 1);
+    if (const Entry* reuse = free_.find("reuse"))
+      description_.reuse = choose<Reuse>(*reuse, {"lifo", "fifo"}, 1);
     read_field(free_.find("size"), Field::free_size, {});
     if (description_.free == FreeKind::stack) {
-      free_.forbid({"head", "tail", "next", "prev", "null"}, "is for kind = \"list\"; a free stack has 'size' and 'entry'");
+      free_.forbid({"head", "tail", "next", "prev", "null"},
+                   "is for kind = \"list\"; a free stack has 'size' and 'entry'");
       free_.require("size", "how many nodes the stack holds");
       read_field(&free_.require("entry", "the node at 'index', from the bottom"), Field::free_entry,
                  {.variables = {slot::kIndex}});
@@ -170,7 +180,8 @@ class StructureReader {
     if (const Entry* null = nodes_.find("null")) {
       const Expression expression = names_.formula(*null, kOfList).value;
       by_list = expression.uses(slot::kList);
-      if (expression.size() * nulls_.size() > kMostFieldTerms) fail(*null, "'null' is too long for so many lists");
+      if (expression.size() * nulls_.size() > kMostFieldTerms)
+        fail(*null, "'null' is too long for so many lists");
       for (std::uint32_t list = 0; list < nulls_.size(); ++list) {
         nulls_[list] = in_range(*null, names_.evaluate(*null, expression, {list}));
       }
@@ -190,7 +201,8 @@ class StructureReader {
       descriptor_.stride = read_handle(*stride);
       if (descriptor_.stride == 0) fail(*stride, "'stride' is 0, so every node would have the same handle");
     }
-    const bool zero_is_null = (has_any(kListLinks) && nulls_[0] == 0) || (has_any(kFreeLinks) && free_null_ == 0);
+    const bool zero_is_null =
+        (has_any(kListLinks) && nulls_[0] == 0) || (has_any(kFreeLinks) && free_null_ == 0);
     const Entry* first = nodes_.find("first");
     descriptor_.first = first != nullptr ? read_handle(*first) : zero_is_null ? 1 : 0;
     in_range(*nodes_.find("count"), last());
@@ -199,7 +211,8 @@ class StructureReader {
     }
     for (const Entry& entry : items_of(nodes_.find("reserved"))) {
       const Number handle = read_handle(entry);
-      if (is_node(handle)) fail(entry, fmt::format("the reserved {} is also a usable node; {}", shown(handle), extent()));
+      if (is_node(handle))
+        fail(entry, fmt::format("the reserved {} is also a usable node; {}", shown(handle), extent()));
       const auto reserved = handles_.nodes.begin() + description_.capacity;
       if (std::find(reserved, handles_.nodes.end(), to_word(handle)) != handles_.nodes.end()) continue;
       if (++description_.reserved > kMostReserved) {
@@ -212,13 +225,17 @@ class StructureReader {
   Number last() const { return descriptor_.first + (description_.capacity - 1) * descriptor_.stride; }
 
   std::string extent() const {
-    return fmt::format("'first', 'stride' and 'count' give the nodes {} to {}", shown(descriptor_.first), shown(last()));
+    return fmt::format("'first', 'stride' and 'count' give the nodes {} to {}", shown(descriptor_.first),
+                       shown(last()));
   }
 
   [[noreturn]] void null_is_node(const Entry* null, Number handle) const {
     const Entry* first = nodes_.find("first");
-    fail(null != nullptr ? *null : first != nullptr ? *first : *nodes_.find("count"),
-         fmt::format("'null' is {}{}, which is also a node; {}", shown(handle), null != nullptr ? "" : " by default", extent()));
+    fail(null != nullptr    ? *null
+         : first != nullptr ? *first
+                            : *nodes_.find("count"),
+         fmt::format("'null' is {}{}, which is also a node; {}", shown(handle),
+                     null != nullptr ? "" : " by default", extent()));
   }
 
   void check_nulls() {
@@ -227,8 +244,8 @@ class StructureReader {
       const bool must_say = written != nullptr || facts(operation.action).effect == Effect::looks;
       return operation.survives(Misuse::null) || (must_say && operation.has_result && !operation.has_failed);
     };
-    const bool matters =
-        has_any(kListLinks) || std::any_of(description_.operations.begin(), description_.operations.end(), compares_null);
+    const bool matters = has_any(kListLinks) || std::any_of(description_.operations.begin(),
+                                                            description_.operations.end(), compares_null);
     for (const Number null : nulls_) {
       if (matters && is_node(null)) null_is_node(written, null);
       // Where nothing means null, no node must be taken for it.
@@ -236,7 +253,8 @@ class StructureReader {
       handles_.nulls.push_back(to_word(is_node(null) ? no_node : null));
     }
     if (description_.free != FreeKind::list || !free_null_) return;
-    if (is_node(*free_null_)) null_is_node(free_.find("null") != nullptr ? free_.find("null") : written, *free_null_);
+    if (is_node(*free_null_))
+      null_is_node(free_.find("null") != nullptr ? free_.find("null") : written, *free_null_);
     handles_.free_null = to_word(*free_null_);
   }
 
@@ -245,13 +263,15 @@ class StructureReader {
     const unsigned bytes = has(field) ? descriptor_.field(field)->value.load_width() : 0;
     if (bytes == 0 || (number >= 0 && number >> (8 * bytes) == 0)) return;
     const Formula& formula = *descriptor_.field(field);
-    throw Mistake{formula.line, fmt::format("{} gives 0 to {}, so it cannot hold {}, which is {}", in_quotes(formula.text),
-                                            bytes == 1 ? "$FF" : "$FFFF", what, shown(number))};
+    throw Mistake{formula.line,
+                  fmt::format("{} gives 0 to {}, so it cannot hold {}, which is {}", in_quotes(formula.text),
+                              bytes == 1 ? "$FF" : "$FFFF", what, shown(number))};
   }
 
   void check_widths() const {
-    for (const Field field : {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
-                              Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
+    for (const Field field :
+         {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
+          Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
       check_holds(field, descriptor_.first, "the first node");
       check_holds(field, last(), "the last node");
     }
@@ -261,9 +281,11 @@ class StructureReader {
     }
     if (free_null_) check_holds(Field::free_head, *free_null_, "'null'");
     if (!description_.value_from_subject) {
-      check_holds(Field::value, static_cast<Number>(all_ones(description_.value_bits)), "the largest of 'value_bits'");
+      check_holds(Field::value, static_cast<Number>(all_ones(description_.value_bits)),
+                  "the largest of 'value_bits'");
     }
-    check_holds(Field::key, static_cast<Number>(all_ones(description_.key_bits)), "the largest of 'key_bits'");
+    check_holds(Field::key, static_cast<Number>(all_ones(description_.key_bits)),
+                "the largest of 'key_bits'");
   }
 
   void check_size() {
@@ -276,8 +298,10 @@ class StructureReader {
       terms += cells * field->value.size();
       bytes += cells * field->value.bytes_read();
       if (terms <= kMostFieldTerms && bytes <= kMostFieldBytes) continue;
-      throw Mistake{field->line, fmt::format("over all nodes and lists, the fields are past the limit of {} terms or {} bytes read",
-                                             with_commas(kMostFieldTerms), with_commas(kMostFieldBytes))};
+      throw Mistake{
+          field->line,
+          fmt::format("over all nodes and lists, the fields are past the limit of {} terms or {} bytes read",
+                      with_commas(kMostFieldTerms), with_commas(kMostFieldBytes))};
     }
   }
 

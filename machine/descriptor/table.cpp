@@ -111,8 +111,8 @@ const Entry* Table::find(std::string_view key) const {
 
 const Entry& Table::require(std::string_view key, std::string_view what) const {
   if (const Entry* entry = find(key)) return *entry;
-  const std::string place = keys_.name == kOperationKeys.name ? "[ops." + printable(entry_->key) + "]"
-                                                              : std::string(keys_.place);
+  const std::string place =
+      keys_.name == kOperationKeys.name ? "[ops." + printable(entry_->key) + "]" : std::string(keys_.place);
   throw Mistake{line(), fmt::format("{} lacks '{}': {}", place, key, what)};
 }
 

@@ -131,6 +131,8 @@ bool Expression::uses(std::uint32_t slot) const {
 
 unsigned Expression::load_width() const { return width_of(code_.back().operation); }
 
-Expression Expression::load_address() const { return Expression(std::vector<Term>(code_.begin(), code_.end() - 1)); }
+Expression Expression::load_address() const {
+  return Expression(std::vector<Term>(code_.begin(), code_.end() - 1));
+}
 
 }  // namespace listcheck::detail

@@ -33,7 +33,8 @@ struct Leaf {
 
   bool is_constant() const { return scale == 0; }
   Number operator()(const Frame& frame) const {
-    return static_cast<Number>(base + scale * (static_cast<std::uint64_t>(frame.slots[slot]) >> shift & mask));
+    return static_cast<Number>(base +
+                               scale * (static_cast<std::uint64_t>(frame.slots[slot]) >> shift & mask));
   }
 };
 

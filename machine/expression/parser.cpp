@@ -48,7 +48,8 @@ bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '$' |
 // The one leaf that equals `left operation right`, if there is one.
 std::optional<Leaf> fold(Operator operation, Leaf left, Leaf right) {
   if (left.is_constant() && right.is_constant()) {
-    return Leaf::constant(calculate(operation, static_cast<Number>(left.base), static_cast<Number>(right.base)));
+    return Leaf::constant(
+        calculate(operation, static_cast<Number>(left.base), static_cast<Number>(right.base)));
   }
   if (left.is_constant() && (operation == Operator::add || operation == Operator::multiply)) {
     std::swap(left, right);
@@ -59,9 +60,10 @@ std::optional<Leaf> fold(Operator operation, Leaf left, Leaf right) {
     return left;
   }
   if (operation != Operator::multiply && operation != Operator::shift_left) return std::nullopt;
-  const auto factor = operation == Operator::multiply
-                          ? right.base
-                          : static_cast<std::uint64_t>(calculate(operation, 1, static_cast<Number>(right.base)));
+  const auto factor =
+      operation == Operator::multiply
+          ? right.base
+          : static_cast<std::uint64_t>(calculate(operation, 1, static_cast<Number>(right.base)));
   left.base *= factor;
   left.scale *= factor;
   return left;
@@ -87,7 +89,8 @@ class Parser {
   }
 
   [[noreturn]] static void too_deep() {
-    throw ExpressionError(fmt::format("the expression is nested past the limit of {} deep", kDeepestExpression));
+    throw ExpressionError(
+        fmt::format("the expression is nested past the limit of {} deep", kDeepestExpression));
   }
 
   std::string_view take(std::size_t length) {
@@ -131,7 +134,8 @@ class Parser {
   }
 
   void erase(std::size_t start, std::size_t end) {
-    code_.erase(code_.begin() + static_cast<std::ptrdiff_t>(start), code_.begin() + static_cast<std::ptrdiff_t>(end));
+    code_.erase(code_.begin() + static_cast<std::ptrdiff_t>(start),
+                code_.begin() + static_cast<std::ptrdiff_t>(end));
   }
 
   // Takes the code from `start` on as an expression of its own.
@@ -247,8 +251,9 @@ class Parser {
     const bool is_byte = same_ignoring_case(name, "byte");
     if (accept('[')) {
       if (!is_byte && !same_ignoring_case(name, "word")) {
-        throw ExpressionError(fmt::format("only byte[...] and word[...] read memory, not {}; write byte[{} + ...]",
-                                          in_quotes(name), printable(name.substr(0, 40))));
+        throw ExpressionError(
+            fmt::format("only byte[...] and word[...] read memory, not {}; write byte[{} + ...]",
+                        in_quotes(name), printable(name.substr(0, 40))));
       }
       nested(&Parser::conditional);
       require(']');

@@ -1,0 +1,40 @@
+#include "machine/run/board.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint8_t kExchangeWithStack = 0xE3;
+// A pop that fetches a one-byte argument takes the byte above it too.
+constexpr std::uint32_t kOverreach = 2;
+
+}  // namespace
+
+void Board::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc, std::uint16_t sp) {
+  const Memory::Region region = memory.region(address);
+  if (region == Memory::Region::ignored) return;
+  if (region == Memory::Region::ram) {
+    const bool is_stack = sp >= stacks.floor && address >= sp && address < stacks.top;
+    const bool is_c_stack =
+        stacks.c_pointer && address < stacks.c_top &&
+        static_cast<std::uint16_t>(stacks.c_top - memory.word(*stacks.c_pointer)) >= stacks.c_top - address;
+    memory.store(address, byte);
+    if (is_stack || is_c_stack) return;
+  }
+  incidents.note(Property::stray_write, {.pc = pc, .address = address, .found = byte});
+}
+
+void Board::unwritten_read(std::uint16_t address, std::uint16_t pc) {
+  // Compilers store to a new local with ex (sp),hl or ex (sp),ix, and drop what was there.
+  const bool has_prefix = (memory.byte(pc) | 0x20) == 0xFD;
+  const bool exchanges = !is_6502(cpu) && memory.byte(pc + (has_prefix ? 1 : 0)) == kExchangeWithStack;
+  if (exchanges) return unwritten_pull(address, pc);
+  incidents.note(Property::uninitialised_read, {.pc = pc, .address = address});
+}
+
+// Popping is also how code gives back stack that it never filled.
+void Board::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
+  if (static_cast<std::uint16_t>(address - stacks.floor) < stacks.top - stacks.floor + kOverreach) return;
+  incidents.note(Property::uninitialised_read, {.pc = pc, .address = address});
+}
+
+}  // namespace listcheck::detail

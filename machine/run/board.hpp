@@ -1,0 +1,33 @@
+// What a core is plugged into: the memory, and the rules for the accesses that its flags do not settle.
+#pragma once
+
+#include "machine/run/incident.hpp"
+#include "machine/run/memory.hpp"
+
+namespace listcheck::detail {
+
+// Where the call stacks lie. A top is one past the highest byte, so it may be $10000.
+struct Stacks {
+  std::uint32_t top = 0;
+  std::uint32_t floor = 0;                 // pushes below it are ordinary writes
+  std::optional<std::uint16_t> c_pointer;  // where cc65's code keeps its own pointer, if it has one
+  std::uint32_t c_top = 0;
+};
+
+struct Board {
+  // `sp` is the lowest address of the stack that is in use.
+  [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc,
+                                       std::uint16_t sp);
+  [[gnu::noinline, gnu::cold]] void unwritten_read(std::uint16_t address, std::uint16_t pc);
+  [[gnu::noinline, gnu::cold]] void unwritten_pull(std::uint16_t address, std::uint16_t pc);
+
+  Memory memory;
+  Cpu cpu = Cpu::mos6502;
+  Stacks stacks;
+  Incidents incidents;
+  // The last instruction that pulled from the stack, and the last address that it pulled.
+  std::uint16_t puller = 0;
+  std::uint16_t pulled = 0;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,174 @@
+#include "machine/run/emulated_subject.hpp"
+
+#include <fmt/core.h>
+
+#include <listcheck/detail/actions.hpp>
+#include "machine/run/explain.hpp"
+#include "support/errors.hpp"
+
+namespace listcheck::detail {
+
+EmulatedSubject::EmulatedSubject(Descriptor descriptor)
+    : descriptor_(std::move(descriptor)), fields_(descriptor_), machine_(descriptor_, fields_.watched()) {
+  description_ = descriptor_.description;
+  handles_ = descriptor_.handles;
+  for (const Formula& condition : descriptor_.invariants) {
+    const Expression& value = condition.value;
+    invariants_.push_back({&condition, value.uses(slot::kList) || value.uses(slot::kLength),
+                           value.uses(slot::kNode) || value.uses(slot::kIndex)});
+  }
+  machine_.power_on();
+  if (descriptor_.bucket) check_buckets();
+}
+
+Outcome EmulatedSubject::reset() {
+  if (!is_recording_) return machine_.rewind();
+  fresh_view_ = nullptr;
+  return machine_.power_on();
+}
+
+void EmulatedSubject::set_variables(const Call& call) {
+  Number* slots = machine_.slots();
+  slots[slot::kList] = call.list;
+  slots[slot::kFrom] = call.from;
+  slots[slot::kNode] = from_word(call.node);
+  slots[slot::kAt] = from_word(call.at);
+  slots[slot::kKey] = static_cast<Number>(call.key);
+  slots[slot::kValue] = static_cast<Number>(call.value);
+  slots[slot::kLive] = call.live;
+  slots[slot::kLength] = call.length;
+}
+
+bool EmulatedSubject::admits(const Call& call) {
+  set_variables(call);
+  const std::vector<Formula>& conditions = descriptor_.procedures[call.operation].preconditions;
+  return std::all_of(conditions.begin(), conditions.end(),
+                     [this](const Formula& condition) { return condition.value(machine_.frame()) != 0; });
+}
+
+Outcome EmulatedSubject::apply(const Call& call) {
+  set_variables(call);
+  const Outcome outcome = machine_.perform(descriptor_.procedures[call.operation], call.noise);
+  said_failed_ = outcome.failed;
+  return outcome;
+}
+
+Word EmulatedSubject::read(Field field, std::uint32_t index) {
+  return description_.has(field) ? fields_.read(machine_.memory(), field, index) : 0;
+}
+
+void EmulatedSubject::observe(View& view) {
+  if (!view.stale && &view == fresh_view_) [[likely]]
+    return fields_.refresh(machine_.memory(), view);
+  fields_.read_all(machine_.memory(), view);
+  fresh_view_ = &view;
+}
+
+Number EmulatedSubject::bucket_of(Word key) {
+  bucket_slots_[slot::kKey] = static_cast<Number>(key);
+  return descriptor_.bucket->value({bucket_slots_.data(), machine_.memory().cells()});
+}
+
+std::uint32_t EmulatedSubject::bucket(Word key) {
+  if (!descriptor_.bucket) return 0;
+  const auto list = static_cast<std::uint32_t>(bucket_of(key));
+  return list < description_.lists ? list : list % description_.lists;
+}
+
+// Every key where there are few, and otherwise a spread of them.
+void EmulatedSubject::check_buckets() {
+  constexpr std::size_t kMostKeys = 1 << 16, kMostTerms = 1 << 22;
+  const Word largest = all_ones(description_.key_bits);
+  const std::size_t count = std::min(kMostKeys, kMostTerms / descriptor_.bucket->value.size() + 1);
+  Random random(0);
+  for (Word i = 0; i < count && i <= largest; ++i) {
+    const Word key = largest < count ? i : i == 0 ? largest : random.next() & largest;
+    const Number list = bucket_of(key);
+    if (list >= 0 && list < description_.lists) continue;
+    throw InputError(descriptor_.file, descriptor_.bucket->line,
+                     fmt::format("'bucket' gives {} for the key {}, but [lists] count is {}", list, key,
+                                 description_.lists));
+  }
+}
+
+bool EmulatedSubject::holds(std::string_view key, const Formula& condition) {
+  if (condition.value(machine_.frame()) != 0) [[likely]]
+    return true;
+  false_key_ = key;
+  false_condition_ = &condition;
+  return false;
+}
+
+bool EmulatedSubject::all_hold(std::string_view key, std::span<const Formula> conditions) {
+  return std::all_of(conditions.begin(), conditions.end(),
+                     [&](const Formula& each) { return holds(key, each); });
+}
+
+bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census& census) {
+  machine_.slots()[slot::kNode] = from_word(call.node);
+  machine_.slots()[slot::kLength] = census.length(call.list);
+  // Clearing or splicing nothing has only failed if the routine says so.
+  const Effect effect = facts(call.action).effect;
+  const bool failed = description_.operations[call.operation].has_failed
+                          ? said_failed_
+                          : refused && effect != Effect::frees_many && effect != Effect::rearranges;
+  const Procedure& procedure = descriptor_.procedures[call.operation];
+  return failed ? all_hold("ensures_failed", procedure.ensures_failed)
+                : all_hold("ensures", procedure.ensures);
+}
+
+bool EmulatedSubject::invariant_holds(const Invariant& invariant, const Census& census) {
+  Number* slots = machine_.slots();
+  for (std::uint32_t list = 0; list < (invariant.by_list ? description_.lists : 1); ++list) {
+    slots[slot::kList] = list;
+    if (invariant.by_list) slots[slot::kLength] = census.length(list);
+    for (std::uint32_t index = 0; index < (invariant.by_node ? description_.capacity : 1); ++index) {
+      if (invariant.by_node && !census.is_live(static_cast<Slot>(index))) continue;
+      slots[slot::kIndex] = index;
+      slots[slot::kNode] = descriptor_.handle(index);
+      if (!holds("invariants", *invariant.condition)) return false;
+    }
+  }
+  return true;
+}
+
+bool EmulatedSubject::assertions_hold(const Call* call, bool refused, const Census& census) {
+  false_condition_ = nullptr;
+  machine_.slots()[slot::kLive] = census.live();
+  if (call == nullptr ? !all_hold("ensures", descriptor_.init.ensures)
+                      : !call->misuse && !promises_hold(*call, refused, census)) {
+    return false;
+  }
+  return std::all_of(invariants_.begin(), invariants_.end(),
+                     [&](const Invariant& invariant) { return invariant_holds(invariant, census); });
+}
+
+void EmulatedSubject::record(bool on) {
+  if (on == is_recording_) return;
+  is_recording_ = on;
+  on ? machine_.attach(recorder_) : machine_.detach(recorder_);
+  if (on) recorder_.clear();
+}
+
+std::string EmulatedSubject::explain(Property property) {
+  if (property != Property::assertion) return explain_incident(machine_, property);
+  return false_condition_ != nullptr ? explain_condition(machine_, false_key_, *false_condition_) : "";
+}
+
+std::optional<Executed> EmulatedSubject::culprit(Property property) {
+  if (property != Property::assertion) return recorder_.culprit(machine_, property);
+  if (false_condition_ == nullptr) return std::nullopt;
+  return recorder_.last_writer(machine_, false_condition_->value.addresses(machine_.frame()));
+}
+
+std::optional<Executed> EmulatedSubject::last_writer(Field field, std::uint32_t index) {
+  return recorder_.last_writer(machine_, fields_.addresses(machine_.memory(), field, index));
+}
+
+std::string EmulatedSubject::place_of(Field field, std::uint32_t index) {
+  return explain_places(machine_, fields_.addresses(machine_.memory(), field, index));
+}
+
+std::vector<Executed> EmulatedSubject::executed() { return recorder_.path(machine_); }
+
+}  // namespace listcheck::detail

@@ -1,0 +1,60 @@
+// A descriptor's program as a Subject.
+#pragma once
+
+#include "machine/run/fields.hpp"
+#include "machine/run/machine.hpp"
+#include "machine/run/recorder.hpp"
+
+namespace listcheck::detail {
+
+class EmulatedSubject final : public Subject {
+ public:
+  // Runs the start-up code and init. Throws InputError.
+  explicit EmulatedSubject(Descriptor descriptor);
+
+  Outcome reset() override;
+  bool admits(const Call& call) override;
+  Outcome apply(const Call& call) override;
+
+  Word read(Field field, std::uint32_t index) override;
+  void observe(View& view) override;
+  std::uint32_t bucket(Word key) override;
+  bool assertions_hold(const Call* call, bool refused, const Census& census) override;
+
+  void record(bool on) override;
+  std::string explain(Property property) override;
+  std::optional<Executed> culprit(Property property) override;
+  std::optional<Executed> last_writer(Field field, std::uint32_t index) override;
+  std::string place_of(Field field, std::uint32_t index) override;
+  std::vector<Executed> executed() override;
+
+ private:
+  // An invariant holds for every list if it names one, and for every live node likewise.
+  struct Invariant {
+    const Formula* condition = nullptr;
+    bool by_list = false;
+    bool by_node = false;
+  };
+
+  void set_variables(const Call& call);
+  Number bucket_of(Word key);
+  void check_buckets();
+  bool holds(std::string_view key, const Formula& condition);
+  bool all_hold(std::string_view key, std::span<const Formula> conditions);
+  bool promises_hold(const Call& call, bool refused, const Census& census);
+  bool invariant_holds(const Invariant& invariant, const Census& census);
+
+  Descriptor descriptor_;
+  Fields fields_;
+  Machine machine_;
+  Recorder recorder_;
+  std::vector<Invariant> invariants_;
+  FixedSlots bucket_slots_{};
+  const View* fresh_view_ = nullptr;  // the one that the memory's log is relative to
+  bool is_recording_ = false;
+  bool said_failed_ = false;
+  const Formula* false_condition_ = nullptr;
+  std::string_view false_key_;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,151 @@
+#include "machine/run/explain.hpp"
+
+#include <fmt/core.h>
+
+#include "machine/run/listing.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMostBytesShown = 8;
+
+// "'sta next,x' at $0812 (add+12, list.s:40)".
+std::string instruction(const Machine& machine, std::uint16_t pc) {
+  const Descriptor& descriptor = machine.descriptor();
+  std::vector<std::string> names;
+  if (std::string label = descriptor.symbols.name_of(pc); !label.empty()) names.push_back(std::move(label));
+  if (const auto source = descriptor.symbols.line_at(pc)) {
+    names.push_back(fmt::format("{}:{}", printable(source->file), source->line));
+  }
+  const std::string text = machine.memory().has(pc, Memory::kTrap)
+                               ? "the stub"
+                               : "'" + disassembly(descriptor, code_at(machine.memory(), pc), pc) + "'";
+  return fmt::format("{} at ${:04X}{}", text, pc, names.empty() ? "" : " (" + join(names, ", ") + ")");
+}
+
+std::string explain_crash(const Machine& machine, const Incident& incident) {
+  const Descriptor& descriptor = machine.descriptor();
+  if (incident.kind == Incident::Kind::illegal) {
+    return fmt::format("{} is no instruction that the {} can run", instruction(machine, incident.pc),
+                       name_of(descriptor.cpu));
+  }
+  const bool was_entry = incident.pc + 1U == machine.board().stacks.top;
+  return fmt::format(
+      "{} leads to {}, where no code is loaded; if a routine belongs there, add its image, or "
+      "list it under [stubs]",
+      was_entry ? "the call" : instruction(machine, incident.pc),
+      place_name(descriptor.symbols, incident.address));
+}
+
+std::string explain_termination(const Machine& machine, const Incident& incident) {
+  if (incident.kind == Incident::Kind::halted) {
+    return instruction(machine, incident.pc) + " stops the CPU, and no interrupt comes to wake it";
+  }
+  return fmt::format("still running after {} cycles, at {}", with_commas(incident.expected),
+                     instruction(machine, incident.pc));
+}
+
+std::string explain_stack(const Machine& machine, const Incident& incident) {
+  if (incident.kind == Incident::Kind::wild_return) {
+    return fmt::format("{} returns to {}, an address that no call pushed: pushes and pops do not match",
+                       instruction(machine, incident.pc),
+                       place_name(machine.descriptor().symbols, incident.address));
+  }
+  const auto excess = static_cast<std::int16_t>(incident.expected - incident.found);
+  return fmt::format(
+      "{} came back as ${:04X}, not ${:04X}: {} too {} popped",
+      incident.kind == Incident::Kind::c_stack_moved ? "the C stack pointer" : "the stack pointer",
+      incident.found, incident.expected, counted(std::abs(excess), "byte"), excess > 0 ? "few" : "many");
+}
+
+std::string explain_stray_write(const Machine& machine, const Incident& incident) {
+  const bool is_rom = machine.memory().region(incident.address) == Memory::Region::rom;
+  return fmt::format("{} writes ${:02X} to {}, {}", instruction(machine, incident.pc), incident.found,
+                     place_name(machine.descriptor().symbols, incident.address),
+                     is_rom
+                         ? "which is rom; if that is a mapper's register, list it in [memory] ignore_writes"
+                         : "which is not writable; if that write is meant, add it to [memory] writable");
+}
+
+std::string explain_uninitialised_read(const Machine& machine, const Incident& incident) {
+  return fmt::format(
+      "{} reads {}, which nothing loaded or wrote; if start-up code clears it, list it in [memory] "
+      "zeroed, or in io if it is hardware",
+      instruction(machine, incident.pc), place_name(machine.descriptor().symbols, incident.address));
+}
+
+std::string explain_register(const Machine& machine, const Incident& incident) {
+  const Register& kept = machine.last_procedure().keeps[incident.address];
+  const auto shown = [&kept](std::uint32_t value) {
+    return kept.is_flag() ? std::to_string(value) : fmt::format("${:0{}X}", value, kept.mask == 0xFF ? 2 : 4);
+  };
+  return fmt::format("{} is in 'keeps', but went in as {} and came back as {}", kept.name,
+                     shown(incident.expected), shown(incident.found));
+}
+
+void keep_distinct(std::vector<std::uint16_t>& addresses) {
+  std::sort(addresses.begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+  addresses.resize(std::min(addresses.size(), kMostBytesShown));
+}
+
+}  // namespace
+
+std::string explain_incident(const Machine& machine, Property property) {
+  if (!machine.board().incidents.broken().has(property)) return "";
+  const Incident& incident = machine.board().incidents.of(property);
+  switch (property) {
+    case Property::crash: return explain_crash(machine, incident);
+    case Property::termination: return explain_termination(machine, incident);
+    case Property::stack: return explain_stack(machine, incident);
+    case Property::stray_write: return explain_stray_write(machine, incident);
+    case Property::uninitialised_read: return explain_uninitialised_read(machine, incident);
+    case Property::kept_register: return explain_register(machine, incident);
+    case Property::cycles:
+      return fmt::format("it took {}, and 'max_cycles' is {}", counted(incident.found, "cycle"),
+                         with_commas(incident.expected));
+    default: return "";
+  }
+}
+
+std::string explain_condition(const Machine& machine, std::string_view key, const Formula& condition) {
+  const Frame& frame = machine.frame();
+  std::vector<std::string> values;
+  for (std::uint32_t variable = 0; variable < slot::kNames.size(); ++variable) {
+    if (!condition.value.uses(variable)) continue;
+    values.push_back(fmt::format("{}={}", slot::kNames[variable], frame.slots[variable]));
+  }
+  for (std::uint32_t each = slot::kSp; each < slot::kFixed; ++each) {
+    if (!condition.value.uses(each)) continue;
+    values.push_back(register_values(machine.descriptor().cpu, frame.slots));
+    break;
+  }
+  const auto olds = static_cast<std::uint32_t>(machine.last_procedure().olds.size());
+  for (std::uint32_t old = slot::kFixed; old < slot::kFixed + olds && values.size() < kMostBytesShown;
+       ++old) {
+    if (condition.value.uses(old)) values.push_back(fmt::format("old(...)={}", frame.slots[old]));
+  }
+  std::vector<std::uint16_t> addresses = condition.value.addresses(frame);
+  keep_distinct(addresses);
+  for (const std::uint16_t address : addresses) {
+    values.push_back(fmt::format("{} holds ${:02X}", place_name(machine.descriptor().symbols, address),
+                                 machine.memory().byte(address)));
+  }
+  return fmt::format("'{}' on line {} is false: {}{}", key, condition.line, one_line(condition.text),
+                     values.empty() ? "" : "; " + join(values, ", "));
+}
+
+std::string explain_places(const Machine& machine, std::vector<std::uint16_t> addresses) {
+  keep_distinct(addresses);
+  std::vector<std::string> places;
+  bool is_unwritten = !addresses.empty();
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    is_unwritten = is_unwritten && machine.memory().has(addresses[i], Memory::kUnwritten);
+    if (i != 0 && addresses[i] == addresses[i - 1] + 1) continue;
+    places.push_back(place_name(machine.descriptor().symbols, addresses[i]));
+  }
+  return join(places, " and ") + (is_unwritten ? ", which nothing loaded or wrote" : "");
+}
+
+}  // namespace listcheck::detail

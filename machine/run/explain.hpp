@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "machine/run/machine.hpp"
+
+namespace listcheck::detail {
+
+// What went wrong with a property that the machine found broken in its last operation.
+std::string explain_incident(const Machine& machine, Property property);
+
+// A condition that is false, and what it read. `key` is the descriptor's.
+std::string explain_condition(const Machine& machine, std::string_view key, const Formula& condition);
+
+// The bytes that a field's cell is read from.
+std::string explain_places(const Machine& machine, std::vector<std::uint16_t> addresses);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,58 @@
+// Reads the described fields out of memory, and knows which cells each address feeds, so that a step costs
+// what it wrote.
+#pragma once
+
+#include <vector>
+
+#include "machine/run/memory.hpp"
+
+namespace listcheck::detail {
+
+class Fields {
+ public:
+  // `descriptor` must outlive this.
+  explicit Fields(const Descriptor& descriptor);
+
+  // The addresses whose writes `refresh` must hear of.
+  std::vector<std::uint16_t> watched() const;
+
+  Word read(const Memory& memory, Field field, std::uint32_t index) {
+    select(field, index);
+    const Number value = descriptor_.field(field)->value({slots_.data(), memory.cells()});
+    return field == Field::used ? Word{value != 0} : to_word(value);
+  }
+  std::vector<std::uint16_t> addresses(const Memory& memory, Field field, std::uint32_t index);
+
+  // Both drain the memory's log.
+  void read_all(Memory& memory, View& view);
+  void refresh(Memory& memory, View& view);
+
+ private:
+  struct Reader {
+    std::uint32_t index : 24;
+    Field field : 8;
+  };
+
+  // Gives a cell's variables their values.
+  void select(Field field, std::uint32_t index) {
+    slots_[slot::kIndex] = slots_[slot::kList] = index;
+    if (is_node_field(field)) {
+      slots_[slot::kNode] = descriptor_.handle(index);
+    } else if (field == Field::entry) {
+      slots_[slot::kList] = index / descriptor_.description.capacity;
+      slots_[slot::kIndex] = index % descriptor_.description.capacity;
+    }
+  }
+
+  template <class Visit>
+  void for_each_fixed_read(Visit visit);
+  void read_field(const Memory& memory, Field field, View& view);
+
+  const Descriptor& descriptor_;
+  FixedSlots slots_{};
+  std::vector<std::uint32_t> first_reader_;  // by address, and one more
+  std::vector<Reader> readers_;
+  std::vector<Field> roaming_;  // those that follow pointers: any write may move them
+};
+
+}  // namespace listcheck::detail

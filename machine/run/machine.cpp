@@ -1,0 +1,324 @@
+#include "machine/run/machine.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "machine/run/listing.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr Number kNoisyFlags =
+    Mos6502State::kCarry | Mos6502State::kZero | Mos6502State::kOverflow | Mos6502State::kNegative;
+constexpr Number kSm83Af = 0xFFF0;
+
+const Core& core_of(Cpu cpu) {
+  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
+  return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
+}
+
+constexpr std::uint32_t cycles_of_return(Cpu cpu) { return is_6502(cpu) ? 6 : cpu == Cpu::sm83 ? 4 : 10; }
+
+constexpr std::uint16_t in_stack_page(Number address) { return 0x100 | (address & 0xFF); }
+
+}  // namespace
+
+Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watched)
+    : descriptor_(descriptor),
+      core_(core_of(descriptor.cpu)),
+      is_6502_(is_6502(descriptor.cpu)),
+      slots_end_(is_6502_ || descriptor.cpu == Cpu::sm83 ? slot::kHl + 1 : slot::kFixed),
+      watched_(std::move(watched)),
+      procedure_(&descriptor.init) {
+  std::size_t olds = 0, assignments = 0;
+  const auto make_room = [&](const Procedure& procedure) {
+    olds = std::max(olds, procedure.olds.size());
+    for (const Routine& step : procedure.steps) assignments = std::max(assignments, step.inputs.size());
+  };
+  make_room(descriptor.init);
+  std::for_each(descriptor.procedures.begin(), descriptor.procedures.end(), make_room);
+  for (const Stub& stub : descriptor.stubs) {
+    assignments = std::max(assignments, stub.outputs.size());
+    stubs_.push_back(&stub);
+  }
+  std::sort(stubs_.begin(), stubs_.end(),
+            [](const Stub* left, const Stub* right) { return left->address < right->address; });
+  slots_.resize(slot::kFixed + olds);
+  settled_.resize(assignments);
+  frame_ = {slots_.data(), board_.memory.cells()};
+  board_.cpu = descriptor.cpu;
+}
+
+Outcome Machine::rewind() {
+  board_.memory.rewind();
+  procedure_ = &descriptor_.init;
+  board_.incidents = incidents_of_init_;
+  std::copy(slots_of_init_.begin(), slots_of_init_.end(), slots_.begin());
+  return outcome_of_init_;
+}
+
+Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
+  procedure_ = &procedure;
+  noise_ = noise;
+  random_ = Random(noise);
+  is_first_call_ = true;
+  own_list_ = slots_[slot::kList];
+  own_node_ = slots_[slot::kNode];
+  board_.incidents.clear();
+  for (Probe* probe : probes_) probe->starting(*this);
+
+  Outcome outcome;
+  bool returned = true;
+  for (const Routine& step : procedure.steps) {
+    returned = take_step(step, outcome);
+    if (!returned || outcome.failed) break;
+  }
+  if (returned) {
+    if (procedure.failed && !outcome.failed) outcome.failed = (*procedure.failed)(frame_) != 0;
+    if (procedure.result) outcome.result = to_word((*procedure.result)(frame_));
+    if (procedure.max_cycles && outcome.cycles > *procedure.max_cycles) [[unlikely]]
+      board_.incidents.note(Property::cycles, {.expected = *procedure.max_cycles, .found = outcome.cycles});
+  }
+  outcome.broken = board_.incidents.broken() - descriptor_.description.skipped;
+  return outcome;
+}
+
+// Says whether every call returned.
+bool Machine::take_step(const Routine& step, Outcome& outcome) {
+  if (step.each == Each::once) [[likely]]
+    return call(step, outcome);
+  const bool by_list = step.each == Each::list;
+  const std::uint32_t count = by_list ? descriptor_.description.lists : descriptor_.description.capacity;
+  bool returned = true;
+  for (std::uint32_t index = 0; index < count && returned && !outcome.failed; ++index) {
+    slots_[slot::kIndex] = index;
+    slots_[by_list ? slot::kList : slot::kNode] = by_list ? index : descriptor_.handle(index);
+    returned = call(step, outcome);
+  }
+  slots_[slot::kList] = own_list_;
+  slots_[slot::kNode] = own_node_;
+  return returned;
+}
+
+void Machine::make_noise() {
+  std::uint64_t bits = 0;
+  for (std::uint32_t each = slot::kFirstRegister; each < slots_end_; ++each, bits >>= 16) {
+    if (each % 4 == slot::kFirstRegister % 4) bits = noise_ > 1 ? random_.next() : 0 - std::uint64_t{noise_};
+    slots_[each] = static_cast<Number>(bits & (is_6502_ ? 0xFF : 0xFFFF));
+  }
+  if (is_6502_) slots_[slot::kP] &= kNoisyFlags;
+}
+
+void Machine::settle(std::span<const Assignment> assignments) {
+  Settled* settled = settled_.data();
+  for (const Assignment& each : assignments) {
+    settled->value = each.value(frame_) >> each.shift;
+    if (each.target == Assignment::Target::memory) settled->address = each.address(frame_);
+    ++settled;
+  }
+}
+
+void Machine::assign(std::span<const Assignment> assignments, std::uint16_t stacked_at) {
+  const Settled* settled = settled_.data();
+  for (const Assignment& each : assignments) {
+    if (each.target <= Assignment::Target::flag) [[likely]] {
+      const Number value = each.target == Assignment::Target::flag ? settled->value != 0 : settled->value;
+      Number& held = slots_[each.reg.slot];
+      held = (held & ~each.reg.bits()) | (value & each.reg.mask) << each.reg.shift;
+    } else {
+      const bool is_stacked = each.target == Assignment::Target::stack;
+      board_.memory.store_bytes(is_stacked ? stacked_at + each.offset : settled->address, each.bytes,
+                                settled->value);
+    }
+    ++settled;
+  }
+  // Some bits of the flags do not exist.
+  if (is_6502_) slots_[slot::kP] = (slots_[slot::kP] & ~Mos6502State::kBreak) | Mos6502State::kAlwaysSet;
+  if (descriptor_.cpu == Cpu::sm83) slots_[slot::kAf] &= kSm83Af;
+}
+
+// What a caller's call instruction does, below the arguments that it stacked.
+void Machine::enter(std::uint16_t address, std::uint16_t stacked_bytes) {
+  const Number below = Number{board_.stacks.top} - stacked_bytes;
+  if (is_6502_) {
+    const auto pushed = static_cast<std::uint16_t>(return_address_ - 1);
+    board_.memory.store(in_stack_page(below - 1), pushed >> 8);
+    board_.memory.store(in_stack_page(below - 2), pushed & 0xFF);
+    slots_[slot::kSp] = in_stack_page(below - 3);
+  } else {
+    board_.memory.store_bytes(below - 2, 2, return_address_);
+    slots_[slot::kSp] = (below - 2) & 0xFFFF;
+  }
+  slots_[slot::kPc] = address;
+  board_.puller = return_address_;
+  core_.begin(state_, slots_.data());
+}
+
+void Machine::remember_olds() {
+  std::swap(slots_[slot::kList], own_list_);
+  std::swap(slots_[slot::kNode], own_node_);
+  std::uint32_t next = slot::kFixed;
+  for (const Expression& old : procedure_->olds) slots_[next++] = old(frame_);
+  std::swap(slots_[slot::kList], own_list_);
+  std::swap(slots_[slot::kNode], own_node_);
+}
+
+bool Machine::call(const Routine& step, Outcome& outcome) {
+  const Stacks& stacks = board_.stacks;
+  const Stacked stacked = step.stacked;
+  if (is_first_call_) {
+    make_noise();
+    slots_[slot::kSp] = (stacks.top - (is_6502_ ? 1 : 0)) & 0xFFFF;
+  }
+  const auto address = static_cast<std::uint16_t>(step.call.value(frame_));
+  settle(step.inputs);
+  if (!is_first_call_) make_noise();
+  if (stacks.c_pointer) board_.memory.store_bytes(*stacks.c_pointer, 2, Number{stacks.c_top} - stacked.bytes);
+  assign(step.inputs, (stacked.on_c_stack ? stacks.c_top : stacks.top) - stacked.bytes);
+  if (is_first_call_ && !procedure_->olds.empty()) remember_olds();
+  is_first_call_ = false;
+  for (const Register& kept : procedure_->keeps) at_entry_[kept.slot] = slots_[kept.slot];
+  enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
+
+  const Progress progress = execute(kMostCallCycles);
+  outcome.cycles += std::min(progress.cycles, std::numeric_limits<std::uint32_t>::max() - outcome.cycles);
+  if (progress.pc != return_address_ || progress.cycles > kMostCallCycles || progress.halt != Halt::running)
+      [[unlikely]] {
+    judge_no_return(progress, kMostCallCycles);
+    return false;
+  }
+  check_return(step, progress.last_pc);
+  if (step.returned) slots_[slot::kReturned] = (*step.returned)(frame_);
+  if (step.failed) outcome.failed = (*step.failed)(frame_) != 0;
+  return true;
+}
+
+// From the core's state on, through stubs, until it stops or has taken more than `limit` cycles.
+Progress Machine::execute(std::uint32_t limit) {
+  Progress all{.last_pc = return_address_, .pc = static_cast<std::uint16_t>(slots_[slot::kPc])};
+  const auto add = [&all](Progress part) {
+    all = {all.cycles + part.cycles, part.cycles != 0 ? part.last_pc : all.last_pc, part.pc, part.halt};
+  };
+  while (all.cycles <= limit) {
+    const std::uint32_t budget = limit + 1 - all.cycles;
+    add(probes_.empty() ? core_.run(state_, board_, budget) : run_probed(all.pc, budget));
+    core_.save(state_, slots_.data());
+    if (all.pc == return_address_ || all.pc == until_) [[likely]]
+      break;
+    // Start-up code waits for frames, and no interrupt comes here to end that.
+    if (all.halt == Halt::waiting && is_booting_) {
+      core_.load(state_, slots_.data());
+      all.halt = Halt::running;
+      continue;
+    }
+    const Stub* stub = all.halt == Halt::running ? stub_at(all.pc) : nullptr;
+    if (stub == nullptr) break;
+    add(run_stub(*stub));
+  }
+  return all;
+}
+
+Progress Machine::run_probed(std::uint16_t pc, std::uint32_t budget) {
+  Progress all{.pc = pc};
+  while (!board_.memory.has(all.pc, kStopsCore) && all.cycles < budget && all.halt == Halt::running) {
+    for (Probe* probe : probes_) probe->before(*this, all.pc);
+    const Retired retired = core_.step(state_, board_);
+    const Progress& one = retired.progress;
+    all = {all.cycles + one.cycles, one.last_pc, one.pc, one.halt};
+    for (Probe* probe : probes_) probe->after(*this, retired);
+  }
+  return all;
+}
+
+const Stub* Machine::stub_at(std::uint16_t address) const {
+  const auto found = std::lower_bound(stubs_.begin(), stubs_.end(), address,
+                                      [](const Stub* stub, std::uint16_t at) { return stub->address < at; });
+  return found != stubs_.end() && (*found)->address == address ? *found : nullptr;
+}
+
+Progress Machine::run_stub(const Stub& stub) {
+  for (Probe* probe : probes_) probe->before(*this, stub.address);
+  Memory& memory = board_.memory;
+  settle(stub.outputs);
+  assign(stub.outputs, 0);
+
+  std::uint16_t popped = stub.stacked.callee_pops ? stub.stacked.bytes : 0;
+  if (const auto pointer = descriptor_.memory.c_stack_pointer; stub.stacked.on_c_stack && popped != 0) {
+    memory.store_bytes(*pointer, 2, memory.word(*pointer) + std::exchange(popped, 0));
+  }
+  const Number sp = slots_[slot::kSp];
+  const std::uint16_t target =
+      is_6502_ ? (memory.byte(in_stack_page(sp + 1)) | memory.byte(in_stack_page(sp + 2)) << 8) + 1
+               : memory.word(sp);
+  slots_[slot::kSp] = is_6502_ ? in_stack_page(sp + 2 + popped) : (sp + 2 + popped) & 0xFFFF;
+  slots_[slot::kPc] = target;
+  core_.load(state_, slots_.data());
+
+  const Retired retired{.progress = {cycles_of_return(descriptor_.cpu), stub.address, target},
+                        .is_stub = true};
+  for (Probe* probe : probes_) probe->after(*this, retired);
+  return retired.progress;
+}
+
+void Machine::check_return(const Routine& step, std::uint16_t last_pc) {
+  const Stacks& stacks = board_.stacks;
+  const auto expect = [&](Incident::Kind kind, std::uint16_t expected, std::uint16_t found) {
+    if (found != expected) [[unlikely]]
+      board_.incidents.note(Property::stack, {kind, last_pc, 0, expected, found});
+  };
+  const std::uint32_t left = step.stacked.callee_pops ? 0 : step.stacked.bytes;
+  expect(Incident::Kind::plain, stacks.top - (is_6502_ ? 1 : left), slots_[slot::kSp]);
+  if (stacks.c_pointer) {
+    expect(Incident::Kind::c_stack_moved, stacks.c_top, board_.memory.word(*stacks.c_pointer));
+  }
+
+  std::uint16_t position = 0;
+  for (const Register& kept : procedure_->keeps) {
+    const auto before = static_cast<std::uint32_t>(kept.of(at_entry_.data()));
+    const auto after = static_cast<std::uint32_t>(kept.of(slots_.data()));
+    if (after != before) [[unlikely]]
+      board_.incidents.note(Property::kept_register,
+                            {Incident::Kind::plain, last_pc, position, before, after});
+    ++position;
+  }
+}
+
+void Machine::judge_no_return(const Progress& progress, std::uint32_t limit) {
+  using Kind = Incident::Kind;
+  Incidents& incidents = board_.incidents;
+  const auto target = descriptor_.description.skipped.has(Property::stack) ? std::nullopt : wild_return();
+  if (target) {
+    incidents.note(Property::stack, {Kind::wild_return, board_.puller, *target});
+  } else if (progress.halt == Halt::illegal) {
+    incidents.note(Property::crash, {Kind::illegal, progress.last_pc});
+  } else if (progress.halt == Halt::waiting) {
+    incidents.note(Property::termination, {Kind::halted, progress.last_pc});
+  } else if (progress.cycles > limit) {
+    incidents.note(Property::termination, {.pc = progress.last_pc, .expected = limit});
+  } else {
+    incidents.note(Property::crash, {Kind::no_code, progress.last_pc, progress.pc});
+  }
+}
+
+// Where the last return went, if that explains why the call never came back: an unbalanced stack made it take
+// data for an address. Code that jumps by pushing an address lands on code that an image loaded.
+std::optional<std::uint16_t> Machine::wild_return() const {
+  const Memory& memory = board_.memory;
+  const Cpu cpu = descriptor_.cpu;
+  if (board_.puller == return_address_ || instruction_at(cpu, memory, board_.puller).flow != Flow::ret) {
+    return std::nullopt;
+  }
+  const std::uint16_t high = board_.pulled;
+  const std::uint16_t low = is_6502_ ? in_stack_page(high - 1) : high - 1;
+  const std::uint16_t target = (memory.byte(low) | memory.byte(high) << 8) + (is_6502_ ? 1 : 0);
+  if (memory.has(low, Memory::kUnwritten) || memory.has(high, Memory::kUnwritten)) return target;
+  for (const std::uint16_t length : {1, 3}) {
+    const Instruction before = instruction_at(cpu, memory, target - length);
+    if (before.flow == Flow::call && before.length == length) return std::nullopt;
+  }
+  const bool is_code = memory.has(target, Memory::kLoaded) && !memory.has(target, Memory::kWatched);
+  return is_code || stub_at(target) != nullptr ? std::nullopt : std::optional(target);
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,118 @@
+// Runs a descriptor's routines on its CPU, and judges what only a machine can: everything from `crash` to
+// `uninitialised-read`, `register` and `cycles`.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "machine/run/core.hpp"
+#include "support/random.hpp"
+
+namespace listcheck::detail {
+
+inline constexpr std::uint32_t kMostCallCycles = 1'000'000;
+
+class Machine;
+
+// Sees every instruction. While one is attached, the machine runs an instruction at a time.
+class Probe {
+ public:
+  // An operation, or init, is about to begin.
+  virtual void starting(Machine&) {}
+  // At the boundary before the instruction at `pc`. Machine::core_state has the registers.
+  virtual void before(Machine&, std::uint16_t /*pc*/) {}
+  virtual void after(Machine&, const Retired&) {}
+
+ protected:
+  ~Probe() = default;
+};
+
+class Machine {
+ public:
+  // `descriptor` must outlive this. `watched` are the addresses whose writes the log reports.
+  Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watched);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  // Loads the images as the descriptor now has them, runs [boot] and init, and takes that as the baseline.
+  // Throws InputError where the descriptor is to blame.
+  Outcome power_on();
+  // Back to just after power_on, at the cost of what was written since.
+  Outcome rewind();
+  // The operation's variables must be in their slots. The registers are in theirs afterwards.
+  Outcome perform(const Procedure& procedure, std::uint32_t noise);
+
+  void attach(Probe& probe) { probes_.push_back(&probe); }
+  void detach(Probe& probe) { std::erase(probes_, &probe); }
+
+  const Descriptor& descriptor() const { return descriptor_; }
+  const Core& core() const { return core_; }
+  const CoreState& core_state() const { return state_; }
+  const Board& board() const { return board_; }
+  Memory& memory() { return board_.memory; }
+  const Memory& memory() const { return board_.memory; }
+  Number* slots() { return slots_.data(); }
+  const Frame& frame() const { return frame_; }
+  // The one that the incidents are of.
+  const Procedure& last_procedure() const { return *procedure_; }
+
+ private:
+  // An assignment, worked out.
+  struct Settled {
+    Number value = 0;
+    std::uint16_t address = 0;
+  };
+
+  // power_on.cpp
+  void place_stack(std::uint32_t top);
+  void boot(const Boot& boot);
+  void guard_unwritable();
+  void check_calls(const Procedure& procedure) const;
+
+  bool take_step(const Routine& step, Outcome& outcome);
+  bool call(const Routine& step, Outcome& outcome);
+  void make_noise();
+  void settle(std::span<const Assignment> assignments);
+  void assign(std::span<const Assignment> assignments, std::uint16_t stacked_at);
+  void enter(std::uint16_t address, std::uint16_t stacked_bytes);
+  void remember_olds();
+  Progress execute(std::uint32_t limit);
+  Progress run_probed(std::uint16_t pc, std::uint32_t budget);
+  const Stub* stub_at(std::uint16_t address) const;
+  Progress run_stub(const Stub& stub);
+  void check_return(const Routine& step, std::uint16_t last_pc);
+  void judge_no_return(const Progress& progress, std::uint32_t limit);
+  std::optional<std::uint16_t> wild_return() const;
+
+  const Descriptor& descriptor_;
+  const Core& core_;
+  const bool is_6502_;
+  const std::uint32_t slots_end_;  // past the CPU's last register
+  std::vector<std::uint16_t> watched_;
+  std::vector<const Stub*> stubs_;  // by address
+  std::vector<Probe*> probes_;
+
+  std::vector<Number> slots_;
+  Frame frame_;
+  CoreState state_;
+  std::uint16_t return_address_ = 0;  // where a call ends: an address of the stack, so never one of code
+  std::optional<std::uint16_t> until_;
+  bool is_booting_ = false;
+
+  // Of the operation under way.
+  const Procedure* procedure_;
+  std::uint32_t noise_ = 0;
+  Random random_{0};
+  bool is_first_call_ = true;
+  Number own_list_ = 0, own_node_ = 0;  // the variables that `each` borrows
+  std::vector<Settled> settled_;
+  FixedSlots at_entry_{};
+
+  Outcome outcome_of_init_;
+  Incidents incidents_of_init_;
+  std::vector<Number> slots_of_init_;
+
+  Board board_;
+};
+
+}  // namespace listcheck::detail

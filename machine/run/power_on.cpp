@@ -1,0 +1,185 @@
+// A Machine's way from the images to the state just after init.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "machine/run/explain.hpp"
+#include "machine/run/listing.hpp"
+#include "machine/run/machine.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint32_t kMostBootCycles = 20'000'000;
+constexpr std::uint32_t kPastStackPage = 0x200;
+// Below its top, so much always counts as stack. More does, up to the most, where it is plain RAM.
+constexpr std::uint32_t kLeastStack = 0x100, kMostStack = 0x4000;
+// Between a stack that we place and whatever follows it, so that a small overrun hits neither.
+constexpr std::uint32_t kMargin = 0x40;
+
+// For a stack that nobody placed: near the end of the longest stretch that nothing is known to use. Variables
+// reach upward from their labels, so the end is the safest.
+std::optional<std::uint32_t> unused_top(const Descriptor& descriptor, const Memory& memory) {
+  std::vector<bool> is_used(kAddresses + 1);
+  const auto use = [&is_used](std::uint16_t address) { is_used[address] = true; };
+  for (const Symbol& symbol : descriptor.symbols.symbols()) {
+    if (symbol.value >= 0 && symbol.value <= 0xFFFF) use(symbol.value);
+  }
+  for_each_address(descriptor.memory.scratch, use);
+  is_used[kAddresses] = true;
+
+  std::uint32_t start = kPastStackPage, longest = 0, end = 0;
+  for (std::uint32_t address = start; address <= kAddresses; ++address) {
+    const bool is_taken = is_used[address] || memory.has(address, Memory::kLoaded | Memory::kWatched) ||
+                          memory.region(address) != Memory::Region::ram;
+    if (!is_taken) continue;
+    if (address - start >= longest) {
+      longest = address - start;
+      end = address;
+    }
+    start = address + 1;
+  }
+  return longest >= kLeastStack + kMargin ? std::optional(end - kMargin) : std::nullopt;
+}
+
+std::uint32_t choose_top(const Descriptor& descriptor, const Memory& memory, std::string_view key) {
+  if (const auto top = unused_top(descriptor, memory)) return *top;
+  throw InputError(descriptor.file, descriptor.memory.line,
+                   fmt::format("no memory is plainly free for a stack; give its top as [memory] {}", key));
+}
+
+// A pointer that stands just past the stack holds $10000 as 0.
+std::uint32_t top_past(std::uint16_t pointer) { return pointer == 0 ? kAddresses : pointer; }
+
+std::uint32_t top_of(Cpu cpu, std::uint16_t sp) { return is_6502(cpu) ? sp + 1 : top_past(sp); }
+
+void check_is_ram(const Descriptor& descriptor, const Memory& memory, std::uint32_t top,
+                  std::string_view key) {
+  if (memory.region(top - 1) == Memory::Region::ram) return;
+  throw InputError(
+      descriptor.file, descriptor.memory.line,
+      fmt::format("'{}' begins at ${:04X}, which 'rom', 'io' or 'ignore_writes' keeps from being "
+                  "written",
+                  key, top - 1));
+}
+
+}  // namespace
+
+Outcome Machine::power_on() {
+  Memory& memory = board_.memory;
+  const MemoryMap& map = descriptor_.memory;
+  memory.load(descriptor_);
+  for (const std::uint16_t address : watched_) memory.set_flags(address, Memory::kWatched, true);
+  for (const Stub* stub : stubs_) memory.set_flags(stub->address, Memory::kTrap, true);
+  std::fill(slots_.begin(), slots_.end(), 0);
+  board_.stacks = {};
+  board_.incidents.clear();
+
+  place_stack(map.stack  ? top_of(descriptor_.cpu, *map.stack)
+              : is_6502_ ? kPastStackPage
+                         : choose_top(descriptor_, memory, "stack"));
+  if (map.c_stack) memory.store_bytes(*map.c_stack_pointer, 2, *map.c_stack);
+  if (descriptor_.boot) boot(*descriptor_.boot);
+  const Incidents of_boot = board_.incidents;
+
+  if (const auto pointer = map.c_stack_pointer) {
+    const bool boot_placed_it = descriptor_.boot && memory.has(*pointer, Memory::kLogged);
+    board_.stacks.c_pointer = pointer;
+    board_.stacks.c_top = map.c_stack      ? top_past(*map.c_stack)
+                          : boot_placed_it ? top_past(memory.word(*pointer))
+                                           : choose_top(descriptor_, memory, "c_stack");
+    check_is_ram(descriptor_, memory, board_.stacks.c_top, "c_stack");
+  }
+  if (map.writable) guard_unwritable();
+
+  outcome_of_init_ = perform(descriptor_.init, 0);
+  if (of_boot.broken().has(Property::stray_write)) {
+    board_.incidents.note(Property::stray_write, of_boot.of(Property::stray_write));
+    outcome_of_init_.broken = board_.incidents.broken() - descriptor_.description.skipped;
+  }
+  // Only now, because start-up code may copy routines to where they run.
+  check_calls(descriptor_.init);
+  for (const Procedure& procedure : descriptor_.procedures) check_calls(procedure);
+
+  memory.take_baseline();
+  incidents_of_init_ = board_.incidents;
+  slots_of_init_ = slots_;
+  return outcome_of_init_;
+}
+
+void Machine::place_stack(std::uint32_t top) {
+  Memory& memory = board_.memory;
+  check_is_ram(descriptor_, memory, top, "stack");
+  std::uint32_t floor = is_6502_ ? 0x100 : top - std::min(top, kLeastStack);
+  while (!is_6502_ && floor > 0 && top - floor < kMostStack && !memory.has(floor - 1, Memory::kWatched) &&
+         memory.region(floor - 1) == Memory::Region::ram) {
+    --floor;
+  }
+  if (board_.stacks.top != 0) memory.set_flags(return_address_, Memory::kTrap, false);
+  board_.stacks.top = top;
+  board_.stacks.floor = floor;
+  return_address_ = top - 1;
+  memory.set_flags(return_address_, Memory::kTrap, true);
+}
+
+// Start-up code is not under test: it may read and write any RAM.
+void Machine::boot(const Boot& boot) {
+  Memory& memory = board_.memory;
+  const bool was_trap = boot.until && memory.has(*boot.until, Memory::kTrap);
+  if (boot.until) memory.set_flags(*boot.until, Memory::kTrap, true);
+  const std::vector<Probe*> probes = std::exchange(probes_, {});
+  until_ = boot.until;
+  is_booting_ = true;
+  enter(boot.from, 0);
+  const Progress progress = execute(kMostBootCycles);
+  is_booting_ = false;
+  until_.reset();
+  probes_ = probes;
+  if (boot.until) memory.set_flags(*boot.until, Memory::kTrap, was_trap);
+
+  if (progress.pc != boot.until.value_or(return_address_)) {
+    board_.incidents.clear();
+    if (progress.pc != return_address_) judge_no_return(progress, kMostBootCycles);
+    const PropertySet broken = board_.incidents.broken();
+    const std::string goal = boot.until ? "reach " + place_name(descriptor_.symbols, *boot.until) : "return";
+    throw InputError(
+        descriptor_.file, boot.line,
+        fmt::format("the [boot] code did not {}: {}", goal,
+                    broken.empty() ? "it returned first" : explain_incident(*this, broken.first())));
+  }
+  if (boot.until && !descriptor_.memory.stack) place_stack(top_of(descriptor_.cpu, slots_[slot::kSp]));
+}
+
+void Machine::guard_unwritable() {
+  Memory& memory = board_.memory;
+  const MemoryMap& map = descriptor_.memory;
+  for (std::uint32_t address = 0; address < kAddresses; ++address) {
+    const bool is_stack = address >= board_.stacks.floor && address < board_.stacks.top;
+    memory.set_flags(address, Memory::kGuarded | (is_stack ? 0 : Memory::kPushGuarded), true);
+  }
+  for (const std::vector<Range>* ranges : {&*map.writable, &map.scratch, &map.runtime}) {
+    for_each_address(*ranges, [&memory](std::uint16_t address) {
+      if (memory.region(address) != Memory::Region::ram) return;
+      memory.set_flags(address, Memory::kGuarded | Memory::kPushGuarded, false);
+    });
+  }
+}
+
+void Machine::check_calls(const Procedure& procedure) const {
+  for (const Routine& step : procedure.steps) {
+    const auto address = step.call.value.constant();
+    if (!address) continue;
+    const bool fits = *address >= 0 && *address <= 0xFFFF;
+    if (fits &&
+        (board_.memory.has(*address, Memory::kLoaded | Memory::kLogged) || stub_at(*address) != nullptr)) {
+      continue;
+    }
+    throw InputError(descriptor_.file, step.call.line,
+                     fmt::format("the call {} goes to ${:04X}, outside the image, which loads {}",
+                                 in_quotes(step.call.text), *address, loaded_ranges(descriptor_.images)));
+  }
+}
+
+}  // namespace listcheck::detail
