@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -34,16 +35,31 @@ def one_command_per_file(build: Path) -> tuple[Path, set[Path]]:
     return folder, set(by_file)
 
 
+def types_are_distinct(headers: list[Path]) -> bool:
+    """Two types of one name in listcheck::detail compile and link, and then run each other's inline functions."""
+    homes: dict[str, Path] = {}
+    are_distinct = True
+    for header in headers:
+        text = header.read_text()
+        shared = re.sub(r"^namespace (?!listcheck::detail \{).*?^\}  // namespace", "", text, flags=re.S | re.M)
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)(?: final)? (?::|\{)", shared, flags=re.M):
+            if homes.setdefault(name, header) != header:
+                print(f"{header}: the type {name} is also defined in {homes[name]}")
+                are_distinct = False
+    return are_distinct
+
+
 def main() -> int:
     code = tracked("*.cpp", "*.hpp", "*.c", "*.h")
     is_formatted = subprocess.run(["clang-format", "--dry-run", "-Werror", *map(str, code)]).returncode == 0
+    are_distinct = types_are_distinct(tracked("*.hpp"))
 
     database, compiled = one_command_per_file(Path(sys.argv[1]))
     sources = [path for path in code if path.suffix == ".cpp" or path in compiled]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         are_tidy = list(pool.map(lambda source: tidy(source, database, compiled), sources))
     print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(are_tidy)} of {len(sources)} sources tidy")
-    return 0 if is_formatted and all(are_tidy) else 1
+    return 0 if is_formatted and are_distinct and all(are_tidy) else 1
 
 
 if __name__ == "__main__":

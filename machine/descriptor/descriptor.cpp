@@ -17,8 +17,8 @@ namespace {
 constexpr std::uint64_t kFormat = 1;
 
 // Comes first, because a later format may have keys that this one lacks.
-void check_format(const Entry& document) {
-  for (const Entry& entry : document.children) {
+void check_format(const TomlEntry& document) {
+  for (const TomlEntry& entry : document.children) {
     if (!same_ignoring_case(entry.key, "format")) continue;
     const auto format = parse_number(trim(scalar_of(entry)));
     if (format == kFormat) continue;
@@ -29,13 +29,13 @@ void check_format(const Entry& document) {
 
 bool is_blank(std::string_view text) { return trim(text) == "?" || trim(text).ends_with(" ?"); }
 
-void find_blanks(const Entry& entry, std::vector<const Entry*>& blanks) {
+void find_blanks(const TomlEntry& entry, std::vector<const TomlEntry*>& blanks) {
   if (is_blank(entry.text) || is_blank(entry.key)) return blanks.push_back(&entry);
-  for (const Entry& child : entry.children) find_blanks(child, blanks);
+  for (const TomlEntry& child : entry.children) find_blanks(child, blanks);
 }
 
-void check_filled_in(const Entry& document) {
-  std::vector<const Entry*> blanks;
+void check_filled_in(const TomlEntry& document) {
+  std::vector<const TomlEntry*> blanks;
   find_blanks(document, blanks);
   if (blanks.empty()) return;
   const std::string more = blanks.size() == 1
@@ -49,7 +49,7 @@ void check_filled_in(const Entry& document) {
 void read_excuses(const Table& top, Description& description) {
   std::vector<std::string_view> properties;
   for (const Property property : all_properties()) properties.push_back(name_of(property));
-  for (const Entry& item : items_of(top.find("skip"))) {
+  for (const TomlEntry& item : items_of(top.find("skip"))) {
     description.skipped.add(static_cast<Property>(choice_of(item, properties)));
     if (description.skipped == all_properties())
       fail(item, "every property is skipped, so nothing could be checked");
@@ -57,7 +57,7 @@ void read_excuses(const Table& top, Description& description) {
   for (const Property property : description.skipped) {
     description.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
-  for (const Entry& item : items_of(top.find("allow")))
+  for (const TomlEntry& item : items_of(top.find("allow")))
     description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
   if (description.allow_stale_tail) {
     description.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
@@ -67,11 +67,11 @@ void read_excuses(const Table& top, Description& description) {
 Interrupt read_interrupt(const Table& table, const Descriptor& descriptor) {
   const Description& description = descriptor.description;
   Interrupt interrupt;
-  if (const Entry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
-  if (const Entry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
+  if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
+  if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
   std::vector<std::string> names;
   for (const Operation& operation : description.operations) names.push_back(operation.name);
-  for (const Entry& item : items_of(table.find("runs"))) {
+  for (const TomlEntry& item : items_of(table.find("runs"))) {
     auto found = std::find(names.begin(), names.end(), text_of(item));
     if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
     if (found == names.end()) {
@@ -104,10 +104,10 @@ PropertySet watched_properties(const Descriptor& descriptor) {
   return watched - descriptor.description.skipped;
 }
 
-const Entry& entry_of(const Table& top, const Operation& operation) {
-  const std::span<const Entry> entries = members_of(top.find("ops"));
+const TomlEntry& entry_of(const Table& top, const Operation& operation) {
+  const std::span<const TomlEntry> entries = members_of(top.find("ops"));
   return *std::find_if(entries.begin(), entries.end(),
-                       [&](const Entry& entry) { return same_ignoring_case(entry.key, operation.name); });
+                       [&](const TomlEntry& entry) { return same_ignoring_case(entry.key, operation.name); });
 }
 
 // A descriptor that shows too little would pass anything.
@@ -130,7 +130,7 @@ void check_enough_is_described(const Table& top, const Description& description)
   }
 }
 
-void read_document(const Entry& document, const FileSource& files, Descriptor& descriptor) {
+void read_document(const TomlEntry& document, const FileSource& files, Descriptor& descriptor) {
   check_format(document);
   check_filled_in(document);
   const Table top(&document, kTopKeys);
@@ -149,14 +149,14 @@ void read_document(const Entry& document, const FileSource& files, Descriptor& d
   Names names(descriptor.cpu, descriptor.symbols, top.find("constants"));
   names.load(descriptor.images);
   names.settle_constants();
-  Reading reading{top, descriptor, names};
+  DescriptorReading reading{top, descriptor, names};
   read_memory_map(reading);
   read_operations(reading);
   read_structure(reading);
 
   const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
                            .yielding = {slot::kNode, slot::kIndex}};
-  for (const Entry& item : items_of(top.find("invariants")))
+  for (const TomlEntry& item : items_of(top.find("invariants")))
     descriptor.invariants.push_back(names.formula(item, of_invariant));
   read_excuses(top, description);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)

@@ -112,26 +112,26 @@ class Preparer {
   bool in_header_ = false;
 };
 
-Entry convert(const toml::node& node, const std::string& key, std::uint32_t line) {
-  Entry entry{.key = key, .line = std::max<std::uint32_t>(line, 1)};
+TomlEntry convert(const toml::node& node, const std::string& key, std::uint32_t line) {
+  TomlEntry entry{.key = key, .line = std::max<std::uint32_t>(line, 1)};
   if (const auto* text = node.as_string()) {
-    entry.kind = Entry::Kind::text;
+    entry.kind = TomlEntry::Kind::text;
     entry.text = text->get();
   } else if (const auto* integer = node.as_integer()) {
-    entry.kind = Entry::Kind::integer;
+    entry.kind = TomlEntry::Kind::integer;
     entry.text = std::to_string(integer->get());
   } else if (const auto* boolean = node.as_boolean()) {
-    entry.kind = Entry::Kind::boolean;
+    entry.kind = TomlEntry::Kind::boolean;
     entry.text = boolean->get() ? "1" : "0";
   } else if (const auto* list = node.as_array()) {
-    entry.kind = Entry::Kind::list;
+    entry.kind = TomlEntry::Kind::list;
     constexpr std::size_t kLongestInheritedKey = 100;
     const std::string inherited = key.substr(0, kLongestInheritedKey);
     entry.children.reserve(list->size());
     for (const toml::node& item : *list)
       entry.children.push_back(convert(item, inherited, item.source().begin.line));
   } else if (const auto* table = node.as_table()) {
-    entry.kind = Entry::Kind::table;
+    entry.kind = TomlEntry::Kind::table;
     std::vector<std::pair<const toml::key*, const toml::node*>> members;
     for (const auto& [name, value] : *table) members.emplace_back(&name, &value);
     std::sort(members.begin(), members.end(), [](const auto& left, const auto& right) {
@@ -158,7 +158,7 @@ std::string advice_for(std::string_view text, std::size_t line_number, std::stri
 
 }  // namespace
 
-Entry parse_document(const std::string& file, std::string_view bytes) {
+TomlEntry parse_document(const std::string& file, std::string_view bytes) {
   const std::string text = Preparer(file, decode_text(bytes)).prepare();
   try {
     return convert(toml::parse(text), "", 1);

@@ -8,19 +8,19 @@
 
 namespace listcheck::detail {
 
-struct Entry {
+struct TomlEntry {
   enum class Kind : std::uint8_t { text, integer, boolean, list, table, other };
 
   Kind kind = Kind::other;
-  std::string key;              // as written; the items of a list carry the list's
-  std::string text;             // an integer is in decimal, and a boolean is 0 or 1
-  std::vector<Entry> children;  // in the order of the file
+  std::string key;                  // as written; the items of a list carry the list's
+  std::string text;                 // an integer is in decimal, and a boolean is 0 or 1
+  std::vector<TomlEntry> children;  // in the order of the file
   std::uint32_t line = 1;
 
   bool is_scalar() const { return kind <= Kind::boolean; }
 };
 
 // `bytes` are the file's own, not decoded. Throws InputError.
-Entry parse_document(const std::string& file, std::string_view bytes);
+TomlEntry parse_document(const std::string& file, std::string_view bytes);
 
 }  // namespace listcheck::detail

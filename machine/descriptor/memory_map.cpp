@@ -27,7 +27,7 @@ std::optional<Range> in_zero_page(Names& names, RuntimeVariable variable) {
                static_cast<std::uint16_t>(*address + variable.bytes - 1)};
 }
 
-Range read_range(Names& names, const Entry& entry) {
+Range read_range(Names& names, const TomlEntry& entry) {
   if (!entry.is_scalar()) fail(entry, in_quotes(entry.key) + " takes ranges written \"from..to\"");
   const std::string_view text = entry.text;
   const std::size_t dots = text.find("..");
@@ -41,14 +41,14 @@ Range read_range(Names& names, const Entry& entry) {
   return {first, last};
 }
 
-std::vector<Range> read_ranges(Names& names, const Entry* entry) {
+std::vector<Range> read_ranges(Names& names, const TomlEntry* entry) {
   if (items_of(entry).size() > kMostRanges) {
     fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
   }
   std::vector<Range> ranges;
-  for (const Entry& item : items_of(entry)) {
+  for (const TomlEntry& item : items_of(entry)) {
     // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
-    if (item.kind == Entry::Kind::integer && entry->children.size() == 2 &&
+    if (item.kind == TomlEntry::Kind::integer && entry->children.size() == 2 &&
         same_ignoring_case(entry->key, "rom")) {
       fail(item, "'rom' takes ranges written \"from..to\"");
     }
@@ -58,11 +58,11 @@ std::vector<Range> read_ranges(Names& names, const Entry* entry) {
 }
 
 // A stack that grows down from the end of memory starts at $10000, which the register holds as 0.
-std::uint16_t read_stack_top(Names& names, const Entry& entry) {
+std::uint16_t read_stack_top(Names& names, const TomlEntry& entry) {
   return names.number(entry, scalar_of(entry)) == kAddresses ? 0 : names.address(entry, entry.text);
 }
 
-void read_abi(Reading& reading, const Entry& entry) {
+void read_abi(DescriptorReading& reading, const TomlEntry& entry) {
   const Cpu cpu = reading.descriptor.cpu;
   const Abi abi = choose<Abi>(entry, {"cc65", "sdcccall0", "sdcccall1"});
   if (is_6502(cpu) != (abi == Abi::cc65)) {
@@ -73,7 +73,7 @@ void read_abi(Reading& reading, const Entry& entry) {
   reading.convention = {cpu, abi};
 }
 
-void find_cc65_runtime(Reading& reading) {
+void find_cc65_runtime(DescriptorReading& reading) {
   MemoryMap& memory = reading.descriptor.memory;
   Names& names = reading.names;
   auto pointer = in_zero_page(names, {"c_sp", 2});
@@ -89,11 +89,11 @@ void find_cc65_runtime(Reading& reading) {
   if (const auto range = in_zero_page(names, kRegisterBank)) memory.zeroed.push_back(*range);
 }
 
-void read_stacks(Reading& reading, const Table& table) {
+void read_stacks(DescriptorReading& reading, const Table& table) {
   MemoryMap& memory = reading.descriptor.memory;
   const Cpu cpu = reading.descriptor.cpu;
   memory.line = table.line();
-  if (const Entry* stack = table.find("stack")) {
+  if (const TomlEntry* stack = table.find("stack")) {
     memory.line = stack->line;
     memory.stack = is_6502(cpu) ? reading.names.address(*stack, scalar_of(*stack))
                                 : read_stack_top(reading.names, *stack);
@@ -103,7 +103,7 @@ void read_stacks(Reading& reading, const Table& table) {
     }
     if (is_6502(cpu)) *memory.stack |= 0x100;
   }
-  const Entry* c_stack = table.find("c_stack");
+  const TomlEntry* c_stack = table.find("c_stack");
   if (!is_6502(cpu))
     return table.forbid({"c_stack"}, "is for cc65, on the 6502; here arguments go on 'stack'");
   if (c_stack != nullptr || reading.convention) find_cc65_runtime(reading);
@@ -118,7 +118,7 @@ void read_stacks(Reading& reading, const Table& table) {
 
 }  // namespace
 
-void read_memory_map(Reading& reading) {
+void read_memory_map(DescriptorReading& reading) {
   Names& names = reading.names;
   MemoryMap& memory = reading.descriptor.memory;
   const Table table(reading.top.find("memory"), kMemoryKeys);
@@ -127,15 +127,15 @@ void read_memory_map(Reading& reading) {
   memory.io = read_ranges(names, table.find("io"));
   memory.ignore_writes = read_ranges(names, table.find("ignore_writes"));
   memory.scratch = read_ranges(names, table.find("scratch"));
-  if (const Entry* writable = table.find("writable")) memory.writable = read_ranges(names, writable);
-  if (const Entry* abi = reading.top.find("abi")) read_abi(reading, *abi);
+  if (const TomlEntry* writable = table.find("writable")) memory.writable = read_ranges(names, writable);
+  if (const TomlEntry* abi = reading.top.find("abi")) read_abi(reading, *abi);
   read_stacks(reading, table);
 
   const Table boot(reading.top.find("boot"), kBootKeys);
   if (!boot) return;
-  const Entry& from = boot.require("from", "where the start-up code begins");
+  const TomlEntry& from = boot.require("from", "where the start-up code begins");
   reading.descriptor.boot = {.from = names.address(from, scalar_of(from)), .line = from.line};
-  if (const Entry* until = boot.find("until"))
+  if (const TomlEntry* until = boot.find("until"))
     reading.descriptor.boot->until = names.address(*until, scalar_of(*until));
 }
 

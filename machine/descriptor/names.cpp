@@ -46,7 +46,7 @@ std::string what_is_here(Cpu cpu, const Place& place) {
                        : "here there are " + join(names, ", ");
 }
 
-Expression parse(const Entry& entry, std::string_view text, Scope& scope) {
+Expression parse(const TomlEntry& entry, std::string_view text, Scope& scope) {
   try {
     return parse_expression(text, scope);
   } catch (const ExpressionError& error) {
@@ -114,9 +114,9 @@ class Names::Dependencies final : public Scope {
   Names& names_;
 };
 
-Names::Names(Cpu cpu, const SymbolTable& symbols, const Entry* constants)
+Names::Names(Cpu cpu, const SymbolTable& symbols, const TomlEntry* constants)
     : cpu_(cpu), symbols_(symbols), definitions_(members_of(constants)), image_(kAddresses, kNotLoaded) {
-  for (const Entry& entry : definitions_) constants_[entry.key].entry = &entry;
+  for (const TomlEntry& entry : definitions_) constants_[entry.key].entry = &entry;
 }
 
 void Names::load(const std::vector<Image>& images) {
@@ -128,7 +128,7 @@ void Names::load(const std::vector<Image>& images) {
 }
 
 void Names::settle_constants() {
-  for (const Entry& entry : definitions_) settle(constants_[entry.key]);
+  for (const TomlEntry& entry : definitions_) settle(constants_[entry.key]);
 }
 
 // Depth first, on a stack of its own: a chain of constants may be as long as the file.
@@ -141,7 +141,7 @@ void Names::settle(Constant& wanted) {
   const auto enter = [&](Constant& constant) {
     if (constant.state == Constant::State::settled) return;
     if (constant.state == Constant::State::in_progress) {
-      const Entry& user = *path.back().constant->entry;
+      const TomlEntry& user = *path.back().constant->entry;
       if (&user == constant.entry)
         fail(user, "the constant " + in_quotes(user.key) + " is defined by itself");
       fail(*constant.entry, fmt::format("the constants {} and {} define each other, in a cycle",
@@ -196,7 +196,7 @@ std::string Names::explain_unknown(const std::string& name, const Place& place) 
   }
 
   std::vector<std::string> others = built_in_names(cpu_, place);
-  for (const Entry& entry : definitions_) others.push_back(entry.key);
+  for (const TomlEntry& entry : definitions_) others.push_back(entry.key);
   const std::string suggestion = did_you_mean(name, others);
   if (symbols_.symbols().empty()) {
     return fmt::format("unknown label {}: there is no 'symbols' file, and [constants] lacks it{}",
@@ -208,16 +208,16 @@ std::string Names::explain_unknown(const std::string& name, const Place& place) 
   return fmt::format("{} Or {}?", explanation, in_quotes(*nearest(name, others)));
 }
 
-Expression Names::compile(const Entry& entry, std::string_view text, const Place& place) {
+Expression Names::compile(const TomlEntry& entry, std::string_view text, const Place& place) {
   PlaceScope scope(*this, place);
   return parse(entry, text, scope);
 }
 
-Formula Names::formula(const Entry& entry, const Place& place) {
+Formula Names::formula(const TomlEntry& entry, const Place& place) {
   return {compile(entry, scalar_of(entry), place), entry.text, entry.line};
 }
 
-Number Names::evaluate(const Entry& entry, const Expression& expression, const FixedSlots& slots) const {
+Number Names::evaluate(const TomlEntry& entry, const Expression& expression, const FixedSlots& slots) const {
   const Frame frame{slots.data(), image_.data()};
   if (expression.bytes_read() == 0) return expression(frame);
   for (const std::uint16_t address : expression.addresses(frame)) {
@@ -229,11 +229,11 @@ Number Names::evaluate(const Entry& entry, const Expression& expression, const F
   return expression(frame);
 }
 
-Number Names::number(const Entry& entry, std::string_view text) {
+Number Names::number(const TomlEntry& entry, std::string_view text) {
   return evaluate(entry, compile(entry, text, {}), {});
 }
 
-Number Names::number_in(const Entry& entry, Number least, Number most) {
+Number Names::number_in(const TomlEntry& entry, Number least, Number most) {
   const Number value = number(entry, scalar_of(entry));
   if (value < least)
     fail(entry, fmt::format("{} is {}, but must be at least {}", in_quotes(entry.key), value, least));
@@ -244,7 +244,7 @@ Number Names::number_in(const Entry& entry, Number least, Number most) {
   return value;
 }
 
-std::uint16_t Names::address(const Entry& entry, std::string_view text) {
+std::uint16_t Names::address(const TomlEntry& entry, std::string_view text) {
   const Number value = number(entry, text);
   if (value < 0 || value > 0xFFFF) {
     fail(entry,

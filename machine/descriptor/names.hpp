@@ -24,21 +24,21 @@ struct Place {
 class Names {
  public:
   // `constants` is the table, or null. Both it and `symbols` must outlive this.
-  Names(Cpu cpu, const SymbolTable& symbols, const Entry* constants);
+  Names(Cpu cpu, const SymbolTable& symbols, const TomlEntry* constants);
 
   // From now on, constant expressions may read these.
   void load(const std::vector<Image>& images);
   // Finds the mistakes in constants that nothing uses.
   void settle_constants();
 
-  Expression compile(const Entry& entry, std::string_view text, const Place& place);
-  Formula formula(const Entry& entry, const Place& place);
+  Expression compile(const TomlEntry& entry, std::string_view text, const Place& place);
+  Formula formula(const TomlEntry& entry, const Place& place);
 
   // The value of an expression that has no variables, and of one that also reads `slots`.
-  Number number(const Entry& entry, std::string_view text);
-  Number evaluate(const Entry& entry, const Expression& expression, const FixedSlots& slots) const;
-  Number number_in(const Entry& entry, Number least, Number most);
-  std::uint16_t address(const Entry& entry, std::string_view text);
+  Number number(const TomlEntry& entry, std::string_view text);
+  Number evaluate(const TomlEntry& entry, const Expression& expression, const FixedSlots& slots) const;
+  Number number_in(const TomlEntry& entry, Number least, Number most);
+  std::uint16_t address(const TomlEntry& entry, std::string_view text);
 
   // A constant or a label.
   std::optional<Number> find(const std::string& name);
@@ -50,7 +50,7 @@ class Names {
   struct Constant {
     enum class State : std::uint8_t { waiting, in_progress, settled };
 
-    const Entry* entry = nullptr;
+    const TomlEntry* entry = nullptr;
     State state = State::waiting;
     Number value = 0;
   };
@@ -61,7 +61,7 @@ class Names {
 
   Cpu cpu_;
   const SymbolTable& symbols_;
-  std::span<const Entry> definitions_;
+  std::span<const TomlEntry> definitions_;
   std::unordered_map<std::string, Constant> constants_;
   std::unordered_map<std::string, Number> labels_;  // those already looked up
   std::vector<std::uint16_t> image_;                // as a Frame reads it

@@ -18,15 +18,15 @@ constexpr Number kMostPops = 255;
 
 class OperationReader {
  public:
-  explicit OperationReader(Reading& reading)
+  explicit OperationReader(DescriptorReading& reading)
       : reading_(reading),
         names_(reading.names),
         descriptor_(reading.descriptor),
         description_(descriptor_.description) {}
 
-  void read_operation(const Entry& entry) {
+  void read_operation(const TomlEntry& entry) {
     const Table table(&entry, kOperationKeys);
-    const Entry* does = table.find("does");
+    const TomlEntry* does = table.find("does");
     const std::string kind = lower_case(does != nullptr ? trim(text_of(*does)) : entry.key);
     if (kind == "init") return read_init(entry, table);
 
@@ -39,7 +39,7 @@ class OperationReader {
         procedure.failed || std::any_of(procedure.steps.begin(), procedure.steps.end(),
                                         [](const Routine& step) { return step.failed.has_value(); });
     operation.has_requires = !procedure.preconditions.empty();
-    for (const Entry& item : items_of(table.find("tolerates"))) {
+    for (const TomlEntry& item : items_of(table.find("tolerates"))) {
       operation.tolerates = operation.tolerates | read_misuse(item, action);
     }
     for (const Formula& condition : procedure.preconditions) {
@@ -50,7 +50,7 @@ class OperationReader {
     descriptor_.procedures.push_back(std::move(procedure));
   }
 
-  void read_stub(const Entry& entry) {
+  void read_stub(const TomlEntry& entry) {
     const Table table(&entry, kStubKeys);
     // A key is a label first, however oddly it is spelled.
     const std::string target = names_.find(entry.key) ? "`" + entry.key + "`" : entry.key;
@@ -58,12 +58,12 @@ class OperationReader {
     if (stubbed_[stub.address]) fail(entry, fmt::format("${:04X} already has a stub", stub.address));
     stubbed_[stub.address] = true;
     read_set(table.find("set"), {.registers = true}, stub.outputs);
-    if (const Entry* pops = table.find("pops")) {
+    if (const TomlEntry* pops = table.find("pops")) {
       table.forbid({"args"}, "and 'pops' say the same thing: give one");
       stub.stacked = {.bytes = static_cast<std::uint16_t>(names_.number_in(*pops, 0, kMostPops)),
                       .on_c_stack = reading_.convention && reading_.convention->abi == Abi::cc65};
       check_c_stack(*pops, stub.stacked);
-    } else if (const Entry* args = table.find("args")) {
+    } else if (const TomlEntry* args = table.find("args")) {
       std::vector<Assignment> unused;
       stub.stacked = convention(*args).pass(read_arguments(*args, nullptr), {}, unused);
       check_c_stack(*args, stub.stacked);
@@ -74,7 +74,7 @@ class OperationReader {
   }
 
  private:
-  Action read_action(const Entry& entry, const std::string& word, bool is_does) const {
+  Action read_action(const TomlEntry& entry, const std::string& word, bool is_does) const {
     const auto action = find_action(description_.model, word);
     if (action == Action::map_destroy || action == Action::map_iterate) {
       fail(entry, "only native subjects have the operation " + in_quotes(word));
@@ -90,7 +90,7 @@ class OperationReader {
                             did_you_mean(word, known)));
   }
 
-  void check_name(const Entry& entry, const std::string& name) const {
+  void check_name(const TomlEntry& entry, const std::string& name) const {
     if (name.empty() || name.size() > kLongestOperationName || printable(name) != name ||
         name.find_first_of(" #=") != std::string::npos || name.find("\xC2\xA0") != std::string::npos) {
       fail(
@@ -107,7 +107,7 @@ class OperationReader {
     }
   }
 
-  static Misuse read_misuse(const Entry& entry, Action action) {
+  static Misuse read_misuse(const TomlEntry& entry, Action action) {
     const auto misuse =
         static_cast<Misuse>(1U << choose<unsigned>(entry, {"free-node", "null", "wrong-list"}));
     if (!names_node(action) || (misuse == Misuse::wrong_list && !takes(action, Variable::list))) {
@@ -117,7 +117,7 @@ class OperationReader {
     return misuse;
   }
 
-  void read_init(const Entry& entry, const Table& table) {
+  void read_init(const TomlEntry& entry, const Table& table) {
     if (!descriptor_.init.steps.empty())
       fail(entry, "'init' is described twice; 'steps' can make several calls");
     table.forbid({"result", "failed", "requires", "ensures_failed", "tolerates"}, "means nothing for init");
@@ -147,10 +147,10 @@ class OperationReader {
     read_steps(table, action, place, procedure.steps);
     place.variables.add_if(procedure.steps.back().returned.has_value(), slot::kReturned);
 
-    if (const Entry* failed = table.find("steps") != nullptr ? table.find("failed") : nullptr) {
+    if (const TomlEntry* failed = table.find("steps") != nullptr ? table.find("failed") : nullptr) {
       procedure.failed = names_.formula(*failed, place).value;
     }
-    if (const Entry* result = table.find("result")) {
+    if (const TomlEntry* result = table.find("result")) {
       if (!facts(*action).gives_node) {
         fail(*result,
              fmt::format("'result' is the node allocated, popped or found, and {} gives none; 'ensures' can "
@@ -159,12 +159,12 @@ class OperationReader {
       }
       procedure.result = names_.formula(*result, place).value;
     }
-    for (const Entry& item : items_of(table.find("keeps"))) {
+    for (const TomlEntry& item : items_of(table.find("keeps"))) {
       const Register kept = read_register(item, text_of(item));
       // The stack pointer has a property of its own.
       if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
     }
-    if (const Entry* limit = table.find("max_cycles")) {
+    if (const TomlEntry* limit = table.find("max_cycles")) {
       procedure.max_cycles = names_.number_in(*limit, 1, std::numeric_limits<std::uint32_t>::max());
     }
 
@@ -179,20 +179,20 @@ class OperationReader {
     return procedure;
   }
 
-  void read_conditions(const Entry* entry, const Place& place, std::vector<Formula>& conditions) {
-    for (const Entry& item : items_of(entry)) conditions.push_back(names_.formula(item, place));
+  void read_conditions(const TomlEntry* entry, const Place& place, std::vector<Formula>& conditions) {
+    for (const TomlEntry& item : items_of(entry)) conditions.push_back(names_.formula(item, place));
   }
 
   void read_steps(const Table& table, std::optional<Action> action, Place place,
                   std::vector<Routine>& steps) {
-    const Entry* list = table.find("steps");
+    const TomlEntry* list = table.find("steps");
     if (list == nullptr) return steps.push_back(read_step(table, place, nullptr, true));
 
     table.forbid({"call", "set", "args", "each"}, "cannot stand beside 'steps': put it in a step");
-    const std::span<const Entry> items = items_of(list);
+    const std::span<const TomlEntry> items = items_of(list);
     if (items.empty()) fail(*list, "'steps' is empty");
     if (items.size() > kMostSteps) fail(*list, fmt::format("more steps than the limit of {}", kMostSteps));
-    for (const Entry& item : items) {
+    for (const TomlEntry& item : items) {
       const Table step(&item, kStepKeys);
       if (!action) step.forbid({"failed"}, "means nothing for init");
       steps.push_back(read_step(step, place, table.find("returns"), &item == &items.back()));
@@ -200,9 +200,9 @@ class OperationReader {
     }
   }
 
-  Routine read_step(const Table& table, Place place, const Entry* shared_returns, bool is_last) {
+  Routine read_step(const Table& table, Place place, const TomlEntry* shared_returns, bool is_last) {
     Routine step;
-    if (const Entry* each = table.find("each")) {
+    if (const TomlEntry* each = table.find("each")) {
       step.each = choose<Each>(*each, {"list", "node"}, 1);
       place.variables.add(step.each == Each::list ? slot::kList : slot::kNode);
       place.yielding.add_if(step.each == Each::node, slot::kIndex);
@@ -215,11 +215,11 @@ class OperationReader {
     const Place where{.yielding = place.variables | place.yielding};
     step.call = names_.formula(table.require("call", "the routine's label or address"), where);
 
-    const Entry* own_returns = table.find("returns");
-    const Entry* returns = own_returns != nullptr ? own_returns : shared_returns;
+    const TomlEntry* own_returns = table.find("returns");
+    const TomlEntry* returns = own_returns != nullptr ? own_returns : shared_returns;
     const CType result = returns != nullptr ? read_type(*returns, trim(text_of(*returns))) : CType{};
     if (result.bytes != 0) step.returned = convention(*returns, result.bytes).returned(result);
-    if (const Entry* args = table.find("args")) {
+    if (const TomlEntry* args = table.find("args")) {
       const std::vector<Argument> arguments = read_arguments(*args, &place);
       step.stacked = convention(*args, arguments.empty() ? 0 : arguments.back().type.bytes)
                          .pass(arguments, own_returns != nullptr || is_last ? result : CType{}, step.inputs);
@@ -228,12 +228,12 @@ class OperationReader {
     read_set(table.find("set"), place, step.inputs);
 
     place.variables.add_if(step.returned.has_value(), slot::kReturned);
-    if (const Entry* failed = table.find("failed")) step.failed = names_.formula(*failed, place).value;
+    if (const TomlEntry* failed = table.find("failed")) step.failed = names_.formula(*failed, place).value;
     return step;
   }
 
   // `bytes` are those of the value that travels in registers.
-  Convention convention(const Entry& user, unsigned bytes = 0) const {
+  Convention convention(const TomlEntry& user, unsigned bytes = 0) const {
     if (!reading_.convention) {
       fail(user,
            fmt::format("{} needs an 'abi' at the top: cc65, sdcccall0 or sdcccall1; assembly takes 'set'",
@@ -247,26 +247,26 @@ class OperationReader {
     return found;
   }
 
-  void check_c_stack(const Entry& user, const Stacked& stacked) const {
+  void check_c_stack(const TomlEntry& user, const Stacked& stacked) const {
     if (stacked.bytes == 0 || !stacked.on_c_stack || descriptor_.memory.c_stack_pointer) return;
     fail(user,
          "stacked arguments need cc65's zero-page label 'sp' or 'c_sp'; give it in [constants] if the "
          "symbols lack it");
   }
 
-  static CType read_type(const Entry& entry, std::string_view word) {
+  static CType read_type(const TomlEntry& entry, std::string_view word) {
     if (const auto type = find_c_type(word)) return *type;
     fail(entry, fmt::format("in {}: {} is no type; the types are {}", in_quotes(entry.key), in_quotes(word),
                             kCTypeNames));
   }
 
   // A stub has no `place`: only its types matter.
-  std::vector<Argument> read_arguments(const Entry& entry, const Place* place) {
+  std::vector<Argument> read_arguments(const TomlEntry& entry, const Place* place) {
     if (items_of(&entry).size() > kMostArguments) {
       fail(entry, fmt::format("more arguments than the limit of {}", kMostArguments));
     }
     std::vector<Argument> arguments;
-    for (const Entry& item : items_of(&entry)) {
+    for (const TomlEntry& item : items_of(&entry)) {
       const std::string_view text = trim(text_of(item));
       const std::size_t gap = std::min(text.find_first_of(" \t\n("), text.size());
       Argument argument{read_type(item, text.substr(0, gap))};
@@ -279,7 +279,7 @@ class OperationReader {
     return arguments;
   }
 
-  Register read_register(const Entry& entry, std::string_view word) const {
+  Register read_register(const TomlEntry& entry, std::string_view word) const {
     const Cpu cpu = descriptor_.cpu;
     const std::string_view name = trim(word).substr(trim(word).starts_with('@') ? 1 : 0);
     if (const auto found = find_register(cpu, name)) return *found;
@@ -293,12 +293,12 @@ class OperationReader {
                             main_registers(cpu), advice));
   }
 
-  void read_set(const Entry* table, const Place& place, std::vector<Assignment>& assignments) {
+  void read_set(const TomlEntry* table, const Place& place, std::vector<Assignment>& assignments) {
     FixedSlots given{};
     for (const Assignment& argument : assignments) {
       if (argument.target == Assignment::Target::reg) given[argument.reg.slot] |= argument.reg.bits();
     }
-    for (const Entry& entry : members_of(table)) {
+    for (const TomlEntry& entry : members_of(table)) {
       Assignment assignment;
       if (entry.key.find('[') != std::string::npos) {
         const Expression target = names_.compile(entry, entry.key, place);
@@ -323,7 +323,7 @@ class OperationReader {
     }
   }
 
-  Reading& reading_;
+  DescriptorReading& reading_;
   Names& names_;
   Descriptor& descriptor_;
   Description& description_;
@@ -332,11 +332,11 @@ class OperationReader {
 
 }  // namespace
 
-void read_operations(Reading& reading) {
+void read_operations(DescriptorReading& reading) {
   OperationReader reader(reading);
-  const Entry* operations = reading.top.find("ops");
-  for (const Entry& entry : members_of(operations)) reader.read_operation(entry);
-  for (const Entry& entry : members_of(reading.top.find("stubs"))) reader.read_stub(entry);
+  const TomlEntry* operations = reading.top.find("ops");
+  for (const TomlEntry& entry : members_of(operations)) reader.read_operation(entry);
+  for (const TomlEntry& entry : members_of(reading.top.find("stubs"))) reader.read_stub(entry);
   if (reading.descriptor.procedures.empty()) {
     throw Mistake{
         operations != nullptr ? operations->line : 1,

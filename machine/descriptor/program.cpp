@@ -54,10 +54,10 @@ class ProgramReader {
       : top_(top), files_(files), descriptor_(descriptor) {}
 
   void read() {
-    const Entry& images = top_.require("image", "the program's file, such as image = \"game.prg\"");
+    const TomlEntry& images = top_.require("image", "the program's file, such as image = \"game.prg\"");
     if (items_of(&images).empty()) fail(images, "'image' names no file");
     for_each_file(top_.find("symbols"), &ProgramReader::read_symbol_file);
-    if (const Entry* bank = Table(top_.find("memory"), kMemoryKeys).find("bank")) {
+    if (const TomlEntry* bank = Table(top_.find("memory"), kMemoryKeys).find("bank")) {
       bank_ = static_cast<std::uint32_t>(early_names(*bank).number_in(*bank, 0, kHighestBank));
     }
     for_each_file(&images, &ProgramReader::read_image_file);
@@ -65,10 +65,10 @@ class ProgramReader {
   }
 
  private:
-  void for_each_file(const Entry* entry, void (ProgramReader::*read_one)(const Entry&)) {
+  void for_each_file(const TomlEntry* entry, void (ProgramReader::*read_one)(const TomlEntry&)) {
     if (items_of(entry).size() > kMostFiles)
       fail(*entry, fmt::format("more files than the limit of {}", kMostFiles));
-    for (const Entry& item : items_of(entry)) {
+    for (const TomlEntry& item : items_of(entry)) {
       try {
         (this->*read_one)(item);
       } catch (const InputError& error) {
@@ -77,7 +77,7 @@ class ProgramReader {
     }
   }
 
-  File open(const Entry& entry, std::size_t limit) const {
+  File open(const TomlEntry& entry, std::size_t limit) const {
     const fs::path written = with_slashes(text_of(entry));
     if (written.empty() || written.native().find('\0') != std::string::npos) {
       fail(entry, in_quotes(entry.text) + " is no file's name");
@@ -94,24 +94,24 @@ class ProgramReader {
   }
 
   // `bank` and `at` come before the images, which say whose labels are in reach.
-  Names& early_names(const Entry& user) {
-    if (!all_banks_ && user.kind != Entry::Kind::integer) all_banks_.emplace(symbol_files_);
+  Names& early_names(const TomlEntry& user) {
+    if (!all_banks_ && user.kind != TomlEntry::Kind::integer) all_banks_.emplace(symbol_files_);
     return early_names_.emplace(descriptor_.cpu, all_banks_ ? *all_banks_ : descriptor_.symbols,
                                 top_.find("constants"));
   }
 
-  void read_symbol_file(const Entry& entry) {
-    const Table table(entry.kind == Entry::Kind::table ? &entry : nullptr, kSymbolsKeys);
+  void read_symbol_file(const TomlEntry& entry) {
+    const Table table(entry.kind == TomlEntry::Kind::table ? &entry : nullptr, kSymbolsKeys);
     SymbolOptions options{.cpu = descriptor_.cpu};
-    if (const Entry* format = table.find("format")) options.format = text_of(*format);
+    if (const TomlEntry* format = table.find("format")) options.format = text_of(*format);
     const File file = open(table ? table.require("file", "its path") : entry, kSymbolFileLimit);
     symbol_files_.push_back(read_symbols(file.path, file.bytes, options));
   }
 
-  void read_image_file(const Entry& entry) {
-    const Table table(entry.kind == Entry::Kind::table ? &entry : nullptr, kImageKeys);
+  void read_image_file(const TomlEntry& entry) {
+    const Table table(entry.kind == TomlEntry::Kind::table ? &entry : nullptr, kImageKeys);
     ImageOptions options{.bank = bank_};
-    if (const Entry* at = table.find("at")) options.at = early_names(*at).address(*at, scalar_of(*at));
+    if (const TomlEntry* at = table.find("at")) options.at = early_names(*at).address(*at, scalar_of(*at));
     const File file = open(table ? table.require("file", "its path") : entry, kImageFileLimit);
     const Image& image = descriptor_.images.emplace_back(read_image(file.path, file.bytes, options));
     if (image.bank) mapped_bank_ = image.bank;

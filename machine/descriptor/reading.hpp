@@ -8,7 +8,7 @@
 
 namespace listcheck::detail {
 
-struct Reading {
+struct DescriptorReading {
   const Table& top;
   Descriptor& descriptor;
   Names& names;
@@ -18,10 +18,10 @@ struct Reading {
 // `image` and `symbols`.
 void read_program(const Table& top, const FileSource& files, Descriptor& descriptor);
 // `abi`, [memory] and [boot].
-void read_memory_map(Reading& reading);
+void read_memory_map(DescriptorReading& reading);
 // [ops] and [stubs].
-void read_operations(Reading& reading);
+void read_operations(DescriptorReading& reading);
 // [nodes], [lists] and [free]. The operations say whether a null is ever compared.
-void read_structure(Reading& reading);
+void read_structure(DescriptorReading& reading);
 
 }  // namespace listcheck::detail

@@ -30,7 +30,7 @@ std::string shown(Number handle) {
 
 class StructureReader {
  public:
-  explicit StructureReader(Reading& reading)
+  explicit StructureReader(DescriptorReading& reading)
       : names_(reading.names),
         descriptor_(reading.descriptor),
         description_(descriptor_.description),
@@ -58,12 +58,12 @@ class StructureReader {
     return std::any_of(fields.begin(), fields.end(), [this](Field field) { return has(field); });
   }
 
-  void read_field(const Entry* entry, Field field, const Place& place) {
+  void read_field(const TomlEntry* entry, Field field, const Place& place) {
     if (entry != nullptr) descriptor_.field(field) = names_.formula(*entry, place);
   }
 
   void read_nodes() {
-    const Entry& count = nodes_.require("count", "how many nodes there are");
+    const TomlEntry& count = nodes_.require("count", "how many nodes there are");
     description_.capacity = static_cast<std::uint32_t>(names_.number_in(count, 1, kMostNodes));
     if (description_.model != ModelKind::map)
       nodes_.forbid({"key", "key_bits"}, "is only for model = \"map\"");
@@ -73,11 +73,11 @@ class StructureReader {
     read_field(nodes_.find("key"), Field::key, kOfNode);
     read_field(nodes_.find("used"), Field::used, kOfNode);
     read_field(nodes_.find("live_count"), Field::live_count, {});
-    if (const Entry* bits = nodes_.find("value_bits"))
+    if (const TomlEntry* bits = nodes_.find("value_bits"))
       description_.value_bits = names_.number_in(*bits, 1, kMostBits);
-    if (const Entry* bits = nodes_.find("key_bits"))
+    if (const TomlEntry* bits = nodes_.find("key_bits"))
       description_.key_bits = names_.number_in(*bits, 1, kMostBits);
-    if (const Entry* from = nodes_.find("value_from")) {
+    if (const TomlEntry* from = nodes_.find("value_from")) {
       description_.value_from_subject = choose<bool>(*from, {"model", "subject"});
       if (description_.value_from_subject) nodes_.require("value", "value_from = \"subject\" reads it");
     }
@@ -92,10 +92,10 @@ class StructureReader {
                       "a pool has no [lists]; describe its free list in [free], or write model = \"lists\""};
       return;
     }
-    if (const Entry* count = lists_.find("count"))
+    if (const TomlEntry* count = lists_.find("count"))
       description_.lists = names_.number_in(*count, 1, kMostLists);
     read_field(lists_.find("size"), Field::size, kOfList);
-    const Entry* kind = lists_.find("kind");
+    const TomlEntry* kind = lists_.find("kind");
     if (kind != nullptr && choose<bool>(*kind, {"linked", "array"})) {
       lists_.forbid({"head", "tail", "shape"}, "is for linked lists, and these have kind = \"array\"");
       lists_.require("size", "how many entries an array holds");
@@ -108,23 +108,24 @@ class StructureReader {
       lists_.forbid({"entry"}, "needs kind = \"array\"");
       read_field(lists_.find("head"), Field::head, kOfList);
       read_field(lists_.find("tail"), Field::tail, kOfList);
-      if (const Entry* shape = lists_.find("shape")) {
+      if (const TomlEntry* shape = lists_.find("shape")) {
         description_.links = choose<Links>(*shape, {"linear", "ring", "half-ring"});
       }
     }
     if (description_.model == ModelKind::map) return read_buckets();
     lists_.forbid({"bucket", "duplicates"}, "is only for model = \"map\"");
-    if (const Entry* order = lists_.find("order"))
+    if (const TomlEntry* order = lists_.find("order"))
       description_.order = choose<Order>(*order, {"ascending", "descending"});
-    if (const Entry* ties = lists_.find("ties")) description_.ties = choose<Ties>(*ties, {"after", "before"});
+    if (const TomlEntry* ties = lists_.find("ties"))
+      description_.ties = choose<Ties>(*ties, {"after", "before"});
   }
 
   void read_buckets() {
     lists_.forbid({"order", "ties"}, "is for insert_sorted; the order within a map's bucket is free");
     if (description_.lists > 1) lists_.require("bucket", "which list a key goes to, such as \"key & 15\"");
-    if (const Entry* bucket = lists_.find("bucket"))
+    if (const TomlEntry* bucket = lists_.find("bucket"))
       descriptor_.bucket = names_.formula(*bucket, {.variables = {slot::kKey}});
-    if (const Entry* duplicates = lists_.find("duplicates")) {
+    if (const TomlEntry* duplicates = lists_.find("duplicates")) {
       description_.duplicates = choose<Duplicates>(*duplicates, {"refuse", "replace"}, 1);
     }
   }
@@ -134,7 +135,7 @@ class StructureReader {
       return free_.forbid({"head", "tail", "next", "prev", "size", "entry", "null", "reuse"},
                           "means nothing when the caller supplies the nodes");
     }
-    if (const Entry* reuse = free_.find("reuse"))
+    if (const TomlEntry* reuse = free_.find("reuse"))
       description_.reuse = choose<Reuse>(*reuse, {"lifo", "fifo"}, 1);
     read_field(free_.find("size"), Field::free_size, {});
     if (description_.free == FreeKind::stack) {
@@ -165,19 +166,21 @@ class StructureReader {
     descriptor_.field(Field::prev).reset();
   }
 
-  Number in_range(const Entry& entry, Number handle) const {
+  Number in_range(const TomlEntry& entry, Number handle) const {
     if (handle < kLeastHandle || handle > kMostHandle) {
       fail(entry, fmt::format("{} gives {}, which is too large for a handle", in_quotes(entry.key), handle));
     }
     return handle;
   }
 
-  Number read_handle(const Entry& entry) { return in_range(entry, names_.number(entry, scalar_of(entry))); }
+  Number read_handle(const TomlEntry& entry) {
+    return in_range(entry, names_.number(entry, scalar_of(entry)));
+  }
 
   void read_nulls() {
     nulls_.assign(description_.lists, 0);
     bool by_list = false;
-    if (const Entry* null = nodes_.find("null")) {
+    if (const TomlEntry* null = nodes_.find("null")) {
       const Expression expression = names_.formula(*null, kOfList).value;
       by_list = expression.uses(slot::kList);
       if (expression.size() * nulls_.size() > kMostFieldTerms)
@@ -187,7 +190,7 @@ class StructureReader {
       }
     }
     if (!by_list) free_null_ = nulls_[0];
-    if (const Entry* null = free_.find("null")) free_null_ = read_handle(*null);
+    if (const TomlEntry* null = free_.find("null")) free_null_ = read_handle(*null);
   }
 
   bool is_node(Number handle) const {
@@ -197,19 +200,19 @@ class StructureReader {
   }
 
   void read_handles() {
-    if (const Entry* stride = nodes_.find("stride")) {
+    if (const TomlEntry* stride = nodes_.find("stride")) {
       descriptor_.stride = read_handle(*stride);
       if (descriptor_.stride == 0) fail(*stride, "'stride' is 0, so every node would have the same handle");
     }
     const bool zero_is_null =
         (has_any(kListLinks) && nulls_[0] == 0) || (has_any(kFreeLinks) && free_null_ == 0);
-    const Entry* first = nodes_.find("first");
+    const TomlEntry* first = nodes_.find("first");
     descriptor_.first = first != nullptr ? read_handle(*first) : zero_is_null ? 1 : 0;
     in_range(*nodes_.find("count"), last());
     for (std::uint32_t index = 0; index < description_.capacity; ++index) {
       handles_.nodes.push_back(to_word(descriptor_.first + index * descriptor_.stride));
     }
-    for (const Entry& entry : items_of(nodes_.find("reserved"))) {
+    for (const TomlEntry& entry : items_of(nodes_.find("reserved"))) {
       const Number handle = read_handle(entry);
       if (is_node(handle))
         fail(entry, fmt::format("the reserved {} is also a usable node; {}", shown(handle), extent()));
@@ -229,8 +232,8 @@ class StructureReader {
                        shown(last()));
   }
 
-  [[noreturn]] void null_is_node(const Entry* null, Number handle) const {
-    const Entry* first = nodes_.find("first");
+  [[noreturn]] void null_is_node(const TomlEntry* null, Number handle) const {
+    const TomlEntry* first = nodes_.find("first");
     fail(null != nullptr    ? *null
          : first != nullptr ? *first
                             : *nodes_.find("count"),
@@ -239,7 +242,7 @@ class StructureReader {
   }
 
   void check_nulls() {
-    const Entry* written = nodes_.find("null");
+    const TomlEntry* written = nodes_.find("null");
     const auto compares_null = [&](const Operation& operation) {
       const bool must_say = written != nullptr || facts(operation.action).effect == Effect::looks;
       return operation.survives(Misuse::null) || (must_say && operation.has_result && !operation.has_failed);
@@ -316,6 +319,6 @@ class StructureReader {
 
 }  // namespace
 
-void read_structure(Reading& reading) { StructureReader(reading).read(); }
+void read_structure(DescriptorReading& reading) { StructureReader(reading).read(); }
 
 }  // namespace listcheck::detail

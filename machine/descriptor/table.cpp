@@ -10,7 +10,7 @@
 namespace listcheck::detail {
 namespace {
 
-[[noreturn]] void wrong_type(const Entry& entry, std::string_view wanted) {
+[[noreturn]] void wrong_type(const TomlEntry& entry, std::string_view wanted) {
   constexpr std::string_view kKinds[] = {"text",   "a number", "true or false",
                                          "a list", "a table",  "a fraction or a date"};
   fail(entry, fmt::format("{} takes {}, not {}", in_quotes(entry.key), wanted,
@@ -22,7 +22,7 @@ bool has_key(const TableKeys& table, const std::string& key) {
   return std::find(keys.begin(), keys.end(), key) != keys.end();
 }
 
-[[noreturn]] void unknown_key(const Entry& entry, const TableKeys& table) {
+[[noreturn]] void unknown_key(const TomlEntry& entry, const TableKeys& table) {
   const std::string cause = fmt::format("unknown key {} in {}", in_quotes(entry.key), table.place);
   const std::string suggestion = did_you_mean(entry.key, table.list());
   for (const TableKeys& other : kAllKeys) {
@@ -48,37 +48,37 @@ std::vector<std::string> TableKeys::list() const {
   return names;
 }
 
-void fail(const Entry& entry, const std::string& cause) { throw Mistake{entry.line, cause}; }
+void fail(const TomlEntry& entry, const std::string& cause) { throw Mistake{entry.line, cause}; }
 
-const std::string& text_of(const Entry& entry) {
-  if (entry.kind != Entry::Kind::text) wrong_type(entry, "text in quotes");
+const std::string& text_of(const TomlEntry& entry) {
+  if (entry.kind != TomlEntry::Kind::text) wrong_type(entry, "text in quotes");
   return entry.text;
 }
 
-const std::string& scalar_of(const Entry& entry) {
+const std::string& scalar_of(const TomlEntry& entry) {
   if (!entry.is_scalar()) wrong_type(entry, "a whole number, or an expression in quotes");
   return entry.text;
 }
 
-bool truth_of(const Entry& entry) {
+bool truth_of(const TomlEntry& entry) {
   const std::string word = lower_case(entry.text);
   if (word != "1" && word != "true" && word != "0" && word != "false") wrong_type(entry, "true or false");
   return word == "1" || word == "true";
 }
 
-std::span<const Entry> items_of(const Entry* entry) {
+std::span<const TomlEntry> items_of(const TomlEntry* entry) {
   if (entry == nullptr) return {};
-  if (entry->kind == Entry::Kind::list) return entry->children;
+  if (entry->kind == TomlEntry::Kind::list) return entry->children;
   return {entry, 1};
 }
 
-std::span<const Entry> members_of(const Entry* entry) {
+std::span<const TomlEntry> members_of(const TomlEntry* entry) {
   if (entry == nullptr) return {};
-  if (entry->kind != Entry::Kind::table) wrong_type(*entry, "a table");
+  if (entry->kind != TomlEntry::Kind::table) wrong_type(*entry, "a table");
   return entry->children;
 }
 
-std::size_t choice_of(const Entry& entry, std::span<const std::string_view> words) {
+std::size_t choice_of(const TomlEntry& entry, std::span<const std::string_view> words) {
   const std::vector<std::string> names(words.begin(), words.end());
   if (!entry.is_scalar()) wrong_type(entry, "one of " + join(names, ", "));
   const auto normal = [](std::string_view text) {
@@ -93,24 +93,24 @@ std::size_t choice_of(const Entry& entry, std::span<const std::string_view> word
                           join(names, ", "), did_you_mean(entry.text, names)));
 }
 
-Table::Table(const Entry* entry, const TableKeys& keys) : entry_(entry), keys_(keys) {
-  for (const Entry& member : members_of(entry)) {
+Table::Table(const TomlEntry* entry, const TableKeys& keys) : entry_(entry), keys_(keys) {
+  for (const TomlEntry& member : members_of(entry)) {
     if (!has_key(keys, lower_case(member.key))) unknown_key(member, keys);
-    if (const Entry* first = find(member.key); first != &member) {
+    if (const TomlEntry* first = find(member.key); first != &member) {
       fail(member, fmt::format("{} is already given on line {}", in_quotes(member.key), first->line));
     }
   }
 }
 
-const Entry* Table::find(std::string_view key) const {
-  for (const Entry& member : members_of(entry_)) {
+const TomlEntry* Table::find(std::string_view key) const {
+  for (const TomlEntry& member : members_of(entry_)) {
     if (same_ignoring_case(member.key, key)) return &member;
   }
   return nullptr;
 }
 
-const Entry& Table::require(std::string_view key, std::string_view what) const {
-  if (const Entry* entry = find(key)) return *entry;
+const TomlEntry& Table::require(std::string_view key, std::string_view what) const {
+  if (const TomlEntry* entry = find(key)) return *entry;
   const std::string place =
       keys_.name == kOperationKeys.name ? "[ops." + printable(entry_->key) + "]" : std::string(keys_.place);
   throw Mistake{line(), fmt::format("{} lacks '{}': {}", place, key, what)};
@@ -118,7 +118,7 @@ const Entry& Table::require(std::string_view key, std::string_view what) const {
 
 void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view why) const {
   for (const std::string_view key : keys) {
-    if (const Entry* entry = find(key)) fail(*entry, fmt::format("'{}' {}", key, why));
+    if (const TomlEntry* entry = find(key)) fail(*entry, fmt::format("'{}' {}", key, why));
   }
 }
 

@@ -7,7 +7,7 @@
 #include "machine/cpu/mos6502_state.hpp"
 #include "machine/cpu/sm83_state.hpp"
 #include "machine/cpu/z80_state.hpp"
-#include "machine/run/board.hpp"
+#include "machine/run/mainboard.hpp"
 
 namespace listcheck::detail {
 
@@ -48,9 +48,9 @@ class Core {
   virtual void save(const CoreState& state, Number* slots) const = 0;
 
   // Until the CPU halts, has used `budget` cycles, or comes to a trap or to an unwritten byte.
-  virtual Progress run(CoreState& state, Board& board, std::uint32_t budget) const = 0;
+  virtual Progress run(CoreState& state, Mainboard& board, std::uint32_t budget) const = 0;
   // One instruction, wherever it lies.
-  virtual Retired step(CoreState& state, Board& board) const = 0;
+  virtual Retired step(CoreState& state, Mainboard& board) const = 0;
 
  protected:
   ~Core() = default;

@@ -44,7 +44,7 @@ struct CheckedBus {
     }
   }
 
-  Board& board;
+  Mainboard& board;
   const typename Chip::State& state;
   std::uint16_t pc;  // of the instruction
 };
@@ -86,7 +86,7 @@ class CoreOf final : public Core {
     Chip::save(std::get<State>(state), slots);
   }
 
-  Progress run(CoreState& kept, Board& board, std::uint32_t budget) const override {
+  Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {
     State state = std::get<State>(kept);
     CheckedBus<Chip> bus{board, state, state.pc};
     std::uint32_t cycles = 0;
@@ -98,7 +98,7 @@ class CoreOf final : public Core {
     return {cycles, bus.pc, state.pc, state.halt};
   }
 
-  Retired step(CoreState& kept, Board& board) const override {
+  Retired step(CoreState& kept, Mainboard& board) const override {
     State& state = std::get<State>(kept);
     Retired retired;
     ReportingBus<Chip> bus{{board, state, state.pc}, retired};

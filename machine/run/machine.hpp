@@ -48,7 +48,7 @@ class Machine {
   const Descriptor& descriptor() const { return descriptor_; }
   const Core& core() const { return core_; }
   const CoreState& core_state() const { return state_; }
-  const Board& board() const { return board_; }
+  const Mainboard& board() const { return board_; }
   Memory& memory() { return board_.memory; }
   const Memory& memory() const { return board_.memory; }
   Number* slots() { return slots_.data(); }
@@ -112,7 +112,7 @@ class Machine {
   Incidents incidents_of_init_;
   std::vector<Number> slots_of_init_;
 
-  Board board_;
+  Mainboard board_;
 };
 
 }  // namespace listcheck::detail

@@ -104,7 +104,7 @@ std::vector<Name> names_of(const Survey& survey) {
       continue;
     // The runtime has labels such as `pushax` and `initlib`; those of C start with one underscore.
     if (symbol.name.starts_with("__") || (is_c && !last_part(symbol.name).starts_with('_'))) continue;
-    Reading reading = read_name(symbol.name);
+    NameReading reading = read_name(symbol.name);
     names.push_back({.text = symbol.name,
                      .value = static_cast<std::uint16_t>(symbol.value),
                      .meanings = reading.meanings,

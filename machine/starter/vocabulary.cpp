@@ -74,7 +74,7 @@ Meanings meanings_of(std::string_view word) {
   return known == index.end() ? 0 : known->second;
 }
 
-void read_word(std::string_view word, Reading& reading) {
+void read_word(std::string_view word, NameReading& reading) {
   // Shorter words hide in others by chance: `add` in `paddle`.
   constexpr std::size_t kLeastGlued = 4, kLongestGlued = 20;
   Meanings meanings = meanings_of(word);
@@ -105,10 +105,10 @@ bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
 }  // namespace
 
-Reading read_name(std::string_view name) {
+NameReading read_name(std::string_view name) {
   // RGBDS programs start a variable with the letter of its memory: wNext, hHead.
   if (name.size() > 2 && (name[0] == 'w' || name[0] == 'h') && is_upper(name[1])) name.remove_prefix(1);
-  Reading reading;
+  NameReading reading;
   std::size_t start = 0;
   for (std::size_t at = 0; at <= name.size(); ++at) {
     const bool is_letter = at < name.size() && (is_upper(name[at]) || is_lower(name[at]));

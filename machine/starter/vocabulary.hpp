@@ -30,12 +30,12 @@ inline constexpr Meanings kBranch = Meanings{1} << 31;  // a place inside a rout
 inline constexpr Meanings kRoot = Meanings{1} << 32;    // the heads of several lists
 }  // namespace meaning
 
-struct Reading {
+struct NameReading {
   Meanings meanings = 0;
   std::vector<std::string> subjects;  // the other words, in the singular: "actor" of `_actors_init`
 };
 
 // Splits snake_case, CamelCase, scopes, and words run together such as `objnext`.
-Reading read_name(std::string_view name);
+NameReading read_name(std::string_view name);
 
 }  // namespace listcheck::detail

@@ -1,4 +1,4 @@
-#include "machine/run/board.hpp"
+#include "machine/run/mainboard.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -9,7 +9,7 @@ constexpr std::uint32_t kOverreach = 2;
 
 }  // namespace
 
-void Board::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc, std::uint16_t sp) {
+void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc, std::uint16_t sp) {
   const Memory::Region region = memory.region(address);
   if (region == Memory::Region::ignored) return;
   if (region == Memory::Region::ram) {
@@ -23,7 +23,7 @@ void Board::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_
   incidents.note(Property::stray_write, {.pc = pc, .address = address, .found = byte});
 }
 
-void Board::unwritten_read(std::uint16_t address, std::uint16_t pc) {
+void Mainboard::unwritten_read(std::uint16_t address, std::uint16_t pc) {
   // Compilers store to a new local with ex (sp),hl or ex (sp),ix, and drop what was there.
   const bool has_prefix = (memory.byte(pc) | 0x20) == 0xFD;
   const bool exchanges = !is_6502(cpu) && memory.byte(pc + (has_prefix ? 1 : 0)) == kExchangeWithStack;
@@ -32,7 +32,7 @@ void Board::unwritten_read(std::uint16_t address, std::uint16_t pc) {
 }
 
 // Popping is also how code gives back stack that it never filled.
-void Board::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
+void Mainboard::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
   if (static_cast<std::uint16_t>(address - stacks.floor) < stacks.top - stacks.floor + kOverreach) return;
   incidents.note(Property::uninitialised_read, {.pc = pc, .address = address});
 }

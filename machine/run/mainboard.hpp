@@ -14,7 +14,7 @@ struct Stacks {
   std::uint32_t c_top = 0;
 };
 
-struct Board {
+struct Mainboard {
   // `sp` is the lowest address of the stack that is in use.
   [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc,
                                        std::uint16_t sp);
