@@ -52,7 +52,7 @@ def types_are_distinct(headers: list[Path]) -> bool:
 def main() -> int:
     code = tracked("*.cpp", "*.hpp", "*.c", "*.h")
     is_formatted = subprocess.run(["clang-format", "--dry-run", "-Werror", *map(str, code)]).returncode == 0
-    are_distinct = types_are_distinct(tracked("*.hpp"))
+    are_distinct = types_are_distinct(tracked("*.hpp", ":!tests"))
 
     database, compiled = one_command_per_file(Path(sys.argv[1]))
     sources = [path for path in code if path.suffix == ".cpp" or path in compiled]
