@@ -1,0 +1,1 @@
+listcheck_add(check_ring ring_subject.cpp)

@@ -1,0 +1,1 @@
+listcheck_add(check_sprites sprites_subject.cpp sprites.c)

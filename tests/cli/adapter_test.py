@@ -1,0 +1,33 @@
+# Not under sanitizers: it only runs compilers.
+"""A wrong adapter gets a compile error in words."""
+
+import subprocess
+
+from harness import ROOT, ProgramTest
+
+SHAPE = "static constexpr listcheck::Shape shape{.capacity = 8, .first = 1};"
+ADD = "int push_front(int, int);"
+MISTAKES = [
+    (ADD, "an adapter needs 'static constexpr listcheck::Shape shape"),
+    (SHAPE, "an adapter needs an operation that allocates"),
+    (SHAPE + ADD + "void remove(int);", "the adapter's remove must be callable as remove(list, node)"),
+    (SHAPE + "int push_front(int);", "the adapter's push_front must be callable as push_front(list, value)"),
+    (SHAPE + ADD + "int next(int);", "next(node) needs head(list)"),
+    (SHAPE + ADD + "int head(int); char* next(int);", "either integers or pointers"),
+    (SHAPE + "float push_front(int, int);", "returns a handle, a std::optional of one, bool or nothing"),
+    (SHAPE.replace(", .first = 1", "") + ADD, "shape.null is also a node"),
+    (SHAPE.replace("8", "70000") + ADD, "shape.capacity must be from 1 to 65,535"),
+]
+
+
+class Adapter(ProgramTest):
+    def test_each_mistake_is_explained(self):
+        adapters = [f'struct A{n} {{ {body} }};\nLISTCHECK_SUBJECT(A{n}, "{n}");' for n, (body, _) in enumerate(MISTAKES)]
+        source = self.write("wrong.cpp", "#include <listcheck/listcheck.hpp>\n" + "\n".join(adapters))
+        for compiler in (["clang++", "-ferror-limit=0"], ["g++"]):
+            command = [*compiler, "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", source]
+            errors = subprocess.run(command, capture_output=True, text=True).stderr
+            messages = "\n".join(line for line in errors.replace("\\'", "'").splitlines() if "error:" in line)
+            for _, words in MISTAKES:
+                with self.subTest(compiler=compiler[0], words=words):
+                    self.assertTrue(words in messages, messages[:3000])

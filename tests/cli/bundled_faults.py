@@ -1,0 +1,11 @@
+"""Each bundled fault's signature, shortest length, and sound twin."""
+
+FAULTS = {
+    "soa-roots/native/spins-when-full": ("termination", 128, "soa-roots/native"),
+    "soa-roots/native/trusts-type": ("ownership", 2, "soa-roots/native"),
+    "free-used/native/stale-tail": ("root", 2, "free-used/native"),
+    "stack-alloc/native/zero-when-empty": ("capacity", 129, "stack-alloc/native"),
+    "stack-alloc/native/double-free": ("ownership", 4, "stack-alloc/native"),
+    "soa-roots/65c02/spins-when-full": ("termination", 128, "soa-roots/65c02"),
+    "free-used/z80/appends-to-empty": ("stray-write", 1, "free-used/z80"),
+}

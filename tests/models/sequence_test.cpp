@@ -1,0 +1,36 @@
+#include "models/sequence.hpp"
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "support/random.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+TEST(Sequence, BehavesAsAVectorThroughGrowthAndDrift) {
+  Random random(5);
+  Sequence sequence;
+  std::vector<Slot> plain;
+  for (Slot fresh = 0; fresh < 6000; ++fresh) {
+    // Each stretch favours its own ends, so that the contents drift across the storage.
+    const std::uint32_t stretch = fresh / 500;
+    const auto place = [&](std::uint32_t choices, std::uint32_t way) {
+      return way == 0 ? 0 : way == 1 ? choices - 1 : random.below(choices);
+    };
+    const std::uint32_t at = place(sequence.size() + 1, stretch % 3);
+    sequence.insert(at, fresh);
+    plain.insert(plain.begin() + at, fresh);
+    ASSERT_EQ(sequence.place_of(fresh), at);
+    if (!random.one_in(16)) {
+      const std::uint32_t doomed = place(sequence.size(), stretch / 3 % 3);
+      sequence.erase(doomed);
+      plain.erase(plain.begin() + doomed);
+    }
+    ASSERT_TRUE(std::equal(sequence.begin(), sequence.end(), plain.begin(), plain.end()));
+  }
+}
+
+}  // namespace
+}  // namespace listcheck::detail

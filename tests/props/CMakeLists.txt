@@ -1,0 +1,1 @@
+listcheck_tests(props listcheck_search)

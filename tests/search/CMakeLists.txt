@@ -1,0 +1,1 @@
+listcheck_tests(search listcheck_search)

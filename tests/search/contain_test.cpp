@@ -1,0 +1,105 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "support/clock.hpp"
+#include "tests/helpers/expect.hpp"
+#include "tests/helpers/scratch.hpp"
+#include "tests/search/mishap.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+const std::string kMiddleRemoved =
+    "push_front list=0 value=0\na = push_front list=0 value=0\npush_front list=0 value=0\nremove node=a\n";
+
+void expect_contained(const std::function<void()>& disaster, std::string_view signature,
+                      std::string_view words) {
+  const Verdict verdict = check_mishap([&](Mishap& subject, int, int node) {
+    if (subject.is_in_the_middle(node)) disaster();
+  });
+  EXPECT_EQ(verdict.signature, signature) << verdict.report;
+  EXPECT_EQ(verdict.trace, kMiddleRemoved);
+  EXPECT_TRUE(contains(verdict.report, words));
+}
+
+int descend(volatile int depth) { return depth < 0 ? 0 : descend(depth + 1) + depth; }
+
+TEST(Containment, ShrinksAnAbort) {
+  expect_contained([] { std::abort(); }, "crash", "signal 6");
+}
+
+TEST(Containment, ShrinksACallOfExitEvenWithStatusZero) {
+  expect_contained([] { std::exit(0); }, "crash", "it ended the process with status 0");
+}
+
+TEST(Containment, ShrinksAnExceptionAndQuotesIt) {
+  expect_contained([] { throw std::runtime_error("no way back"); }, "crash", "no way back");
+}
+
+TEST(Containment, ShrinksAStackOverflow) {
+  expect_contained([] { descend(0); }, "crash", "crash: ");
+}
+
+TEST(Containment, ShrinksAnEndlessLoop) {
+  expect_contained(
+      [] {
+        while (now() > 0) continue;
+      },
+      "termination", "it had not returned after 0.2 s");
+}
+
+TEST(Containment, ShrinksAWaitThatNeverEnds) {
+  expect_contained([] { ::pause(); }, "termination", "it had not returned");
+}
+
+TEST(Containment, ShowsWhatTheSubjectPrintedAsText) {
+  expect_contained([] { std::printf("last words \x1b[2J\n"), std::raise(SIGKILL); }, "crash",
+                   "last words \\x1B[2J");
+}
+
+TEST(Containment, DoesNotTakeASlowCallForAHang) {
+  const auto dawdle = [](Mishap& subject, int, int node) {
+    static bool has_dawdled = false;
+    if (!subject.is_in_the_middle(node) || std::exchange(has_dawdled, true)) return;
+    for (const double until = seconds_on(CLOCK_PROCESS_CPUTIME_ID) + 0.15;
+         seconds_on(CLOCK_PROCESS_CPUTIME_ID) < until;)
+      continue;
+  };
+  const Verdict verdict = check_mishap(dawdle, {.seed = 1, .cases = 2});
+  EXPECT_TRUE(verdict.passed) << verdict.report;
+}
+
+// Sound, but its count of nodes is reset by nothing but a new process.
+struct Forgetful : soa_roots::Small<> {
+  static inline int live = 0;
+  auto push_front(int list, int value) {
+    const std::uint8_t node = objects.add(list, value);
+    live += node != 0 ? 1 : 0;
+    return node;
+  }
+  void remove(int list, std::uint8_t node) {
+    live -= objects.used[node];
+    objects.remove(list, node);
+  }
+  int live_count() const { return live; }
+};
+
+TEST(Containment, DoesNotAccuseASubjectOfWhatAnEarlierTraceLeftBehind) {
+  const Verdict verdict = listcheck::check<Forgetful>("forgetful", {.seed = 1, .cases = 40});
+  EXPECT_TRUE(verdict.passed) << verdict.report;
+  EXPECT_TRUE(contains(verdict.report, "carries state from one trace to the next"));
+}
+
+TEST(Containment, ReportsAFailureThatWillNotComeAgain) {
+  const Scratch scratch;
+  const Verdict verdict = check_mishap([&](Mishap& subject, int, int) {
+    if (std::filesystem::create_directory(scratch.path("struck"))) subject.spoil();
+  });
+  EXPECT_EQ(verdict.signature, "sentinel");
+  EXPECT_TRUE(contains(verdict.report, "not again in a fresh process"));
+}
+
+}  // namespace
+}  // namespace listcheck::detail

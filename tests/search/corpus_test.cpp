@@ -1,0 +1,40 @@
+#include "search/corpus.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/helpers/scratch.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+const Description kPool{.model = ModelKind::pool, .capacity = 4, .operations = {{"alloc", Action::alloc}}};
+
+TEST(Corpus, NamesAFileByItsContentInEveryRelease) {
+  const Scratch scratch;
+  const Corpus corpus(scratch.root(), "a/b", kPool);
+  EXPECT_EQ(corpus.save(Steps(129), "capacity"), scratch.path("a/b/capacity-9c5fbbc646a33cf9.trace"));
+  corpus.save(Steps(129), "capacity");
+  EXPECT_EQ(corpus.files().size(), 1U);
+}
+
+TEST(Corpus, StaysInsideItsRootWhateverTheSubjectIsCalled) {
+  EXPECT_EQ(Corpus("corpus", "/../x y/$(z)", kPool).folder(), "corpus/_/_../x_y/__z_");
+}
+
+TEST(Corpus, LeavesTheFoldersWithinItToOtherSubjects) {
+  const Scratch scratch;
+  scratch.write("a/small/one.trace", "alloc");
+  const std::string own = scratch.write("a/TWO.TRACE", "alloc");
+  EXPECT_EQ(Corpus(scratch.root(), "a", kPool).files(), std::vector{own});
+}
+
+TEST(Corpus, GivesADescriptorOneFolderHoweverItsPathIsSpelled) {
+  const Scratch scratch;
+  const std::string root = scratch.path("game/corpus/");
+  EXPECT_EQ(corpus_name_of(scratch.path("game/src/list.toml"), root), "src/list");
+  EXPECT_EQ(corpus_name_of(scratch.path("game/other/../src/./list.toml"), root), "src/list");
+  EXPECT_EQ(corpus_name_of(scratch.path("far/away/list.toml"), root), "away/list");
+}
+
+}  // namespace
+}  // namespace listcheck::detail
