@@ -1,1 +1,3 @@
 listcheck_tests(props listcheck_search)
+# The subjects here run millions of operations.
+target_compile_options(props_tests PRIVATE -O1)

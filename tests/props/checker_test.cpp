@@ -13,7 +13,8 @@ using Queue = Showcase<Style{.spare = Spare::listed, .reuse = Reuse::fifo}>;
 
 // Checks the subject with `fault` following each call of `operation`.
 template <class S = Flagged>
-Verdict with_fault(std::string_view operation, const std::function<void(S&, int&)>& fault) {
+Verdict with_fault(std::string_view operation,
+                   const std::type_identity_t<std::function<void(S&, int&)>>& fault) {
   S::fault = [&](S& subject, std::string_view name, int& node) {
     if (name == operation) fault(subject, node);
   };

@@ -24,7 +24,10 @@ void expect_contained(const std::function<void()>& disaster, std::string_view si
   EXPECT_TRUE(contains(verdict.report, words));
 }
 
-int descend(volatile int depth) { return depth < 0 ? 0 : descend(depth + 1) + depth; }
+int descend(int depth) {
+  const volatile int kept = depth;
+  return kept < 0 ? 0 : descend(depth + 1) + kept;
+}
 
 TEST(Containment, ShrinksAnAbort) {
   expect_contained([] { std::abort(); }, "crash", "signal 6");
