@@ -73,7 +73,7 @@ struct Procedure {
   std::optional<Expression> failed;  // besides the steps' own, after the last
   std::optional<Expression> result;
   std::vector<Register> keeps;
-  std::optional<std::uint32_t> max_cycles;
+  std::optional<Expression> max_cycles;  // worked out before the call
   std::vector<Formula> preconditions, ensures, ensures_failed;
   std::vector<Expression> olds;  // for the slots from slot::kFixed on
 };

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
@@ -99,6 +98,7 @@ class OperationReader {
               "a trace cannot spell {}: an operation's name has 1 to {} characters, and no space, '#' or '='",
               in_quotes(name), kLongestOperationName));
     }
+    if (same_ignoring_case(name, "repeat")) fail(entry, "'repeat' is a word of traces; choose another name");
     for (const Operation& other : description_.operations) {
       if (other.name == name) fail(entry, "the operation " + in_quotes(name) + " is described twice");
     }
@@ -165,7 +165,8 @@ class OperationReader {
       if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
     }
     if (const TomlEntry* limit = table.find("max_cycles")) {
-      procedure.max_cycles = names_.number_in(*limit, 1, std::numeric_limits<std::uint32_t>::max());
+      procedure.max_cycles = names_.formula(*limit, place_of(action)).value;
+      if (procedure.max_cycles->constant().value_or(1) < 1) fail(*limit, "'max_cycles' must be at least 1");
     }
 
     place.olds = &procedure.olds;
@@ -205,7 +206,7 @@ class OperationReader {
     if (const TomlEntry* each = table.find("each")) {
       step.each = choose<Each>(*each, {"list", "node"}, 1);
       place.variables.add(step.each == Each::list ? slot::kList : slot::kNode);
-      place.yielding.add_if(step.each == Each::node, slot::kIndex);
+      place.yielding.add(slot::kIndex);
       if (step.each == Each::list) {
         place.variables = place.variables - SlotSet{slot::kLength};
         place.yielding = place.yielding - SlotSet{slot::kLength};

@@ -19,7 +19,7 @@ struct CheckedBus {
   [[gnu::always_inline]] std::uint8_t pull(std::uint16_t address) {
     const Memory::Cell cell = board.memory.cell(address);
     board.puller = pc;
-    board.pulled = address;
+    board.pulled = {board.pulled[1], cell};
     if ((cell & Memory::kUnwritten) != 0) [[unlikely]]
       board.unwritten_pull(address, pc);
     return static_cast<std::uint8_t>(cell);

@@ -30,6 +30,7 @@ std::string explain_crash(const Machine& machine, const Incident& incident) {
     return fmt::format("{} is no instruction that the {} can run", instruction(machine, incident.pc),
                        name_of(descriptor.cpu));
   }
+  if (incident.kind == Incident::Kind::broke) return instruction(machine, incident.pc) + " has no handler";
   const bool was_entry = incident.pc + 1U == machine.board().stacks.top;
   return fmt::format(
       "{} leads to {}, where no code is loaded; if a routine belongs there, add its image, or "

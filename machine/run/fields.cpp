@@ -11,13 +11,14 @@ void Fields::for_each_fixed_read(Visit visit) {
     const auto field = static_cast<Field>(i);
     const std::optional<Formula>& formula = descriptor_.field(field);
     if (!formula || formula->value.follows_pointer()) continue;
+    const bool is_bare_byte = formula->value.load_width() == 1;
     std::vector<std::uint16_t> read(formula->value.bytes_read());
     for (std::uint32_t index = 0; index < descriptor_.description.cells_of(field); ++index) {
       select(field, index);
       formula->value.trace({slots_.data(), blank.data()}, read.data());
       std::sort(read.begin(), read.end());
       std::for_each(read.begin(), std::unique(read.begin(), read.end()), [&](std::uint16_t address) {
-        visit(address, Reader{index, field});
+        visit(address, Reader{index, field, is_bare_byte});
       });
     }
   }
@@ -65,7 +66,9 @@ void Fields::refresh(Memory& memory, View& view) {
     const std::uint32_t end = first_reader_[address + 1];
     for (std::uint32_t i = first_reader_[address]; i < end; ++i) {
       const Reader reader = readers_[i];
-      view.set(reader.field, reader.index, read(memory, reader.field, reader.index));
+      const Word bare = std::min<Word>(memory.byte(address), reader.field == Field::used ? 1 : 0xFF);
+      view.set(reader.field, reader.index,
+               reader.is_bare_byte ? bare : read(memory, reader.field, reader.index));
     }
   });
   for (const Field field : roaming_) read_field(memory, field, view);

@@ -16,7 +16,7 @@ class Fields {
   // The addresses whose writes `refresh` must hear of.
   std::vector<std::uint16_t> watched() const;
 
-  Word read(const Memory& memory, Field field, std::uint32_t index) {
+  [[gnu::always_inline]] Word read(const Memory& memory, Field field, std::uint32_t index) {
     select(field, index);
     const Number value = descriptor_.field(field)->value({slots_.data(), memory.cells()});
     return field == Field::used ? Word{value != 0} : to_word(value);
@@ -28,9 +28,11 @@ class Fields {
   void refresh(Memory& memory, View& view);
 
  private:
+  // A cell that an address feeds. Where the cell is that one byte, its expression need not run.
   struct Reader {
     std::uint32_t index : 24;
-    Field field : 8;
+    Field field : 7;
+    bool is_bare_byte : 1;
   };
 
   // Gives a cell's variables their values.

@@ -11,6 +11,7 @@ struct Incident {
     plain,          // the property says it all
     illegal,        // crash: the opcode at `pc`
     no_code,        // crash: `pc` led to `address`, where nothing is loaded
+    broke,          // crash: `pc` is a brk, and no handler takes it
     halted,         // termination: `pc` waits for an interrupt
     wild_return,    // stack: `pc` returned to `address`, which no call pushed
     c_stack_moved,  // stack: cc65's own pointer, not the CPU's

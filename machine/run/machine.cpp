@@ -11,7 +11,9 @@ namespace {
 
 constexpr Number kNoisyFlags =
     Mos6502State::kCarry | Mos6502State::kZero | Mos6502State::kOverflow | Mos6502State::kNegative;
+constexpr std::uint32_t kMostCountedCycles = std::numeric_limits<std::uint32_t>::max();
 constexpr Number kSm83Af = 0xFFF0;
+constexpr std::uint8_t kBrk = 0x00;
 
 const Core& core_of(Cpu cpu) {
   if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
@@ -68,6 +70,7 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
   board_.incidents.clear();
   for (Probe* probe : probes_) probe->starting(*this);
 
+  const Number most_cycles = procedure.max_cycles ? (*procedure.max_cycles)(frame_) : kMostCountedCycles;
   Outcome outcome;
   bool returned = true;
   for (const Routine& step : procedure.steps) {
@@ -77,8 +80,10 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
   if (returned) {
     if (procedure.failed && !outcome.failed) outcome.failed = (*procedure.failed)(frame_) != 0;
     if (procedure.result) outcome.result = to_word((*procedure.result)(frame_));
-    if (procedure.max_cycles && outcome.cycles > *procedure.max_cycles) [[unlikely]]
-      board_.incidents.note(Property::cycles, {.expected = *procedure.max_cycles, .found = outcome.cycles});
+    if (outcome.cycles > most_cycles) [[unlikely]] {
+      const auto allowed = static_cast<std::uint32_t>(std::max<Number>(most_cycles, 0));
+      board_.incidents.note(Property::cycles, {.expected = allowed, .found = outcome.cycles});
+    }
   }
   outcome.broken = board_.incidents.broken() - descriptor_.description.skipped;
   return outcome;
@@ -152,6 +157,7 @@ void Machine::enter(std::uint16_t address, std::uint16_t stacked_bytes) {
   }
   slots_[slot::kPc] = address;
   board_.puller = return_address_;
+  board_.deepest = board_.stacks.floor;
   core_.begin(state_, slots_.data());
 }
 
@@ -182,7 +188,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
 
   const Progress progress = execute(kMostCallCycles);
-  outcome.cycles += std::min(progress.cycles, std::numeric_limits<std::uint32_t>::max() - outcome.cycles);
+  outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);
   if (progress.pc != return_address_ || progress.cycles > kMostCallCycles || progress.halt != Halt::running)
       [[unlikely]] {
     judge_no_return(progress, kMostCallCycles);
@@ -294,6 +300,9 @@ void Machine::judge_no_return(const Progress& progress, std::uint32_t limit) {
     incidents.note(Property::crash, {Kind::illegal, progress.last_pc});
   } else if (progress.halt == Halt::waiting) {
     incidents.note(Property::termination, {Kind::halted, progress.last_pc});
+  } else if (is_6502_ && board_.memory.byte(progress.last_pc) == kBrk &&
+             !board_.memory.has(progress.last_pc, Memory::kTrap)) {
+    incidents.note(Property::crash, {Kind::broke, progress.last_pc});
   } else if (progress.cycles > limit) {
     incidents.note(Property::termination, {.pc = progress.last_pc, .expected = limit});
   } else {
@@ -309,10 +318,10 @@ std::optional<std::uint16_t> Machine::wild_return() const {
   if (board_.puller == return_address_ || instruction_at(cpu, memory, board_.puller).flow != Flow::ret) {
     return std::nullopt;
   }
-  const std::uint16_t high = board_.pulled;
-  const std::uint16_t low = is_6502_ ? in_stack_page(high - 1) : high - 1;
-  const std::uint16_t target = (memory.byte(low) | memory.byte(high) << 8) + (is_6502_ ? 1 : 0);
-  if (memory.has(low, Memory::kUnwritten) || memory.has(high, Memory::kUnwritten)) return target;
+  const auto [low, high] = board_.pulled;
+  const std::uint16_t target = ((low & Memory::kByte) | high << 8) + (is_6502_ ? 1 : 0);
+  if (target == return_address_) return std::nullopt;
+  if (((low | high) & Memory::kUnwritten) != 0) return target;
   for (const std::uint16_t length : {1, 3}) {
     const Instruction before = instruction_at(cpu, memory, target - length);
     if (before.flow == Flow::call && before.length == length) return std::nullopt;

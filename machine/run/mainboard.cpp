@@ -6,6 +6,9 @@ namespace {
 constexpr std::uint8_t kExchangeWithStack = 0xE3;
 // A pop that fetches a one-byte argument takes the byte above it too.
 constexpr std::uint32_t kOverreach = 2;
+// A stack pointer that leaps further than this has been borrowed to move data, and its pushes are plain
+// writes.
+constexpr std::uint32_t kLargestFrame = 0x400;
 
 }  // namespace
 
@@ -13,7 +16,8 @@ void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uin
   const Memory::Region region = memory.region(address);
   if (region == Memory::Region::ignored) return;
   if (region == Memory::Region::ram) {
-    const bool is_stack = sp >= stacks.floor && address >= sp && address < stacks.top;
+    const bool is_stack = address >= sp && address < stacks.top && sp + kLargestFrame >= deepest;
+    if (is_stack) deepest = std::min<std::uint32_t>(deepest, sp);
     const bool is_c_stack =
         stacks.c_pointer && address < stacks.c_top &&
         static_cast<std::uint16_t>(stacks.c_top - memory.word(*stacks.c_pointer)) >= stacks.c_top - address;
@@ -33,7 +37,8 @@ void Mainboard::unwritten_read(std::uint16_t address, std::uint16_t pc) {
 
 // Popping is also how code gives back stack that it never filled.
 void Mainboard::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
-  if (static_cast<std::uint16_t>(address - stacks.floor) < stacks.top - stacks.floor + kOverreach) return;
+  const std::uint32_t lowest = deepest - std::min(deepest, kLargestFrame);
+  if (is_6502(cpu) || static_cast<std::uint16_t>(address - lowest) < stacks.top - lowest + kOverreach) return;
   incidents.note(Property::uninitialised_read, {.pc = pc, .address = address});
 }
 

@@ -9,7 +9,7 @@ namespace listcheck::detail {
 // Where the call stacks lie. A top is one past the highest byte, so it may be $10000.
 struct Stacks {
   std::uint32_t top = 0;
-  std::uint32_t floor = 0;                 // pushes below it are ordinary writes
+  std::uint32_t floor = 0;                 // pushes above it need no check
   std::optional<std::uint16_t> c_pointer;  // where cc65's code keeps its own pointer, if it has one
   std::uint32_t c_top = 0;
 };
@@ -25,9 +25,10 @@ struct Mainboard {
   Cpu cpu = Cpu::mos6502;
   Stacks stacks;
   Incidents incidents;
-  // The last instruction that pulled from the stack, and the last address that it pulled.
+  std::uint32_t deepest = 0;  // that the stack is known to reach in this call
+  // The last instruction that pulled from the stack, and the last two cells pulled.
   std::uint16_t puller = 0;
-  std::uint16_t pulled = 0;
+  std::array<Memory::Cell, 2> pulled{};
 };
 
 }  // namespace listcheck::detail

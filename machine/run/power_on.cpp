@@ -14,8 +14,7 @@ namespace {
 
 constexpr std::uint32_t kMostBootCycles = 20'000'000;
 constexpr std::uint32_t kPastStackPage = 0x200;
-// Below its top, so much always counts as stack. More does, up to the most, where it is plain RAM.
-constexpr std::uint32_t kLeastStack = 0x100, kMostStack = 0x4000;
+constexpr std::uint32_t kLeastStack = 0x100;
 // Between a stack that we place and whatever follows it, so that a small overrun hits neither.
 constexpr std::uint32_t kMargin = 0x40;
 
@@ -112,14 +111,9 @@ Outcome Machine::power_on() {
 void Machine::place_stack(std::uint32_t top) {
   Memory& memory = board_.memory;
   check_is_ram(descriptor_, memory, top, "stack");
-  std::uint32_t floor = is_6502_ ? 0x100 : top - std::min(top, kLeastStack);
-  while (!is_6502_ && floor > 0 && top - floor < kMostStack && !memory.has(floor - 1, Memory::kWatched) &&
-         memory.region(floor - 1) == Memory::Region::ram) {
-    --floor;
-  }
   if (board_.stacks.top != 0) memory.set_flags(return_address_, Memory::kTrap, false);
   board_.stacks.top = top;
-  board_.stacks.floor = floor;
+  board_.stacks.floor = is_6502_ ? 0x100 : top - std::min(top, kLeastStack);
   return_address_ = top - 1;
   memory.set_flags(return_address_, Memory::kTrap, true);
 }
@@ -146,8 +140,11 @@ void Machine::boot(const Boot& boot) {
     const std::string goal = boot.until ? "reach " + place_name(descriptor_.symbols, *boot.until) : "return";
     throw InputError(
         descriptor_.file, boot.line,
-        fmt::format("the [boot] code did not {}: {}", goal,
-                    broken.empty() ? "it returned first" : explain_incident(*this, broken.first())));
+        fmt::format("the [boot] code did not {}: {}{}", goal,
+                    broken.empty() ? "it returned first" : explain_incident(*this, broken.first()),
+                    broken.has(Property::termination)
+                        ? "; [stubs] can pass over a routine that waits for hardware"
+                        : ""));
   }
   if (boot.until && !descriptor_.memory.stack) place_stack(top_of(descriptor_.cpu, slots_[slot::kSp]));
 }

@@ -6,10 +6,15 @@
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
   return()
 endif()
+find_package(tomlplusplus REQUIRED)
 
 # NAME_sources: what fuzz_NAME is compiled with, as patterns from the project's root.
 set(image_sources machine/image/*.cpp support/text.cpp)
 set(symbols_sources machine/symbols/*.cpp support/text.cpp support/nearest.cpp)
+set(expression_sources machine/expression/*.cpp support/text.cpp)
+set(descriptor_sources machine/descriptor/*.cpp machine/expression/*.cpp machine/image/*.cpp props/names.cpp
+  ${symbols_sources})
+set(trace_sources models/trace_*.cpp support/*.cpp)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
 foreach(fuzzer IN LISTS fuzzers)
@@ -23,3 +28,4 @@ foreach(fuzzer IN LISTS fuzzers)
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer,address,undefined)
 endforeach()
+target_link_libraries(fuzz_descriptor PRIVATE tomlplusplus::tomlplusplus)
