@@ -30,7 +30,7 @@ class Mistakes(DescriptorTest):
         self.refuses("aloc", "did you mean 'alloc'", alloc(call="aloc"))
         self.refuses("cary", "'carry'", alloc(failed="cary"))
         self.refuses("[ops.fre]", "did you mean 'free'", {"ops": {"fre": {"call": "free"}}})
-        self.refuses("cpu", "did you mean '65c02'", {"cpu": "65c2"})
+        self.refuses("cpu", "did you mean 'sm83'", {"cpu": "sm38"})
         self.refuses("skip", "'uninitialised-read'", {"skip": ["uninitialized-read"]})
         self.refuses('"head"', "it belongs in [lists]", {"nodes": {"head": 0}})
 

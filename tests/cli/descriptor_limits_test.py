@@ -17,9 +17,9 @@ class Largest(DescriptorTest):
         return result["peak_live"]
 
     def test_the_most_nodes_fill_up(self):
-        self.pool("z80", more="zero: ld hl,0; ld (spare),hl; ret; take: ld hl,(spare); inc hl; ld a,h; or l; ret z; "
+        self.pool("z80", more="wipe: ld hl,0; ld (spare),hl; ret; take: ld hl,(spare); inc hl; ld a,h; or l; ret z; "
                               "ld (spare),hl; ret")
-        ops = {"init": {"call": "zero"}, "alloc": {"call": "take", "result": "hl", "failed": "zero"}, "free": None}
+        ops = {"init": {"call": "wipe"}, "alloc": {"call": "take", "result": "hl", "failed": "zero"}, "free": None}
         self.assertEqual(self.runs(nodes={"first": 1, "count": 65535, "live_count": "word[spare]"}, free=None, ops=ops), 65535)
 
     def test_the_most_lists_may_be_arrays(self):

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "impls/assembled.hpp"
+#include "machine/descriptor/descriptor.hpp"
 #include "models/trace_text.hpp"
 #include "tests/helpers/expect.hpp"
 #include "tests/machine/run/driver.hpp"
@@ -25,6 +25,20 @@ TEST_F(Bundled, SoundSubjectsPassAndFillTheirPools) {
     const Searched searched = search(checker, 20'000);
     EXPECT_TRUE(searched.played.broken.empty()) << assembled.name << ": " << searched.played.message;
     EXPECT_EQ(searched.peak_live, subject->description().capacity) << assembled.name;
+  }
+}
+
+TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsReached) {
+  for (const AssembledSubject& assembled : assembled_subjects()) {
+    if (assembled.faulty || !assembled.name.ends_with("/small")) continue;
+    const Descriptor descriptor = read_descriptor("subject.toml", files_of(assembled));
+    const auto subject = load_bundled(assembled.name);
+    Checker checker(*subject);
+    const Searched searched = search(checker, 200'000);
+    for (std::size_t i = 0; i < descriptor.procedures.size(); ++i) {
+      EXPECT_EQ(searched.most_cycles[i], descriptor.procedures[i].max_cycles.value().constant().value())
+          << assembled.name << " " << descriptor.description.operations[i].name;
+    }
   }
 }
 

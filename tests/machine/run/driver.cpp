@@ -1,7 +1,5 @@
 #include "tests/machine/run/driver.hpp"
 
-#include "impls/assembled.hpp"
-#include "machine/load.hpp"
 #include "models/trace_text.hpp"
 #include "search/generate/generator.hpp"
 #include "support/errors.hpp"
@@ -15,15 +13,18 @@ Played result_of(const Checker& checker, PropertySet broken, std::size_t length)
 
 }  // namespace
 
+FileSource files_of(const AssembledSubject& subject) {
+  return [&subject](const std::string& path, std::size_t) {
+    for (const AssembledFile& file : subject.files) {
+      if (file.name == path) return std::string(file.bytes);
+    }
+    throw InputError(path, "is not bundled");
+  };
+}
+
 std::unique_ptr<Subject> load_bundled(std::string_view name) {
   for (const AssembledSubject& subject : assembled_subjects()) {
-    if (subject.name != name) continue;
-    return load_descriptor("subject.toml", std::string(name), [&](const std::string& path, std::size_t) {
-      for (const AssembledFile& file : subject.files) {
-        if (file.name == path) return std::string(file.bytes);
-      }
-      throw InputError(path, "is not bundled");
-    });
+    if (subject.name == name) return load_descriptor("subject.toml", std::string(name), files_of(subject));
   }
   return nullptr;
 }

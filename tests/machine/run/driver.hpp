@@ -5,9 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "impls/assembled.hpp"
+#include "machine/load.hpp"
 #include "props/checker.hpp"
 
 namespace listcheck::detail {
+
+FileSource files_of(const AssembledSubject& subject);
 
 // Null where the build found no assembler for it.
 std::unique_ptr<Subject> load_bundled(std::string_view name);
