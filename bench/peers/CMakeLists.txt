@@ -1,0 +1,20 @@
+find_package(rapidcheck REQUIRED)
+
+add_library(bench_score STATIC score.cpp)
+listcheck_own_code(bench_score)
+
+function(listcheck_peer name)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE bench_score ${ARGN})
+  target_compile_options(bench_${name} PRIVATE -fno-finite-loops)
+  listcheck_own_code(bench_${name})
+endfunction()
+
+listcheck_peer(loop)
+listcheck_peer(rc_state rapidcheck)
+listcheck_peer(occupancy listcheck_impls listcheck_search)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  listcheck_peer(libfuzzer)
+  target_compile_options(bench_libfuzzer PRIVATE -fsanitize=fuzzer,address)
+  target_link_options(bench_libfuzzer PRIVATE -fsanitize=fuzzer,address)
+endif()

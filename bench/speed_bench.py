@@ -1,0 +1,83 @@
+"""Checked operations a second on sound structures, beside the peers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import tools
+from measure import CORES, Build, Cost, Word, print_table, run
+
+SECONDS = 2
+SEED = 1
+
+
+@dataclass(frozen=True)
+class Pace:
+    per_second: float
+    mean_live: float
+    peak_mebibytes: float
+
+
+def totals(cost: Cost) -> tuple[int, float]:
+    operations, live = re.findall(r"ran (\d+) operations with ([\d.]+) live", cost.errors)[0]
+    return int(operations), float(live)
+
+
+def peer_pace(command: list[Word]) -> Pace:
+    cost = run(*command)
+    operations, mean_live = totals(cost)
+    return Pace(operations / cost.cpu_seconds, mean_live, cost.peak_mebibytes)
+
+
+def check(build: Build, subject: str, jobs: int) -> Cost:
+    options = ["--seed", SEED, "--time", f"{SECONDS}s", "--jobs", jobs, "--json"]
+    return run(build.listcheck, "check", subject, *options, cores=CORES[-jobs:])
+
+
+def own_pace(build: Build, subject: str) -> Pace:
+    cost = check(build, subject, 1)
+    _, mean_live = totals(run(build.program("bench_occupancy"), subject))
+    return Pace(cost.result["ops"] / cost.cpu_seconds, mean_live, cost.peak_mebibytes)
+
+
+def paces(build: Build, subject: str) -> dict[str, Pace]:
+    peers = {
+        "`rc::state`": tools.rc_state(build, "default", subject, SEED, SECONDS),
+        "`rc::state`, tuned": tools.rc_state(build, "tuned", subject, SEED, SECONDS),
+        "libFuzzer": tools.libfuzzer_search(build, subject, SEED, f"-max_total_time={SECONDS}"),
+        "walking loop": tools.loop(build, "walking", subject, SEED, SECONDS),
+        "unchecked loop": tools.loop(build, "unchecked", subject, SEED, SECONDS),
+    }
+    return {"listcheck": own_pace(build, subject)} | {name: peer_pace(command) for name, command in peers.items()}
+
+
+def row(subject: str, tool: str, pace: Pace, own: Pace) -> list[Word]:
+    ratio = own.per_second / pace.per_second
+    return [f"`{subject}`", tool, pace.per_second / 1e6, ratio, round(pace.mean_live), round(pace.peak_mebibytes)]
+
+
+def pace_rows(build: Build) -> Iterator[list[Word]]:
+    for structure in tools.STRUCTURES:
+        subject = f"{structure}/native"
+        measured = paces(build, subject)
+        for tool, pace in measured.items():
+            yield row(subject, tool, pace, measured["listcheck"])
+        if structure == "soa-roots":
+            emulated = own_pace(build, "soa-roots/6502")
+            yield row("soa-roots/6502", "listcheck", emulated, emulated)
+            yield row("soa-roots/6502", "`rc::state`, on the native code", measured["`rc::state`"], emulated)
+
+
+def job_rows(build: Build) -> Iterator[list[Word]]:
+    for subject in ("soa-roots/native", "soa-roots/6502"):
+        one, two = (cost.result["ops"] / cost.wall_seconds for cost in (check(build, subject, jobs) for jobs in (1, 2)))
+        yield [f"`{subject}`", one / 1e6, two / 1e6, two / one]
+
+
+def main(build: Build) -> None:
+    build.make("listcheck", "bench_occupancy", *tools.PEER_TARGETS)
+    heads = ["subject", "tool", "M operations/s", "listcheck's ratio", "mean live nodes", "peak MiB"]
+    print_table("Operations a second of CPU time", heads, pace_rows(build))
+    if len(CORES) > 1:
+        heads = ["subject", "`--jobs 1`, M operations/s", "`--jobs 2`, M operations/s", "ratio"]
+        print_table("Two jobs, by the wall clock", heads, job_rows(build))
