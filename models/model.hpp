@@ -74,7 +74,7 @@ class Model {
   }
 
   // Where an allocating request puts its node.
-  std::uint32_t place_for(const Request& request) const {
+  [[gnu::always_inline]] std::uint32_t place_for(const Request& request) const {
     const Sequence& list = lists_[request.list];
     switch (request.action) {
       case Action::push_back: return list.size();
@@ -86,10 +86,11 @@ class Model {
   }
 
   // Adopts the free node that the subject chose.
-  void allocate(const Request& request, Slot slot, std::uint32_t place, Watcher auto& watcher) {
+  [[gnu::always_inline]] void allocate(const Request& request, Slot slot, std::uint32_t place,
+                                       Watcher auto& watcher) {
     pool_.take(slot, {request.value, request.key});
     watcher.taken(slot);
-    if (kind_ != ModelKind::pool) link(request.list, place, slot, watcher);
+    if (request.action != Action::alloc) link(request.list, place, slot, watcher);
   }
 
   void replace_value(Slot slot, Word value) { pool_.set_value(slot, value); }
@@ -141,25 +142,26 @@ class Model {
     return static_cast<std::uint32_t>(std::find_if(list.begin(), list.end(), comes_later) - list.begin());
   }
 
-  void link(std::uint32_t list, std::uint32_t place, Slot slot, Watcher auto& watcher) {
+  [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot,
+                                   Watcher auto& watcher) {
     lists_[list].insert(place, slot);
     list_of_[slot] = static_cast<std::uint16_t>(list);
     watcher.entered(list, place);
   }
 
-  Slot unlink(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
+  [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
     const Slot slot = lists_[list][place];
     lists_[list].erase(place);
     watcher.left(list, place);
     return slot;
   }
 
-  void release(Slot slot, Watcher auto& watcher) {
+  [[gnu::always_inline]] void release(Slot slot, Watcher auto& watcher) {
     pool_.release(slot);
     watcher.released(slot);
   }
 
-  Slot remove_at(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
+  [[gnu::always_inline]] Slot remove_at(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
     const Slot slot = unlink(list, place, watcher);
     release(slot, watcher);
     return slot;

@@ -10,7 +10,7 @@ namespace listcheck::detail {
 // A vector of slots with room at both ends, so that an edit moves only the shorter side.
 class Sequence {
  public:
-  Sequence() : storage_(4 * kMargin, 0), begin_(2 * kMargin) {}
+  Sequence() : storage_(3 * kMargin, 0), room_(3 * kMargin), begin_(3 * kMargin / 2) {}
 
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -36,26 +36,28 @@ class Sequence {
     }
   }
 
-  void insert(std::uint32_t place, Slot slot) {
-    if (begin_ <= kMargin || begin_ + size_ + kMargin >= storage_.size()) [[unlikely]]
+  [[gnu::always_inline]] void insert(std::uint32_t place, Slot slot) {
+    if (begin_ <= kMargin || begin_ + size_ + kMargin >= room_) [[unlikely]]
       recentre();
-    if (place <= size_ - place) {
+    if (place == 0) {
       --begin_;
-      if (place != 0) std::memmove(data(), data() + 1, place * sizeof(Slot));
     } else if (place != size_) {
-      std::memmove(data() + place + 1, data() + place, (size_ - place) * sizeof(Slot));
+      open_gap(place);
     }
     data()[place] = slot;
     ++size_;
   }
 
-  void erase(std::uint32_t place) {
+  [[gnu::always_inline]] void erase(std::uint32_t place) {
     --size_;
-    if (place <= size_ - place) {
-      if (place != 0) std::memmove(data() + 1, data(), place * sizeof(Slot));
+    if (place <= kMargin) {
+      // Always the same number of slots, from the margin if need be: a move of a known size has no branches.
+      move_margin(data() + place - kMargin + 1, data() + place - kMargin);
       ++begin_;
-    } else if (place != size_) {
-      std::memmove(data() + place, data() + place + 1, (size_ - place) * sizeof(Slot));
+    } else if (size_ - place <= kMargin) {
+      move_margin(data() + place, data() + place + 1);
+    } else {
+      close_gap(place);
     }
   }
 
@@ -69,19 +71,45 @@ class Sequence {
  private:
   static_assert(std::endian::native == std::endian::little, "place_of counts lanes from the low end");
   static constexpr std::uint32_t kLanes = 8;
-  static constexpr std::uint32_t kMargin = kLanes;
+  static constexpr std::uint32_t kMargin = 32;
 
   Slot* data() { return storage_.data() + begin_; }
+
+  static void move_margin(Slot* to, const Slot* from) {
+    Slot moved[kMargin];
+    std::memcpy(moved, from, sizeof moved);
+    std::memcpy(to, moved, sizeof moved);
+  }
+
+  void open_gap(std::uint32_t place) {
+    if (place <= size_ - place) {
+      --begin_;
+      std::memmove(data(), data() + 1, place * sizeof(Slot));
+    } else {
+      std::memmove(data() + place + 1, data() + place, (size_ - place) * sizeof(Slot));
+    }
+  }
+
+  void close_gap(std::uint32_t place) {
+    if (place <= size_ - place) {
+      std::memmove(data() + 1, data(), place * sizeof(Slot));
+      ++begin_;
+    } else {
+      std::memmove(data() + place, data() + place + 1, (size_ - place) * sizeof(Slot));
+    }
+  }
 
   // Storage only grows, so a search stops allocating once each list has been at its longest.
   [[gnu::noinline]] void recentre() {
     if (storage_.size() < 3 * size_ + 4 * kMargin) storage_.resize(4 * size_ + 4 * kMargin, 0);
-    const auto middle = static_cast<std::uint32_t>((storage_.size() - size_) / 2);
+    room_ = static_cast<std::uint32_t>(storage_.size());
+    const std::uint32_t middle = (room_ - size_) / 2;
     std::memmove(storage_.data() + middle, data(), size_ * sizeof(Slot));
     begin_ = middle;
   }
 
   boost::container::vector<Slot> storage_;
+  std::uint32_t room_;
   std::uint32_t begin_;
   std::uint32_t size_ = 0;
 };

@@ -16,7 +16,10 @@ Checker::Checker(Subject& subject, Reading reading)
       findings_(description_.skipped),
       expectation_(subject, reference_, reading != Reading::bulk),
       walk_(subject, reference_, findings_),
-      makers_(description_.capacity) {}
+      makers_(description_.capacity) {
+  for (const Operation& operation : description_.operations)
+    steppers_.push_back(stepper_for(operation.action, expectation_.is_bytewise()));
+}
 
 PropertySet Checker::start() {
   findings_.clear();
@@ -68,97 +71,6 @@ void Checker::learn_start() {
   expectation_.save_start();
 }
 
-StepVerdict Checker::run(const Step& step, std::uint32_t index) {
-  if (index >= names_.size()) [[unlikely]]
-    names_.resize(2 * std::size_t{index} + 1024);
-  names_[index].slot = kNoSlot;
-  const Operation& operation = description_.operations[step.operation];
-  if (const Skip skip = prepare(step, index, operation); skip != Skip::none) [[unlikely]]
-    return {.skip = skip};
-
-  outcome_ = subject_.apply(call_);
-  if (!outcome_.broken.empty() && !take_outcome()) [[unlikely]]
-    return {findings_.broken(), Skip::none, false, request_.node};
-
-  reference_.free.just_released.clear();
-  Answer answer{request_.node, true};
-  if (call_.misuse) [[unlikely]] {
-    // Nothing may change, whatever it answers.
-  } else if (allocates(operation.action)) {
-    answer = follow_allocation(operation, index);
-  } else {
-    answer = reference_.model.apply(request_, expectation_);
-    if (operation.has_failed | operation.has_result) check_answer(operation, answer);
-    if (facts(operation.action).gives_node && !answer.refused)
-      names_[index] = {makers_[answer.node], answer.node};
-  }
-  if (description_.model == ModelKind::map) check_map_extras(answer);
-
-  if (is_lost_ || !is_met()) [[unlikely]]
-    check_slowly();
-  if (description_.watched.has(Property::assertion)) {
-    if (answer.node != kNoSlot && facts(operation.action).gives_node)
-      call_.node = reference_.nodes.handle(answer.node);
-    check_assertions(&call_, answer.refused);
-  }
-  return {findings_.broken(), Skip::none, answer.refused, answer.node};
-}
-
-[[gnu::always_inline]] inline Skip Checker::prepare(const Step& step, std::uint32_t index,
-                                                    const Operation& operation) {
-  const Action action = operation.action;
-  request_ = {action, kNoSlot, step.list, step.from, step.value, step.key};
-  call_.misuse = false;
-  present_ = kNoSlot;
-  if (names_node(action)) {
-    if (const Skip skip = prepare_node(step, index, operation); skip != Skip::none) return skip;
-  } else if (takes(action, Variable::key)) {
-    request_.list = subject_.bucket(step.key);
-  } else if (action == Action::splice && step.from == step.list) {
-    return Skip::same_list;
-  }
-  if (allocates(action) && (action == Action::map_insert || description_.free >= FreeKind::caller)) {
-    if (const Skip skip = prepare_allocation(step); skip != Skip::none) return skip;
-  }
-  call_.operation = step.operation;
-  call_.action = action;
-  call_.list = request_.list;
-  call_.from = request_.from;
-  call_.noise = step.noise;
-  call_.live = model().pool().live();
-  call_.length = model().length(request_.list);
-  call_.value = step.value;
-  call_.key = step.key;
-  return !operation.has_requires || subject_.admits(call_) ? Skip::none : Skip::required;
-}
-
-[[gnu::always_inline]] inline Skip Checker::prepare_node(const Step& step, std::uint32_t index,
-                                                         const Operation& operation) {
-  const bool is_null = step.node == kNullNode;
-  if (!is_null) {
-    const Name name = step.node < index ? names_[step.node] : Name{};
-    if (name.slot == kNoSlot) return Skip::no_node;
-    if (makers_[name.slot] != name.maker) return Skip::slot_reused;
-    request_.node = name.slot;
-  }
-  const std::uint32_t own_list = is_null ? 0 : model().list_of(request_.node);
-  if (request_.list == kOwnList) request_.list = own_list;
-  if (request_.from == kOwnList) request_.from = own_list;
-  const std::uint32_t claimed_list = takes(operation.action, Variable::from) ? request_.from : request_.list;
-
-  if (is_null || !model().pool().is_live(request_.node) || claimed_list != own_list) [[unlikely]] {
-    const auto [misuse, skip] = is_null ? std::pair(Misuse::null, Skip::null_node)
-                                : !model().pool().is_live(request_.node)
-                                    ? std::pair(Misuse::free_node, Skip::free_node)
-                                    : std::pair(Misuse::wrong_list, Skip::wrong_list);
-    if (!operation.survives(misuse)) return skip;
-    call_.misuse = true;
-  }
-  const Word handle = is_null ? reference_.nodes.null(claimed_list) : reference_.nodes.handle(request_.node);
-  (takes(operation.action, Variable::at) ? call_.at : call_.node) = handle;
-  return Skip::none;
-}
-
 Skip Checker::prepare_allocation(const Step& step) {
   const Pool& pool = model().pool();
   present_ = request_.action == Action::map_insert ? model().find_key(request_.list, step.key) : kNoSlot;
@@ -180,36 +92,11 @@ bool Checker::take_outcome() {
   return (outcome_.broken & PropertySet{Property::crash, Property::termination}).empty();
 }
 
-[[gnu::always_inline]] inline Answer Checker::follow_allocation(const Operation& operation,
-                                                                std::uint32_t index) {
-  if (present_ != kNoSlot) {
-    const Answer answer = follow_duplicate(operation);
-    if (!answer.refused) names_[index] = {makers_[present_], present_};
-    return answer;
-  }
-  if (model().pool().full() || (operation.has_failed && outcome_.failed)) return follow_refusal(operation);
-
-  const Slot slot = new_node(operation);
-  if (slot == kNoSlot) [[unlikely]]
-    return {};
-  if (description_.reuse != Reuse::any && keeps_free_order(description_)) {
-    if (const Slot due = reference_.free.due(slot); due != slot) {
-      findings_.add(Property::ownership, std::nullopt, [&] {
-        return fmt::format("it took node {}, but for {} reuse should take node {}",
-                           reference_.nodes.label(slot), description_.reuse == Reuse::lifo ? "lifo" : "fifo",
-                           reference_.nodes.label(due));
-      });
-    }
-  }
-  if (description_.value_from_subject && description_.has(Field::value))
-    request_.value = subject_.read(Field::value, slot);
-  const std::uint32_t place = operation.action == Action::map_insert
-                                  ? guess_place_in_bucket(subject_, reference_, request_.list, slot)
-                                  : model().place_for(request_);
-  reference_.model.allocate(request_, slot, place, expectation_);
-  makers_[slot] = index;
-  names_[index] = {index, slot};
-  return {slot};
+void Checker::report_reuse(Slot taken, Slot due) {
+  findings_.add(Property::ownership, std::nullopt, [&] {
+    return fmt::format("it took node {}, but for {} reuse should take node {}", reference_.nodes.label(taken),
+                       description_.reuse == Reuse::lifo ? "lifo" : "fifo", reference_.nodes.label(due));
+  });
 }
 
 Answer Checker::follow_duplicate(const Operation& operation) {
@@ -243,16 +130,6 @@ Answer Checker::follow_refusal(const Operation& operation) {
     });
   }
   return {.refused = true};
-}
-
-// The node that a successful allocation took, or kNoSlot when the model can take none.
-[[gnu::always_inline]] inline Slot Checker::new_node(const Operation& operation) {
-  if (operation.has_result && description_.free < FreeKind::caller) {
-    const Slot slot = reference_.nodes.slot_of(outcome_.result);
-    if (slot != kNoSlot && !model().pool().is_live(slot)) [[likely]]
-      return slot;
-  }
-  return doubtful_new_node(operation);
 }
 
 Slot Checker::doubtful_new_node(const Operation& operation) {
@@ -340,15 +217,6 @@ void Checker::check_map_extras(Answer answer) {
     }
   }
   if (action == Action::map_iterate) walk_.check_visits();
-}
-
-[[gnu::always_inline]] inline bool Checker::is_met() {
-  if (reading_ == Reading::walk) [[unlikely]]
-    return false;
-  *is_reading_ = true;
-  const bool met = expectation_.is_met();
-  *is_reading_ = false;
-  return met;
 }
 
 void Checker::check_slowly() {

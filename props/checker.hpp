@@ -29,7 +29,9 @@ class Checker final : private Census {
   // Begins a trace, and gives what init broke.
   PropertySet start();
   // `index` is the step's place in its trace. One that was skipped may be used again.
-  StepVerdict run(const Step& step, std::uint32_t index);
+  StepVerdict run(const Step& step, std::uint32_t index) {
+    return steppers_[step.operation](*this, step, index);
+  }
 
   Subject& subject() const { return subject_; }
   const Reference& reference() const { return reference_; }
@@ -57,19 +59,42 @@ class Checker final : private Census {
   bool is_live(Slot slot) const override { return model().pool().is_live(slot); }
 
   void learn_start();
+
+  using Stepper = StepVerdict (*)(Checker&, const Step&, std::uint32_t index);
+  static Stepper stepper_for(Action action, bool is_bytewise);
+  template <Action A, bool kBytewise>
+  static StepVerdict step_as(Checker& checker, const Step& step, std::uint32_t index) {
+    return checker.run_as<A, kBytewise>(step, index);
+  }
+  template <Action A, bool kBytewise>
+  StepVerdict run_as(const Step& step, std::uint32_t index);
+  template <Action A>
+  Request request_as() const;
+
+  template <Action A>
   Skip prepare(const Step& step, std::uint32_t index, const Operation& operation);
+  template <Action A>
   Skip prepare_node(const Step& step, std::uint32_t index, const Operation& operation);
   Skip prepare_allocation(const Step& step);
   bool take_outcome();
 
+  template <Action A, bool kBytewise>
   Answer follow_allocation(const Operation& operation, std::uint32_t index);
+  void report_reuse(Slot taken, Slot due);
   Answer follow_duplicate(const Operation& operation);
   Answer follow_refusal(const Operation& operation);
   Slot new_node(const Operation& operation);
   Slot doubtful_new_node(const Operation& operation);
   void check_answer(const Operation& operation, Answer answer);
   void check_map_extras(Answer answer);
-  bool is_met();
+  [[gnu::always_inline]] bool is_met() {
+    if (reading_ == Reading::walk) [[unlikely]]
+      return false;
+    *is_reading_ = true;
+    const bool met = expectation_.is_met();
+    *is_reading_ = false;
+    return met;
+  }
   void check_slowly();
   void check_assertions(const Call* call, bool refused);
 
@@ -81,6 +106,7 @@ class Checker final : private Census {
   Expectation expectation_;
   Walk walk_;
 
+  std::vector<Stepper> steppers_;  // by operation
   std::vector<Name> names_;
   std::vector<std::uint32_t> makers_;
   std::optional<std::uint32_t> handles_version_;

@@ -26,6 +26,64 @@ std::optional<Property> sole_user(Field field, const Description& subject) {
 
 }  // namespace
 
+template <bool kBytewise>
+[[gnu::always_inline]] inline void Expectation::join_free(std::uint32_t place) {
+  if (description_.free != FreeKind::list) return;
+  join<kBytewise>(reference_.free.nodes, place,
+                  {description_.free_link(), Field::free_prev, Field::free_head, Field::free_tail}, 0,
+                  reference_.free.null);
+}
+
+template <bool kBytewise>
+[[gnu::always_inline]] inline void Expectation::expect_free_member(std::uint32_t place) {
+  const Slot slot = reference_.free.nodes[place];
+  if (description_.free == FreeKind::stack) {
+    expect<kBytewise>(Field::free_entry, place, reference_.nodes.handle(slot));
+    care<kBytewise>(Field::free_entry, place, true);
+  } else {
+    care<kBytewise>(description_.free_link(), slot, true);
+    care<kBytewise>(Field::free_prev, slot, true);
+  }
+}
+
+template <bool kBytewise>
+[[gnu::always_inline]] inline void Expectation::expect_free_extras() {
+  expect<kBytewise>(Field::free_size, 0, reference_.free.nodes.size());
+  if (description_.allow_stale_tail) care<kBytewise>(Field::free_tail, 0, !reference_.free.nodes.empty());
+}
+
+template <bool kBytewise>
+[[gnu::always_inline]] inline void Expectation::enter_free_order(std::uint32_t place, Slot slot) {
+  Sequence& nodes = reference_.free.nodes;
+  nodes.insert(place, slot);
+  const std::uint32_t moved_end = description_.free == FreeKind::stack ? nodes.size() : place + 1;
+  for (std::uint32_t moved = place; moved < moved_end; ++moved) expect_free_member<kBytewise>(moved);
+  join_free<kBytewise>(place);
+  join_free<kBytewise>(place + 1);
+  expect_free_extras<kBytewise>();
+}
+
+template <bool kBytewise>
+void Expectation::leave_free_order(Slot slot) {
+  Sequence& nodes = reference_.free.nodes;
+  const std::uint32_t place = nodes.back() == slot    ? nodes.size() - 1
+                              : nodes.front() == slot ? 0
+                                                      : nodes.place_of(slot);
+  nodes.erase(place);
+  if (description_.free == FreeKind::stack) {
+    for (std::uint32_t moved = place; moved < nodes.size(); ++moved) expect_free_member<kBytewise>(moved);
+    care<kBytewise>(Field::free_entry, nodes.size(), false);
+  } else {
+    care<kBytewise>(description_.free_link(), slot, false);
+    care<kBytewise>(Field::free_prev, slot, false);
+    join_free<kBytewise>(place);
+  }
+  expect_free_extras<kBytewise>();
+}
+
+template void Expectation::leave_free_order<false>(Slot);
+template void Expectation::leave_free_order<true>(Slot);
+
 Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
     : subject_(subject),
       description_(subject.description()),
@@ -37,9 +95,8 @@ Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
                        description_.allow_stale_tail),
       keeps_free_order_(keeps_free_order(description_)),
       is_unplaced_(description_.capacity) {
-  lay_out();
   view_.careful = careful;
-  view_.sparse = !description_.native || (!careful && chunk_count_ > kMostDenseChunks);
+  lay_out();
 }
 
 void Expectation::lay_out() {
@@ -49,6 +106,11 @@ void Expectation::lay_out() {
     chunk_count_ +=
         (description_.cells_of(static_cast<Field>(index)) * width + kChunkBytes - 1) / kChunkBytes;
   }
+  chunk_count_ = (chunk_count_ + kChunksPerStride - 1) / kChunksPerStride * kChunksPerStride;
+  view_.sparse = !description_.native || (!view_.careful && chunk_count_ > kMostDenseChunks);
+  is_bytewise_ =
+      !view_.sparse && *std::max_element(description_.widths.begin(), description_.widths.end()) <= 1;
+
   // As wide as the links, so that the branch on width goes one way in join.
   const Place spare{chunk_count_ * kChunkBytes, 0, std::max(view_.column(Field::next).width, 1U)};
   for (std::size_t index = 0; index < kFieldCount; ++index) {
@@ -58,7 +120,10 @@ void Expectation::lay_out() {
     places_[index] = is_compared ? Place{column.offset, column.width, column.width} : spare;
   }
 
-  const std::size_t block = chunk_count_ + 1;
+  // Bytewise, a stride is always 1.
+  const std::uint32_t spare_bytes = is_bytewise_ ? std::max(description_.capacity, description_.lists) : 0;
+  block_chunks_ = chunk_count_ + spare_bytes / kChunkBytes + 1;
+  const std::size_t block = block_chunks_;
   storage_.resize(3 * block);
   view_.cells = reinterpret_cast<std::uint8_t*>(storage_.data());
   expected_ = view_.cells + block * kChunkBytes;
@@ -79,7 +144,7 @@ void Expectation::rebuild() {
   for (std::uint32_t index = 0; index < description_.capacity; ++index) {
     const auto slot = static_cast<Slot>(index);
     care(Field::used, slot, true);
-    model_.pool().is_live(slot) ? expect_live(slot) : expect_free(slot);
+    model_.pool().is_live(slot) ? expect_live(slot) : care_for_live_fields(slot, false);
   }
   for (std::uint32_t list = 0; has_lists_ && list < description_.lists; ++list) {
     for (std::uint32_t place = 0; place <= model_.length(list); ++place) join(list, place);
@@ -103,13 +168,13 @@ void Expectation::rebuild() {
 }
 
 void Expectation::save_start() {
-  start_.assign(storage_.begin() + chunk_count_ + 1, storage_.end());
+  start_.assign(storage_.begin() + block_chunks_, storage_.end());
   free_at_start_ = reference_.free;
   view_.stale = true;
 }
 
 void Expectation::restore_start() {
-  std::copy(start_.begin(), start_.end(), storage_.begin() + chunk_count_ + 1);
+  std::copy(start_.begin(), start_.end(), storage_.begin() + block_chunks_);
   if (keeps_free_order_) reference_.free = free_at_start_;
   lost_track_ = false;
   doubts_ = all_changed_ = true;
@@ -146,55 +211,7 @@ void Expectation::expect_list_extras(std::uint32_t list, std::uint32_t place) {
   if (nodes.size() < description_.capacity) care(Field::entry, base + nodes.size(), false);
 }
 
-void Expectation::join_free(std::uint32_t place) {
-  if (description_.free != FreeKind::list) return;
-  join(reference_.free.nodes, place,
-       {description_.free_link(), Field::free_prev, Field::free_head, Field::free_tail}, 0,
-       reference_.free.null);
-}
-
-void Expectation::expect_free_member(std::uint32_t place) {
-  const Slot slot = reference_.free.nodes[place];
-  if (description_.free == FreeKind::stack) {
-    expect(Field::free_entry, place, reference_.nodes.handle(slot));
-    care(Field::free_entry, place, true);
-  } else {
-    care(description_.free_link(), slot, true);
-    care(Field::free_prev, slot, true);
-  }
-}
-
-void Expectation::expect_free_extras() {
-  if (compares(Field::free_size)) expect(Field::free_size, 0, reference_.free.nodes.size());
-  if (description_.allow_stale_tail) care(Field::free_tail, 0, !reference_.free.nodes.empty());
-}
-
-void Expectation::enter_free_order(std::uint32_t place, Slot slot) {
-  Sequence& nodes = reference_.free.nodes;
-  nodes.insert(place, slot);
-  const std::uint32_t moved_end = description_.free == FreeKind::stack ? nodes.size() : place + 1;
-  for (std::uint32_t moved = place; moved < moved_end; ++moved) expect_free_member(moved);
-  join_free(place);
-  join_free(place + 1);
-}
-
-void Expectation::leave_free_order(Slot slot) {
-  Sequence& nodes = reference_.free.nodes;
-  const std::uint32_t place = nodes.back() == slot ? nodes.size() - 1 : nodes.place_of(slot);
-  nodes.erase(place);
-  if (description_.free == FreeKind::stack) {
-    for (std::uint32_t moved = place; moved < nodes.size(); ++moved) expect_free_member(moved);
-    care(Field::free_entry, nodes.size(), false);
-  } else {
-    care(description_.free_link(), slot, false);
-    care(Field::free_prev, slot, false);
-    join_free(place);
-  }
-  expect_free_extras();
-}
-
-// Guesses that the freed nodes stand together at one end of the free order. Several are read in the subject's
-// order.
+// Guesses that the freed nodes stand together at one end of the free order.
 void Expectation::place_released() {
   const FreeOrder& free = reference_.free;
   const bool is_stack = description_.free == FreeKind::stack;
@@ -203,12 +220,16 @@ void Expectation::place_released() {
           ? free.returns_to_back(description_.reuse)
           : is_stack || (!free.nodes.empty() &&
                          subject_.read(Field::free_head, 0) == reference_.nodes.handle(free.nodes.front()));
-  std::uint32_t place = at_back ? free.nodes.size() : 0;
-  if (free.just_released.size() == 1) {
-    enter_free_order(place, free.just_released.front());
-    return expect_free_extras();
-  }
+  const std::uint32_t place = at_back ? free.nodes.size() : 0;
+  if (free.just_released.size() != 1) return place_several(place);
+  const Slot slot = free.just_released.front();
+  is_bytewise_ ? enter_free_order<true>(place, slot) : enter_free_order<false>(place, slot);
+}
 
+// They are read in the subject's order.
+void Expectation::place_several(std::uint32_t place) {
+  const FreeOrder& free = reference_.free;
+  const bool is_stack = description_.free == FreeKind::stack;
   const std::uint32_t end = place + static_cast<std::uint32_t>(free.just_released.size());
   const bool can_read = !is_stack || subject_.read(Field::free_size, 0) >= end;
   for (const Slot slot : free.just_released) is_unplaced_[slot] = true;
@@ -223,7 +244,6 @@ void Expectation::place_released() {
   }
   for (const Slot slot : free.just_released) is_unplaced_[slot] = false;
   if (place != end) doubts_ = lost_track_ = true;
-  expect_free_extras();
 }
 
 }  // namespace listcheck::detail

@@ -22,7 +22,7 @@ class Expectation {
   void restore_start();
 
   // Reads the subject, and compares.
-  bool is_met() {
+  [[gnu::always_inline]] bool is_met() {
     if (!reference_.free.just_released.empty()) place_released();
     subject_.observe(view_);
     if (view_.sparse | doubts_) [[unlikely]]
@@ -30,31 +30,40 @@ class Expectation {
     return comparer_.all(blocks_, chunk_count_);
   }
 
-  void taken(Slot slot) {
-    if (keeps_free_order_) leave_free_order(slot);
-    expect_live(slot);
-  }
+  // Whether every cell is a byte and all are compared at each step, so that Watch<true> may be used.
+  bool is_bytewise() const { return is_bytewise_; }
 
-  void released(Slot slot) {
-    expect_free(slot);
-    if (keeps_free_order_) reference_.free.just_released.push_back(slot);
-  }
+  // What the model tells of its edits.
+  template <bool kBytewise>
+  struct Watch {
+    [[gnu::always_inline]] void taken(Slot slot) {
+      if (self.keeps_free_order_) self.leave_free_order<kBytewise>(slot);
+      self.expect_live<kBytewise>(slot);
+    }
 
-  void entered(std::uint32_t list, std::uint32_t place) {
-    join(list, place);
-    join(list, place + 1);
-    if (has_list_extras_) expect_list_extras(list, place);
-  }
+    [[gnu::always_inline]] void released(Slot slot) {
+      self.care_for_live_fields<kBytewise>(slot, false);
+      if (self.keeps_free_order_) self.reference_.free.just_released.push_back(slot);
+    }
 
-  void left(std::uint32_t list, std::uint32_t place) {
-    join(list, place);
-    if (has_list_extras_) expect_list_extras(list, place);
-  }
+    [[gnu::always_inline]] void entered(std::uint32_t list, std::uint32_t place) {
+      self.join<kBytewise>(list, place);
+      self.join<kBytewise>(list, place + 1);
+      if (self.has_list_extras_) self.expect_list_extras(list, place);
+    }
+
+    [[gnu::always_inline]] void left(std::uint32_t list, std::uint32_t place) {
+      self.join<kBytewise>(list, place);
+      if (self.has_list_extras_) self.expect_list_extras(list, place);
+    }
+
+    Expectation& self;
+  };
 
   void value_changed(Slot slot) { expect(Field::value, slot, model_.pool()[slot].value); }
 
  private:
-  // A field that is not compared has stride 0 and lies in a spare chunk, so that writing to it needs no
+  // A field that is not compared has stride 0 and lies in spare chunks, so that writing to it needs no
   // branch.
   struct Place {
     std::uint32_t offset = 0;
@@ -71,62 +80,86 @@ class Expectation {
   const Place& place_of(Field field) const { return places_[static_cast<std::size_t>(field)]; }
   bool compares(Field field) const { return place_of(field).stride != 0; }
 
-  [[gnu::always_inline]] void store(std::uint8_t* block, Field field, std::uint32_t index, Word word) {
-    const Place& place = place_of(field);
-    const std::uint32_t offset = place.offset + index * place.stride;
-    store_cell(block + offset, place.width, word);
-    if (view_.sparse) view_.mark(offset);
+  template <bool kBytewise>
+  [[gnu::always_inline]] void store(std::uint8_t* block, const Place& place, std::uint32_t index, Word word) {
+    if constexpr (kBytewise) {
+      block[place.offset + index] = static_cast<std::uint8_t>(word);
+    } else {
+      const std::uint32_t offset = place.offset + index * place.stride;
+      store_cell(block + offset, place.width, word);
+      if (view_.sparse) view_.mark(offset);
+    }
   }
+  template <bool kBytewise = false>
   [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
-    store(expected_, field, index, word);
+    if (kBytewise || compares(field)) store<kBytewise>(expected_, place_of(field), index, word);
   }
+  template <bool kBytewise = false>
   [[gnu::always_inline]] void care(Field field, std::uint32_t index, bool on) {
-    if (compares(field)) store(care_, field, index, on ? ~Word{0} : 0);
+    if (kBytewise || compares(field)) store<kBytewise>(care_, place_of(field), index, on ? ~Word{0} : 0);
   }
 
+  template <bool kBytewise = false>
   [[gnu::always_inline]] void care_for_live_fields(Slot slot, bool is_live) {
-    care(Field::next, slot, is_live && has_lists_);
-    care(Field::prev, slot, is_live && has_lists_);
-    care(Field::value, slot, is_live);
-    care(Field::key, slot, is_live);
-    if (compares(Field::used)) expect(Field::used, slot, is_live);
-    if (compares(Field::live_count)) expect(Field::live_count, 0, model_.pool().live());
+    const bool is_linked = is_live && has_lists_;
+    care<kBytewise>(Field::next, slot, is_linked);
+    care<kBytewise>(Field::prev, slot, is_linked);
+    care<kBytewise>(Field::value, slot, is_live);
+    care<kBytewise>(Field::key, slot, is_live);
+    expect<kBytewise>(Field::used, slot, is_live);
+    expect<kBytewise>(Field::live_count, 0, model_.pool().live());
   }
 
-  void expect_live(Slot slot) {
-    care_for_live_fields(slot, true);
-    if (compares(Field::value)) expect(Field::value, slot, model_.pool()[slot].value);
-    if (compares(Field::key)) expect(Field::key, slot, model_.pool()[slot].key);
+  template <bool kBytewise = false>
+  [[gnu::always_inline]] void expect_live(Slot slot) {
+    const Pool::Contents contents = model_.pool()[slot];
+    care_for_live_fields<kBytewise>(slot, true);
+    expect<kBytewise>(Field::value, slot, contents.value);
+    expect<kBytewise>(Field::key, slot, contents.key);
   }
 
-  void expect_free(Slot slot) { care_for_live_fields(slot, false); }
+  // Whether a node has a neighbour is a coin toss, which a branch would often lose.
+  template <class T>
+  [[gnu::always_inline]] static T choose(bool condition, T chosen, T otherwise) {
+    return otherwise ^ ((chosen ^ otherwise) & (T{0} - T{condition}));
+  }
 
   // The two links across the gap before `place`, as if the sequence were linear.
+  template <bool kBytewise>
   [[gnu::always_inline]] void join(const Sequence& nodes, std::uint32_t place, LinkFields fields,
                                    std::uint32_t root, Word null) {
     const bool has_left = place != 0;
     const bool has_right = place != nodes.size();
-    const Slot left = nodes[std::ptrdiff_t{place} - 1];
-    const Slot right = nodes[place];
-    const Word left_handle = reference_.nodes.handle(left);
-    const Word right_handle = reference_.nodes.handle(right);
-    expect(has_left ? fields.next : fields.head, has_left ? left : root, has_right ? right_handle : null);
-    expect(has_right ? fields.prev : fields.tail, has_right ? right : root, has_left ? left_handle : null);
+    const std::uint32_t left = nodes[std::ptrdiff_t{place} - 1];
+    const std::uint32_t right = nodes[place];
+    const Word left_handle = choose(has_left, reference_.nodes.handle(left), null);
+    const Word right_handle = choose(has_right, reference_.nodes.handle(right), null);
+    const Place& forward = place_of(has_left ? fields.next : fields.head);
+    const Place& backward = place_of(has_right ? fields.prev : fields.tail);
+    store<kBytewise>(expected_, forward, choose(has_left, left, root), right_handle);
+    store<kBytewise>(expected_, backward, choose(has_right, right, root), left_handle);
   }
 
+  template <bool kBytewise = false>
   [[gnu::always_inline]] void join(std::uint32_t list, std::uint32_t place) {
-    join(model_.list(list), place, {Field::next, Field::prev, Field::head, Field::tail}, list,
-         reference_.nodes.null(list));
+    join<kBytewise>(model_.list(list), place, {Field::next, Field::prev, Field::head, Field::tail}, list,
+                    reference_.nodes.null(list));
   }
 
   void lay_out();
   void expect_list_extras(std::uint32_t list, std::uint32_t place);
+  template <bool kBytewise = false>
   void join_free(std::uint32_t place);
+  template <bool kBytewise = false>
   void expect_free_member(std::uint32_t place);
+  template <bool kBytewise = false>
   void expect_free_extras();
+  template <bool kBytewise = false>
   void enter_free_order(std::uint32_t place, Slot slot);
+  template <bool kBytewise>
   void leave_free_order(Slot slot);
   void place_released();
+  void place_several(std::uint32_t place);
   bool is_met_in_marked_chunks();
 
   Subject& subject_;
@@ -139,9 +172,11 @@ class Expectation {
   std::uint8_t* expected_ = nullptr;
   std::uint8_t* care_ = nullptr;
   std::uint32_t chunk_count_ = 0;
+  std::uint32_t block_chunks_ = 0;  // with the spare ones
   Comparison blocks_{};
   Comparer comparer_;
 
+  bool is_bytewise_ = false;
   bool has_lists_;
   bool has_list_extras_;
   bool keeps_free_order_;

@@ -5,9 +5,21 @@
 #include <algorithm>
 
 namespace listcheck::detail {
+namespace {
+
+// Modulo 2^64, by Newton's method: an odd number is its own inverse to 3 bits, and each round doubles them.
+Word inverse_of(Word odd) {
+  Word inverse = odd;
+  for (int round = 0; round < 5; ++round) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+}  // namespace
 
 void NodeIndex::rebuild() {
   const std::vector<Word>& nodes = handles_->nodes;
+  nodes_ = nodes.data();
+  nulls_ = handles_->nulls.data();
   capacity_ = subject_->capacity;
   slots_.clear();
   stride_ = 0;
@@ -18,7 +30,11 @@ void NodeIndex::rebuild() {
   for (std::uint32_t slot = 1; slot < capacity_; ++slot) {
     if (nodes[slot] < nodes[slot - 1] || nodes[slot] - nodes[slot - 1] != stride_) stride_ = 0;
   }
-  if (stride_ != 0) return;
+  if (stride_ != 0) {
+    stride_twos_ = std::countr_zero(stride_);
+    odd_inverse_ = inverse_of(stride_ >> stride_twos_);
+    return;
+  }
   std::vector<std::pair<Word, Slot>> pairs;
   for (std::uint32_t slot = 0; slot < capacity_; ++slot) pairs.emplace_back(nodes[slot], slot);
   slots_.insert(pairs.begin(), pairs.end());

@@ -16,15 +16,15 @@ class NodeIndex {
   // For a subject that makes its own nodes.
   void bind(Slot slot, Word handle);
 
-  Word handle(std::uint32_t slot) const { return handles_->nodes[slot]; }
-  Word null(std::uint32_t list) const { return handles_->nulls[list]; }
+  Word handle(std::uint32_t slot) const { return nodes_[slot]; }
+  Word null(std::uint32_t list) const { return nulls_[list]; }
 
   // kNoSlot for null, a reserved node or a wild handle.
   Slot slot_of(Word handle) const {
     if (stride_ == 0) return look_up(handle);
     const Word offset = handle - first_;
-    const Word slot = stride_ == 1 ? offset : offset / stride_;
-    return slot < capacity_ && slot * stride_ == offset ? static_cast<Slot>(slot) : kNoSlot;
+    const Word slot = std::rotr(offset * odd_inverse_, stride_twos_);
+    return slot < capacity_ ? static_cast<Slot>(slot) : kNoSlot;
   }
 
   bool is_reserved(Word handle) const;
@@ -39,8 +39,14 @@ class NodeIndex {
 
   const Description* subject_;
   Handles* handles_;
+  const Word* nodes_ = nullptr;  // into handles_, a load nearer
+  const Word* nulls_ = nullptr;
   Word first_ = 0;
   Word stride_ = 0;  // 0 when the handles are not evenly spaced
+  // To divide by the stride exactly, multiply by the first and rotate by the second. What is no multiple
+  // comes out larger than any quotient.
+  Word odd_inverse_ = 1;
+  int stride_twos_ = 0;
   std::uint32_t capacity_ = 0;
   boost::container::flat_map<Word, Slot> slots_;
 };

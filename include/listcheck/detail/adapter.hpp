@@ -63,7 +63,7 @@ class Adapted final : public NativeSubject {
 
   Outcome apply(const Call& call) override {
     Outcome outcome;
-    for_each_of<Action, kActionCount>([&]<Action A>() {
+    for_each_of<Action, kActionCount>([&]<Action A>() __attribute__((always_inline)) {
       if constexpr (T::template does<A>()) {
         if (call.action == A) perform<A>(call, outcome);
       }
@@ -86,11 +86,12 @@ class Adapted final : public NativeSubject {
   }
 
   void observe(View& view) override {
-    if (view.careful) return observe_as<Way::compared>(view);
+    if (view.careful) return observe_plainly<Way::compared>(view);
 #if defined(__x86_64__)
-    if (has_avx2_) return observe_with_avx2(view);
+    if (has_avx2_)
+      return view.sparse ? observe_with_avx2<Way::changes>(view) : observe_with_avx2<Way::all>(view);
 #endif
-    observe_in_bulk(view);
+    view.sparse ? observe_plainly<Way::changes>(view) : observe_plainly<Way::all>(view);
   }
 
   std::uint32_t bucket([[maybe_unused]] Word key) override {
@@ -245,51 +246,90 @@ class Adapted final : public NativeSubject {
     }
   }
 
+  template <Field F>
+  using CellOf = Unsigned<T::template width<F>()>;
+
+  template <Field F>
+  struct Reader {
+    [[gnu::always_inline]] CellOf<F> operator()(std::size_t index) const {
+      return to_cell<F>(
+          read_field<F>(adapter, index, is_node_field(F) ? self.node_at(adapter, index) : Handle{}));
+    }
+    const Adapted& self;
+    S& adapter;
+  };
+
+  template <Way W, Field F>
+  [[gnu::always_inline]] void observe_entries(View& view, S& adapter) {
+    constexpr Field kSize = F == Field::entry ? Field::size : Field::free_size;
+    const Reader<F> read{*this, adapter};
+    for (std::uint32_t list = 0; list < (F == Field::entry ? kShape.lists : 1); ++list) {
+      // No further than the subject's own size: a wrong one shows in its own cell.
+      const auto size =
+          static_cast<std::uint32_t>(std::min<Word>(Reader<kSize>{*this, adapter}(list), kShape.capacity));
+      const std::uint32_t first = list * kShape.capacity;
+      if constexpr (W == Way::all)
+        read_leading<CellOf<F>>(view.cells + view.column(F).offset, first, size, read);
+      if constexpr (W == Way::changes) read_few_changes<CellOf<F>>(view, F, first, size, read);
+      if constexpr (W == Way::compared) read_changes<CellOf<F>, false>(view, F, first, size, read);
+    }
+  }
+
   template <Way W, Field F>
   [[gnu::always_inline]] void observe_field(View& view, S& adapter) {
-    using CellType = Unsigned<T::template width<F>()>;
-    const auto cell = [&](std::uint32_t index) {
-      return to_cell<F>(read_field<F>(adapter, index, is_node_field(F) ? node_at(adapter, index) : Handle{}));
-    };
-    if constexpr (F == Field::entry || F == Field::free_entry) {
-      // No further than the subject's own size: a wrong one shows in its own cell.
-      for (std::uint32_t list = 0; list < (F == Field::entry ? kShape.lists : 1); ++list) {
-        constexpr Field kSize = F == Field::entry ? Field::size : Field::free_size;
-        const auto size = static_cast<std::uint32_t>(
-            std::min<Word>(to_cell<kSize>(read_field<kSize>(adapter, list, {})), kShape.capacity));
-        read_leading<CellType, W == Way::all>(view, F, list * kShape.capacity, size, cell);
-      }
-    } else {
-      constexpr std::uint32_t kCount = is_node_field(F)   ? kShape.capacity
-                                       : F <= Field::size ? kShape.lists
-                                                          : 1;
-      if constexpr (W == Way::all) read_all<CellType, kCount>(view.cells + view.column(F).offset, cell);
-      if constexpr (W == Way::changes) read_changes<CellType, kCount>(view, F, cell);
-      if constexpr (W == Way::compared) read_compared<CellType>(view, F, kCount, cell);
-    }
-    if constexpr (is_node_field(F)) {
-      for (std::uint32_t index = kShape.capacity; index < kShape.capacity + T::reserved_count(); ++index) {
-        const CellType held = to_cell<F>(read_field<F>(adapter, index, from_word(handles_.nodes[index])));
-        std::memcpy(view.cells + view.column(F).offset + index * sizeof held, &held, sizeof held);
+    constexpr std::uint32_t kCount = is_node_field(F) ? kShape.capacity : F <= Field::size ? kShape.lists : 1;
+    constexpr std::uint32_t kDone = W == Way::changes && is_node_field(F) ? kBatchedNodes : 0;
+    const Reader<F> read{*this, adapter};
+    std::uint8_t* column = view.cells + view.column(F).offset;
+    if constexpr (W == Way::all) read_blocks<CellOf<F>, kCount>(column, 0, kCount, read);
+    if constexpr (W == Way::changes) read_few_changes<CellOf<F>>(view, F, kDone, kCount - kDone, read);
+    if constexpr (W == Way::compared) read_changes<CellOf<F>, true>(view, F, 0, kCount, read);
+    if constexpr (is_node_field(F) && kHas<member::Reserved>) {
+      std::size_t index = kShape.capacity;
+      for (const auto node : adapter.reserved()) {
+        const CellOf<F> held = to_cell<F>(read_field<F>(adapter, index, from_word(handle_word(node))));
+        std::memcpy(column + index * sizeof held, &held, sizeof held);
         if constexpr (W == Way::changes) view.mark(view.column(F).offset + index * sizeof held);
+        ++index;
       }
+    }
+  }
+
+  static constexpr std::uint32_t kBatchedNodes = kShape.capacity / kNodesPerBatch * kNodesPerBatch;
+
+  [[gnu::always_inline]] void observe_batches(View& view, S& adapter) {
+    for (std::uint32_t first = 0; first < kBatchedNodes; first += kNodesPerBatch) {
+      for_each_of<Field, kFieldCount>([&]<Field F>() __attribute__((always_inline)) {
+        if constexpr (is_node_field(F) && T::template kReads<F>)
+          read_few_changes<CellOf<F>>(view, F, first, kNodesPerBatch, Reader<F>{*this, adapter});
+      });
     }
   }
 
   template <Way W>
   [[gnu::always_inline]] void observe_as(View& view) {
     S& adapter = *adapter_;
-    for_each_of<Field, kFieldCount>([&]<Field F>() {
-      if constexpr (T::template kReads<F>) observe_field<W, F>(view, adapter);
+    if constexpr (W == Way::changes) observe_batches(view, adapter);
+    for_each_of<Field, kFieldCount>([&]<Field F>() __attribute__((always_inline)) {
+      if constexpr (T::template kReads<F> && (F == Field::entry || F == Field::free_entry)) {
+        observe_entries<W, F>(view, adapter);
+      } else if constexpr (T::template kReads<F>) {
+        observe_field<W, F>(view, adapter);
+      }
     });
   }
 
-  [[gnu::always_inline]] void observe_in_bulk(View& view) {
-    view.sparse ? observe_as<Way::changes>(view) : observe_as<Way::all>(view);
+  // A function for each way, so that the short one does not pay for the others' registers.
+  template <Way W>
+  [[gnu::noinline]] void observe_plainly(View& view) {
+    observe_as<W>(view);
   }
 
 #if defined(__x86_64__)
-  [[gnu::target("avx2"), gnu::flatten]] void observe_with_avx2(View& view) { observe_in_bulk(view); }
+  template <Way W>
+  [[gnu::target("avx2"), gnu::noinline]] void observe_with_avx2(View& view) {
+    observe_as<W>(view);
+  }
   const bool has_avx2_ = __builtin_cpu_supports("avx2");
 #endif
 

@@ -6,6 +6,9 @@
 
 namespace listcheck::detail {
 
+// Nodes whose fields are all read before the next ones', so that an array of structs is fetched once.
+inline constexpr std::uint32_t kNodesPerBatch = 32;
+
 template <class CellType>
 [[gnu::always_inline]] inline CellType load_cell(const std::uint8_t* column, std::uint32_t index) {
   CellType cell;
@@ -14,60 +17,63 @@ template <class CellType>
 }
 
 // Blocks of one size, the last overlapping the one before, become plain vector moves with no scalar tail.
-template <class CellType, std::uint32_t kCount, class Read>
-[[gnu::always_inline]] inline void read_all(std::uint8_t* column, Read read) {
-  constexpr std::uint32_t kBlock = std::min<std::uint32_t>(kCount, kChunkBytes / sizeof(CellType));
-  const auto copy_block = [&](std::uint32_t first) {
+template <class CellType, std::uint32_t kMostPerBlock, class Read>
+[[gnu::always_inline]] inline void read_blocks(std::uint8_t* column, std::uint32_t first, std::uint32_t count,
+                                               Read read) {
+  constexpr std::uint32_t kBlock = std::min<std::uint32_t>(kMostPerBlock, kChunkBytes / sizeof(CellType));
+  const auto copy_block = [&](std::size_t start) __attribute__((always_inline)) {
     CellType block[kBlock];
-    for (std::uint32_t i = 0; i < kBlock; ++i) block[i] = read(first + i);
-    std::memcpy(column + first * sizeof(CellType), block, sizeof block);
+    for (std::uint32_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
+    std::memcpy(column + start * sizeof(CellType), block, sizeof block);
   };
-  for (std::uint32_t first = 0; first + kBlock <= kCount; first += kBlock) copy_block(first);
-  if constexpr (kCount % kBlock != 0) copy_block(kCount - kBlock);
+  const std::size_t last = std::size_t{first} + count - kBlock;
+  for (std::size_t start = first; start < last; start += kBlock) copy_block(start);
+  copy_block(last);
 }
 
-// Stores and marks only what differs, so that a large pool costs one pass of loads.
-template <class CellType, std::uint32_t kCount, class Read>
-[[gnu::always_inline]] inline void read_changes(View& view, Field field, Read read) {
-  constexpr std::uint32_t kBlock = std::min<std::uint32_t>(kCount, 32);
-  const std::uint8_t* column = view.cells + view.column(field).offset;
-  for (std::uint32_t start = 0; start < kCount; start += kBlock) {
-    const std::uint32_t first = std::min(start, kCount - kBlock);
-    CellType differences = 0;
-    for (std::uint32_t i = 0; i < kBlock; ++i)
-      differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
-    if (differences == 0) [[likely]]
-      continue;
-    for (std::uint32_t index = first; index < first + kBlock; ++index) {
-      const CellType cell = read(index);
-      if (cell != load_cell<CellType>(column, index)) view.set(field, index, cell);
-    }
-  }
-}
-
-// The `count` entries of an array that starts at cell `first`.
-template <class CellType, bool kDense, class Read>
-[[gnu::always_inline]] inline void read_leading(View& view, Field field, std::uint32_t first,
-                                                std::uint32_t count, Read read) {
-  std::uint8_t* __restrict column = view.cells + view.column(field).offset;
-  for (std::uint32_t index = first; index < first + count; ++index) {
-    const CellType cell = read(index);
-    if (!kDense && cell == load_cell<CellType>(column, index)) continue;
-    std::memcpy(column + std::size_t{index} * sizeof cell, &cell, sizeof cell);
-    if (!kDense && view.sparse) view.mark(view.column(field).offset + index * sizeof cell);
-  }
-}
-
-// Only the cells that are compared.
+// The `count` entries of an array that starts at cell `first`, and none beyond them.
 template <class CellType, class Read>
-[[gnu::always_inline]] inline void read_compared(View& view, Field field, std::uint32_t count, Read read) {
+[[gnu::always_inline]] inline void read_leading(std::uint8_t* column, std::uint32_t first,
+                                                std::uint32_t count, Read read) {
+  constexpr std::uint32_t kBlock = kChunkBytes / sizeof(CellType);
+  if (count >= kBlock) return read_blocks<CellType, kBlock>(column, first, count, read);
+  if (count >= 4) return read_blocks<CellType, 4>(column, first, count, read);
+  if (count != 0) read_blocks<CellType, 1>(column, first, count, read);
+}
+
+// Not zero if any of `kCount` cells differs from the view.
+template <class CellType, std::uint32_t kCount, class Read>
+[[gnu::always_inline]] inline CellType differences(const std::uint8_t* column, std::size_t first, Read read) {
+  CellType found = 0;
+  for (std::size_t i = 0; i < kCount; ++i) found |= read(first + i) ^ load_cell<CellType>(column, first + i);
+  return found;
+}
+
+// Stores and marks only what differs. With `kComparedOnly`, the other cells are not even read.
+template <class CellType, bool kComparedOnly, class Read>
+[[gnu::always_inline]] inline void read_changes(View& view, Field field, std::uint32_t first,
+                                                std::uint32_t count, Read read) {
   const std::uint8_t* column = view.cells + view.column(field).offset;
   const std::uint8_t* care = view.care + view.column(field).offset;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    if (care[std::size_t{index} * sizeof(CellType)] == 0) continue;
+  for (std::uint32_t index = first; index < first + count; ++index) {
+    if (kComparedOnly && care[std::size_t{index} * sizeof(CellType)] == 0) continue;
     const CellType cell = read(index);
-    if (cell != load_cell<CellType>(column, index)) view.set(field, index, cell);
+    if (cell != load_cell<CellType>(column, index)) [[unlikely]]
+      view.set(field, index, cell);
   }
+}
+
+// The same for all cells, passing quickly over the batches in which nothing differs.
+template <class CellType, class Read>
+[[gnu::always_inline]] inline void read_few_changes(View& view, Field field, std::uint32_t first,
+                                                    std::uint32_t count, Read read) {
+  const std::uint8_t* column = view.cells + view.column(field).offset;
+  const std::uint32_t end = first + count;
+  for (; first + kNodesPerBatch <= end; first += kNodesPerBatch) {
+    if (differences<CellType, kNodesPerBatch>(column, first, read) != 0) [[unlikely]]
+      read_changes<CellType, false>(view, field, first, kNodesPerBatch, read);
+  }
+  read_changes<CellType, false>(view, field, first, end - first, read);
 }
 
 }  // namespace listcheck::detail

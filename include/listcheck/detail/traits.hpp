@@ -9,13 +9,15 @@
 
 namespace listcheck::detail {
 
+template <class Enum, std::size_t... I>
+[[gnu::always_inline]] constexpr void for_each_in(auto visit, std::index_sequence<I...>) {
+  (visit.template operator()<static_cast<Enum>(I)>(), ...);
+}
+
 // Calls visit.template operator()<E>() for each of the first `Count` members of an enumeration.
 template <class Enum, std::size_t Count>
 [[gnu::always_inline]] constexpr void for_each_of(auto visit) {
-  [&]<std::size_t... I>(std::index_sequence<I...>) {
-    (visit.template operator()<static_cast<Enum>(I)>(), ...);
-  }
-  (std::make_index_sequence<Count>{});
+  for_each_in<Enum>(visit, std::make_index_sequence<Count>{});
 }
 
 template <std::size_t Bytes>
