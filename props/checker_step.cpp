@@ -1,5 +1,6 @@
 // The path that a step takes when all is well. It is written once, and compiled for each action, so that what
 // an action takes and does is settled before it runs.
+#include <new>
 #include <utility>
 
 #include "props/checker.hpp"
@@ -116,7 +117,8 @@ template <Action A, bool kBytewise>
   if (const Skip skip = prepare<A>(step, index, operation); skip != Skip::none) [[unlikely]]
     return {.skip = skip};
 
-  outcome_ = subject_.apply(call_);
+  // In place: a copy would load the narrow fields together, and wait for their stores to retire.
+  new (&outcome_) Outcome(subject_.apply(call_));
   if (!outcome_.broken.empty() && !take_outcome()) [[unlikely]]
     return {findings_.broken(), Skip::none, false, request_.node};
 

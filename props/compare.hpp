@@ -12,9 +12,6 @@ struct Comparison {
   const std::uint8_t* care;
 };
 
-// `all` takes a multiple of this many chunks.
-inline constexpr std::uint32_t kChunksPerStride = 2;
-
 // Whether `found` equals `expected` in every bit of `care`.
 struct Comparer {
   const char* name;

@@ -29,7 +29,7 @@ std::optional<Property> sole_user(Field field, const Description& subject) {
 template <bool kBytewise>
 [[gnu::always_inline]] inline void Expectation::join_free(std::uint32_t place) {
   if (description_.free != FreeKind::list) return;
-  join<kBytewise>(reference_.free.nodes, place,
+  join<kBytewise>(reference_.free.nodes, place, place,
                   {description_.free_link(), Field::free_prev, Field::free_head, Field::free_tail}, 0,
                   reference_.free.null);
 }
@@ -96,6 +96,7 @@ Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
       keeps_free_order_(keeps_free_order(description_)),
       is_unplaced_(description_.capacity) {
   view_.careful = careful;
+  view_.has_avx2 = comparer_.name == std::string_view("avx2");
   lay_out();
 }
 
@@ -106,10 +107,9 @@ void Expectation::lay_out() {
     chunk_count_ +=
         (description_.cells_of(static_cast<Field>(index)) * width + kChunkBytes - 1) / kChunkBytes;
   }
-  chunk_count_ = (chunk_count_ + kChunksPerStride - 1) / kChunksPerStride * kChunksPerStride;
-  view_.sparse = !description_.native || (!view_.careful && chunk_count_ > kMostDenseChunks);
+  is_sparse_ = !description_.native || (!view_.careful && chunk_count_ > kMostDenseChunks);
   is_bytewise_ =
-      !view_.sparse && *std::max_element(description_.widths.begin(), description_.widths.end()) <= 1;
+      !is_sparse_ && *std::max_element(description_.widths.begin(), description_.widths.end()) <= 1;
 
   // As wide as the links, so that the branch on width goes one way in join.
   const Place spare{chunk_count_ * kChunkBytes, 0, std::max(view_.column(Field::next).width, 1U)};
@@ -126,7 +126,7 @@ void Expectation::lay_out() {
   const std::size_t block = block_chunks_;
   storage_.resize(3 * block);
   view_.cells = reinterpret_cast<std::uint8_t*>(storage_.data());
-  expected_ = view_.cells + block * kChunkBytes;
+  view_.expected = expected_ = view_.cells + block * kChunkBytes;
   view_.care = care_ = expected_ + block * kChunkBytes;
   blocks_ = {view_.cells, expected_, care_};
   is_marked_.resize(block);
@@ -164,7 +164,7 @@ void Expectation::rebuild() {
   }
   reference_.free.just_released.clear();
   lost_track_ = false;
-  doubts_ = all_changed_ = true;
+  all_changed_ = true;
 }
 
 void Expectation::save_start() {
@@ -177,18 +177,18 @@ void Expectation::restore_start() {
   std::copy(start_.begin(), start_.end(), storage_.begin() + block_chunks_);
   if (keeps_free_order_) reference_.free = free_at_start_;
   lost_track_ = false;
-  doubts_ = all_changed_ = true;
+  all_changed_ = true;
 }
 
 bool Expectation::is_met_in_marked_chunks() {
-  const bool agrees = all_changed_ || !view_.sparse
-                          ? comparer_.all(blocks_, chunk_count_)
-                          : comparer_.some(blocks_, view_.marked, view_.marked_count);
+  subject_.observe(view_);
+  const bool agrees = all_changed_ ? comparer_.all(blocks_, chunk_count_)
+                                   : comparer_.some(blocks_, view_.marked, view_.marked_count);
   for (std::uint32_t i = 0; i < view_.marked_count; ++i) view_.is_marked[view_.marked[i]] = 0;
   view_.marked_count = 0;
   view_.stale = false;
   // The marks are gone, but a difference must not be forgotten with them.
-  all_changed_ = doubts_ = !agrees;
+  all_changed_ = !agrees;
   return agrees && !lost_track_;
 }
 
@@ -243,7 +243,7 @@ void Expectation::place_several(std::uint32_t place) {
     enter_free_order(place, slot);
   }
   for (const Slot slot : free.just_released) is_unplaced_[slot] = false;
-  if (place != end) doubts_ = lost_track_ = true;
+  if (place != end) lost_track_ = true;
 }
 
 }  // namespace listcheck::detail

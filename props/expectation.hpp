@@ -24,10 +24,8 @@ class Expectation {
   // Reads the subject, and compares.
   [[gnu::always_inline]] bool is_met() {
     if (!reference_.free.just_released.empty()) place_released();
-    subject_.observe(view_);
-    if (view_.sparse | doubts_) [[unlikely]]
-      return is_met_in_marked_chunks();
-    return comparer_.all(blocks_, chunk_count_);
+    if (is_sparse_) return is_met_in_marked_chunks();
+    return subject_.matches(view_) && !lost_track_;
   }
 
   // Whether every cell is a byte and all are compared at each step, so that Watch<true> may be used.
@@ -47,8 +45,7 @@ class Expectation {
     }
 
     [[gnu::always_inline]] void entered(std::uint32_t list, std::uint32_t place) {
-      self.join<kBytewise>(list, place);
-      self.join<kBytewise>(list, place + 1);
+      self.join_around<kBytewise>(list, place);
       if (self.has_list_extras_) self.expect_list_extras(list, place);
     }
 
@@ -70,8 +67,10 @@ class Expectation {
     std::uint32_t stride = 0;
     std::uint32_t width = 1;
   };
+  // A store of a plain byte may alias anything, so the compiler would load every pointer again after each.
+  enum class Byte : std::uint8_t {};
   struct alignas(kChunkBytes) Chunk {
-    std::uint8_t bytes[kChunkBytes];
+    Byte bytes[kChunkBytes];
   };
   struct LinkFields {
     Field next, prev, head, tail;
@@ -83,11 +82,11 @@ class Expectation {
   template <bool kBytewise>
   [[gnu::always_inline]] void store(std::uint8_t* block, const Place& place, std::uint32_t index, Word word) {
     if constexpr (kBytewise) {
-      block[place.offset + index] = static_cast<std::uint8_t>(word);
+      reinterpret_cast<Byte*>(block)[std::size_t{place.offset} + index] = static_cast<Byte>(word);
     } else {
       const std::uint32_t offset = place.offset + index * place.stride;
       store_cell(block + offset, place.width, word);
-      if (view_.sparse) view_.mark(offset);
+      if (is_sparse_) view_.mark(offset);
     }
   }
   template <bool kBytewise = false>
@@ -124,26 +123,41 @@ class Expectation {
     return otherwise ^ ((chosen ^ otherwise) & (T{0} - T{condition}));
   }
 
-  // The two links across the gap before `place`, as if the sequence were linear.
+  // The two links that lead into the stretch from `place` to `end`, which is empty or one node, as if the
+  // sequence were linear. Gives the handles on either side of it.
   template <bool kBytewise>
-  [[gnu::always_inline]] void join(const Sequence& nodes, std::uint32_t place, LinkFields fields,
-                                   std::uint32_t root, Word null) {
+  [[gnu::always_inline]] std::pair<Word, Word> join(const Sequence& nodes, std::uint32_t place,
+                                                    std::uint32_t end, LinkFields fields, std::uint32_t root,
+                                                    Word null) {
     const bool has_left = place != 0;
-    const bool has_right = place != nodes.size();
+    const bool has_right = end != nodes.size();
     const std::uint32_t left = nodes[std::ptrdiff_t{place} - 1];
-    const std::uint32_t right = nodes[place];
+    const std::uint32_t right = nodes[end];
     const Word left_handle = choose(has_left, reference_.nodes.handle(left), null);
     const Word right_handle = choose(has_right, reference_.nodes.handle(right), null);
-    const Place& forward = place_of(has_left ? fields.next : fields.head);
-    const Place& backward = place_of(has_right ? fields.prev : fields.tail);
-    store<kBytewise>(expected_, forward, choose(has_left, left, root), right_handle);
-    store<kBytewise>(expected_, backward, choose(has_right, right, root), left_handle);
+    const Word middle = reference_.nodes.handle(nodes[place]);
+    store<kBytewise>(expected_, place_of(has_left ? fields.next : fields.head), choose(has_left, left, root),
+                     end != place ? middle : right_handle);
+    store<kBytewise>(expected_, place_of(has_right ? fields.prev : fields.tail),
+                     choose(has_right, right, root), end != place ? middle : left_handle);
+    return {left_handle, right_handle};
   }
+
+  static constexpr LinkFields kListLinks{Field::next, Field::prev, Field::head, Field::tail};
 
   template <bool kBytewise = false>
   [[gnu::always_inline]] void join(std::uint32_t list, std::uint32_t place) {
-    join<kBytewise>(model_.list(list), place, {Field::next, Field::prev, Field::head, Field::tail}, list,
-                    reference_.nodes.null(list));
+    join<kBytewise>(model_.list(list), place, place, kListLinks, list, reference_.nodes.null(list));
+  }
+
+  template <bool kBytewise>
+  [[gnu::always_inline]] void join_around(std::uint32_t list, std::uint32_t place) {
+    const Sequence& nodes = model_.list(list);
+    const Slot slot = nodes[place];
+    const auto [left, right] =
+        join<kBytewise>(nodes, place, place + 1, kListLinks, list, reference_.nodes.null(list));
+    expect<kBytewise>(Field::prev, slot, left);
+    expect<kBytewise>(Field::next, slot, right);
   }
 
   void lay_out();
@@ -176,11 +190,11 @@ class Expectation {
   Comparison blocks_{};
   Comparer comparer_;
 
+  bool is_sparse_ = false;  // the subject is observed into the view, and only what changed is compared
   bool is_bytewise_ = false;
   bool has_lists_;
   bool has_list_extras_;
   bool keeps_free_order_;
-  bool doubts_ = false;  // one of the next two is set
   bool all_changed_ = false;
   bool lost_track_ = false;  // of the free order
 

@@ -4,17 +4,16 @@
 
 namespace listcheck::detail {
 
-// SplitMix64: the same numbers from a seed on every platform, which the standard distributions do not
-// promise.
+// Wyrand: one multiplication, and the same numbers from a seed on every platform, which the standard
+// distributions do not promise. Saved traces seed their noise with it, so it must never change.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
   std::uint64_t next() {
-    std::uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
+    state_ += 0xA0761D6478BD642F;
+    const auto product = static_cast<__uint128_t>(state_) * (state_ ^ 0xE7037ED1A0B428DB);
+    return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
   }
 
   // 0 to bound - 1; 0 when the bound is 0.

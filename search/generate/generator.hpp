@@ -20,7 +20,8 @@ class Generator {
     const std::uint64_t bits = random_.next();
     const std::size_t tendency =
         live == 0 ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
-    step = {.operation = tables_[tendency][bits >> 58]};
+    step = blank_;
+    step.operation = tables_[tendency][bits >> 58];
     const Operation& operation = operations_[step.operation];
     // A subject with nothing but insert_after, say, can only be skipped.
     if (live != 0 || !names_node(operation.action)) [[likely]]
@@ -44,6 +45,8 @@ class Generator {
   const Description& description_;
   const Operation* operations_;
   const Pool& pool_;
+  Step blank_;  // not a constant, which would be stored in pieces that straddle its fields and stall their
+                // loads
   Random random_{0};
   ArgumentPicker arguments_;
 

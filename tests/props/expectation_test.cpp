@@ -89,15 +89,15 @@ TEST(FastPath, AgreesWithTheWalkOnAPoolLargeEnoughToBeComparedInParts) {
 }
 
 TEST(Comparers, AllSeeEveryBitThatMattersAndNoOther) {
-  alignas(kChunkBytes) std::array<std::uint8_t, 6 * kChunkBytes> found{}, expected{}, care{};
+  alignas(kChunkBytes) std::array<std::uint8_t, 5 * kChunkBytes> found{}, expected{}, care{};
   const Comparison blocks{found.data(), expected.data(), care.data()};
   for (const Comparer& comparer : available_comparers()) {
     for (std::uint32_t offset = 0; offset < found.size(); ++offset) {
-      const std::uint32_t chunks[] = {offset / kChunkBytes, (offset / kChunkBytes + 1) % 6};
+      const std::uint32_t chunks[] = {offset / kChunkBytes, (offset / kChunkBytes + 1) % 5};
       found[offset] = 1 << offset % 8;
-      EXPECT_TRUE(comparer.all(blocks, 6));
+      EXPECT_TRUE(comparer.all(blocks, 5));
       care[offset] = 0xFF;
-      EXPECT_FALSE(comparer.all(blocks, 6));
+      EXPECT_FALSE(comparer.all(blocks, 5));
       EXPECT_FALSE(comparer.some(blocks, chunks, 2));
       EXPECT_TRUE(comparer.some(blocks, chunks + 1, 1));
       found[offset] = care[offset] = 0;

@@ -1,4 +1,4 @@
-// Copies one field of a native subject into its column of the view. `read(i)` gives cell i.
+// The loops that read one field of a native subject. `read(i)` gives cell i.
 #pragma once
 
 #include <algorithm>
@@ -10,70 +10,108 @@ namespace listcheck::detail {
 inline constexpr std::uint32_t kNodesPerBatch = 32;
 
 template <class CellType>
-[[gnu::always_inline]] inline CellType load_cell(const std::uint8_t* column, std::uint32_t index) {
+[[gnu::always_inline]] inline CellType load_cell(const std::uint8_t* column, std::size_t index) {
   CellType cell;
-  std::memcpy(&cell, column + std::size_t{index} * sizeof cell, sizeof cell);
+  std::memcpy(&cell, column + index * sizeof cell, sizeof cell);
   return cell;
 }
 
-// Blocks of one size, the last overlapping the one before, become plain vector moves with no scalar tail.
-template <class CellType, std::uint32_t kMostPerBlock, class Read>
-[[gnu::always_inline]] inline void read_blocks(std::uint8_t* column, std::uint32_t first, std::uint32_t count,
-                                               Read read) {
-  constexpr std::uint32_t kBlock = std::min<std::uint32_t>(kMostPerBlock, kChunkBytes / sizeof(CellType));
-  const auto copy_block = [&](std::size_t start) __attribute__((always_inline)) {
+// Gathers every bit in which a subject differs from what the view expects, in vectors of `kBytes`.
+template <std::size_t kBytes>
+class Differences {
+ public:
+  explicit Differences(const View& view) : view_(view) {}
+
+  // `count` is at least `kLeast`. Blocks of one size, the last overlapping the one before, leave no scalar
+  // tail.
+  template <class CellType, std::uint32_t kLeast, class Read>
+  [[gnu::always_inline]] void add(Field field, std::size_t first, std::size_t count, Read read) {
+    constexpr std::size_t kBlock = std::bit_floor(std::min<std::size_t>(kLeast, kBytes / sizeof(CellType)));
+    const std::size_t last = first + count - kBlock;
+    for (std::size_t start = first; start < last; start += kBlock)
+      add_block<CellType, kBlock>(field, start, read);
+    add_block<CellType, kBlock>(field, last, read);
+  }
+
+  // For a count that is only known now.
+  template <class CellType, class Read>
+  [[gnu::always_inline]] void add_any(Field field, std::size_t first, std::size_t count, Read read) {
+    if (count >= kBytes) return add<CellType, kBytes>(field, first, count, read);
+    if (count >= 4) return add<CellType, 4>(field, first, count, read);
+    if (count != 0) add<CellType, 1>(field, first, count, read);
+  }
+
+  // Without so much as reading the cells that are not compared.
+  template <class CellType, class Read>
+  [[gnu::always_inline]] void add_carefully(Field field, std::size_t first, std::size_t count, Read read) {
+    const std::uint8_t* care = view_.care + view_.column(field).offset;
+    const std::uint8_t* expected = view_.expected + view_.column(field).offset;
+    for (std::size_t index = first; index < first + count; ++index) {
+      if (care[index * sizeof(CellType)] != 0) word_ |= read(index) ^ load_cell<CellType>(expected, index);
+    }
+  }
+
+  [[gnu::always_inline]] bool are_none() const {
+    Word any = word_;
+    for (std::size_t lane = 0; lane < kBytes / sizeof any; ++lane) any |= vector_[lane];
+    return any == 0;
+  }
+
+ private:
+  typedef Word Vector __attribute__((vector_size(kBytes)));
+
+  template <class CellType, std::size_t kBlock, class Read>
+  [[gnu::always_inline]] void add_block(Field field, std::size_t start, Read read) {
     CellType block[kBlock];
-    for (std::uint32_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
-    std::memcpy(column + start * sizeof(CellType), block, sizeof block);
-  };
-  const std::size_t last = std::size_t{first} + count - kBlock;
-  for (std::size_t start = first; start < last; start += kBlock) copy_block(start);
-  copy_block(last);
-}
+    for (std::size_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
+    const std::size_t offset = view_.column(field).offset + start * sizeof(CellType);
+    if constexpr (sizeof block <= sizeof(Word)) {
+      gather<sizeof block>(word_, block, offset);
+    } else {
+      gather<sizeof block>(vector_, block, offset);
+    }
+  }
 
-// The `count` entries of an array that starts at cell `first`, and none beyond them.
+  template <std::size_t kSize, class Bits>
+  [[gnu::always_inline]] void gather(Bits& differences, const void* block, std::size_t offset) const {
+    Bits found{}, expected{}, care{};
+    std::memcpy(&found, block, kSize);
+    std::memcpy(&expected, view_.expected + offset, kSize);
+    std::memcpy(&care, view_.care + offset, kSize);
+    differences |= (found ^ expected) & care;
+  }
+
+  const View& view_;
+  Vector vector_{};
+  Word word_ = 0;
+};
+
+// Stores and marks the cells that differ from the view.
 template <class CellType, class Read>
-[[gnu::always_inline]] inline void read_leading(std::uint8_t* column, std::uint32_t first,
-                                                std::uint32_t count, Read read) {
-  constexpr std::uint32_t kBlock = kChunkBytes / sizeof(CellType);
-  if (count >= kBlock) return read_blocks<CellType, kBlock>(column, first, count, read);
-  if (count >= 4) return read_blocks<CellType, 4>(column, first, count, read);
-  if (count != 0) read_blocks<CellType, 1>(column, first, count, read);
-}
-
-// Not zero if any of `kCount` cells differs from the view.
-template <class CellType, std::uint32_t kCount, class Read>
-[[gnu::always_inline]] inline CellType differences(const std::uint8_t* column, std::size_t first, Read read) {
-  CellType found = 0;
-  for (std::size_t i = 0; i < kCount; ++i) found |= read(first + i) ^ load_cell<CellType>(column, first + i);
-  return found;
-}
-
-// Stores and marks only what differs. With `kComparedOnly`, the other cells are not even read.
-template <class CellType, bool kComparedOnly, class Read>
-[[gnu::always_inline]] inline void read_changes(View& view, Field field, std::uint32_t first,
-                                                std::uint32_t count, Read read) {
+[[gnu::always_inline]] inline void read_changes(View& view, Field field, std::size_t first, std::size_t count,
+                                                Read read) {
   const std::uint8_t* column = view.cells + view.column(field).offset;
-  const std::uint8_t* care = view.care + view.column(field).offset;
-  for (std::uint32_t index = first; index < first + count; ++index) {
-    if (kComparedOnly && care[std::size_t{index} * sizeof(CellType)] == 0) continue;
+  for (std::size_t index = first; index < first + count; ++index) {
     const CellType cell = read(index);
     if (cell != load_cell<CellType>(column, index)) [[unlikely]]
-      view.set(field, index, cell);
+      view.set(field, static_cast<std::uint32_t>(index), cell);
   }
 }
 
-// The same for all cells, passing quickly over the batches in which nothing differs.
+// The same, passing quickly over the batches in which nothing differs.
 template <class CellType, class Read>
-[[gnu::always_inline]] inline void read_few_changes(View& view, Field field, std::uint32_t first,
-                                                    std::uint32_t count, Read read) {
+[[gnu::always_inline]] inline void read_few_changes(View& view, Field field, std::size_t first,
+                                                    std::size_t count, Read read) {
   const std::uint8_t* column = view.cells + view.column(field).offset;
-  const std::uint32_t end = first + count;
+  const std::size_t end = first + count;
   for (; first + kNodesPerBatch <= end; first += kNodesPerBatch) {
-    if (differences<CellType, kNodesPerBatch>(column, first, read) != 0) [[unlikely]]
-      read_changes<CellType, false>(view, field, first, kNodesPerBatch, read);
+    CellType differences = 0;
+    for (std::size_t i = 0; i < kNodesPerBatch; ++i)
+      differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
+    if (differences != 0) [[unlikely]]
+      read_changes<CellType>(view, field, first, kNodesPerBatch, read);
   }
-  read_changes<CellType, false>(view, field, first, end - first, read);
+  read_changes<CellType>(view, field, first, end - first, read);
 }
 
 }  // namespace listcheck::detail

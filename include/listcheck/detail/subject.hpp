@@ -84,6 +84,9 @@ class Subject {
   // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
   virtual Word read(Field field, std::uint32_t index) = 0;
   virtual void observe(View& view) = 0;
+  // For a native subject that is small, or must be read carefully: whether it holds what the view expects.
+  // Comparing as it reads saves the copy.
+  virtual bool matches(const View&) { return false; }
 
   // Below Description::lists.
   virtual std::uint32_t bucket(Word /*key*/) { return 0; }

@@ -31,12 +31,15 @@ inline void store_cell(std::uint8_t* place, std::uint32_t width, Word word) {
 struct View {
   std::array<Column, kFieldCount> columns;
   std::uint8_t* cells = nullptr;
-  const std::uint8_t* care = nullptr;  // laid out like `cells`: not 0 where a cell is compared
+  // Both are laid out like `cells`. `care` is all ones where a cell is compared, and otherwise 0.
+  const std::uint8_t* expected = nullptr;
+  const std::uint8_t* care = nullptr;
 
-  bool sparse = false;   // only the marked chunks are compared, so whatever changes a cell marks it
+  bool has_avx2 = false;
   bool stale = true;     // holds nothing yet: read everything. The checker clears it
   bool careful = false;  // read only what `care` names: free nodes may be poisoned or gone
 
+  // Only the marked chunks are compared, so whatever changes a cell marks it.
   std::uint8_t* is_marked = nullptr;
   std::uint32_t* marked = nullptr;
   std::uint32_t marked_count = 0;
@@ -53,7 +56,7 @@ struct View {
   void set(Field field, std::uint32_t index, Word word) {
     const std::uint32_t offset = column(field).offset + index * column(field).width;
     store_cell(cells + offset, column(field).width, word);
-    if (sparse) mark(offset);
+    mark(offset);
   }
 };
 
