@@ -1,6 +1,7 @@
 #include "search/check.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include "search/contain/replayer.hpp"
 #include "search/minimise.hpp"
@@ -15,7 +16,10 @@ constexpr std::string_view kUnshrunk = "unshrunk";
 
 class Check {
  public:
-  Check(Sandbox& sandbox, const CheckOptions& options) : sandbox_(sandbox), options_(options) {}
+  Check(Sandbox& sandbox, const CheckOptions& options)
+      : sandbox_(sandbox), options_(options), hunt_(options.hunt) {
+    hunt_.is_hasty = sandbox.description().native;
+  }
 
   Result run() {
     if (options_.corpus != nullptr) replay_corpus(*options_.corpus);
@@ -47,11 +51,14 @@ class Check {
 
   void search() {
     const double started = now();
-    const Hunted hunted = hunt(sandbox_, options_.hunt);
+    const Hunted hunted = hunt(sandbox_, hunt_);
     result_.tally.add(hunted.tally);
     result_.seconds += now() - started;
     if (!hunted.caught || settle(*hunted.caught, true)) return;
 
+    // The call was only slow.
+    if (hunted.caught->broken.has(Property::termination) && std::exchange(hunt_.is_hasty, false))
+      return search();
     if (sandbox_.forks_per_trace || hunted.was_first_in_child || !fails_again(hunted))
       return result_.keep(unreproduced(*hunted.caught), options_.corpus);
     sandbox_.forks_per_trace = true;
@@ -90,6 +97,7 @@ class Check {
 
   Sandbox& sandbox_;
   const CheckOptions& options_;
+  HuntOptions hunt_;
   Result result_;
 };
 

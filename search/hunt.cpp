@@ -75,7 +75,8 @@ class Hunt {
     board.is_reading = false;
     board.case_index = worker.first_case = first_case;
     board.case_limit = case_limit_;
-    worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded,
+    const double limit = options_.is_hasty ? 2 * sandbox_.short_hang_seconds() : sandbox_.hang_seconds;
+    worker.child.emplace(board, limit, Child::Output::discarded,
                          [&](Channel&) { work(sandbox_, options_, board); });
   }
 

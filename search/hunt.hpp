@@ -11,6 +11,7 @@ struct HuntOptions {
   std::optional<double> seconds;
   unsigned jobs = 1;
   std::function<void(const Tally&)> on_progress;
+  bool is_hasty = false;  // a call counts as hung at a fraction of the limit, so the caller must confirm it
 };
 
 inline constexpr std::uint64_t kLeastOperations = 100'000;
