@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(listcheck VERSION 0.1.0 LANGUAGES C CXX
+project(listcheck VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Checks hand-written lists, pools and hash tables against a model")
 
 option(LISTCHECK_TESTS "Build the tests and examples, and offer the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LISTCHECK_INSTALL "Offer installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(LISTCHECK_SANITIZE "Build listcheck itself under ASan and UBSan" OFF)
 option(LISTCHECK_WERROR "Treat warnings as errors" OFF)
 
@@ -22,7 +23,13 @@ add_subdirectory(cli)
 include(cmake/PublicTargets.cmake)
 include(cmake/ListcheckAdd.cmake)
 
+if(LISTCHECK_INSTALL AND NOT LISTCHECK_SANITIZE)
+  include(cmake/Install.cmake)
+  add_subdirectory(packaging)
+endif()
+
 if(LISTCHECK_TESTS)
+  enable_language(C)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)

@@ -24,6 +24,7 @@ struct Command {
 const std::vector<Command>& all_commands();
 
 // Each is in commands/, in the file of its name.
+Command init_command();
 Command list_command();
 Command check_command();
 Command replay_command();

@@ -34,6 +34,17 @@ const Flag kFlags[] = {
      [](Options& options, Text) { options.steps = true; }},
 
     // init
+    {"--symbols", "FILE", "The labels; may be given again (default: a symbol file of the image's name)",
+     [](Options& options, Text text) { options.symbols.push_back(path_of(text)); }},
+    {"--cpu", "CPU", "6502, 65c02, z80, z80n or sm83 (default: as the files suggest)",
+     [](Options& options, Text text) { options.cpu = text; }},
+    {"--at", "ADDRESS", "Where a raw image loads",
+     [](Options& options, Text text) { options.at = number_between(text, 0, 0xFFFF); }},
+    {"--symbol-format", "NAME", "The symbols' format, where their content leaves it open",
+     [](Options& options, Text text) { options.symbol_format = text; }},
+    {"-o,--output", "FILE",
+     "The file to write, which must not exist (default: the image's name with .toml, here)",
+     [](Options& options, Text text) { options.output = path_of(text); }},
 
     // fuzz
 

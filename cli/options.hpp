@@ -24,6 +24,11 @@ struct Options {
   bool steps = false;
 
   // init
+  std::vector<std::string> symbols;
+  std::string cpu;
+  std::optional<std::uint16_t> at;
+  std::string symbol_format;
+  std::string output;
 
   // fuzz
 

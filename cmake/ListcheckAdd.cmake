@@ -1,8 +1,15 @@
+include(${CMAKE_CURRENT_LIST_DIR}/HostProject.cmake)
+
 # listcheck_add(NAME sources... [NO_SANITIZERS] [NO_TEST] [CORPUS folder] [TEST_ARGS args...])
 #
 # The program NAME has every command of listcheck, over the subjects that the sources declare. The CTest test NAME
 # runs its `check`. docs/native.md is the manual.
-function(listcheck_add name)
+macro(listcheck_add)
+  listcheck_detail_enable_languages(${ARGN})
+  listcheck_detail_add(${ARGN})
+endmacro()
+
+function(listcheck_detail_add name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_TEST" "CORPUS" "TEST_ARGS")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "listcheck_add(${name}) needs at least the source file of an adapter")
@@ -13,7 +20,7 @@ function(listcheck_add name)
   get_filename_component(corpus ${arg_CORPUS} ABSOLUTE)
 
   add_executable(${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/markers/globals_begin.cpp ${arg_UNPARSED_ARGUMENTS})
-  target_link_libraries(${name} PRIVATE listcheck::detail_checker)
+  listcheck_detail_link_last(${name} listcheck::detail_checker)
   # The subject's own assertions are checks too. A build with no type would not be optimised at all.
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;-UNDEBUG;$<$<CONFIG:>:-O2>>")
   if(NOT arg_NO_SANITIZERS)
@@ -24,5 +31,6 @@ function(listcheck_add name)
 
   if(NOT arg_NO_TEST)
     add_test(NAME ${name} COMMAND ${name} check --corpus ${corpus} ${arg_TEST_ARGS})
+    listcheck_detail_enable_testing()
   endif()
 endfunction()

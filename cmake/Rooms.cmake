@@ -2,6 +2,9 @@
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
+# Whatever an enclosing project prefers: the files' private names clash, and the globals must stay in link order.
+set(CMAKE_UNITY_BUILD OFF)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_program(LISTCHECK_CCACHE ccache)

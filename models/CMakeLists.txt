@@ -1,1 +1,1 @@
-listcheck_room(models LINK listcheck_support Boost::headers)
+listcheck_room(models LINK listcheck_support $<BUILD_INTERFACE:Boost::headers>)

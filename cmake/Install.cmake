@@ -1,0 +1,40 @@
+# What `cmake --install` puts where. packaging/ adds the manual page and the completions, and makes the packages.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/listcheck)
+
+install(TARGETS listcheck)
+install(DIRECTORY include/listcheck TYPE INCLUDE)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+# Installs `target` and every library of ours that it links. Users see them as listcheck::detail_NAME.
+function(listcheck_export target)
+  get_target_property(name ${target} EXPORT_NAME)
+  if(name)
+    return()
+  endif()
+  string(REPLACE "listcheck_" "detail_" name ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT listcheck ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/listcheck)
+  get_property(linked TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "listcheck_[a-z_]+" ours "${linked}")
+  foreach(library IN LISTS ours)
+    listcheck_export(${library})
+  endforeach()
+endfunction()
+
+listcheck_export(listcheck_checker)
+set_target_properties(listcheck_library PROPERTIES EXPORT_NAME listcheck)
+target_include_directories(listcheck_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+install(EXPORT listcheck NAMESPACE listcheck:: FILE listcheckTargets.cmake DESTINATION ${package_folder})
+
+string(REGEX MATCH "^[0-9]+" fmt_major "${fmt_VERSION}")
+math(EXPR fmt_next_major "${fmt_major} + 1")
+configure_file(cmake/listcheckConfig.cmake.in listcheckConfig.cmake @ONLY)
+write_basic_package_version_file(listcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/ListcheckAdd.cmake cmake/HostProject.cmake ${PROJECT_BINARY_DIR}/listcheckConfig.cmake
+  ${PROJECT_BINARY_DIR}/listcheckConfigVersion.cmake DESTINATION ${package_folder})
+install(DIRECTORY cmake/markers DESTINATION ${package_folder} PATTERN globals_end.cpp EXCLUDE)
