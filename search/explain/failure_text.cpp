@@ -17,11 +17,16 @@ constexpr std::size_t kMostOutputLines = 60;
 
 bool was_never_written(const Evidence& evidence) { return !evidence.place.empty() && !evidence.instruction; }
 
+bool names_its_instruction(const Evidence& evidence) {
+  return evidence.finding.message.find(fmt::format(" at ${:04X}", evidence.instruction->address)) !=
+         std::string::npos;
+}
+
 // Where the finding lies, a sentence a line.
 std::vector<std::string> whereabouts(const Evidence& evidence) {
   std::vector<std::string> lines;
   if (!evidence.place.empty()) lines.push_back("read from " + evidence.place);
-  if (evidence.instruction) {
+  if (evidence.instruction && !names_its_instruction(evidence)) {
     lines.push_back((evidence.finding.cell ? "last written by " : "at ") +
                     instruction_text(*evidence.instruction));
   }

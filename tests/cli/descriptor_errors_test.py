@@ -135,7 +135,8 @@ class Spellings(DescriptorTest):
     def test_paths_may_be_as_windows_has_them(self):
         self.write("build/new/GAME.PRG", b"\x00\x80" + (self.folder / "a.bin").read_bytes())
         text = toml(merged(self.descriptor, {"image": "PATH"}))
-        for path in ('"build/new/GAME.PRG"', r'"build\new\game.prg"', r'"build\\new\\GAME.PRG"', r"'build\new\GAME.PRG'"):
+        for path in (
+                '"build/new/GAME.PRG"', r'"build\new\game.prg"', r'"build\\new\\GAME.PRG"', r"'build\new\GAME.PRG'"):
             self.reads(text.replace('"PATH"', path))
 
     def test_paths_are_relative_to_the_descriptor(self):

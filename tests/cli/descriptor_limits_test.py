@@ -20,11 +20,13 @@ class Largest(DescriptorTest):
         self.pool("z80", more="wipe: ld hl,0; ld (spare),hl; ret; take: ld hl,(spare); inc hl; ld a,h; or l; ret z; "
                               "ld (spare),hl; ret")
         ops = {"init": {"call": "wipe"}, "alloc": {"call": "take", "result": "hl", "failed": "zero"}, "free": None}
-        self.assertEqual(self.runs(nodes={"first": 1, "count": 65535, "live_count": "word[spare]"}, free=None, ops=ops), 65535)
+        self.assertEqual(self.runs(nodes={"first": 1, "count": 65535, "live_count": "word[spare]"}, free=None,
+            ops=ops), 65535)
 
     def test_the_most_lists_may_be_arrays(self):
         self.pool("z80", more="nothing: ret")
         self.runs(model="lists", free=None, nodes={"count": 1024},
-                  lists={"count": 4096, "kind": "array", "size": "byte[$1000 + list]", "entry": "word[list * 8 + index * 2]"},
+                  lists={"count": 4096, "kind": "array", "size": "byte[$1000 + list]",
+                      "entry": "word[list * 8 + index * 2]"},
                   memory={"stack": 0xFF00},
                   ops={"init": None, "alloc": None, "free": None, "clear": {"call": "nothing"}})

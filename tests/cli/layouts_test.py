@@ -149,7 +149,8 @@ class Lists(LayoutTest):
     def test_tolerated_misuse_is_tried_and_no_other(self):
         self.passes(ops={"remove": {"tolerates": ["free-node", "null", "wrong-list"]}})
         self.passes(ops=told(careless=1))
-        for misuse, signature, length in (("free-node", "ownership", 3), ("null", "sentinel", 1), ("wrong-list", "root", 2)):
+        for misuse, signature, length in (
+                ("free-node", "ownership", 3), ("null", "sentinel", 1), ("wrong-list", "root", 2)):
             self.fails(signature, length, ops={**told(careless=1), "remove": {"tolerates": [misuse]}})
 
     def test_length_is_that_of_the_operation_s_list_and_of_each_in_an_invariant(self):
@@ -185,7 +186,8 @@ class Maps(LayoutTest):
             "insert": gives("map_insert", "u16 key", "value"),
             "find": gives("map_find", "u16 key"),
             "remove": gives("map_remove", "u16 key"),
-            "remove_if": {"call": None, "args": None, "steps": [{**call("remove_if", "list", "value"), "each": "list"}]},
+            "remove_if": {"call": None, "args": None, "steps": [{**call("remove_if", "list", "value"),
+                "each": "list"}]},
             "clear": {"call": None, "args": None, "steps": [{**call("clear", "list"), "each": "list"}]},
         },
     })
@@ -202,7 +204,9 @@ class Maps(LayoutTest):
         self.passes(lists={"duplicates": "refuse"})
         self.passes(lists={"duplicates": "replace"}, ops=told(replaces=1))
         self.assertEqual(self.failure("check", self.describe(lists={"duplicates": "replace"}))["length"], 2)
-        self.assertEqual(self.failure("check", self.describe(lists={"duplicates": "refuse"}, ops=told(replaces=1)))["length"], 2)
+        self.assertEqual(self.failure("check", self.describe(lists={"duplicates": "refuse"},
+            ops=told(replaces=1)))["length"], 2)
 
     def test_a_bucket_past_the_count_is_refused(self):
-        self.assertIn("'bucket' gives 2 for the key 2", self.refusal("check", self.describe(lists={"bucket": "key & 3"})))
+        self.assertIn("'bucket' gives 2 for the key 2", self.refusal("check",
+            self.describe(lists={"bucket": "key & 3"})))

@@ -89,6 +89,7 @@ class Properties(MachineTest):
             kept = "y" if cpu == "6502" else "bc"
             failure = self.fails("register", 1, f"{kept} is in 'keeps'", ops=alloc(keeps=[kept]))
             self.assertIn("noise=1", failure["trace"])
+            self.assertIn("alloc: ld", failure["message"])
             self.passes(ops={"free": {"keeps": ["A", kept]}})
 
     def test_noise_finds_a_flag_that_was_taken_for_granted(self):
@@ -117,7 +118,8 @@ class Properties(MachineTest):
 class Conditions(MachineTest):
     def test_ensures_sees_before_and_after(self):
         for _ in self.pools("", ""):
-            self.passes(ops=alloc(ensures=["byte[count] == old(byte[count]) - 1", "live == old(live) + 1", "a == node"]))
+            self.passes(ops=alloc(ensures=["byte[count] == old(byte[count]) - 1", "live == old(live) + 1",
+                "a == node"]))
             self.fails("assertion", 4, "(count) holds $00", ops=alloc(ensures="byte[count] != 0"))
 
     def test_old_sees_the_registers_that_went_in(self):
@@ -185,6 +187,7 @@ class MemoryKeys(MachineTest):
             self.passes(memory={"writable": ["count..spare - 1"], "scratch": ["spare..spare"]})
             failure = self.fails("stray-write", 1, "(spare)", memory={"writable": ["count..spare - 1"]})
             self.assertIn("[memory] writable", failure["message"])
+            self.assertEqual(failure["message"].count(" at $80"), 1, "the instruction is named once")
 
     def test_the_call_stack_is_what_has_been_pushed(self):
         only_data = {"writable": ["count..spare"]}
@@ -275,7 +278,8 @@ class Calls(MachineTest):
             self.passes(abi="sdcccall1", ops=third)
 
     def test_cc65_code_must_pop_its_own_stack(self):
-        keys = {"abi": "cc65", "constants": {"sp": "spare"}, "memory": {"c_stack": 0x4080, "writable": ["count..slots + 3"]},
+        keys = {"abi": "cc65", "constants": {"sp": "spare"}, "memory": {"c_stack": 0x4080,
+            "writable": ["count..slots + 3"]},
                 "ops": {"free": {"call": "take", "set": None, "args": ["u8 node", "u8 0"]}}}
         self.pool("6502", more="take: ldy #0; lda (spare),y; sta (spare),y; inc spare; jmp free")
         self.passes(**keys)

@@ -71,7 +71,8 @@ class Loader(DescriptorTest):
             self.assertEqual(self.listed(r"the keys are (.*)", within(name, {ODD: 1})), set(table["properties"]), name)
 
     def test_skip_takes_the_schema_s_properties(self):
-        self.assertEqual(self.listed(r"it takes (.*)", {"skip": [ODD]}), set(SCHEMA["properties"]["skip"]["anyOf"][0]["enum"]))
+        self.assertEqual(self.listed(r"it takes (.*)", {"skip": [ODD]}),
+            set(SCHEMA["properties"]["skip"]["anyOf"][0]["enum"]))
 
     def test_the_reference_names_every_key(self):
         for table in TABLES.values():
