@@ -29,5 +29,7 @@ Command list_command();
 Command check_command();
 Command replay_command();
 Command shrink_command();
+Command prove_command();
+Command cycles_command();
 
 }  // namespace listcheck::detail

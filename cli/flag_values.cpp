@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -11,6 +13,7 @@ namespace listcheck::detail {
 namespace {
 
 constexpr double kLongestSeconds = 366 * 86400.0;
+constexpr std::size_t kMostNumbers = 4096;
 
 double seconds_in(std::string_view unit) {
   const std::pair<std::string_view, double> units[] = {{"ms", 0.001}, {"s", 1},    {"sec", 1},  {"m", 60},
@@ -47,6 +50,40 @@ double duration_of(const std::string& text) {
   if (total <= 0 || total > kLongestSeconds)
     throw InputError(in_quotes(text) + " must be above zero and at most a year");
   return total;
+}
+
+std::uint64_t size_of(const std::string& text) {
+  const std::string lowered = lower_case(trim(text));
+  double amount = 0;
+  const char* const end = lowered.data() + lowered.size();
+  const char* const number_end = std::from_chars(lowered.data(), end, amount, std::chars_format::fixed).ptr;
+  const std::string_view unit = trim({number_end, end});
+  const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmg").find(unit[0]);
+  if (power == std::string_view::npos || (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib"))
+    throw InputError(in_quotes(text) + " is not a size such as 500M or 8G");
+  const double bytes = std::ldexp(amount, 10 * static_cast<int>(power + 1));
+  if (!(bytes >= 0x1p16 && bytes <= 0x1p39)) throw InputError(in_quotes(text) + " must be from 64K to 512G");
+  return static_cast<std::uint64_t>(bytes);
+}
+
+void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
+  constexpr std::uint64_t kAny = ~std::uint64_t{0};
+  constexpr const char* kGaps = ", \t";
+  std::size_t start = text.find_first_not_of(kGaps);
+  if (start == std::string::npos) throw InputError("the list is empty");
+  while (start != std::string::npos) {
+    const std::string item = text.substr(start, text.find_first_of(kGaps, start) - start);
+    start = text.find_first_not_of(kGaps, start + item.size());
+    const std::size_t dots = item.find("..");
+    const std::uint64_t first = number_between(item.substr(0, dots), 0, kAny);
+    const std::uint64_t last =
+        dots == std::string::npos ? first : number_between(item.substr(dots + 2), first, kAny);
+    for (std::uint64_t offset = 0; offset <= last - first; ++offset) {
+      if (std::count(numbers.begin(), numbers.end(), first + offset) == 0) numbers.push_back(first + offset);
+      if (numbers.size() > kMostNumbers)
+        throw InputError("more numbers than the limit of " + with_commas(kMostNumbers));
+    }
+  }
 }
 
 const std::string& path_of(const std::string& text) {

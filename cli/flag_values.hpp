@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace listcheck::detail {
 
@@ -10,6 +11,12 @@ std::uint64_t number_between(const std::string& text, std::uint64_t least, std::
 
 // "90", "90s", "250ms", "1.5m", "8h", "2d" or "1h30m", as seconds above zero.
 double duration_of(const std::string& text);
+
+// "64K", "500M", "1.5G" or "2GiB", as bytes.
+std::uint64_t size_of(const std::string& text);
+
+// Adds those of "0,1,$FF" or "0..3,255" that are not there yet.
+void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text);
 
 const std::string& path_of(const std::string& text);
 

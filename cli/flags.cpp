@@ -49,6 +49,16 @@ const Flag kFlags[] = {
     // fuzz
 
     // prove, cycles
+    {"--depth", "N", "Stop once every trace of N operations has been tried",
+     [](Options& options, Text text) { options.depth = number_between(text, 0, kAny); }},
+    {"--max-states", "N", "Stop rather than keep more states than this",
+     [](Options& options, Text text) { options.max_states = number_between(text, 1, kAny); }},
+    {"--values", "LIST", "The values to try, such as 0,1,0xFF or 0..3 (default: 0 and all ones)",
+     [](Options& options, Text text) { add_numbers(options.values, text); }},
+    {"--keys", "LIST", "The keys to try (default: five, some of which share a bucket)",
+     [](Options& options, Text text) { add_numbers(options.keys, text); }},
+    {"--memory", "SIZE", "The memory for states: 500M, 8G (default: 2G, or half the machine's)",
+     [](Options& options, Text text) { options.memory = size_of(text); }},
 
     // mutate
 

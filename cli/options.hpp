@@ -33,6 +33,11 @@ struct Options {
   // fuzz
 
   // prove, cycles
+  std::optional<std::uint64_t> depth;
+  std::optional<std::uint64_t> max_states;
+  std::optional<std::uint64_t> memory;
+  std::vector<std::uint64_t> values;
+  std::vector<std::uint64_t> keys;
 
   // mutate
 

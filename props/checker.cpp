@@ -71,6 +71,28 @@ void Checker::learn_start() {
   expectation_.save_start();
 }
 
+void Checker::adopt(const Standing& standing) {
+  findings_.clear();
+  is_lost_ = false;
+  reference_.model = standing.model;
+  makers_ = standing.makers;
+  if (names_.size() < makers_.size()) names_.resize(makers_.size());
+  for (std::uint32_t slot = 0; slot < makers_.size(); ++slot) names_[slot] = {slot, static_cast<Slot>(slot)};
+}
+
+void Checker::move_to(const Standing& standing) {
+  adopt(standing);
+  reference_.free = standing.free;
+  expectation_.rebuild();
+  expectation_.save_start();
+  knows_start_ = false;
+}
+
+void Checker::return_to(const Standing& standing) {
+  adopt(standing);
+  expectation_.restore_start();
+}
+
 Skip Checker::prepare_allocation(const Step& step) {
   const Pool& pool = model().pool();
   present_ = request_.action == Action::map_insert ? model().find_key(request_.list, step.key) : kNoSlot;

@@ -20,6 +20,15 @@ enum class Reading : std::uint8_t {
   walk,     // by the definition alone, with no fast path
 };
 
+// All that a checker carries from one step to the next.
+struct Standing {
+  explicit Standing(const Description& subject) : model(subject), makers(subject.capacity, kNullNode) {}
+
+  Model model;
+  FreeOrder free;
+  std::vector<std::uint32_t> makers;  // by slot: its own number if a trace can name it, or else kNullNode
+};
+
 // The checked step: applies an operation to the subject and to the model, and compares. Every search runs on
 // it. After a step that broke something, only start() may follow.
 class Checker final : private Census {
@@ -32,6 +41,10 @@ class Checker final : private Census {
   StepVerdict run(const Step& step, std::uint32_t index) {
     return steppers_[step.operation](*this, step, index);
   }
+  // After start, goes on from another state, which the subject must be put in. Steps then count from the
+  // capacity. return_to is quicker, for the same standing as the last move_to.
+  void move_to(const Standing& standing);
+  void return_to(const Standing& standing);
 
   Subject& subject() const { return subject_; }
   const Reference& reference() const { return reference_; }
@@ -59,6 +72,7 @@ class Checker final : private Census {
   bool is_live(Slot slot) const override { return model().pool().is_live(slot); }
 
   void learn_start();
+  void adopt(const Standing& standing);
 
   using Stepper = StepVerdict (*)(Checker&, const Step&, std::uint32_t index);
   static Stepper stepper_for(Action action, bool is_bytewise);

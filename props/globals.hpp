@@ -15,9 +15,12 @@ void restore_user_globals();
 
 // Copies words that the sanitizers may have fenced off.
 void copy_unchecked(std::span<const std::uint64_t> from, std::uint64_t* to);
+void copy_bytes_unchecked(std::span<const std::uint8_t> from, std::uint8_t* to);
 
 // Whether this program runs under AddressSanitizer.
 bool has_address_sanitizer();
 void unpoison(void* start, std::size_t size);
+// Where ASan notes which of these bytes are poisoned. Empty without it.
+std::span<std::uint8_t> poison_marks_of(std::span<std::uint8_t> bytes);
 
 }  // namespace listcheck::detail

@@ -88,6 +88,9 @@ struct Table {
   }
 
   void recycle(Object* object) {
+    // Wiped, so that a stale pointer shows.
+    object->prev = nullptr;
+    object->id = object->kind = 0;
     object->next = spare;
     spare = object;
   }

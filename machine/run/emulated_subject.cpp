@@ -4,6 +4,7 @@
 
 #include <listcheck/detail/actions.hpp>
 #include "machine/run/explain.hpp"
+#include "machine/run/snapshots.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {
@@ -170,5 +171,22 @@ std::string EmulatedSubject::place_of(Field field, std::uint32_t index) {
 }
 
 std::vector<Executed> EmulatedSubject::executed() { return recorder_.path(machine_); }
+
+std::unique_ptr<Snapshots> EmulatedSubject::snapshots(Extent extent) {
+  return snapshots_of(descriptor_, machine_.board(), extent);
+}
+
+std::string_view EmulatedSubject::cycle_unit() const {
+  return is_6502(descriptor_.cpu) ? "cycles" : descriptor_.cpu == Cpu::sm83 ? "M-cycles" : "T-states";
+}
+
+CycleLimits::Limits EmulatedSubject::exchange_limits(const Limits& limits) {
+  Limits before;
+  for (Procedure& procedure : descriptor_.procedures) {
+    before.push_back(procedure.max_cycles);
+    procedure.max_cycles = limits[before.size() - 1];
+  }
+  return before;
+}
 
 }  // namespace listcheck::detail

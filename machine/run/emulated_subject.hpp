@@ -4,10 +4,12 @@
 #include "machine/run/fields.hpp"
 #include "machine/run/machine.hpp"
 #include "machine/run/recorder.hpp"
+#include "props/capabilities/cycle_limits.hpp"
+#include "props/capabilities/snapshots.hpp"
 
 namespace listcheck::detail {
 
-class EmulatedSubject final : public Subject {
+class EmulatedSubject final : public Subject, public Restorable, public CycleLimits {
  public:
   // Runs the start-up code and init. Throws InputError.
   explicit EmulatedSubject(Descriptor descriptor);
@@ -27,6 +29,10 @@ class EmulatedSubject final : public Subject {
   std::optional<Executed> last_writer(Field field, std::uint32_t index) override;
   std::string place_of(Field field, std::uint32_t index) override;
   std::vector<Executed> executed() override;
+
+  std::unique_ptr<Snapshots> snapshots(Extent extent) override;
+  std::string_view cycle_unit() const override;
+  Limits exchange_limits(const Limits& limits) override;
 
  private:
   // An invariant holds for every list if it names one, and for every live node likewise.

@@ -135,6 +135,8 @@ void Machine::assign(std::span<const Assignment> assignments, std::uint16_t stac
       const bool is_stacked = each.target == Assignment::Target::stack;
       board_.memory.store_bytes(is_stacked ? stacked_at + each.offset : settled->address, each.bytes,
                                 settled->value);
+      for (unsigned i = 0; board_.stack_watch != nullptr && !is_stacked && i < each.bytes; ++i)
+        board_.stack_watch->is_lasting[(settled->address + i) % kAddresses] = true;
     }
     ++settled;
   }

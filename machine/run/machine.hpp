@@ -49,6 +49,7 @@ class Machine {
   const Core& core() const { return core_; }
   const CoreState& core_state() const { return state_; }
   const Mainboard& board() const { return board_; }
+  Mainboard& board() { return board_; }
   Memory& memory() { return board_.memory; }
   const Memory& memory() const { return board_.memory; }
   Number* slots() { return slots_.data(); }

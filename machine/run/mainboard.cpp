@@ -23,6 +23,10 @@ void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uin
         static_cast<std::uint16_t>(stacks.c_top - memory.word(*stacks.c_pointer)) >= stacks.c_top - address;
     memory.store(address, byte);
     if (is_stack || is_c_stack) return;
+    if (stack_watch != nullptr) {
+      stack_watch->is_lasting[address] = true;
+      if (stack_watch->is_writable[address]) return;
+    }
   }
   incidents.note(Property::stray_write, {.pc = pc, .address = address, .found = byte});
 }

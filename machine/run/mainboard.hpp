@@ -14,6 +14,12 @@ struct Stacks {
   std::uint32_t c_top = 0;
 };
 
+// Tells variables from the call stack, while states are being saved.
+struct StackWatch {
+  std::array<bool, kAddresses> is_lasting{};   // within the stack's reach: once written other than as stack
+  std::array<bool, kAddresses> is_writable{};  // guarded only so that such a write shows
+};
+
 struct Mainboard {
   // `sp` is the lowest address of the stack that is in use.
   [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc,
@@ -25,6 +31,7 @@ struct Mainboard {
   Cpu cpu = Cpu::mos6502;
   Stacks stacks;
   Incidents incidents;
+  StackWatch* stack_watch = nullptr;
   std::uint32_t deepest = 0;  // that the stack is known to reach in this call
   // The last instruction that pulled from the stack, and the last two cells pulled.
   std::uint16_t puller = 0;

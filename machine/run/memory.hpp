@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "machine/descriptor/descriptor.hpp"
 
@@ -44,6 +45,22 @@ class Memory {
   void set_flags(std::uint16_t address, Cell flags, bool on) {
     cells_[address] = on ? cells_[address] | flags : cells_[address] & ~flags;
   }
+
+  void set_lasting_flags(std::uint16_t address, Cell flags, bool on) {
+    set_flags(address, flags, on);
+    baseline_[address] = on ? baseline_[address] | flags : baseline_[address] & ~flags;
+  }
+
+  // A cell's byte, and whether it is unwritten.
+  Cell content(std::uint16_t address) const { return cells_[address] & (kByte | kUnwritten); }
+  Cell content_at_baseline(std::uint16_t address) const { return baseline_[address] & (kByte | kUnwritten); }
+  void put_content(std::uint16_t address, Cell wanted) {
+    if (content(address) == wanted) return;
+    store(address, static_cast<std::uint8_t>(wanted));
+    cells_[address] |= wanted & kUnwritten;
+  }
+  std::span<const std::uint16_t> log() const { return {log_.data(), logged_}; }
+  std::span<const std::uint16_t> journal() const { return {journal_.data(), journalled_}; }
 
   // Whatever guards the address.
   [[gnu::always_inline]] void store(std::uint16_t address, std::uint8_t byte) {

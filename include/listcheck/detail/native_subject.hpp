@@ -11,6 +11,8 @@ class NativeSubject : public Subject {
 
   std::span<const Word> visited() const override { return visited_; }
   std::string explain(Property property) override;
+  // Where the adapter lies.
+  std::span<std::uint8_t> storage() { return {static_cast<std::uint8_t*>(storage_), size_}; }
 
  protected:
   NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace listcheck::detail {
+
+// A subject that counts the cycles of its calls.
+class CycleLimits {
+ public:
+  // By operation: its max_cycles.
+  using Limits = std::vector<std::optional<std::uint32_t>>;
+
+  // "cycles", "T-states" or "M-cycles".
+  virtual std::string_view cycle_unit() const = 0;
+  // Gives those that held until now.
+  virtual Limits exchange_limits(const Limits& limits) = 0;
+
+ protected:
+  ~CycleLimits() = default;
+};
+
+}  // namespace listcheck::detail

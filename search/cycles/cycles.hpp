@@ -1,0 +1,23 @@
+#pragma once
+
+#include "search/cycles/climb.hpp"
+#include "search/result.hpp"
+
+namespace listcheck::detail {
+
+struct Timing {
+  Result result;
+  std::string_view unit;
+  std::vector<CycleRange> cycles;  // by operation, with ordinary names
+  // Every state was tried, with `alphabet`, and no other value, key or noise was seen to go beyond those.
+  bool is_exact = false;
+  std::uint64_t states = 0;
+  Alphabet alphabet;
+};
+
+// Explores as many states as is quick, and then climbs. A call that exceeds its max_cycles ends neither, and
+// the worst is reported as a failure afterwards. Throws InputError for a subject that has no cycles.
+Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, ClimbOptions climbing,
+                       const Corpus* corpus);
+
+}  // namespace listcheck::detail

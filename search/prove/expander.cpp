@@ -1,0 +1,166 @@
+#include "search/prove/expander.hpp"
+
+#include "search/contain/wire.hpp"
+#include "support/errors.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMessageBytes = 32 * 1024;
+// Looking a state up waits for memory, so some are fetched at once.
+constexpr std::size_t kLookedUpTogether = 16;
+
+class Expander {
+ public:
+  Expander(Subject& subject, const StateSet& known, Board& board, Channel& parent)
+      : subject_(subject), stepper_(subject), known_(known), board_(board), parent_(parent) {}
+
+  void serve(const Alphabet& given, Extent extent) {
+    if (!holds(stepper_.start(extent))) return;
+    const Alphabet alphabet = with_defaults(given, subject_);
+    NextSteps next_steps(subject_.description(), alphabet);
+    while (const std::optional<std::string> request = parent_.receive()) {
+      Unpacker ids(*request);
+      const StateId first = ids.number(), end = ids.number();
+      spreads_.assign(subject_.description().operations.size(), {});
+      if (first == kNoState) tell_start(alphabet);
+      for (origin_ = first; origin_ < end; origin_ = known_.after(origin_)) {
+        if (!expand(next_steps)) return;
+      }
+      tell_done();
+    }
+  }
+
+ private:
+  struct Spread {
+    std::uint32_t least = ~std::uint32_t{0};
+    std::uint32_t most = 0;
+    StateId origin = 0;
+    Step step;
+  };
+
+  bool holds(PropertySet broken) {
+    if (broken.empty()) return true;
+    board_.broken = broken;
+    board_.state = Board::State::failed;
+    return false;
+  }
+
+  bool expand(NextSteps& next_steps) {
+    board_.case_index = origin_;
+    state_ = known_[origin_].state();
+    stepper_.move_to(state_);
+    return next_steps.for_each(stepper_.standing(), [this](const Step& step) { return take(step); });
+  }
+
+  bool take(const Step& step) {
+    board_.steps[0] = step;
+    board_.pulse = board_.pulse + 1;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    const StepVerdict verdict = stepper_.run(step);
+    if (verdict.skip != Skip::none) return true;
+    count(step);
+    if (!holds(verdict.broken)) return false;
+
+    const StateBytes reached = stepper_.save();
+    if (are_same(reached.all, state_.all)) {
+      stepper_.go_back_unchanged();
+    } else {
+      offer(step, reached);
+      stepper_.go_back();
+    }
+    return true;
+  }
+
+  void count(const Step& step) {
+    Tally& tally = board_.tally;
+    ++tally.by_operation[step.operation];
+    tally.peak_live = std::max(tally.peak_live, stepper_.checker().model().pool().live());
+    const std::uint32_t cycles = stepper_.checker().outcome().cycles;
+    Spread& spread = spreads_[step.operation];
+    spread.least = std::min(spread.least, cycles);
+    if (cycles > spread.most) spread = {spread.least, cycles, origin_, step};
+  }
+
+  StateRecord offered(std::size_t index) const {
+    return StateRecord(reinterpret_cast<const std::uint8_t*>(offers_.data()) + offer_list_[index].first);
+  }
+
+  void offer(const Step& step, StateBytes state) {
+    // Other noise usually leads to the same.
+    if (!offer_list_.empty() && are_same(offered(offer_list_.size() - 1).state().all, state.all)) return;
+    if (offer_list_.size() == kLookedUpTogether) sift();
+    if (news_.size() >= kMessageBytes) tell_states();
+    offer_list_.emplace_back(offers_.size(), known_.hash_of(state));
+    known_.prefetch(offer_list_.back().second);
+    StateRecord::append(offers_, origin_, step, state);
+  }
+
+  void sift() {
+    for (std::size_t index = 0; index < offer_list_.size(); ++index) {
+      const StateRecord record = offered(index);
+      if (!known_.contains(record.state(), offer_list_[index].second))
+        news_.append(offers_, offer_list_[index].first, record.bytes().size());
+    }
+    offers_.clear();
+    offer_list_.clear();
+  }
+
+  void tell(News kind, const std::string& body) const { parent_.send(static_cast<char>(kind) + body); }
+
+  void tell_states() {
+    if (!news_.empty()) tell(News::states, news_);
+    news_.clear();
+  }
+
+  void tell_start(const Alphabet& alphabet) {
+    Packer packer;
+    for (const std::vector<Word>* numbers : {&alphabet.values, &alphabet.keys}) {
+      packer.number(numbers->size());
+      for (const Word number : *numbers) packer.number(number);
+    }
+    tell(News::alphabet, packer.bytes());
+    StateRecord::append(news_, kNoState, {}, stepper_.save());
+  }
+
+  void tell_done() {
+    sift();
+    tell_states();
+    Packer packer;
+    for (const Spread& spread : spreads_) {
+      std::string record;
+      StateRecord::append(record, spread.origin, spread.step, {});
+      packer.number(spread.least);
+      packer.number(spread.most);
+      packer.text(record);
+    }
+    tell(News::done, packer.bytes());
+  }
+
+  Subject& subject_;
+  Stepper stepper_;
+  const StateSet& known_;
+  Board& board_;
+  Channel& parent_;
+
+  StateId origin_ = kNoState;
+  StateBytes state_;
+  std::string offers_;                                             // records not yet looked up
+  std::vector<std::pair<std::size_t, std::uint64_t>> offer_list_;  // where each begins, and its hash
+  std::string news_;
+  std::vector<Spread> spreads_;
+};
+
+}  // namespace
+
+void serve_expansions(Subject& subject, const StateSet& known, const Alphabet& alphabet, Extent extent,
+                      Board& board, Channel& parent) {
+  known.make_read_only();
+  try {
+    Expander(subject, known, board, parent).serve(alphabet, extent);
+  } catch (const InputError& error) {
+    parent.send(static_cast<char>(News::refusal) + std::string(error.what()));
+  }
+}
+
+}  // namespace listcheck::detail

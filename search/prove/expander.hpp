@@ -1,0 +1,24 @@
+// The child's half of a proof. It is sent a run of states as two ids, takes every step from each, and answers
+// with messages whose first byte is their kind. Asked for kNoState, it gives the state after init.
+//
+// Before each step, the board's case_index has the state and its first step has the step, with a loose name.
+#pragma once
+
+#include "search/contain/child.hpp"
+#include "search/prove/alphabet.hpp"
+#include "search/prove/state_set.hpp"
+
+namespace listcheck::detail {
+
+enum class News : char {
+  states = 's',    // records of those that seem new, in the order found
+  alphabet = 'a',  // with the defaults filled in: the values, then the keys
+  done = 'd',      // for each operation: its least and most cycles, and the record of the first to take most
+  refusal = 'r',   // why the state cannot be captured
+};
+
+// Returns when the subject fails, which the board then says, or when the parent has no more to ask.
+void serve_expansions(Subject& subject, const StateSet& known, const Alphabet& alphabet, Extent extent,
+                      Board& board, Channel& parent);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "search/prove/explore.hpp"
+#include "search/result.hpp"
+
+namespace listcheck::detail {
+
+struct Proof {
+  Result result;
+  Explored explored;
+
+  bool is_complete() const { return explored.end == Explored::End::exhausted; }
+};
+
+// Explores, then confirms a failure from the start in a fresh process, and saves it if there is a corpus.
+// Throws InputError where the state cannot be captured, or the alphabet does not fit the subject.
+Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus);
+
+// With ordinary names for its loose ones, up to the step that fails if one does.
+Steps with_names(Sandbox& sandbox, std::span<const Step> steps);
+
+// "1.5 GiB".
+std::string memory_size(std::uint64_t bytes);
+
+}  // namespace listcheck::detail
