@@ -133,7 +133,14 @@ hash_remove:
         ret c
         ld h,hash_prev>>8
         ld e,(hl)
-        ld h,hash_next>>8
+        xor a                   ; wipe its prev and key, so that a stale index shows
+        ld (hl),a
+        dec h
+        dec h
+        ld (hl),a
+        dec h
+        ld (hl),a
+        dec h                   ; hash_next
         ld d,(hl)
         ld a,(hash_free)
         ld (hl),a

@@ -15,6 +15,8 @@ constexpr std::uint64_t kWorkForEachNode = 16'000'000, kLeastWork = 200'000'000,
 // A climb ends after so many trials in a row gain nothing. The last, from the best of all, has more.
 constexpr std::uint32_t kLeastPatience = 200, kPatienceForEachNode = 4, kLastPatienceFactor = 24;
 constexpr std::uint32_t kLongestCase = 2048;
+// Of the budget. The last climbs divide the rest.
+constexpr double kShareOfCases = 0.5;
 
 enum class Way : std::uint8_t { up, down };
 
@@ -40,11 +42,12 @@ class Climb {
   }
 
   Climbed run() {
-    for (std::uint64_t index = 0; index == 0 || has_time(0.6); ++index) {
+    for (std::uint64_t index = 0; index == 0 || has_time(); ++index) {
       for (auto& [way, foothold] : scout(draw_plan(options_.seed, index)))
         ascend(std::move(foothold), way, way == Way::up ? patience_ : kLeastPatience);
     }
     for (const CycleRange& range : result_.cycles) {
+      share_ += (1 - kShareOfCases) / static_cast<double>(result_.cycles.size());
       if (range.worst.empty()) continue;
       ascend({{range.worst.begin(), range.worst.end() - 1}, range.worst.back(), range.most}, Way::up,
              kLastPatienceFactor * patience_);
@@ -53,11 +56,10 @@ class Climb {
   }
 
  private:
-  // Whether less than this share of the budget is spent.
-  bool has_time(double share) const {
+  bool has_time() const {
     if (result_.caught || is_interrupted()) return false;
-    return options_.seconds ? now() - started_ < share * *options_.seconds
-                            : static_cast<double>(work_) < share * static_cast<double>(budget_);
+    return options_.seconds ? now() - started_ < share_ * *options_.seconds
+                            : static_cast<double>(work_) < share_ * static_cast<double>(budget_);
   }
 
   bool start() {
@@ -107,7 +109,7 @@ class Climb {
       Mark &high = dearest[step.operation], &low = cheapest[step.operation];
       if (*cycles > high.cycles) high = {*cycles, trail_.size()};
       if (low.length == 0 || *cycles < low.cycles) low = {*cycles, trail_.size()};
-      if (!has_time(1)) break;
+      if (!has_time()) break;
     }
     std::vector<std::pair<Way, Foothold>> footholds;
     for (const Way way : {Way::up, Way::down}) {
@@ -121,9 +123,9 @@ class Climb {
   }
 
   void ascend(Foothold best, Way way, std::uint32_t patience) {
-    if (!has_time(1) || !start()) return;
+    if (!has_time() || !start()) return;
     settle_after(best.approach);
-    for (std::uint32_t left = patience; left > 0 && has_time(1) && base_ < kLongestTrace / 2; --left) {
+    for (std::uint32_t left = patience; left > 0 && has_time() && base_ < kLongestTrace / 2; --left) {
       if (try_change(best, way)) left = patience;
     }
     if (options_.on_progress) options_.on_progress(result_.tally);
@@ -153,6 +155,7 @@ class Climb {
     work_ += kWorkOfRestoringANode * subject_.capacity;
     trail_.resize(base_);
     if (!gains) return false;
+    if (*cycles != best.cycles) editor_.encourage();
     settle_after(edits);
     best.probe = probe;
     best.cycles = *cycles;
@@ -172,6 +175,7 @@ class Climb {
   Steps trail_;           // from init to the present state
   std::size_t base_ = 0;  // how much of it leads to the state that trials start from
   std::uint64_t work_ = 0;
+  double share_ = kShareOfCases;  // of the budget, that may be spent so far
   Climbed result_;
 };
 

@@ -31,6 +31,7 @@ Editor::Editor(const Checker& checker, Random& random)
     if (facts(operation.action).effect == Effect::frees_one) shrinking_.push_back(index);
   }
   picker_.begin({});
+  for (std::uint32_t& style : good_styles_) style = static_cast<std::uint32_t>(random_.next());
 }
 
 std::uint32_t Editor::begin(const Step& probe) {
@@ -41,7 +42,8 @@ std::uint32_t Editor::begin(const Step& probe) {
                     ? 0
                     : static_cast<std::uint16_t>(checker_.model().list_of(static_cast<Slot>(probe.node)));
   script_ = static_cast<Script>(random_.below(4));
-  style_ = static_cast<std::uint32_t>(random_.next());
+  style_ = random_.one_in(2) ? good_styles_[random_.below(good_styles_.size())]
+                             : static_cast<std::uint32_t>(random_.next());
   drawn_ = 0;
   if (script_ == Script::mixed) return random_.below(5);
   // Now and then a long run, which crosses a plateau or a large pool at once.
@@ -110,7 +112,8 @@ Step Editor::next_probe() {
   return step;
 }
 
-// In the same bucket, and often with all but one byte the same, so that comparing the two takes longest.
+// An absent one of the same bucket, often with all but one byte the same, so that comparing the two takes
+// longest.
 Word Editor::key_beside(Word key) {
   const std::uint32_t bytes = (subject_.key_bits + 7) / 8;
   const std::uint32_t byte = (style_ >> 8) % (bytes + 1);
@@ -118,9 +121,9 @@ Word Editor::key_beside(Word key) {
   Subject& subject = checker_.subject();
   const std::uint32_t bucket = subject.bucket(key);
   Word other = key;
-  for (std::uint32_t tries = std::min(4 * subject_.lists, kMostTriesForABucket); tries > 0; --tries) {
+  for (std::uint32_t tries = std::min(4 * subject_.lists + 4, kMostTriesForABucket); tries > 0; --tries) {
     other = key ^ (random_.next() & free_bits);
-    if (subject.bucket(other) == bucket) break;
+    if (subject.bucket(other) == bucket && checker_.model().find_key(bucket, other) == kNoSlot) break;
   }
   return other;
 }

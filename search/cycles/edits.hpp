@@ -18,6 +18,8 @@ class Editor {
   // Each looks at the checker's model as it is now. Names are loose.
   Step next_edit();
   Step next_probe();
+  // The trial gained, so more will be in its manner.
+  void encourage() { good_styles_[random_.below(good_styles_.size())] = style_; }
 
  private:
   enum class Script : std::uint8_t { grow, shrink, swap, mixed };
@@ -39,6 +41,7 @@ class Editor {
   std::uint16_t probe_list_ = 0;
   Script script_ = Script::mixed;
   std::uint32_t style_ = 0;  // random bits that hold for a whole trial
+  std::array<std::uint32_t, 4> good_styles_{};
   std::uint32_t drawn_ = 0;
 };
 
