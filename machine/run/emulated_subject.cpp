@@ -180,13 +180,18 @@ std::string_view EmulatedSubject::cycle_unit() const {
   return is_6502(descriptor_.cpu) ? "cycles" : descriptor_.cpu == Cpu::sm83 ? "M-cycles" : "T-states";
 }
 
-CycleLimits::Limits EmulatedSubject::exchange_limits(const Limits& limits) {
-  Limits before;
-  for (Procedure& procedure : descriptor_.procedures) {
-    before.push_back(procedure.max_cycles);
-    procedure.max_cycles = limits[before.size() - 1];
+void EmulatedSubject::impose_limits(const Limits& limits) {
+  for (std::size_t index = 0; index < limits.size(); ++index) {
+    std::optional<Expression>& limit = descriptor_.procedures[index].max_cycles;
+    if (own_limits_.size() == index) own_limits_.push_back(limit);
+    limit = limits[index] ? std::optional(Expression(Leaf::constant(*limits[index]))) : std::nullopt;
   }
-  return before;
+}
+
+void EmulatedSubject::restore_limits() {
+  for (std::size_t index = 0; index < own_limits_.size(); ++index)
+    descriptor_.procedures[index].max_cycles = own_limits_[index];
+  own_limits_.clear();
 }
 
 }  // namespace listcheck::detail

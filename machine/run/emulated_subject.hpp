@@ -32,7 +32,8 @@ class EmulatedSubject final : public Subject, public Restorable, public CycleLim
 
   std::unique_ptr<Snapshots> snapshots(Extent extent) override;
   std::string_view cycle_unit() const override;
-  Limits exchange_limits(const Limits& limits) override;
+  void impose_limits(const Limits& limits) override;
+  void restore_limits() override;
 
  private:
   // An invariant holds for every list if it names one, and for every live node likewise.
@@ -55,6 +56,7 @@ class EmulatedSubject final : public Subject, public Restorable, public CycleLim
   Machine machine_;
   Recorder recorder_;
   std::vector<Invariant> invariants_;
+  std::vector<std::optional<Expression>> own_limits_;  // while others are imposed
   FixedSlots bucket_slots_{};
   const View* fresh_view_ = nullptr;  // the one that the memory's log is relative to
   bool is_recording_ = false;

@@ -2,7 +2,7 @@
 
 #include "search/cycles/edits.hpp"
 #include "search/generate/generator.hpp"
-#include "search/prove/stepper.hpp"
+#include "search/prove/rewinder.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
 
@@ -33,9 +33,9 @@ class Climb {
       : subject_(subject.description()),
         options_(options),
         random_(options.seed),
-        stepper_(subject),
-        generator_(stepper_.checker()),
-        editor_(stepper_.checker(), random_),
+        rewinder_(subject),
+        generator_(rewinder_.checker()),
+        editor_(rewinder_.checker(), random_),
         patience_(kLeastPatience + kPatienceForEachNode * subject_.capacity),
         budget_(std::clamp(kWorkForEachNode * subject_.capacity, kLeastWork, kMostWork)) {
     result_.cycles.resize(subject_.operations.size());
@@ -65,7 +65,7 @@ class Climb {
   bool start() {
     trail_.clear();
     work_ += kWorkOfAStart;
-    if (const PropertySet broken = stepper_.start(Extent::everything); !broken.empty())
+    if (const PropertySet broken = rewinder_.start(Extent::everything); !broken.empty())
       result_.caught = Catch{{}, broken};
     return !result_.caught;
   }
@@ -73,7 +73,7 @@ class Climb {
   // Gives its cycles, unless it was skipped or failed.
   std::optional<std::uint32_t> take(const Step& step) {
     if (result_.caught) return std::nullopt;
-    const StepVerdict verdict = stepper_.run(step);
+    const StepVerdict verdict = rewinder_.run(step);
     work_ += kWorkOfAStep;
     if (verdict.skip != Skip::none) return std::nullopt;
     trail_.push_back(step);
@@ -83,7 +83,7 @@ class Climb {
       result_.caught = Catch{trail_, verdict.broken};
       return std::nullopt;
     }
-    const std::uint32_t cycles = stepper_.checker().outcome().cycles;
+    const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
     work_ += cycles;
     CycleRange& range = result_.cycles[step.operation];
     range.least = std::min(range.least, cycles);
@@ -91,7 +91,7 @@ class Climb {
     return cycles;
   }
 
-  std::uint32_t live() const { return stepper_.checker().model().pool().live(); }
+  std::uint32_t live() const { return rewinder_.checker().model().pool().live(); }
 
   // The dearest and cheapest call of each operation in one random case.
   std::vector<std::pair<Way, Foothold>> scout(const Plan& plan) {
@@ -104,7 +104,7 @@ class Climb {
     for (std::uint32_t left = std::min(length, kLongestCase + 6 * subject_.capacity); left > 0; --left) {
       Step step;
       generator_.next(step);
-      const std::optional<std::uint32_t> cycles = take(loosened(step, stepper_.checker()));
+      const std::optional<std::uint32_t> cycles = take(loosened(step, rewinder_.checker()));
       if (!cycles) continue;
       Mark &high = dearest[step.operation], &low = cheapest[step.operation];
       if (*cycles > high.cycles) high = {*cycles, trail_.size()};
@@ -133,7 +133,7 @@ class Climb {
 
   void settle_after(const Steps& steps) {
     for (const Step& step : steps) take(step);
-    if (!result_.caught) stepper_.move_to(stepper_.save());
+    if (!result_.caught) rewinder_.move_to(rewinder_.save());
     base_ = trail_.size();
   }
 
@@ -151,7 +151,7 @@ class Climb {
     const bool gains = cycles && (*cycles == best.cycles ? live_at_probe < live_before
                                                          : (*cycles > best.cycles) == (way == Way::up));
     const Steps edits = gains ? Steps(trail_.data() + base_, &trail_.back()) : Steps();
-    stepper_.go_back();
+    rewinder_.go_back();
     work_ += kWorkOfRestoringANode * subject_.capacity;
     trail_.resize(base_);
     if (!gains) return false;
@@ -165,7 +165,7 @@ class Climb {
   const Description& subject_;
   const ClimbOptions& options_;
   Random random_;
-  Stepper stepper_;
+  Rewinder rewinder_;
   Generator generator_;
   Editor editor_;
   const std::uint32_t patience_;

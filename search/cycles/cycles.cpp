@@ -1,7 +1,6 @@
 #include "search/cycles/cycles.hpp"
 
 #include "props/capabilities/cycle_limits.hpp"
-#include "search/explain/rehearse.hpp"
 #include "search/minimise.hpp"
 #include "search/prove/prove.hpp"
 #include "support/clock.hpp"
@@ -22,25 +21,40 @@ class Stopwatch {
       : sandbox_(sandbox),
         counter_(counter),
         corpus_(corpus),
-        no_limits_(sandbox.description().operations.size()),
-        limits_(counter.exchange_limits(no_limits_)) {}
+        no_limits_(sandbox.description().operations.size()) {}
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() { counter_.exchange_limits(limits_); }
+  ~Stopwatch() { counter_.restore_limits(); }
 
-  Timing run(const ExploreOptions& exploring, ClimbOptions climbing) {
+  Timing run(const ExploreOptions& exploring, const ClimbOptions& climbing) {
     const double started = now();
-    take(prove(sandbox_, exploring, corpus_));
-    if (climbing.seconds) *climbing.seconds -= now() - started;
+    search(exploring, climbing);
     Result& result = timing_.result;
-    if (result.failures.empty()) take(climb(sandbox_.subject, climbing));
-    if (result.failures.empty()) hold_to_limits();
+    if (!result.failures.empty() && result.failures.front().signature() == Property::cycles) {
+      // By how much a limit is broken is just what one then wants to know.
+      const Result limited = std::move(result);
+      counter_.impose_limits(no_limits_);
+      search(exploring, climbing);
+      result.keep(limited.failures.front(), nullptr);
+      result.errors.insert(result.errors.end(), limited.errors.begin(), limited.errors.end());
+    }
+    for (std::size_t operation = 0; operation < timing_.cycles.size(); ++operation) {
+      if (was_climbed_[operation] && !is_interrupted()) shorten(operation, timing_.cycles[operation]);
+    }
     if (result.failures.empty()) result.note_gaps(sandbox_.description());
     result.seconds = now() - started;
     return std::move(timing_);
   }
 
  private:
+  void search(const ExploreOptions& exploring, ClimbOptions climbing) {
+    const double started = now();
+    was_climbed_.assign(no_limits_.size(), false);
+    take(prove(sandbox_, exploring, corpus_));
+    if (climbing.seconds) *climbing.seconds -= now() - started;
+    if (timing_.result.failures.empty()) take(climb(sandbox_.subject, climbing));
+  }
+
   void take(Proof proof) {
     timing_ = {std::move(proof.result), counter_.cycle_unit(), std::move(proof.explored.cycles),
                proof.is_complete(),     proof.explored.states, proof.explored.alphabet};
@@ -63,7 +77,7 @@ class Stopwatch {
       range.least = std::min(range.least, found.least);
       if (found.most <= range.most) continue;
       range = {range.least, found.most, with_names(sandbox_, found.worst)};
-      if (!climbed.caught && !is_interrupted()) shorten(operation, range);
+      was_climbed_[operation] = !climbed.caught;
     }
   }
 
@@ -71,9 +85,9 @@ class Stopwatch {
   void shorten(std::size_t operation, CycleRange& range) {
     CycleLimits::Limits limits = no_limits_;
     limits[operation] = range.most - 1;
-    counter_.exchange_limits(limits);
+    counter_.impose_limits(limits);
     const std::optional<Catch> shrunk = shrink(sandbox_, range.worst, {.replays = kReplaysToShorten});
-    counter_.exchange_limits(no_limits_);
+    counter_.impose_limits(no_limits_);
     if (!shrunk) return;
 
     Checker checker(sandbox_.subject);
@@ -84,30 +98,17 @@ class Stopwatch {
       range = {range.least, checker.outcome().cycles, shrunk->steps};
   }
 
-  void hold_to_limits() {
-    counter_.exchange_limits(limits_);
-    std::vector<Failure>& failures = timing_.result.failures;
-    for (std::size_t operation = 0; operation < limits_.size(); ++operation) {
-      const CycleRange& range = timing_.cycles[operation];
-      if (!limits_[operation] || range.most <= *limits_[operation]) continue;
-      std::optional<Failure> failure = rehearse(sandbox_, range.worst).failure;
-      const auto is_same = [&](const Failure& other) { return other.steps == failure->steps; };
-      if (failure && std::none_of(failures.begin(), failures.end(), is_same))
-        timing_.result.keep(std::move(*failure), corpus_);
-    }
-  }
-
   Sandbox& sandbox_;
   CycleLimits& counter_;
   const Corpus* corpus_;
   const CycleLimits::Limits no_limits_;
-  const CycleLimits::Limits limits_;
+  std::vector<bool> was_climbed_;  // by operation: its worst trace wanders
   Timing timing_;
 };
 
 }  // namespace
 
-Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, ClimbOptions climbing,
+Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, const ClimbOptions& climbing,
                        const Corpus* corpus) {
   const Description& subject = sandbox.description();
   auto* counter = dynamic_cast<CycleLimits*>(&sandbox.subject);
@@ -122,7 +123,7 @@ Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, ClimbOptions 
                                                            : kFewStates;
   }
   if (exploring.seconds) *exploring.seconds /= 2;
-  return Stopwatch(sandbox, *counter, corpus).run(exploring, std::move(climbing));
+  return Stopwatch(sandbox, *counter, corpus).run(exploring, climbing);
 }
 
 }  // namespace listcheck::detail

@@ -15,9 +15,9 @@ struct Timing {
   Alphabet alphabet;
 };
 
-// Explores as many states as is quick, and then climbs. A call that exceeds its max_cycles ends neither, and
-// the worst is reported as a failure afterwards. Throws InputError for a subject that has no cycles.
-Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, ClimbOptions climbing,
+// Explores as many states as is quick, and then climbs. A call that exceeds its max_cycles is a failure, but
+// the search goes on to the worst. Throws InputError for a subject that has no cycles.
+Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, const ClimbOptions& climbing,
                        const Corpus* corpus);
 
 }  // namespace listcheck::detail

@@ -13,10 +13,10 @@ constexpr std::size_t kLookedUpTogether = 16;
 class Expander {
  public:
   Expander(Subject& subject, const StateSet& known, Board& board, Channel& parent)
-      : subject_(subject), stepper_(subject), known_(known), board_(board), parent_(parent) {}
+      : subject_(subject), rewinder_(subject), known_(known), board_(board), parent_(parent) {}
 
   void serve(const Alphabet& given, Extent extent) {
-    if (!holds(stepper_.start(extent))) return;
+    if (!holds(rewinder_.start(extent))) return;
     const Alphabet alphabet = with_defaults(given, subject_);
     NextSteps next_steps(subject_.description(), alphabet);
     while (const std::optional<std::string> request = parent_.receive()) {
@@ -49,25 +49,25 @@ class Expander {
   bool expand(NextSteps& next_steps) {
     board_.case_index = origin_;
     state_ = known_[origin_].state();
-    stepper_.move_to(state_);
-    return next_steps.for_each(stepper_.standing(), [this](const Step& step) { return take(step); });
+    rewinder_.move_to(state_);
+    return next_steps.for_each(rewinder_.standing(), [this](const Step& step) { return take(step); });
   }
 
   bool take(const Step& step) {
     board_.steps[0] = step;
     board_.pulse = board_.pulse + 1;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    const StepVerdict verdict = stepper_.run(step);
+    const StepVerdict verdict = rewinder_.run(step);
     if (verdict.skip != Skip::none) return true;
     count(step);
     if (!holds(verdict.broken)) return false;
 
-    const StateBytes reached = stepper_.save();
+    const StateBytes reached = rewinder_.save();
     if (are_same(reached.all, state_.all)) {
-      stepper_.go_back_unchanged();
+      rewinder_.go_back_unchanged();
     } else {
       offer(step, reached);
-      stepper_.go_back();
+      rewinder_.go_back();
     }
     return true;
   }
@@ -75,8 +75,8 @@ class Expander {
   void count(const Step& step) {
     Tally& tally = board_.tally;
     ++tally.by_operation[step.operation];
-    tally.peak_live = std::max(tally.peak_live, stepper_.checker().model().pool().live());
-    const std::uint32_t cycles = stepper_.checker().outcome().cycles;
+    tally.peak_live = std::max(tally.peak_live, rewinder_.checker().model().pool().live());
+    const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
     Spread& spread = spreads_[step.operation];
     spread.least = std::min(spread.least, cycles);
     if (cycles > spread.most) spread = {spread.least, cycles, origin_, step};
@@ -120,7 +120,7 @@ class Expander {
       for (const Word number : *numbers) packer.number(number);
     }
     tell(News::alphabet, packer.bytes());
-    StateRecord::append(news_, kNoState, {}, stepper_.save());
+    StateRecord::append(news_, kNoState, {}, rewinder_.save());
   }
 
   void tell_done() {
@@ -138,7 +138,7 @@ class Expander {
   }
 
   Subject& subject_;
-  Stepper stepper_;
+  Rewinder rewinder_;
   const StateSet& known_;
   Board& board_;
   Channel& parent_;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "search/prove/stepper.hpp"
+#include "search/prove/rewinder.hpp"
 
 namespace listcheck::detail {
 

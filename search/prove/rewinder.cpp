@@ -1,10 +1,10 @@
-#include "search/prove/stepper.hpp"
+#include "search/prove/rewinder.hpp"
 
 #include <algorithm>
 
 namespace listcheck::detail {
 
-Stepper::Stepper(Subject& subject)
+Rewinder::Rewinder(Subject& subject)
     : description_(subject.description()),
       checker_(subject, description_.native ? Reading::careful : Reading::bulk),
       standing_(description_),
@@ -13,10 +13,9 @@ Stepper::Stepper(Subject& subject)
       hides_order_(description_.model == ModelKind::map && !description_.has(Field::next) &&
                    !description_.has(Field::entry)) {}
 
-PropertySet Stepper::start(Extent extent) {
+PropertySet Rewinder::start(Extent extent) {
   snapshots_.reset();
-  next_index_ = 0;
-  const PropertySet broken = checker_.start();
+  const PropertySet broken = restart();
   if (!broken.empty()) return broken;
   snapshots_ = snapshots_of(checker_.subject(), extent);
   const std::size_t numbers = 5 * std::size_t{description_.capacity} + 2 * description_.lists + 4;
@@ -25,7 +24,12 @@ PropertySet Stepper::start(Extent extent) {
   return {};
 }
 
-StepVerdict Stepper::run(Step step) {
+PropertySet Rewinder::restart() {
+  next_index_ = 0;
+  return checker_.start();
+}
+
+StepVerdict Rewinder::run(Step step) {
   if (step.node != kNullNode) {
     step.node = checker_.maker_of(static_cast<Slot>(step.node));
     if (step.node == kNullNode) return {.skip = Skip::no_node};
@@ -33,7 +37,7 @@ StepVerdict Stepper::run(Step step) {
   return checker_.run(step, next_index_++);
 }
 
-StateBytes Stepper::save() {
+StateBytes Rewinder::save() {
   std::uint8_t* out = snapshots_->save(saved_.data());
   save_model(out);
   const auto counted = static_cast<std::uint32_t>(out - saved_.data());
@@ -41,7 +45,7 @@ StateBytes Stepper::save() {
   return {{saved_.data(), out}, counted};
 }
 
-void Stepper::move_to(StateBytes state) {
+void Rewinder::move_to(StateBytes state) {
   origin_.assign(state.all.begin(), state.all.end());
   const std::uint8_t* in = snapshots_->restore(origin_.data());
   load_model(in);
@@ -50,16 +54,16 @@ void Stepper::move_to(StateBytes state) {
   next_index_ = description_.capacity;
 }
 
-void Stepper::go_back() {
+void Rewinder::go_back() {
   snapshots_->restore(origin_.data());
   checker_.return_to(standing_);
   next_index_ = description_.capacity;
 }
 
 // What is no part of the state may still have changed.
-void Stepper::go_back_unchanged() { snapshots_->restore(origin_.data()); }
+void Rewinder::go_back_unchanged() { snapshots_->restore(origin_.data()); }
 
-void Stepper::save_model(std::uint8_t*& out) {
+void Rewinder::save_model(std::uint8_t*& out) {
   const Model& model = checker_.model();
   const Pool& pool = model.pool();
   put_varint(out, pool.live());
@@ -86,13 +90,14 @@ void Stepper::save_model(std::uint8_t*& out) {
   for (const Slot slot : checker_.reference().free.nodes) put_varint(out, slot);
 }
 
-void Stepper::load_model(const std::uint8_t*& in) {
+void Rewinder::load_model(const std::uint8_t*& in) {
   Model& model = standing_.model;
   const bool is_pool = description_.model == ModelKind::pool;
   NoWatcher nobody;
   model.clear();
   for (const std::uint64_t live = take_varint(in); model.pool().live() < live;) {
-    Request request{.list = is_pool ? 0 : static_cast<std::uint32_t>(take_varint(in))};
+    Request request{.action = is_pool ? Action::alloc : Action::push_back,
+                    .list = is_pool ? 0 : static_cast<std::uint32_t>(take_varint(in))};
     const std::uint64_t length = is_pool ? live : take_varint(in);
     for (std::uint32_t place = 0; place < length; ++place) {
       const auto slot = static_cast<Slot>(take_varint(in));
@@ -108,7 +113,7 @@ void Stepper::load_model(const std::uint8_t*& in) {
     free.insert(free.size(), static_cast<Slot>(take_varint(in)));
 }
 
-void Stepper::save_memories(std::uint8_t*& out) const {
+void Rewinder::save_memories(std::uint8_t*& out) const {
   const FreeOrder& free = checker_.reference().free;
   *out++ = (free.has_taken ? 1 : 0) | (free.takes_from_back ? 2 : 0);
   for (std::uint32_t slot = 0; names_free_nodes_ && slot < description_.capacity; ++slot) {
@@ -117,7 +122,7 @@ void Stepper::save_memories(std::uint8_t*& out) const {
   }
 }
 
-void Stepper::load_memories(const std::uint8_t* in) {
+void Rewinder::load_memories(const std::uint8_t* in) {
   standing_.free.has_taken = (in[0] & 1) != 0;
   standing_.free.takes_from_back = (in[0] & 2) != 0;
   for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {

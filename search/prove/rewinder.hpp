@@ -19,12 +19,14 @@ inline bool are_same(std::span<const std::uint8_t> left, std::span<const std::ui
 }
 
 // The checked step, with a way back to any state that it has been in. Steps name nodes by node_in_slot.
-class Stepper {
+class Rewinder {
  public:
-  explicit Stepper(Subject& subject);
+  explicit Rewinder(Subject& subject);
 
   // Gives what init broke. Throws InputError if the state cannot be captured, as `save` may.
   PropertySet start(Extent extent);
+  // Back to just after init, by the subject's own reset.
+  PropertySet restart();
   StepVerdict run(Step step);
 
   // The result lasts until the next call.
