@@ -5,7 +5,7 @@ namespace {
 
 // A script may pass these to every command that gives a verdict, whether or not that one has a use for them.
 constexpr std::string_view kCommonFlags[] = {
-    "--seed", "--cases", "--time", "--jobs", "--hang-time", "--corpus", "--json",
+    "--seed", "--cases", "--time", "--jobs", "--hang-time", "--corpus", "--json", "--junit",
 };
 
 }  // namespace

@@ -86,6 +86,7 @@ Invocation parse_command_line(int argc, char** argv, std::string_view version) {
   });
   const Command& command = find_command(named == words.end() ? words[0] : *named, program);
   words.erase(named);
+  options.command = command.name;
 
   CLI::App app;
   app.allow_extras();

@@ -63,6 +63,8 @@ const Flag kFlags[] = {
     // mutate
 
     // Reports
+    {"--junit", "FILE", "Also write the verdicts as JUnit XML",
+     [](Options& options, Text text) { options.junit = path_of(text); }},
 };
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace listcheck::detail {
 
 // The command line, checked. flags.cpp says what each means.
 struct Options {
-  std::string program;                 // as it was started
+  std::string program;  // as it was started
+  std::string command;
   std::vector<std::string> arguments;  // what follows the command and is no flag
 
   std::optional<std::uint64_t> seed;
@@ -42,6 +43,8 @@ struct Options {
   // mutate
 
   // Reports
+  std::string junit;
+  std::string html;
 };
 
 }  // namespace listcheck::detail

@@ -74,6 +74,8 @@ Exit run(const Options& options) {
     entry.result.failures.push_back(std::move(*rehearsal.failure));
   } else if (is_interrupted()) {
     entry.result.note_gaps(target.description());
+  } else {
+    entry.trace = steps;
   }
   if (options.steps) entry.add_json = [&](Json& json) { json["steps"] = states; };
   reporter.add(std::move(entry));

@@ -15,6 +15,7 @@ struct Entry {
   Result result;
   std::string text;                     // the command's own lines for the terminal, after the common ones
   std::function<void(Json&)> add_json;  // the command's own keys
+  std::optional<Steps> trace;           // the one that the command was given, if it held
 };
 
 }  // namespace listcheck::detail

@@ -7,19 +7,13 @@
 
 #include "cli/report/console.hpp"
 #include "cli/report/json.hpp"
-#include "search/explain/result_text.hpp"
+#include "cli/report/junit.hpp"
 #include "search/hunt.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 #include "support/interrupt.hpp"
-#include "support/text.hpp"
 
 namespace listcheck::detail {
-namespace {
-
-std::string argument(const std::string& word) {
-  return shell_word(word.starts_with('-') ? "./" + word : word);
-}
-
-}  // namespace
 
 Reporter::Reporter(const Options& options) : options_(options) { catch_interrupts(); }
 
@@ -36,8 +30,9 @@ unsigned Reporter::jobs() const {
 
 void Reporter::add(Entry entry) {
   if (!options_.json) {
-    const TextStyle style{output_takes_colour(),
-                          [&](const std::string& file) { return replay_command(entry, file); }};
+    const Occasion occasion{options_, seed_};
+    TextStyle style = occasion.style_for(entry);
+    style.colour = output_takes_colour();
     const bool stands_apart = !entries_.empty() && (entry.result.status() == Status::fail ||
                                                     entries_.back().result.status() == Status::fail);
     print((stands_apart ? "\n" : "") + result_text(entry.result, entry.target.description(), style) +
@@ -50,15 +45,20 @@ void Reporter::add(Entry entry) {
 
 Exit Reporter::finish() {
   print(options_.json ? json_report(entries_, seed_) : summary());
+  save(options_.junit, junit_report);
   if (has_broken_down_) return Exit::broke_down;
   if (count(Status::fail) != 0) return Exit::failed;
   return count(Status::incomplete) != 0 ? Exit::incomplete : Exit::held;
 }
 
-std::string Reporter::replay_command(const Entry& entry, const std::string& file) const {
-  return fmt::format("{} replay {} {}{}", shell_word(options_.program),
-                     argument(entry.target.description().name), argument(file),
-                     options_.hang_seconds ? fmt::format(" --hang-time {:f}s", *options_.hang_seconds) : "");
+void Reporter::save(const std::string& path, std::string (*report)(std::span<const Entry>, const Occasion&)) {
+  if (path.empty()) return;
+  try {
+    save_atomically(path, report(entries_, {options_, seed_}));
+  } catch (const SystemError& error) {
+    print_error(error.what());
+    has_broken_down_ = true;
+  }
 }
 
 std::string Reporter::summary() const {

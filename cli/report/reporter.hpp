@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/exit_status.hpp"
-#include "cli/report/entry.hpp"
+#include "cli/report/occasion.hpp"
 
 namespace listcheck::detail {
 
@@ -21,7 +21,8 @@ class Reporter {
   Exit finish();
 
  private:
-  std::string replay_command(const Entry& entry, const std::string& file) const;
+  // One that cannot be saved does not stop the others.
+  void save(const std::string& path, std::string (*report)(std::span<const Entry>, const Occasion&));
   std::string summary() const;
   std::size_t count(Status status) const;
 

@@ -23,6 +23,7 @@ struct Failure {
   std::string output;              // what a native subject printed, such as a sanitizer's report
   bool reproduced = true;          // in a fresh process
   std::string file;                // where the trace is, once saved
+  std::string picture;             // of the failing step, as lines of text
 
   Property signature() const { return broken.first(); }
 };

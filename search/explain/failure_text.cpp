@@ -105,14 +105,17 @@ std::string evidence_text(const Failure& failure) {
   for (const Evidence& evidence : failure.evidence) {
     const Property property = evidence.finding.property;
     if (++shown[static_cast<std::size_t>(property)] > kMostFindingsPerProperty) continue;
-    text += indented(fmt::format("{}: {}", name_of(property), evidence.finding.message), "  ");
-    for (const std::string& line : whereabouts(evidence)) text += indented(line, "      ");
+    text += wrapped("  ", printable(fmt::format("{}: {}", name_of(property), evidence.finding.message)), 4);
+    for (const std::string& line : whereabouts(evidence)) text += wrapped("      ", printable(line), 8);
   }
+  return text;
+}
+
+std::string aftermath_text(const Failure& failure) {
   const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
                            failure.signature() != Property::termination;
-  if (!has_culprit && !failure.executed.empty()) text += path_text(failure.executed);
-  if (!trim(failure.output).empty()) text += output_text(failure.output);
-  return text;
+  return (has_culprit || failure.executed.empty() ? "" : path_text(failure.executed)) +
+         (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 
 std::string doubt_about(const Failure& failure, const Description& subject) {

@@ -17,8 +17,11 @@ std::string instruction_text(const Executed& instruction);
 // One line on the signature: what was expected and found, and the instruction at fault.
 std::string message_of(const Failure& failure);
 
-// Each finding, the path that the call took, and what the subject printed. Lines are indented by two.
+// Each finding, and where it lies. Lines are indented by two.
 std::string evidence_text(const Failure& failure);
+
+// The path that the call took, unless one instruction is to blame, and what the subject printed.
+std::string aftermath_text(const Failure& failure);
 
 // Says so when the description is as likely to be wrong as the code. Otherwise empty.
 std::string doubt_about(const Failure& failure, const Description& subject);

@@ -1,6 +1,7 @@
 #include "search/explain/rehearse.hpp"
 
 #include "search/explain/evidence.hpp"
+#include "search/explain/picture_text.hpp"
 #include "support/interrupt.hpp"
 
 namespace listcheck::detail {
@@ -77,6 +78,7 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
             ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
             : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
   }
+  failure.picture = picture_text(sandbox, failure);
   rehearsal.failure = std::move(failure);
   return rehearsal;
 }

@@ -13,7 +13,8 @@
 namespace listcheck::detail {
 namespace {
 
-// A saved trace of more lines than twice this loses its middle.
+// A saved trace loses the middle of a long run of one operation, and then its own middle.
+constexpr std::size_t kRunEnd = 3;
 constexpr std::size_t kTraceEnd = 20;
 
 std::string badge(Status status, const TextStyle& style) {
@@ -24,19 +25,45 @@ std::string badge(Status status, const TextStyle& style) {
 
 std::string paragraph(std::string_view sentence) { return wrapped("  ", printable(sentence), 4); }
 
+std::string picture_lines(const Failure& failure, const TextStyle& style) {
+  std::string text = failure.picture.empty() ? "" : "\n";
+  for (std::string_view rest = failure.picture; !rest.empty();) {
+    const std::string line = printable(take_line(rest));
+    text += style.colour && line.ends_with('^') ? "\x1b[1;31m" + line + "\x1b[0m\n" : line + "\n";
+  }
+  return text;
+}
+
+// The lines of the trace file, where a run of equal steps is one `repeat`.
+std::vector<std::string> folded_lines(const Failure& failure, const Description& subject) {
+  const Steps& steps = failure.steps;
+  const std::string whole = format_trace(steps, subject);
+  std::vector<std::string> lines;
+  for (std::string_view rest = whole; !rest.empty();) lines.emplace_back(take_line(rest));
+  if (failure.file.empty()) return lines;
+
+  // A line that names its node or repeats begins with another word, so it stays.
+  const auto first_word = [&](std::size_t index) { return lines[index].substr(0, lines[index].find(' ')); };
+  std::vector<std::string> kept;
+  for (std::size_t start = 0, end = 0; start < lines.size(); start = end) {
+    const std::string word = first_word(start);
+    while (end < lines.size() && first_word(end) == word) ++end;
+    const bool is_long = word != "repeat" && end - start > 2 * kRunEnd + 1;
+    kept.insert(kept.end(), lines.data() + start, lines.data() + (is_long ? start + kRunEnd : end));
+    if (!is_long) continue;
+    kept.push_back(fmt::format("# {} more of {}", with_commas(end - start - 2 * kRunEnd), word));
+    kept.insert(kept.end(), lines.data() + end - kRunEnd, lines.data() + end);
+  }
+  if (kept.size() <= 2 * kTraceEnd + 1) return kept;
+  kept.erase(kept.begin() + kTraceEnd + 1, kept.end() - kTraceEnd);
+  kept[kTraceEnd] = "# the file has the steps between";
+  return kept;
+}
+
 std::string trace_text(const Failure& failure, const Description& subject) {
   if (failure.steps.empty()) return {};
-  const std::string whole = format_trace(failure.steps, subject);
-  const auto lines = static_cast<std::size_t>(std::count(whole.begin(), whole.end(), '\n'));
-  const bool is_cut = !failure.file.empty() && lines > 2 * kTraceEnd + 1;
   std::string text = fmt::format("\n  The trace, {}:\n", counted(failure.steps.size(), "operation"));
-  std::string_view rest = whole;
-  for (std::size_t index = 0; index < lines; ++index) {
-    const std::string_view line = take_line(rest);
-    if (is_cut && index == kTraceEnd)
-      text += fmt::format("    # {}\n", counted(lines - 2 * kTraceEnd, "more line"));
-    if (!is_cut || index < kTraceEnd || index >= lines - kTraceEnd) text += indented(line, "    ");
-  }
+  for (const std::string& line : folded_lines(failure, subject)) text += indented(line, "    ");
   return text;
 }
 
@@ -56,7 +83,8 @@ std::string coverage_text(const Result& result, const Description& subject) {
 std::string failure_text(const Failure& failure, const Description& subject, const TextStyle& style) {
   std::string text = fmt::format("{} {}: {}\n\n", badge(Status::fail, style), printable(subject.name),
                                  headline(failure, subject));
-  text += evidence_text(failure) + trace_text(failure, subject) + "\n";
+  text += evidence_text(failure) + picture_lines(failure, style) + aftermath_text(failure) +
+          trace_text(failure, subject) + "\n";
   if (const std::string doubt = doubt_about(failure, subject); !doubt.empty()) text += paragraph(doubt);
   if (failure.file.empty()) return text;
   text += indented("File:   " + failure.file, "  ");

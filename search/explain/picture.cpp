@@ -1,0 +1,134 @@
+#include "search/explain/picture.hpp"
+
+#include <algorithm>
+
+namespace listcheck::detail {
+namespace {
+
+// What the scene has in a cell, which for an array's entry is known only by its row.
+std::optional<std::string> text_in(const Scene& scene, Cell cell) {
+  if (is_node_field(cell.field)) {
+    const Shown* shown = find_cell(scene.nodes[cell.index].fields, cell);
+    return shown != nullptr ? std::optional(shown->text) : std::nullopt;
+  }
+  for (const SceneRow& row : scene.rows) {
+    if (const Shown* root = find_cell(row.roots, cell)) return root->text;
+    if (row.end && row.end->cell == cell) return row.end->text;
+    const std::size_t place = std::size_t{cell.index} - row.first.index;
+    if (row.form == SceneRow::Form::array && row.first.field == cell.field && place < row.nodes.size())
+      return scene.nodes[row.nodes[place]].label;
+  }
+  return std::nullopt;
+}
+
+// A finding may name a cell that is as the model has it, such as a prev that disagrees with a wrong next.
+void mark_findings(Picture& picture, std::span<const Finding> findings) {
+  for (const Finding& finding : findings) {
+    if (!finding.cell || picture.is_wrong(*finding.cell)) continue;
+    if (!picture.expected ||
+        text_in(*picture.expected, *finding.cell) != text_in(*picture.found, *finding.cell))
+      picture.wrong.push_back(*finding.cell);
+  }
+}
+
+// A free list that lost nodes has no finding about the link at which it lost them.
+void mark_early_end(Picture& picture, std::size_t index) {
+  const SceneRow& found = picture.found->rows[index];
+  if (found.kind != SceneRow::Kind::free || found.form != SceneRow::Form::linked || found.unreached.empty())
+    return;
+  const std::vector<std::uint32_t>& expected = picture.expected->rows[index].nodes;
+  const auto parting =
+      std::mismatch(found.nodes.begin(), found.nodes.end(), expected.begin(), expected.end());
+  const Cell cell = found.link_to(static_cast<std::size_t>(parting.first - found.nodes.begin()));
+  if (!picture.is_wrong(cell)) picture.wrong.push_back(cell);
+}
+
+// The model takes no node when the subject refused too soon, or gave one that cannot be taken.
+bool lost_the_model(const Checker& checker, const StepVerdict& verdict) {
+  const Call& call = checker.call();
+  if (!allocates(call.action) || call.misuse) return false;
+  return verdict.refused ? verdict.broken.has(Property::capacity) && !checker.model().pool().full()
+                         : verdict.node == kNoSlot;
+}
+
+std::optional<WrongAnswer> wrong_answer(const Checker& checker, const StepVerdict& verdict, bool is_lost) {
+  const Operation& operation = checker.subject().description().operations[checker.call().operation];
+  const bool is_doubted =
+      is_lost || verdict.broken.has(Property::result) || verdict.broken.has(Property::capacity);
+  const bool gives_node = operation.has_result && facts(operation.action).gives_node;
+  if (!is_doubted || (!gives_node && !operation.has_failed)) return std::nullopt;
+
+  const NodeIndex& nodes = checker.reference().nodes;
+  const Outcome& outcome = checker.outcome();
+  const char* refusal = allocates(operation.action) ? "a refusal" : "nothing";
+  WrongAnswer answer{"success", "success"};
+  if (is_lost) {
+    answer.expected = "a free node";
+  } else if (verdict.refused) {
+    answer.expected = refusal;
+  } else if (gives_node) {
+    answer.expected = "node " + nodes.label(verdict.node);
+  }
+  if (operation.has_failed && outcome.failed) {
+    answer.found = refusal;
+  } else if (gives_node) {
+    answer.found = nodes.describe(outcome.result, nodes.null(checker.call().list));
+    if (const Slot slot = nodes.slot_of(outcome.result); slot != kNoSlot) answer.node = slot;
+  }
+  // Without `failed`, a refusal has no spelling of its own.
+  const bool may_be_refusal =
+      verdict.refused && !operation.has_failed && !verdict.broken.has(Property::result);
+  return answer.expected == answer.found || may_be_refusal ? std::nullopt : std::optional(answer);
+}
+
+}  // namespace
+
+bool Picture::is_wrong(Cell cell) const { return std::find(wrong.begin(), wrong.end(), cell) != wrong.end(); }
+
+bool Picture::is_wrong(std::size_t index) const {
+  if (!found) return false;
+  const SceneRow& row = found->rows[index];
+  if (expected && (row.nodes != expected->rows[index].nodes || !row.bad_end.empty())) return true;
+  const auto has_wrong = [&](const std::vector<Shown>& cells) {
+    return std::any_of(cells.begin(), cells.end(), [&](const Shown& shown) { return is_wrong(shown.cell); });
+  };
+  return has_wrong(row.roots) || std::any_of(row.nodes.begin(), row.nodes.end(),
+                                             [&](auto slot) { return has_wrong(found->nodes[slot].fields); });
+}
+
+Picture picture_before(Runner& runner, const Failure& failure) {
+  if (failure.steps.empty()) return {};
+  Checker& checker = runner.checker();
+  Picture picture{found_scene(checker)};
+  const Step& step = failure.steps.back();
+  const Action action = checker.subject().description().operations[step.operation].action;
+  const Slot named = step.node < runner.length() ? runner.board().records[step.node].node : kNoSlot;
+  if (named != kNoSlot) picture.nodes.push_back(named);
+  if (named != kNoSlot && facts(action).model == ModelKind::lists)
+    picture.lists.push_back(checker.model().list_of(named));
+  if (takes(action, Variable::list) && step.list != kOwnList) picture.lists.push_back(step.list);
+  if (takes(action, Variable::from) && step.from != kOwnList) picture.lists.push_back(step.from);
+  if (takes(action, Variable::key)) picture.lists.push_back(checker.subject().bucket(step.key));
+  return picture;
+}
+
+bool finish_picture(Picture& picture, Runner& runner, const Failure& failure) {
+  if (failure.broken.has(Property::crash) || failure.broken.has(Property::termination)) return false;
+  const bool is_init = failure.steps.empty();
+  const StepVerdict verdict = is_init ? StepVerdict{runner.start() ? PropertySet{} : runner.board().broken}
+                                      : runner.run(failure.steps.back());
+  if (verdict.broken != failure.broken) return false;
+
+  Checker& checker = runner.checker();
+  const bool is_lost = !is_init && lost_the_model(checker, verdict);
+  picture.found = found_scene(checker);
+  if (!is_lost) picture.expected = expected_scene(checker, *picture.found);
+  mark_findings(picture, checker.findings());
+  for (std::size_t row = 0; !is_lost && row < picture.found->rows.size(); ++row) mark_early_end(picture, row);
+  if (!is_init) picture.answer = wrong_answer(checker, verdict, is_lost);
+  if (verdict.node != kNoSlot) picture.nodes.push_back(verdict.node);
+  if (picture.answer && picture.answer->node != kNoTarget) picture.nodes.push_back(picture.answer->node);
+  return true;
+}
+
+}  // namespace listcheck::detail

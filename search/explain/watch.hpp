@@ -1,0 +1,11 @@
+#pragma once
+
+#include "search/contain/sandbox.hpp"
+
+namespace listcheck::detail {
+
+// Runs `body` in a fresh process, for a report's sake, and gives the messages that it sent. The subject may
+// crash or hang there: that only ends the messages early.
+std::vector<std::string> watch(Sandbox& sandbox, const std::function<void(Runner&, const Channel&)>& body);
+
+}  // namespace listcheck::detail
