@@ -5,7 +5,7 @@ namespace {
 
 // A script may pass these to every command that gives a verdict, whether or not that one has a use for them.
 constexpr std::string_view kCommonFlags[] = {
-    "--seed", "--cases", "--time", "--jobs", "--hang-time", "--corpus", "--json", "--junit",
+    "--seed", "--cases", "--time", "--jobs", "--hang-time", "--corpus", "--json", "--junit", "--html",
 };
 
 }  // namespace
@@ -19,7 +19,7 @@ std::vector<std::string_view> Command::all_flags() const {
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
       init_command(),   list_command(),  check_command(),  replay_command(),
-      shrink_command(), prove_command(), cycles_command(),
+      shrink_command(), prove_command(), cycles_command(), export_command(),
   };
   return commands;
 }

@@ -31,5 +31,6 @@ Command replay_command();
 Command shrink_command();
 Command prove_command();
 Command cycles_command();
+Command export_command();
 
 }  // namespace listcheck::detail

@@ -43,7 +43,7 @@ const Flag kFlags[] = {
     {"--symbol-format", "NAME", "The symbols' format, where their content leaves it open",
      [](Options& options, Text text) { options.symbol_format = text; }},
     {"-o,--output", "FILE",
-     "The file to write, which must not exist (default: the image's name with .toml, here)",
+     "The file to write (default: for init the image's name with .toml, for export standard output)",
      [](Options& options, Text text) { options.output = path_of(text); }},
 
     // fuzz
@@ -65,6 +65,8 @@ const Flag kFlags[] = {
     // Reports
     {"--junit", "FILE", "Also write the verdicts as JUnit XML",
      [](Options& options, Text text) { options.junit = path_of(text); }},
+    {"--html", "FILE", "Also write a page that draws each failure, and charts each pass",
+     [](Options& options, Text text) { options.html = path_of(text); }},
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace listcheck::detail {
 
-PropertySet unchecked_properties(const Description& subject) {
+PropertySet checked_properties(const Description& subject) {
   bool allocating = false;
   bool answers = false;
   bool gives_new_nodes = false;
@@ -33,11 +33,15 @@ PropertySet unchecked_properties(const Description& subject) {
   checked.add_if(subject.has(Field::value) || subject.has(Field::key), Property::value);
   checked.add_if((has_lists && subject.has(Field::size)) || subject.has(Field::live_count), Property::count);
   checked.add_if(answers, Property::result);
+  return checked - subject.skipped;
+}
 
+PropertySet unchecked_properties(const Description& subject) {
   // These mean nothing for native code, so nobody could describe them.
   const PropertySet of_machines{Property::stack,         Property::stray_write, Property::uninitialised_read,
                                 Property::kept_register, Property::cycles,      Property::interrupt};
-  return (all_properties() - checked - (subject.native ? of_machines : PropertySet{})) | subject.skipped;
+  return (all_properties() - checked_properties(subject) - (subject.native ? of_machines : PropertySet{})) |
+         subject.skipped;
 }
 
 }  // namespace listcheck::detail

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "cli/report/console.hpp"
+#include "cli/report/destination.hpp"
+#include "cli/report/html.hpp"
 #include "cli/report/json.hpp"
 #include "cli/report/junit.hpp"
 #include "search/hunt.hpp"
@@ -15,7 +17,10 @@
 
 namespace listcheck::detail {
 
-Reporter::Reporter(const Options& options) : options_(options) { catch_interrupts(); }
+Reporter::Reporter(const Options& options) : options_(options) {
+  check_destinations(options);
+  catch_interrupts();
+}
 
 std::uint64_t Reporter::seed() {
   if (!seed_) seed_ = options_.seed ? *options_.seed : fresh_seed();
@@ -46,6 +51,7 @@ void Reporter::add(Entry entry) {
 Exit Reporter::finish() {
   print(options_.json ? json_report(entries_, seed_) : summary());
   save(options_.junit, junit_report);
+  save(options_.html, html_report);
   if (has_broken_down_) return Exit::broke_down;
   if (count(Status::fail) != 0) return Exit::failed;
   return count(Status::incomplete) != 0 ? Exit::incomplete : Exit::held;

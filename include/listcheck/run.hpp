@@ -43,4 +43,8 @@ Verdict replay(std::string_view trace, const Settings& settings = {}) {
   return detail::replay_subject(*detail::make_native<Adapter>("subject"), trace, settings);
 }
 
+// The same on the subject that LISTCHECK_SUBJECT gave this name, in any file of the program. Also throws when
+// there is none.
+Verdict replay(std::string_view subject, std::string_view trace, const Settings& settings = {});
+
 }  // namespace listcheck

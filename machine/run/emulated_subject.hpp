@@ -14,6 +14,8 @@ class EmulatedSubject final : public Subject, public Restorable, public CycleLim
   // Runs the start-up code and init. Throws InputError.
   explicit EmulatedSubject(Descriptor descriptor);
 
+  Machine& machine() { return machine_; }
+
   Outcome reset() override;
   bool admits(const Call& call) override;
   Outcome apply(const Call& call) override;

@@ -188,6 +188,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   is_first_call_ = false;
   for (const Register& kept : procedure_->keeps) at_entry_[kept.slot] = slots_[kept.slot];
   enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
+  for (Probe* probe : probes_) probe->calling(*this, step);
 
   const Progress progress = execute(kMostCallCycles);
   outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);

@@ -19,6 +19,8 @@ class Probe {
  public:
   // An operation, or init, is about to begin.
   virtual void starting(Machine&) {}
+  // One of its routines is about to run. The registers are in their slots, and its inputs in memory.
+  virtual void calling(Machine&, const Routine&) {}
   // At the boundary before the instruction at `pc`. Machine::core_state has the registers.
   virtual void before(Machine&, std::uint16_t /*pc*/) {}
   virtual void after(Machine&, const Retired&) {}
@@ -54,6 +56,8 @@ class Machine {
   const Memory& memory() const { return board_.memory; }
   Number* slots() { return slots_.data(); }
   const Frame& frame() const { return frame_; }
+  // For Probe::calling: where one of the routine's inputs went, if to memory.
+  std::uint16_t address_of_input(std::size_t index) const { return settled_[index].address; }
   // The one that the incidents are of.
   const Procedure& last_procedure() const { return *procedure_; }
 

@@ -55,3 +55,12 @@ Verdict replay_subject(Subject& subject, std::string_view trace, const Settings&
 }
 
 }  // namespace listcheck::detail
+
+listcheck::Verdict listcheck::replay(std::string_view subject, std::string_view trace,
+                                     const Settings& settings) {
+  for (const detail::CatalogEntry& entry : detail::catalog()) {
+    if (entry.name == subject) return detail::replay_subject(*entry.make(entry.name), trace, settings);
+  }
+  throw detail::InputError("no subject is named " + detail::in_quotes(subject) +
+                           "; build the file that has its LISTCHECK_SUBJECT into this program");
+}

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t kMostFindingsPerProperty = 3;
 constexpr std::size_t kPathEnd = 12;
+constexpr std::size_t kLongestLoop = 16;
+constexpr std::size_t kFewestTurnsFolded = 4;
 constexpr std::size_t kMostOutputLines = 60;
 
 bool was_never_written(const Evidence& evidence) { return !evidence.place.empty() && !evidence.instruction; }
@@ -34,7 +36,19 @@ std::vector<std::string> whereabouts(const Evidence& evidence) {
   return lines;
 }
 
+// How many times the `period` instructions at the start of `path` run, one turn after another.
+std::size_t turns_of(std::span<const Executed> path, std::size_t period) {
+  std::size_t end = period;
+  while (end < path.size() && path[end].address == path[end - period].address) ++end;
+  return end / period;
+}
+
 std::string path_text(std::span<const Executed> executed) {
+  std::size_t label_width = 0, text_width = 0;
+  for (const Executed& instruction : executed) {
+    label_width = std::max(label_width, instruction.label.size());
+    if (!instruction.registers.empty()) text_width = std::max(text_width, instruction.text.size());
+  }
   std::string text = "\n  The path that the call took:\n";
   for (std::size_t index = 0; index < executed.size(); ++index) {
     if (index == kPathEnd && executed.size() > 2 * kPathEnd + 1) {
@@ -42,8 +56,11 @@ std::string path_text(std::span<const Executed> executed) {
       index = executed.size() - kPathEnd;
     }
     const Executed& instruction = executed[index];
-    const std::string line = fmt::format("${:04X}  {:<20} {:<22} {}", instruction.address, instruction.label,
-                                         instruction.text, instruction.writes);
+    const std::string line =
+        instruction.registers.empty()
+            ? instruction.text
+            : fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
+                          instruction.text, text_width, instruction.writes);
     text += "    " + printable(trim(line)) + "\n";
   }
   return text;
@@ -92,6 +109,21 @@ std::string instruction_text(const Executed& instruction) {
                                instruction.label, instruction.text));
 }
 
+std::vector<Executed> with_loops_folded(std::span<const Executed> path) {
+  std::vector<Executed> kept;
+  while (!path.empty()) {
+    std::size_t period = 1;
+    while (period <= kLongestLoop && turns_of(path, period) < kFewestTurnsFolded) ++period;
+    const std::size_t turns = period <= kLongestLoop ? turns_of(path, period) : 1;
+    if (turns == 1) period = 1;
+    kept.insert(kept.end(), path.data(), path.data() + period);
+    if (turns > 1)
+      kept.push_back({.text = fmt::format("... the {} above, {} more times", period, turns - 1)});
+    path = path.subspan(period * turns);
+  }
+  return kept;
+}
+
 std::string message_of(const Failure& failure) {
   if (failure.evidence.empty()) return {};
   std::vector<std::string> parts = whereabouts(failure.evidence.front());
@@ -114,7 +146,7 @@ std::string evidence_text(const Failure& failure) {
 std::string aftermath_text(const Failure& failure) {
   const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
                            failure.signature() != Property::termination;
-  return (has_culprit || failure.executed.empty() ? "" : path_text(failure.executed)) +
+  return (has_culprit || failure.executed.empty() ? "" : path_text(with_loops_folded(failure.executed))) +
          (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 

@@ -1,5 +1,7 @@
 #include "search/explain/picture.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace listcheck::detail {
@@ -73,7 +75,12 @@ std::optional<WrongAnswer> wrong_answer(const Checker& checker, const StepVerdic
     answer.found = refusal;
   } else if (gives_node) {
     answer.found = nodes.describe(outcome.result, nodes.null(checker.call().list));
-    if (const Slot slot = nodes.slot_of(outcome.result); slot != kNoSlot) answer.node = slot;
+    const Slot slot = nodes.slot_of(outcome.result);
+    if (slot == kNoSlot && operation.has_failed) answer.found = "success, with " + answer.found;
+    if (slot != kNoSlot) answer.node = slot;
+    if (slot != kNoSlot && checker.model().pool().is_live(slot) == allocates(operation.action) &&
+        verdict.node == kNoSlot)
+      answer.remark = allocates(operation.action) ? "in use" : "free";
   }
   // Without `failed`, a refusal has no spelling of its own.
   const bool may_be_refusal =
@@ -81,19 +88,15 @@ std::optional<WrongAnswer> wrong_answer(const Checker& checker, const StepVerdic
   return answer.expected == answer.found || may_be_refusal ? std::nullopt : std::optional(answer);
 }
 
-}  // namespace
-
-bool Picture::is_wrong(Cell cell) const { return std::find(wrong.begin(), wrong.end(), cell) != wrong.end(); }
-
-bool Picture::is_wrong(std::size_t index) const {
-  if (!found) return false;
-  const SceneRow& row = found->rows[index];
-  if (expected && (row.nodes != expected->rows[index].nodes || !row.bad_end.empty())) return true;
-  const auto has_wrong = [&](const std::vector<Shown>& cells) {
-    return std::any_of(cells.begin(), cells.end(), [&](const Shown& shown) { return is_wrong(shown.cell); });
-  };
-  return has_wrong(row.roots) || std::any_of(row.nodes.begin(), row.nodes.end(),
-                                             [&](auto slot) { return has_wrong(found->nodes[slot].fields); });
+std::string misuse_of(const Step& step, Action action, Slot named, const Checker& checker) {
+  if (!names_node(action)) return {};
+  if (named == kNoSlot) return "the node is null";
+  const std::string node = "node " + checker.reference().nodes.label(named);
+  if (!checker.model().pool().is_live(named)) return node + " is free already";
+  const std::uint32_t own = checker.model().list_of(named);
+  const std::uint32_t claimed = takes(action, Variable::from) ? step.from : step.list;
+  if (!takes(action, Variable::list) || claimed == kOwnList || claimed == own) return {};
+  return fmt::format("{} is in list {}, not list {}", node, own, claimed);
 }
 
 Picture picture_before(Runner& runner, const Failure& failure) {
@@ -103,6 +106,7 @@ Picture picture_before(Runner& runner, const Failure& failure) {
   const Step& step = failure.steps.back();
   const Action action = checker.subject().description().operations[step.operation].action;
   const Slot named = step.node < runner.length() ? runner.board().records[step.node].node : kNoSlot;
+  picture.misuse = misuse_of(step, action, named, checker);
   if (named != kNoSlot) picture.nodes.push_back(named);
   if (named != kNoSlot && facts(action).model == ModelKind::lists)
     picture.lists.push_back(checker.model().list_of(named));
@@ -129,6 +133,27 @@ bool finish_picture(Picture& picture, Runner& runner, const Failure& failure) {
   if (verdict.node != kNoSlot) picture.nodes.push_back(verdict.node);
   if (picture.answer && picture.answer->node != kNoTarget) picture.nodes.push_back(picture.answer->node);
   return true;
+}
+
+}  // namespace
+
+bool Picture::is_wrong(Cell cell) const { return std::find(wrong.begin(), wrong.end(), cell) != wrong.end(); }
+
+bool Picture::is_wrong(std::size_t index) const {
+  if (!found) return false;
+  const SceneRow& row = found->rows[index];
+  if (expected && (row.nodes != expected->rows[index].nodes || !row.bad_end.empty())) return true;
+  const auto has_wrong = [&](const std::vector<Shown>& cells) {
+    return std::any_of(cells.begin(), cells.end(), [&](const Shown& shown) { return is_wrong(shown.cell); });
+  };
+  return has_wrong(row.roots) || std::any_of(row.nodes.begin(), row.nodes.end(),
+                                             [&](auto slot) { return has_wrong(found->nodes[slot].fields); });
+}
+
+void draw_last_step(Runner& runner, const Failure& failure, const std::function<void(const Picture&)>& show) {
+  Picture picture = picture_before(runner, failure);
+  if (picture.before) show(picture);
+  if (finish_picture(picture, runner, failure)) show(picture);
 }
 
 }  // namespace listcheck::detail

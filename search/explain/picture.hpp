@@ -1,6 +1,8 @@
 // The structure before and after a failing step, and what is wrong with it.
 #pragma once
 
+#include <functional>
+
 #include "search/contain/runner.hpp"
 #include "search/explain/failure.hpp"
 #include "search/explain/scene.hpp"
@@ -11,6 +13,7 @@ namespace listcheck::detail {
 struct WrongAnswer {
   std::string expected;
   std::string found;
+  std::string remark;              // "in use" or "free", where that is what is wrong with its node
   std::uint32_t node = kNoTarget;  // the one that it gave
 };
 
@@ -20,6 +23,7 @@ struct Picture {
   std::optional<Scene> found;     // none when the call did not come back
   std::vector<Cell> wrong;
   std::optional<WrongAnswer> answer;
+  std::string misuse;                // why the step is a wrong call, if it is one
   std::vector<std::uint32_t> nodes;  // those that the step names, makes or gives
   std::vector<std::uint32_t> lists;  // those that it names
 
@@ -28,10 +32,9 @@ struct Picture {
   bool is_wrong(std::size_t row) const;
 };
 
-// `runner` has run every step but the last, or nothing at all if init fails.
-Picture picture_before(Runner& runner, const Failure& failure);
-
-// Runs the last step too, and adds what it left. False if it would not come back, or does not fail as it did.
-bool finish_picture(Picture& picture, Runner& runner, const Failure& failure);
+// `runner` has run every step but the last, or nothing at all if init fails. `show` gets the picture of the
+// state before, since reading a broken structure may end the process, and then the whole one if the step
+// comes back.
+void draw_last_step(Runner& runner, const Failure& failure, const std::function<void(const Picture&)>& show);
 
 }  // namespace listcheck::detail

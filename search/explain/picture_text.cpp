@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "search/explain/picture.hpp"
 #include "search/explain/watch.hpp"
@@ -68,6 +69,7 @@ class RowText {
     if (picture.before) lanes_.push_back({"before", &*picture.before});
     if (picture.expected && is_wrong) lanes_.push_back({"expected", &*picture.expected});
     if (picture.found) lanes_.push_back({is_wrong ? "found" : "after", &*picture.found, true});
+    if (!is_wrong && lanes_.size() == 2 && is_unchanged()) lanes_ = {{"unchanged", &*picture.found}};
   }
 
   // With as many neighbours of the nodes that matter as fit.
@@ -91,6 +93,14 @@ class RowText {
 
   const SceneRow& row_of(const Lane& lane) const { return lane.scene->rows[index_]; }
   bool marks(const Lane& lane, Cell cell) const { return lane.is_marked && picture_.is_wrong(cell); }
+
+  bool is_unchanged() const {
+    const SceneRow& row = row_of(lanes_.front());
+    const auto is_same = [&](auto slot) {
+      return picture_.before->nodes[slot] == picture_.found->nodes[slot];
+    };
+    return row == row_of(lanes_.back()) && std::all_of(row.nodes.begin(), row.nodes.end(), is_same);
+  }
 
   bool fits(const Lane& lane) const {
     std::size_t width = kMargin - 1;
@@ -239,20 +249,21 @@ std::string heading(const Picture& picture, const Failure& failure, const Descri
   const std::vector<SceneNode>& nodes = picture.before->nodes;
   const auto live =
       std::count_if(nodes.begin(), nodes.end(), [](const SceneNode& node) { return node.is_live; });
-  const bool names_one = step.node != kNullNode && !picture.nodes.empty();
-  return wrapped("  ",
-                 fmt::format("Step {} is {}{}, with {} of {} live:", with_commas(failure.steps.size()),
-                             printable(subject.operations[step.operation].name),
-                             names_one ? " on node " + nodes[picture.nodes.front()].label : "",
-                             with_commas(live), counted(subject.capacity, "node")),
-                 4);
+  const std::string line = step_lines(failure.steps, subject).back();
+  std::string text = fmt::format("Step {}, with {} of {} live: {}", with_commas(failure.steps.size()),
+                                 with_commas(live), counted(subject.capacity, "node"), line);
+  if (step.node != kNullNode && !picture.nodes.empty())
+    text += " (node " + nodes[picture.nodes.front()].label + ")";
+  return wrapped("  ", printable(text), 4) +
+         (picture.misuse.empty() ? ""
+                                 : wrapped("  ", "Nothing may change, because " + picture.misuse + ".", 4));
 }
 
-std::string answer_text(const WrongAnswer& answer, const Scene& before) {
+std::string answer_text(const WrongAnswer& answer) {
   Pieces expected(1), found(1);
   expected[0].add(answer.expected);
   found[0].add(answer.found, true);
-  if (answer.node != kNoTarget) found[0].add(before.nodes[answer.node].is_live ? " (in use)" : " (free)");
+  if (!answer.remark.empty()) found[0].add(" (" + answer.remark + ")");
   return "  its answer\n" + lines_of("expected", expected) + lines_of("found", found);
 }
 
@@ -263,7 +274,7 @@ std::string text_of(const Picture& picture, const Failure& failure, const Descri
   };
   const bool shows_values = !failure.steps.empty() && is_by_value(failure.steps.back());
   const std::vector<std::size_t> rows = rows_to_draw(picture, subject);
-  std::string text = picture.answer ? answer_text(*picture.answer, *picture.before) : "";
+  std::string text = picture.answer ? answer_text(*picture.answer) : "";
   for (std::size_t index = 0; index < std::min(rows.size(), kMostRows); ++index)
     text += RowText(picture, rows[index], shows_values).text();
   if (rows.size() > kMostRows) text += fmt::format("  ({} more)\n", with_commas(rows.size() - kMostRows));
@@ -276,11 +287,9 @@ std::string picture_text(Sandbox& sandbox, const Failure& failure) {
   const std::span<const Step> steps = failure.steps;
   const std::vector<std::string> drafts = watch(sandbox, [&](Runner& runner, const Channel& parent) {
     if (!steps.empty() && !runner.replay(steps.first(steps.size() - 1))) return;
-    Picture picture = picture_before(runner, failure);
-    // Reading a broken structure may end the process.
-    if (picture.before) parent.send(text_of(picture, failure, sandbox.description()));
-    if (finish_picture(picture, runner, failure))
+    draw_last_step(runner, failure, [&](const Picture& picture) {
       parent.send(text_of(picture, failure, sandbox.description()));
+    });
   });
   return drafts.empty() ? "" : drafts.back();
 }

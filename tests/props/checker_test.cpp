@@ -25,7 +25,10 @@ Verdict with_fault(std::string_view operation,
 
 void expect_failure(const Verdict& verdict, std::string_view signature, std::string_view words) {
   EXPECT_EQ(verdict.signature, signature) << verdict.report;
-  EXPECT_TRUE(contains(verdict.report, words));
+  std::string unwrapped = verdict.report;
+  for (std::size_t at = 0; (at = unwrapped.find("\n    ", at)) != std::string::npos;)
+    unwrapped.replace(at, 5, " ");
+  EXPECT_TRUE(contains(unwrapped, words));
 }
 
 TEST(Sentinel, BreaksWhenAReservedNodeIsWritten) {

@@ -1,0 +1,81 @@
+// Steps through a film by slider, buttons, list and keyboard.
+
+const RUN_END = 2;
+const STEPS_AROUND = 10;
+
+// The steps to list: those near `at` and the two ends, less the middle of each long run of one operation.
+function listedSteps(steps, at) {
+  const isInsideRun = (index) =>
+    index >= RUN_END &&
+    index + RUN_END < steps.length &&
+    steps.slice(index - RUN_END, index + RUN_END + 1).every((step) => step.operation === steps[index].operation);
+  const unfolded = [...steps.keys()].filter((index) => Math.abs(index - at) <= 1 || !isInsideRun(index));
+  const here = unfolded.indexOf(at);
+  const near = unfolded.filter((_, place) => Math.abs(place - here) <= STEPS_AROUND || place === 0 || place === unfolded.length - 1);
+  return near.flatMap((index, place) => (index - near[place - 1] === 2 ? [index - 1, index] : index));
+}
+
+function remarkOn(frame, scene) {
+  if (frame.skipped) return `skipped: ${frame.skipped}`;
+  const node = frame.node !== undefined && `node ${scene.nodes[frame.node].label}`;
+  return [node, frame.refused && "changes nothing", frame.cycles && counted(frame.cycles, "cycle")].filter(Boolean).join(", ");
+}
+
+class Player {
+  // `failure` is absent for a trace that held.
+  constructor(film, capacity, failure) {
+    Object.assign(this, { film, capacity, failure, scenes: scenesOf(film), last: film.steps.length - 1 });
+    this.slider = html("input", { type: "range", max: this.last, "aria-label": "Step", input: () => this.show(+this.slider.value) });
+    this.position = html("output");
+    this.list = html("ol", { class: "steps" });
+    this.stage = html("div", { class: "stage" });
+    const button = (words, label, by) => html("button", { "aria-label": label, click: () => this.show(this.at + by) }, words);
+    const controls = html("div", { class: "controls" }, button("←", "Previous step", -1), this.slider, button("→", "Next step", 1));
+    const hint = html("p", { class: "aside" }, "Keys: ← → Home End.", film.first > 0 && ` The steps before ${commas(film.first)} are not drawn.`);
+    this.element = html("div", { class: "player" }, card(["trace", this.position], controls, this.list, hint), this.stage);
+    this.show(this.last);
+  }
+
+  press(event) {
+    const to = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: this.last }[event.key];
+    if (to === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    this.show(to);
+  }
+
+  stepItem(index, place, listed) {
+    const frame = this.film.frames[index];
+    const fails = this.failure && index === this.last;
+    const folded = index - listed[place - 1] - 1;
+    const item = (name, to, ...children) => html("li", { class: name, click: () => this.show(to) }, children);
+    return [
+      folded > 0 && item("folded", index - Math.ceil(folded / 2), `${commas(folded)} more steps`),
+      item(
+        classes(index === this.at && "current", fails && "fails"),
+        index,
+        html("span", {}, commas(this.film.first + index)),
+        html("code", {}, this.film.steps[index].line),
+        html("small", {}, fails ? this.failure.properties.join(", ") : frame && remarkOn(frame, this.scenes[index])),
+      ),
+    ];
+  }
+
+  stageContent() {
+    const { film, at, failure, capacity } = this;
+    if (at < this.scenes.length) return stageOf(viewOfStep(film, this.scenes, at), capacity);
+    const missing = html("p", { class: "notice" }, "The structure could not be drawn at this step.");
+    if (!failure || at !== this.last) return missing;
+    const view = film.picture ? viewOfPicture(film.picture, this.scenes[at - 1]) : { lanes: [] };
+    return [view.lanes.length === 0 && missing, stageOf(view, capacity, failure)];
+  }
+
+  show(at) {
+    this.at = Math.max(0, Math.min(this.last, at));
+    this.slider.value = this.at;
+    this.position.textContent = `step ${commas(this.film.first + this.at)} of ${commas(this.film.first + this.last)}`;
+    this.list.replaceChildren();
+    filled(this.list, {}, listedSteps(this.film.steps, this.at).map((...each) => this.stepItem(...each)));
+    this.stage.replaceChildren();
+    filled(this.stage, {}, [this.stageContent()]);
+  }
+}

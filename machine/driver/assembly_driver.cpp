@@ -1,0 +1,180 @@
+#include "machine/driver/assembly_driver.hpp"
+
+#include <fmt/core.h>
+
+#include "machine/driver/source.hpp"
+#include "machine/run/emulated_subject.hpp"
+#include "machine/run/listing.hpp"
+#include "props/names.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// What ld65 links without a configuration of the user's.
+constexpr std::size_t kLargestDriver = 24 * 1024;
+constexpr std::size_t kBytesOfACall = 3;
+// Clearing round the driver may take one more loop.
+constexpr std::size_t kBytesOfALoop = 16;
+
+// Where the usual machines have RAM.
+Range usual_ram(Cpu cpu) {
+  return is_6502(cpu)       ? Range{0x0800, 0x9EFF}
+         : cpu == Cpu::sm83 ? Range{0xC000, 0xDFFF}
+                            : Range{0x6000, 0xFEFF};
+}
+
+// Near the end of the longest free stretch, because variables reach upward from their labels.
+std::optional<std::uint16_t> room_within(Range window, std::size_t size, auto is_free) {
+  std::uint32_t start = window.first, best_start = 0, best_end = 0;
+  for (std::uint32_t address = start; address <= window.last + 1U; ++address) {
+    if (address <= window.last && is_free(address)) continue;
+    if (address - start > best_end - best_start) std::tie(best_start, best_end) = std::pair(start, address);
+    start = address + 1;
+  }
+  if (best_end - best_start < size) return std::nullopt;
+  return std::max<std::uint32_t>(best_start, (best_end - size) & 0xFF00);
+}
+
+std::optional<std::uint16_t> find_room(const PlainCalls& calls, Cpu cpu, std::size_t size) {
+  const auto is_spare = [&](std::uint32_t address) { return !calls.is_needed[address]; };
+  const auto is_untouched = [&](std::uint32_t address) {
+    return is_spare(address) && !calls.is_written[address];
+  };
+  for (const Range window : {usual_ram(cpu), Range{0x0200, 0xFFFF}}) {
+    if (const auto origin = room_within(window, size, is_untouched)) return origin;
+    if (const auto origin = room_within(window, size, is_spare)) return origin;
+  }
+  return std::nullopt;
+}
+
+class DriverWriter {
+ public:
+  DriverWriter(const Machine& machine, const PlainCalls& calls, std::uint16_t origin, std::size_t room)
+      : machine_(machine), calls_(calls), origin_(origin), room_(room), source_(machine.descriptor(), calls) {
+    source_.label("driver");
+    source_.mask_interrupts();
+    if (!boot_stays_outside()) power_on();
+    for (const CallGroup& group : calls.groups) {
+      source_.comment(group.title);
+      if (&group == &calls.groups.back()) mark_last_step();
+      for (const PlainCall& call : group.calls) source_.call(call);
+    }
+    source_.comment("the end");
+    done_ = origin + source_.size();
+    source_.wait_at("driver_done");
+  }
+
+  AssemblyDriver driver(const std::string& name) const {
+    return {header(name) + "\n" + source_.text(), origin_, source_.size()};
+  }
+
+ private:
+  // Start-up code that runs until an address never comes back to a caller.
+  bool boot_stays_outside() const { return descriptor_.boot && descriptor_.boot->until; }
+
+  std::vector<Range> ranges_to_clear() const {
+    std::vector<Range> ranges;
+    for_each_address(descriptor_.memory.zeroed, [&](std::uint16_t address) {
+      const Memory& memory = machine_.memory();
+      const bool is_own = address >= origin_ && address < origin_ + room_;
+      if (is_own || memory.has(address, Memory::kLoaded) || memory.region(address) != Memory::Region::ram)
+        return;
+      if (ranges.empty() || ranges.back().last + 1 != address) ranges.push_back({address, address});
+      ranges.back().last = address;
+    });
+    return ranges;
+  }
+
+  void power_on() {
+    const std::vector<Range> ranges = ranges_to_clear();
+    if (!ranges.empty()) source_.comment("the memory that starts as zeros");
+    for (const Range range : ranges) source_.clear(range);
+    if (!descriptor_.boot) return;
+    source_.comment("start-up code");
+    source_.reset_stack();
+    if (const MemoryMap& map = descriptor_.memory; map.c_stack) {
+      source_.store({*map.c_stack_pointer, static_cast<std::uint8_t>(*map.c_stack)});
+      source_.store({static_cast<std::uint16_t>(*map.c_stack_pointer + 1),
+                     static_cast<std::uint8_t>(*map.c_stack >> 8)});
+    }
+    source_.call(descriptor_.boot->from);
+  }
+
+  void mark_last_step() {
+    last_step_ = origin_ + source_.size();
+    source_.label("last_step");
+  }
+
+  std::string commands() const {
+    if (is_6502(descriptor_.cpu))
+      return ";   ca65 -o driver.o driver.s\n;   ld65 -t none -o driver.bin driver.o\n";
+    return fmt::format(
+        ";   z80-unknown-coff-as -march={} -o driver.o driver.s\n"
+        ";   z80-unknown-coff-objcopy -O binary driver.o driver.bin\n",
+        descriptor_.cpu == Cpu::sm83 ? "gbz80" : name_of(descriptor_.cpu));
+  }
+
+  std::vector<std::string> instructions() const {
+    const auto place = [&](std::uint16_t address) { return place_name(descriptor_.symbols, address); };
+    std::vector<std::string> all{"Load the program that the descriptor names."};
+    if (boot_stays_outside()) {
+      all.push_back(
+          fmt::format("{} it from {} until {}.",
+                      descriptor_.memory.zeroed.empty() ? "Run" : "Clear its 'zeroed' memory, and run",
+                      place(descriptor_.boot->from), place(*descriptor_.boot->until)));
+    }
+    all.push_back(
+        fmt::format("Load driver.bin at ${:04X}, or in any other free RAM, and jump there. Then last_step is "
+                    "at ${:04X}, and "
+                    "driver_done at ${:04X}. Interrupts are masked.",
+                    origin_, last_step_, done_));
+    all.push_back(calls_.broken.empty()
+                      ? "Every step held."
+                      : "The last step breaks " + join(names_of(calls_.broken), ", ") + ".");
+    for (const Stub& stub : descriptor_.stubs)
+      all.push_back(
+          fmt::format("The check stubs out {}; here, whatever is there runs.", place(stub.address)));
+    return all;
+  }
+
+  std::string header(const std::string& name) const {
+    std::string text = fmt::format("; The calls of one trace on {}. To assemble them:\n;\n{};\n",
+                                   printable(name), commands());
+    const std::string words = wrapped("  ", printable(join(instructions(), " ")), 2);
+    for (std::string_view rest = words; !rest.empty();)
+      text += fmt::format(";{}\n", take_line(rest).substr(1));
+    return text;
+  }
+
+  const Machine& machine_;
+  const Descriptor& descriptor_ = machine_.descriptor();
+  const PlainCalls& calls_;
+  std::uint16_t origin_;
+  std::size_t room_;
+  DriverSource source_;
+  std::size_t last_step_ = 0;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
+
+AssemblyDriver assembly_driver(Subject& subject, std::span<const Step> steps, const std::string& trace_file) {
+  const Machine& machine = dynamic_cast<EmulatedSubject&>(subject).machine();
+  const std::string& name = subject.description().name;
+  const PlainCalls calls = record_plain_calls(machine.descriptor(), steps, kLargestDriver / kBytesOfACall);
+  const std::size_t room = DriverWriter(machine, calls, 0, 0).driver(name).size + kBytesOfALoop;
+  if (room > kLargestDriver) {
+    throw InputError(trace_file, fmt::format("its driver would pass the limit of {} KiB; shrink it first",
+                                             kLargestDriver / 1024));
+  }
+  const std::optional<std::uint16_t> origin = find_room(calls, machine.descriptor().cpu, room);
+  if (!origin)
+    throw InputError(trace_file,
+                     fmt::format("its driver takes {}, and the subject leaves no such stretch of RAM free",
+                                 counted(room, "byte")));
+  return DriverWriter(machine, calls, *origin, room).driver(name);
+}
+
+}  // namespace listcheck::detail

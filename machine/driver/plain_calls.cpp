@@ -1,0 +1,108 @@
+#include "machine/driver/plain_calls.hpp"
+
+#include <fmt/core.h>
+
+#include "machine/run/emulated_subject.hpp"
+#include "models/trace_text.hpp"
+#include "props/checker.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// Kept clear on both sides of a stack's top.
+constexpr std::uint32_t kStackRoom = 0x100;
+
+class CallNoter final : public Probe {
+ public:
+  explicit CallNoter(PlainCalls& calls) : calls_(calls) {}
+
+  std::size_t count() const { return count_; }
+
+  void calling(Machine& machine, const Routine& step) override {
+    PlainCall& call = calls_.groups.back().calls.emplace_back();
+    ++count_;
+    std::copy_n(machine.slots(), slot::kFixed, call.registers.begin());
+    call.address = static_cast<std::uint16_t>(call.registers[slot::kPc]);
+    const auto note = [&](std::uint32_t first, unsigned bytes) {
+      for (auto address = static_cast<std::uint16_t>(first); bytes > 0; --bytes, ++address) {
+        call.stores.push_back({address, machine.memory().byte(address)});
+        calls_.is_needed[address] = true;
+      }
+    };
+    const Stacks& stacks = machine.board().stacks;
+    if (stacks.c_pointer) note(*stacks.c_pointer, 2);
+    if (step.stacked.on_c_stack) note(stacks.c_top - step.stacked.bytes, step.stacked.bytes);
+    for (std::size_t index = 0; index < step.inputs.size(); ++index) {
+      if (step.inputs[index].target == Assignment::Target::memory)
+        note(machine.address_of_input(index), step.inputs[index].bytes);
+    }
+    for (std::uint32_t below = step.stacked.on_c_stack ? 0 : step.stacked.bytes; below > 0; --below)
+      call.pushed.push_back(machine.memory().byte(stacks.top - below));
+  }
+
+  void before(Machine& machine, std::uint16_t pc) override {
+    const std::uint8_t opcode = machine.memory().byte(pc);
+    calls_.is_needed[pc] = true;
+    if (is_6502(machine.descriptor().cpu) || machine.descriptor().cpu == Cpu::sm83) return;
+    calls_.uses_index_registers |= opcode == 0xDD || opcode == 0xFD;
+    calls_.uses_shadow_registers |= opcode == 0x08 || opcode == 0xD9;
+  }
+
+  void after(Machine&, const Retired& retired) override {
+    for (std::size_t i = 0; i < retired.write_count; ++i) calls_.is_needed[retired.writes[i].address] = true;
+  }
+
+ private:
+  PlainCalls& calls_;
+  std::size_t count_ = 0;
+};
+
+void survey_memory(PlainCalls& calls, const Machine& machine) {
+  const Memory& memory = machine.memory();
+  const auto need = [&](std::uint16_t address) { calls.is_needed[address] = true; };
+  for (std::uint32_t address = 0; address < kAddresses; ++address) {
+    calls.is_written[address] = !memory.has(address, Memory::kUnwritten);
+    if (memory.has(address, Memory::kLoaded | Memory::kWatched | Memory::kByte) ||
+        memory.region(address) != Memory::Region::ram)
+      need(address);
+  }
+  for (const Symbol& symbol : machine.descriptor().symbols.symbols()) {
+    if (symbol.value >= 0 && symbol.value <= 0xFFFF) need(symbol.value);
+  }
+  for_each_address(machine.descriptor().memory.scratch, need);
+  for (std::uint32_t offset = 0; offset < 2 * kStackRoom; ++offset) {
+    need(calls.stacks.top - kStackRoom + offset);
+    if (calls.stacks.c_pointer) need(calls.stacks.c_top - kStackRoom + offset);
+  }
+}
+
+}  // namespace
+
+PlainCalls record_plain_calls(Descriptor descriptor, std::span<const Step> steps, std::size_t most_calls) {
+  descriptor.interrupt.reset();
+  const std::vector<std::string> lines = step_lines(steps, descriptor.description);
+  const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
+  PlainCalls calls{.groups = {{"init"}},
+                   .is_needed = std::vector<bool>(kAddresses),
+                   .is_written = std::vector<bool>(kAddresses)};
+  CallNoter noter(calls);
+  Machine& machine = subject->machine();
+  machine.attach(noter);
+  machine.power_on();
+
+  Checker checker(*subject);
+  calls.broken = checker.start();
+  for (std::uint32_t index = 0; index < steps.size() && calls.broken.empty() && noter.count() <= most_calls;
+       ++index) {
+    calls.groups.push_back({fmt::format("step {}: {}", index + 1, lines[index])});
+    const StepVerdict verdict = checker.run(steps[index], index);
+    if (verdict.skip != Skip::none)
+      calls.groups.back().title += fmt::format(" (skipped: {})", explain(verdict.skip));
+    calls.broken = verdict.broken;
+  }
+  calls.stacks = machine.board().stacks;
+  survey_memory(calls, machine);
+  return calls;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,43 @@
+// What running a trace comes to on the machine: calls, each with the registers and memory that it starts
+// from.
+#pragma once
+
+#include "machine/run/mainboard.hpp"
+#include "models/step.hpp"
+
+namespace listcheck::detail {
+
+struct ByteStore {
+  std::uint16_t address = 0;
+  std::uint8_t byte = 0;
+};
+
+struct PlainCall {
+  std::uint16_t address = 0;
+  FixedSlots registers{};
+  std::vector<ByteStore> stores;     // `set` places, and cc65's stack with its pointer
+  std::vector<std::uint8_t> pushed;  // arguments on the CPU's stack, from the lowest address
+};
+
+// The calls of init or of one step. A step that was skipped has none.
+struct CallGroup {
+  std::string title;
+  std::vector<PlainCall> calls;
+};
+
+struct PlainCalls {
+  std::vector<CallGroup> groups;  // up to the first that fails
+  PropertySet broken;             // by the last
+  Stacks stacks;
+  // By address, once all has run.
+  std::vector<bool> is_needed;   // it holds code, a field, a stack or anything else that the calls rely on
+  std::vector<bool> is_written;  // by anything, start-up code included
+  // Of the Z80's registers.
+  bool uses_index_registers = false;
+  bool uses_shadow_registers = false;
+};
+
+// Without interrupts. It stops early once there are more than `most_calls`.
+PlainCalls record_plain_calls(Descriptor descriptor, std::span<const Step> steps, std::size_t most_calls);
+
+}  // namespace listcheck::detail
