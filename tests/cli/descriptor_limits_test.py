@@ -20,8 +20,8 @@ class Largest(DescriptorTest):
         self.pool("z80", more="wipe: ld hl,0; ld (spare),hl; ret; take: ld hl,(spare); inc hl; ld a,h; or l; ret z; "
                               "ld (spare),hl; ret")
         ops = {"init": {"call": "wipe"}, "alloc": {"call": "take", "result": "hl", "failed": "zero"}, "free": None}
-        self.assertEqual(self.runs(nodes={"first": 1, "count": 65535, "live_count": "word[spare]"}, free=None,
-            ops=ops), 65535)
+        nodes = {"first": 1, "count": 65535, "live_count": "word[spare]"}
+        self.assertEqual(self.runs(nodes=nodes, free=None, ops=ops), 65535)
 
     def test_the_most_lists_may_be_arrays(self):
         self.pool("z80", more="nothing: ret")

@@ -204,9 +204,9 @@ class Maps(LayoutTest):
         self.passes(lists={"duplicates": "refuse"})
         self.passes(lists={"duplicates": "replace"}, ops=told(replaces=1))
         self.assertEqual(self.failure("check", self.describe(lists={"duplicates": "replace"}))["length"], 2)
-        self.assertEqual(self.failure("check", self.describe(lists={"duplicates": "refuse"},
-            ops=told(replaces=1)))["length"], 2)
+        replacing = self.describe(lists={"duplicates": "refuse"}, ops=told(replaces=1))
+        self.assertEqual(self.failure("check", replacing)["length"], 2)
 
     def test_a_bucket_past_the_count_is_refused(self):
-        self.assertIn("'bucket' gives 2 for the key 2", self.refusal("check",
-            self.describe(lists={"bucket": "key & 3"})))
+        message = self.refusal("check", self.describe(lists={"bucket": "key & 3"}))
+        self.assertIn("'bucket' gives 2 for the key 2", message)

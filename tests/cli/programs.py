@@ -113,8 +113,8 @@ def inline(value):
 
 def toml(descriptor):
     """With each key of a table or an operation on a line of its own."""
-    tables = {key: each for key, each in descriptor.items() if isinstance(each, dict) and key not in ("image",
-        "symbols")}
+    files = ("image", "symbols")
+    tables = {key: each for key, each in descriptor.items() if isinstance(each, dict) and key not in files}
     lines = [f"{key} = {inline(value)}" for key, value in descriptor.items() if key not in tables]
     tables.update({f"ops.{name}": table for name, table in tables.pop("ops", {}).items()})
     for name, table in tables.items():
