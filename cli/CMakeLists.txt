@@ -14,7 +14,8 @@ list(JOIN page_files "," page_scripts)
 list(APPEND page_files page.html page.css embed.cmake)
 list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/report/page/)
 add_custom_command(OUTPUT page.cpp
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=page.cpp -DSCRIPTS=${page_scripts} -P ${CMAKE_CURRENT_SOURCE_DIR}/report/page/embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=page.cpp -DSCRIPTS=${page_scripts}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/report/page/embed.cmake
   DEPENDS ${page_files} COMMENT "Embedding the HTML page" VERBATIM)
 target_sources(listcheck_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 

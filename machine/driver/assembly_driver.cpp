@@ -93,13 +93,13 @@ class DriverWriter {
     for (const Range range : ranges) source_.clear(range);
     if (!descriptor_.boot) return;
     source_.comment("start-up code");
-    source_.reset_stack();
-    if (const MemoryMap& map = descriptor_.memory; map.c_stack) {
-      source_.store({*map.c_stack_pointer, static_cast<std::uint8_t>(*map.c_stack)});
-      source_.store({static_cast<std::uint16_t>(*map.c_stack_pointer + 1),
-                     static_cast<std::uint8_t>(*map.c_stack >> 8)});
+    PlainCall boot{descriptor_.boot->from};
+    for (unsigned byte = 0; descriptor_.memory.c_stack && byte < 2; ++byte) {
+      boot.stores.push_back({static_cast<std::uint16_t>(*descriptor_.memory.c_stack_pointer + byte),
+                             static_cast<std::uint8_t>(*descriptor_.memory.c_stack >> 8 * byte)});
     }
-    source_.call(descriptor_.boot->from);
+    source_.call(boot);
+    source_.lose_stack();
   }
 
   void mark_last_step() {

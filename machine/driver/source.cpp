@@ -65,7 +65,6 @@ void DriverSource::reset_stack() {
   } else {
     emit(3, "ld sp," + word(calls_.stacks.top));
   }
-  stack_is_at_top_ = true;
 }
 
 void DriverSource::store(ByteStore store) {
@@ -76,17 +75,12 @@ void DriverSource::store(ByteStore store) {
   emit(is_zero_page ? 2 : 3, "sta " + (is_zero_page ? byte(store.address) : word(store.address)), name);
 }
 
-void DriverSource::call(std::uint16_t address) {
-  emit(3, (is_6502_ ? "jsr " : "call ") + word(address), descriptor_.symbols.name_of(address));
-  stack_is_at_top_ = false;
-}
-
 void DriverSource::call(const PlainCall& plain) {
   if (!stack_is_at_top_) reset_stack();
   for (const ByteStore each : plain.stores) store(each);
   push(plain.pushed);
   is_6502_ ? load_6502(plain.registers) : load_8080(plain.registers);
-  call(plain.address);
+  emit(3, (is_6502_ ? "jsr " : "call ") + word(plain.address), descriptor_.symbols.name_of(plain.address));
   stack_is_at_top_ = plain.pushed.empty();
 }
 

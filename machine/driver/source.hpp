@@ -16,11 +16,9 @@ class DriverSource {
 
   void mask_interrupts();
   void clear(Range range);
-  void reset_stack();
-  void store(ByteStore store);
-  // With whatever the registers hold.
-  void call(std::uint16_t address);
   void call(const PlainCall& call);
+  // The last call may have left the stack pointer anywhere.
+  void lose_stack() { stack_is_at_top_ = false; }
   void wait_at(std::string_view name);
 
   const std::string& text() const { return text_; }
@@ -31,6 +29,8 @@ class DriverSource {
   void emit(std::size_t bytes, std::string_view instruction, std::string_view remark = {});
   std::string byte(Number value) const;
   std::string word(Number value) const;
+  void reset_stack();
+  void store(ByteStore store);
   void load_6502(const FixedSlots& registers);
   void load_pairs(const FixedSlots& registers, std::uint32_t af);
   void load_8080(const FixedSlots& registers);

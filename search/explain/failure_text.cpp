@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMostFindingsPerProperty = 3;
 constexpr std::size_t kPathEnd = 12;
+constexpr std::size_t kWritesMargin = 40;
 constexpr std::size_t kLongestLoop = 16;
 constexpr std::size_t kFewestTurnsFolded = 4;
 constexpr std::size_t kMostOutputLines = 60;
@@ -57,11 +58,10 @@ std::string path_text(std::span<const Executed> executed) {
     }
     const Executed& instruction = executed[index];
     const std::string line =
-        instruction.registers.empty()
-            ? instruction.text
-            : fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
-                          instruction.text, text_width, instruction.writes);
-    text += "    " + printable(trim(line)) + "\n";
+        fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
+                    instruction.text, text_width, instruction.writes);
+    text += wrapped("    ", printable(trim(instruction.registers.empty() ? instruction.text : line)),
+                    kWritesMargin);
   }
   return text;
 }

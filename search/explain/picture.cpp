@@ -33,11 +33,12 @@ void mark_findings(Picture& picture, std::span<const Finding> findings) {
   }
 }
 
-// A free list that lost nodes has no finding about the link at which it lost them.
-void mark_early_end(Picture& picture, std::size_t index) {
+// Findings about the free nodes name their start or their end, and not the link at which they go astray.
+void mark_parting(Picture& picture, std::size_t index, Reuse reuse) {
   const SceneRow& found = picture.found->rows[index];
-  if (found.kind != SceneRow::Kind::free || found.form != SceneRow::Form::linked || found.unreached.empty())
-    return;
+  if (found.kind != SceneRow::Kind::free || found.nodes == picture.expected->rows[index].nodes) return;
+  // A stack that is merely short may have its entries in any order.
+  if (found.form == SceneRow::Form::array && reuse == Reuse::any && found.bad_end.empty()) return;
   const std::vector<std::uint32_t>& expected = picture.expected->rows[index].nodes;
   const auto parting =
       std::mismatch(found.nodes.begin(), found.nodes.end(), expected.begin(), expected.end());
@@ -128,7 +129,8 @@ bool finish_picture(Picture& picture, Runner& runner, const Failure& failure) {
   picture.found = found_scene(checker);
   if (!is_lost) picture.expected = expected_scene(checker, *picture.found);
   mark_findings(picture, checker.findings());
-  for (std::size_t row = 0; !is_lost && row < picture.found->rows.size(); ++row) mark_early_end(picture, row);
+  for (std::size_t row = 0; !is_lost && row < picture.found->rows.size(); ++row)
+    mark_parting(picture, row, checker.subject().description().reuse);
   if (!is_init) picture.answer = wrong_answer(checker, verdict, is_lost);
   if (verdict.node != kNoSlot) picture.nodes.push_back(verdict.node);
   if (picture.answer && picture.answer->node != kNoTarget) picture.nodes.push_back(picture.answer->node);

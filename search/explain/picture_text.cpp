@@ -21,6 +21,13 @@ constexpr std::size_t kMostWrongCellsInFocus = 3;
 constexpr std::size_t kMostUnreachedNamed = 4;
 constexpr std::size_t kShortRow = 16;
 
+struct Elision {
+  std::size_t reach;  // the neighbours that stay, on each side of a node that matters
+  bool is_tight;      // the list's two ends go as well, and the arrows beside each gap
+};
+constexpr Elision kElisions[] = {{kShortRow, false}, {2, false}, {1, false},
+                                 {0, false},         {1, true},  {0, true}};
+
 // Text that is never split across lines, and the marks that go under it.
 struct Piece {
   std::string text, marks;
@@ -74,8 +81,8 @@ class RowText {
 
   // With as many neighbours of the nodes that matter as fit.
   std::string text() {
-    for (const std::size_t reach : {kShortRow, std::size_t{2}, std::size_t{1}, std::size_t{0}}) {
-      keep_within(reach);
+    for (const Elision elision : kElisions) {
+      elide(elision);
       if (std::all_of(lanes_.begin(), lanes_.end(), [&](const Lane& lane) { return fits(lane); })) break;
     }
     std::string text = "  " + row_of(lanes_.front()).title + "\n";
@@ -120,6 +127,9 @@ class RowText {
         if (!picture_.is_wrong(row.link_to(place)) && std::none_of(fields.begin(), fields.end(), is_wrong))
           continue;
         slots.insert(row.nodes[place]);
+        for (const Shown& shown : fields) {
+          if (is_wrong(shown)) slots.insert(shown.target);
+        }
         --left;
       }
       if (!row.bad_end.empty()) slots.insert(row.end->target);
@@ -128,12 +138,14 @@ class RowText {
     return slots;
   }
 
-  void keep_within(std::size_t reach) {
+  void elide(Elision elision) {
+    const std::size_t reach = elision.reach;
+    is_tight_ = elision.is_tight;
     const std::set<std::uint32_t> wanted = focus();
     kept_.clear();
     for (const Lane& lane : lanes_) {
       const std::vector<std::uint32_t>& nodes = row_of(lane).nodes;
-      if (!nodes.empty()) kept_.insert({nodes.front(), nodes.back()});
+      if (!nodes.empty() && !is_tight_) kept_.insert({nodes.front(), nodes.back()});
       if (reach == kShortRow && nodes.size() <= kShortRow) kept_.insert(nodes.begin(), nodes.end());
       for (std::size_t place = 0; place < nodes.size(); ++place) {
         if (!wanted.contains(nodes[place])) continue;
@@ -160,12 +172,23 @@ class RowText {
     piece.add("]", is_wrong);
   }
 
+  // A node is left out only together with a neighbour.
+  bool is_in_gap(const SceneRow& row, std::size_t place) const {
+    const auto is_spare = [&](std::size_t at) {
+      return at < row.nodes.size() && !kept_.contains(row.nodes[at]);
+    };
+    return is_spare(place) && (is_spare(place - 1) || is_spare(place + 1));
+  }
+
   Piece arrow_to(const Lane& lane, std::size_t place) const {
     const SceneRow& row = row_of(lane);
     Piece piece;
     if (row.form != SceneRow::Form::linked) return piece;
     if (place == 0 && find_cell(row.roots, row.first) == nullptr) return piece;
-    piece.add(place == 0 ? "head -> " : "-> ", marks(lane, row.link_to(place)));
+    const bool is_wrong = marks(lane, row.link_to(place));
+    const bool is_by_gap = is_in_gap(row, place) || is_in_gap(row, place - 1);
+    piece.add(place == 0 ? "head " : "", is_wrong);
+    if (is_wrong || !is_tight_ || !is_by_gap) piece.add("-> ", is_wrong);
     return piece;
   }
 
@@ -185,8 +208,8 @@ class RowText {
     for (std::size_t place = 0; place < row.nodes.size();) {
       Piece& piece = pieces.emplace_back(arrow_to(lane, place));
       std::size_t hidden = 0;
-      while (place + hidden < row.nodes.size() && !kept_.contains(row.nodes[place + hidden])) ++hidden;
-      if (hidden > 1) {
+      while (is_in_gap(row, place + hidden)) ++hidden;
+      if (hidden > 0) {
         piece.add(fmt::format("({} more)", with_commas(hidden)));
       } else {
         add_node(piece, lane, row.nodes[place],
@@ -222,6 +245,7 @@ class RowText {
   bool shows_values_;
   std::vector<Lane> lanes_;
   std::set<std::uint32_t> kept_;
+  bool is_tight_ = false;
 };
 
 // The wrong rows, then those that the step is about.

@@ -193,9 +193,12 @@ class Painter {
       return order;
     }
     Slots order = without({free.nodes.begin(), free.nodes.end()}, slots_where(true));
+    // The reference follows the subject as to where a freed node went.
+    const Reuse reuse = description_.reuse;
+    if (reuse != Reuse::any) order = without(order, {free.just_released.begin(), free.just_released.end()});
     const Slots others = without(slots_where(false), order);
-    const bool joins_back =
-        free.returns_to_back(description_.reuse == Reuse::fifo ? Reuse::fifo : Reuse::lifo);
+    const bool is_queue = reuse == Reuse::fifo || (reuse == Reuse::any && description_.has(Field::free_tail));
+    const bool joins_back = free.returns_to_back(is_queue ? Reuse::fifo : Reuse::lifo);
     order.insert(joins_back ? order.end() : order.begin(), others.begin(), others.end());
     return order;
   }

@@ -12,13 +12,12 @@ std::vector<std::string> watch(Sandbox& sandbox, const std::function<void(Runner
   const SharedBoard board = make_board();
   Child child(*board, std::max(sandbox.hang_seconds, kLeastHangSeconds), Child::Output::discarded,
               [&](Channel& parent) {
-                Runner runner(sandbox.subject,
-                              sandbox.description().native ? Reading::careful : sandbox.reading, *board);
+                Runner runner(sandbox.subject, sandbox.reading, *board);
                 body(runner, parent);
               });
   std::vector<std::string> messages;
   while (std::optional<std::string> message = child.receive()) messages.push_back(std::move(*message));
-  return messages;
+  return sandbox.learns_to_read_carefully(*board) ? watch(sandbox, body) : messages;
 }
 
 }  // namespace listcheck::detail

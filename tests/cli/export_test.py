@@ -27,7 +27,8 @@ class Export(ReportTest):
     def test_an_emulated_subject_gets_a_driver(self):
         subject = "free-used/z80/appends-to-empty"
         self.run_program("export", subject, corpus_trace(subject), "-o", "driver.s", program=LISTCHECK)
-        self.assertRegex((self.folder / "driver.s").read_text(), r"; step 1: push_back.*\nlast_step:\n(.+\n)+? +call 0x")
+        source = (self.folder / "driver.s").read_text()
+        self.assertRegex(source, r"; step 1: push_back.*\nlast_step:\n(.+\n)+? +call 0x")
 
     def test_a_bad_trace_writes_nothing(self):
         self.assertIn("bad.trace:1: ", self.refusal("export", "ring", self.write("bad.trace", "pop\n"), "-o", "out"))

@@ -68,7 +68,8 @@ class Page(ReportTest):
 
     def test_a_long_trace_keeps_its_last_steps(self):
         trace = self.write("long.trace", "repeat 50000 push_back\n")
-        first, live = self.ask("""return [press("Home"), all(".pool .live").length]""", "replay", "ring", trace, status=0)
+        script = """return [press("Home"), all(".pool .live").length]"""
+        first, live = self.ask(script, "replay", "ring", trace, status=0)
         self.assertEqual((first, live), ("step 47,500 of 50,000", 8))
 
     def test_hostile_text_stays_text(self):

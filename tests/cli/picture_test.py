@@ -16,8 +16,8 @@ class Picture(ReportTest):
     def test_a_long_list_is_elided_around_the_wrong_link(self):
         text = self.run_program("replay", "long", TRACES / "middle.trace", status=1).stdout
         self.assertIn("Step 1,025, with 1,024 of 1,024 nodes live: remove node=a (node 501)", text)
-        self.assertRegex(text, r"before .*\(499 more\) -> \[501\] -> \[502 prev=501\]")
-        self.assertRegex(text, r"expected .* -> \[502 prev=500\]")
+        self.assertIn("before    head (499 more) [500] -> [501] -> [502 prev=501] (522 more) null\n", text)
+        self.assertIn("expected  head (499 more) [500] -> [502 prev=500] (522 more) null\n", text)
         self.assertEqual(marked(text), ["prev=501"])
         self.assertLess(len(text.splitlines()), 30)
 
@@ -25,6 +25,11 @@ class Picture(ReportTest):
         text = self.run_program("replay", "ring", TRACES / "short.trace", status=1).stdout
         self.assertIn("expected  head -> [1] -> [3 prev=1] -> [1] (the first)\n", text)
         self.assertEqual(marked(text), ["prev=2"])
+
+    def test_a_free_list_is_expected_in_the_order_that_reuse_promises(self):
+        text = self.run_program("check", "unfair", status=1).stdout
+        self.assertIn("expected  head -> [1] -> [2] -> [3] -> null\n", text)
+        self.assertEqual(marked(text), ["head -> [2]"])
 
     def test_a_failing_init_has_no_before(self):
         text = self.run_program("check", "dirty", status=1).stdout

@@ -54,6 +54,28 @@ struct Queue {
   int first = 0;
 };
 
+// It promises last in, first out, but puts a freed node at the far end.
+struct Unfair {
+  static constexpr listcheck::Shape shape{.capacity = 3, .first = 1, .reuse = listcheck::Reuse::lifo};
+
+  int alloc() {
+    const int node = links[0];
+    if (node != 0) links[0] = links[node];
+    return node;
+  }
+  void free(int node) {
+    int last = 0;
+    while (links[last] != 0) last = links[last];
+    links[last] = node;
+    links[node] = 0;
+  }
+  void init() { links = {1, 2, 3, 0}; }
+  int free_head() const { return links[0]; }
+  int free_next(int node) const { return links[node]; }
+
+  std::array<int, 4> links{};
+};
+
 using Sound = Queue<1024, Links::linear, Mistake::none>;
 using Long = Queue<1024, Links::linear, Mistake::stale_prev>;
 using Ring = Queue<8, Links::ring, Mistake::stale_prev>;
@@ -65,6 +87,7 @@ using Dirty = Queue<8, Links::linear, Mistake::dirty_init>;
 LISTCHECK_SUBJECT(Sound, "sound");
 LISTCHECK_FAULTY_SUBJECT(Long, "long");
 LISTCHECK_FAULTY_SUBJECT(Ring, "ring");
+LISTCHECK_FAULTY_SUBJECT(Unfair, "unfair");
 LISTCHECK_FAULTY_SUBJECT(Dirty, "dirty");
 LISTCHECK_FAULTY_SUBJECT(Shouts,
                          "</script><b a=\"&'\">]]>\\?\?!\x01"

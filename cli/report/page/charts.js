@@ -4,7 +4,11 @@ const MOST_BINS = 40;
 
 // Each item is [name, how much, of how much, words].
 function bars(items) {
-  const bar = ([name, value, max, words]) => [html("code", {}, name), html("progress", { value, max: max || 1 }), html("span", {}, words)];
+  const bar = ([name, value, max, words]) => [
+    html("code", {}, name),
+    html("progress", { value, max: max || 1 }),
+    html("span", {}, words),
+  ];
   return html("div", { class: "bars" }, items.map(bar));
 }
 
@@ -17,15 +21,27 @@ function occupancyCard({ occupancy, charted }, capacity) {
   const [left, width, height] = [48, 1000, 170];
   const x = (at) => left + (width * at) / occupancy.length;
   const y = (live) => height * (1 - live / capacity);
-  const edge = (side) => occupancy.flatMap((range, at) => [at, at + 1].map((each) => `${x(each)},${y(range[side])}`));
-  const label = (words, at, below, anchor) => svg("text", { x: at, y: below, style: `text-anchor: ${anchor}` }, words);
+  const edge = (side) =>
+    occupancy.flatMap((range, at) => [at, at + 1].map((each) => `${x(each)},${y(range[side])}`));
+  const label = (words, at, below, anchor) =>
+    svg("text", { x: at, y: below, style: `text-anchor: ${anchor}` }, words);
   return card(
     "live nodes over time",
     svg(
       "svg",
-      { class: "chart", viewBox: `0 -10 ${left + width + 4} ${height + 32}`, "aria-label": "Live nodes after each operation" },
-      [0, capacity].map((live) => [svg("path", { class: "rule", d: `M${left},${y(live)} h${width}` }), label(commas(live), left - 8, y(live) + 4, "end")]),
-      svg("polygon", { class: "area", points: [`${left},${height}`, ...edge(1), `${left + width},${height}`].join(" ") }),
+      {
+        class: "chart",
+        viewBox: `0 -10 ${left + width + 4} ${height + 32}`,
+        "aria-label": "Live nodes after each operation",
+      },
+      [0, capacity].map((live) => [
+        svg("path", { class: "rule", d: `M${left},${y(live)} h${width}` }),
+        label(commas(live), left - 8, y(live) + 4, "end"),
+      ]),
+      svg("polygon", {
+        class: "area",
+        points: [`${left},${height}`, ...edge(1), `${left + width},${height}`].join(" "),
+      }),
       svg("polygon", { class: "line", points: [...edge(1), ...edge(0).reverse()].join(" ") }),
       label("0", left, height + 17, "start"),
       label(counted(charted, "operation"), left + width, height + 17, "end"),
@@ -44,20 +60,46 @@ function histogram(name, counts) {
     const tall = (height * Math.log1p(calls)) / Math.log1p(largest(bins));
     const from = least + at * size;
     const thick = Math.min(pitch - 1, 24);
-    const title = svg("title", {}, `${from}${size > 1 ? ` to ${from + size - 1}` : ""} cycles: ${counted(calls, "call")}`);
-    return svg("rect", { class: "line", x: (at + 0.5) * pitch - thick / 2, y: height - tall, width: thick, height: tall }, title);
+    const title = svg(
+      "title",
+      {},
+      `${from}${size > 1 ? ` to ${from + size - 1}` : ""} cycles: ${counted(calls, "call")}`,
+    );
+    return svg(
+      "rect",
+      { class: "line", x: (at + 0.5) * pitch - thick / 2, y: height - tall, width: thick, height: tall },
+      title,
+    );
   };
   return html(
     "figure",
     {},
-    html("figcaption", {}, html("code", {}, name), least === most ? commas(least) : `${commas(least)} to ${commas(most)}`),
-    svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height + 1}` }, bins.map(bar), svg("path", { class: "rule", d: `M0,${height} h${width}` })),
+    html(
+      "figcaption",
+      {},
+      html("code", {}, name),
+      least === most ? commas(least) : `${commas(least)} to ${commas(most)}`,
+    ),
+    svg(
+      "svg",
+      { class: "chart", viewBox: `0 0 ${width} ${height + 1}` },
+      bins.map(bar),
+      svg("path", { class: "rule", d: `M0,${height} h${width}` }),
+    ),
   );
 }
 
 function cyclesCard({ cycles }, operations) {
-  const figures = cycles.map((counts, at) => counts.length > 0 && histogram(operations[at].name, counts)).filter(Boolean);
-  return figures.length > 0 && card(["cycles per call", html("span", {}, "calls on a logarithmic scale")], html("div", { class: "figures" }, figures));
+  const figures = cycles
+    .map((counts, at) => counts.length > 0 && histogram(operations[at].name, counts))
+    .filter(Boolean);
+  return (
+    figures.length > 0 &&
+    card(
+      ["cycles per call", html("span", {}, "calls on a logarithmic scale")],
+      html("div", { class: "figures" }, figures),
+    )
+  );
 }
 
 function propertiesCard({ checked, unchecked, assumptions }) {
@@ -71,7 +113,12 @@ function propertiesCard({ checked, unchecked, assumptions }) {
 }
 
 function sampleNote({ seed, holds, operations, traces }) {
-  if (!holds) return html("p", { class: "notice" }, `A trace that was run for these charts failed. To find it, run check --seed ${seed ?? 0}.`);
+  if (!holds)
+    return html(
+      "p",
+      { class: "notice" },
+      `A trace that was run for these charts failed. To find it, run check --seed ${seed ?? 0}.`,
+    );
   const words = `The charts below are of a sample taken after the run: ${counted(operations, "operation")} in ${counted(traces, "random trace")}, from seed ${seed}.`;
   return seed !== undefined && html("p", { class: "aside" }, words);
 }
@@ -81,6 +128,9 @@ function chartsOf(subject) {
   return [
     html("div", { class: "pair" }, mixCard(subject), propertiesCard(subject)),
     sampleNote(profile),
-    profile.occupancy?.length > 0 && [occupancyCard(profile, subject.capacity), cyclesCard(profile, subject.operations)],
+    profile.occupancy?.length > 0 && [
+      occupancyCard(profile, subject.capacity),
+      cyclesCard(profile, subject.operations),
+    ],
   ];
 }

@@ -49,10 +49,17 @@ class LanePainter {
 
   gap(box) {
     const { x } = this.spanOf(box);
-    const open = () => this.open([...box.hidden.slice(0, OPENED_AT_ONCE), ...box.hidden.slice(-OPENED_AT_ONCE)]);
+    const open = () =>
+      this.open([...box.hidden.slice(0, OPENED_AT_ONCE), ...box.hidden.slice(-OPENED_AT_ONCE)]);
     return svg(
       "g",
-      { class: "gap", role: "button", tabindex: 0, click: open, keydown: (event) => event.key === "Enter" && open() },
+      {
+        class: "gap",
+        role: "button",
+        tabindex: 0,
+        click: open,
+        keydown: (event) => event.key === "Enter" && open(),
+      },
       svg("title", {}, "Show more of them"),
       svg("rect", { x, width: BOX_WIDTH, height: BOX_HEIGHT, rx: 7 }),
       svg("text", { x: x + BOX_WIDTH / 2, y: BOX_HEIGHT / 2 + 4 }, `${commas(box.hidden.length)} more`),
@@ -84,8 +91,20 @@ class LanePainter {
     const under = box.note ?? (this.lane.row.form === "array" && `[${box.place}]`);
     return svg(
       "g",
-      { class: classes("node", node?.live ? "live" : "idle", box.note !== undefined && "loose", isNamed && "named", this.boxTone(box, details)) },
-      svg("title", {}, [label, ...(node?.fields ?? []).map((cell) => `${cell.field} ${cell.text}`)].join("\n")),
+      {
+        class: classes(
+          "node",
+          node?.live ? "live" : "idle",
+          box.note !== undefined && "loose",
+          isNamed && "named",
+          this.boxTone(box, details),
+        ),
+      },
+      svg(
+        "title",
+        {},
+        [label, ...(node?.fields ?? []).map((cell) => `${cell.field} ${cell.text}`)].join("\n"),
+      ),
       svg("rect", { x, width: BOX_WIDTH, height: BOX_HEIGHT, rx: 7 }),
       text(label, top, "label", 8),
       lines.map(([words, tone], line) => text(words, top + 13 + line * 11, classes("detail", tone), 11)),
@@ -108,7 +127,9 @@ class LanePainter {
     const start = from.x + from.width * (from.isRoot ? 0.5 : near);
     const end = to.x + to.width * far;
     const [low, high] = [Math.min(start, end), Math.max(start, end)];
-    const taken = this.arcs[forward].filter((arc) => arc.low <= high && low <= arc.high).map((arc) => arc.level);
+    const taken = this.arcs[forward]
+      .filter((arc) => arc.low <= high && low <= arc.high)
+      .map((arc) => arc.level);
     let level = 1;
     while (taken.includes(level)) level++;
     this.arcs[forward].push({ low, high, level });
@@ -132,9 +153,14 @@ class LanePainter {
     }
     const to = this.spanOf(target);
     const isBetween = (box) => way * from.column < way * box.column && way * box.column < way * to.column;
-    if (way * to.column <= way * from.column || this.lane.boxes.some(isBetween)) return this.arc(from, to, forward, y);
+    if (way * to.column <= way * from.column || this.lane.boxes.some(isBetween))
+      return this.arc(from, to, forward, y);
     const end = forward ? to.x - 1 : to.x + to.width + 1;
-    return { path: `M${start},${y} H${end - way * 6}`, tip: [end, y, forward ? 0 : 180], middle: [(start + end) / 2 - way * 4, y] };
+    return {
+      path: `M${start},${y} H${end - way * 6}`,
+      tip: [end, y, forward ? 0 : 180],
+      middle: [(start + end) / 2 - way * 4, y],
+    };
   }
 
   arrow(arrow) {
@@ -148,10 +174,17 @@ class LanePainter {
       isRoot && this.pill(this.spanOf(from).x, y, ROOT_WIDTH, from, tone),
       svg(
         "g",
-        { class: classes("arrow", !forward && "backward", from.loose && "faint", tone), "data-cell": cell.key },
+        {
+          class: classes("arrow", !forward && "backward", from.loose && "faint", tone),
+          "data-cell": cell.key,
+        },
         cell.field && svg("title", {}, `${cell.field}: ${cell.text}`),
         svg("path", { d: path }),
-        tip && svg("polygon", { points: "0,0 -9,-4.5 -9,4.5", transform: `translate(${tip[0]},${tip[1]}) rotate(${tip[2]})` }),
+        tip &&
+          svg("polygon", {
+            points: "0,0 -9,-4.5 -9,4.5",
+            transform: `translate(${tip[0]},${tip[1]}) rotate(${tip[2]})`,
+          }),
         nullAt && (tone || isRoot) && svg("text", { x: nullAt, y: beside }, cell.text),
         tone === "wrong" && middle && cross(...middle),
       ),
@@ -170,30 +203,58 @@ class LanePainter {
 
   picture() {
     const { boxes, arrows, row } = this.lane;
-    const parts = [boxes.map((box) => this.box(box)), arrows.map((arrow) => this.arrow(arrow)), this.twinArc()];
+    const parts = [
+      boxes.map((box) => this.box(box)),
+      arrows.map((arrow) => this.arrow(arrow)),
+      this.twinArc(),
+    ];
     for (const cell of this.numbers) {
       const words = `${shortName(cell.field)} ${cell.text}`;
       parts.push(this.pill(this.numbersX, BOX_HEIGHT / 2, 84, words, this.toneOf(cell.key)));
     }
     if (boxes.length + arrows.length === 0 && (row.kind !== "live" || this.numbers.length === 0)) {
-      parts.push(svg("text", { x: this.left + BOX_WIDTH / 2, y: BOX_HEIGHT / 2 + 4, class: "note" }, "empty"));
+      parts.push(
+        svg("text", { x: this.left + BOX_WIDTH / 2, y: BOX_HEIGHT / 2 + 4, class: "note" }, "empty"),
+      );
     }
-    const room = (arcs, least) => (arcs.length > 0 ? 21 + ARC_STEP * largest(arcs.map((arc) => arc.level)) : least);
+    const room = (arcs, least) =>
+      arcs.length > 0 ? 21 + ARC_STEP * largest(arcs.map((arc) => arc.level)) : least;
     const above = room(this.arcs.true, 9);
-    const height = above + BOX_HEIGHT + room(this.arcs.false, row.form === "array" || boxes.some((box) => box.note) ? 18 : 9);
+    const height =
+      above +
+      BOX_HEIGHT +
+      room(this.arcs.false, row.form === "array" || boxes.some((box) => box.note) ? 18 : 9);
     const width = this.numbersX + (this.numbers.length > 0 ? 90 : 0);
     const style = `width: ${width}px; max-width: 100%; min-width: ${0.7 * width}px`;
-    return svg("svg", { viewBox: `0 ${-above} ${width} ${height}`, style, "aria-label": `${row.title}, ${this.lane.caption}` }, parts);
+    return svg(
+      "svg",
+      {
+        viewBox: `0 ${-above} ${width} ${height}`,
+        style,
+        "aria-label": `${row.title}, ${this.lane.caption}`,
+      },
+      parts,
+    );
   }
 }
 
 // Marks a wrong arrow by shape as well as by colour.
 function cross(x, y) {
-  return svg("g", { class: "cross", transform: `translate(${x},${y})` }, svg("circle", { r: 7.5 }), svg("path", { d: "M-3,-3 l6,6 m0,-6 l-6,6" }));
+  return svg(
+    "g",
+    { class: "cross", transform: `translate(${x},${y})` },
+    svg("circle", { r: 7.5 }),
+    svg("path", { d: "M-3,-3 l6,6 m0,-6 l-6,6" }),
+  );
 }
 
 function laneElement(caption, tone, content) {
-  return html("div", { class: classes("lane", tone && `${tone}-lane`) }, html("span", { class: "caption" }, caption), html("div", {}, content));
+  return html(
+    "div",
+    { class: classes("lane", tone && `${tone}-lane`) },
+    html("span", { class: "caption" }, caption),
+    html("div", {}, content),
+  );
 }
 
 // One row in the given lanes. A click on a gap draws it again with more of its nodes.
@@ -204,7 +265,15 @@ function rowElement(view, lanes, index) {
     opened.push(...slots);
     const layout = layOut(view, lanes, index, opened);
     const pictureOf = (lane) => new LanePainter(view, lane, layout.columns, draw).picture();
-    element.replaceChildren(html("div", {}, layout.lanes.map((lane) => laneElement(lane.caption, lane.isSound ? null : lane.tone, pictureOf(lane)))));
+    element.replaceChildren(
+      html(
+        "div",
+        {},
+        layout.lanes.map((lane) =>
+          laneElement(lane.caption, lane.isSound ? null : lane.tone, pictureOf(lane)),
+        ),
+      ),
+    );
   };
   draw([]);
   return element;

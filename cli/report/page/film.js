@@ -7,7 +7,8 @@ const NO_SCENE = { nodes: [], rows: [] };
 function changed(scene, change) {
   const nodes = scene.nodes.slice();
   const rows = scene.rows.slice();
-  for (const [slot, label, live, fields] of change.nodes) nodes[slot] = { label, live, fields: fields.map(cellOf) };
+  for (const [slot, label, live, fields] of change.nodes)
+    nodes[slot] = { label, live, fields: fields.map(cellOf) };
   for (const [index, row] of change.rows) {
     const old = rows[index]?.nodes ?? [];
     rows[index] = {
@@ -59,7 +60,8 @@ function viewOfStep(film, scenes, at) {
 }
 
 function viewOfPicture(picture, before) {
-  const lane = (caption, change, tone) => change && { caption, scene: changed(before ?? NO_SCENE, change), tone };
+  const lane = (caption, change, tone) =>
+    change && { caption, scene: changed(before ?? NO_SCENE, change), tone };
   const lanes = [
     before && { caption: "before", scene: before },
     lane("expected", picture.expected, "due"),

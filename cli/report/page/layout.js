@@ -49,16 +49,19 @@ function keptSlots(view, lanes, index, opened) {
 // The row's own nodes in order, with a gap for each run that is left out.
 function chainOf(row, kept) {
   const boxes = [];
-  for (let place = 0; place < row.nodes.length; ) {
+  for (let place = 0; place < row.nodes.length;) {
     let end = place;
     while (end < row.nodes.length && !kept.has(row.nodes[end])) end++;
     const slot = row.nodes[place];
-    boxes.push(end - place > 1 ? { key: "gap", hidden: row.nodes.slice(place, end) } : { key: slot, slot, place });
+    boxes.push(
+      end - place > 1 ? { key: "gap", hidden: row.nodes.slice(place, end) } : { key: slot, slot, place },
+    );
     place = Math.max(end, place + 1);
   }
   if (row.form === "array" && row.end) {
     const { target, text } = row.end;
-    boxes.push({ key: "end", slot: target ?? undefined, text, place: row.nodes.length, note: row.badEnd });
+    const note = target === null ? `[${row.nodes.length}]` : row.badEnd;
+    boxes.push({ key: "end", slot: target ?? undefined, text, place: row.nodes.length, note });
   }
   return boxes;
 }
@@ -68,13 +71,14 @@ function merged(left, right) {
   const common = Array.from({ length: left.length + 1 }, () => new Uint16Array(right.length + 1));
   for (let i = left.length - 1; i >= 0; i--) {
     for (let j = right.length - 1; j >= 0; j--) {
-      common[i][j] = left[i] === right[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+      common[i][j] =
+        left[i] === right[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
   const both = [];
   let [i, j] = [0, 0];
   while (i < left.length && j < right.length) {
-    if (left[i] === right[j]) both.push(left[i++]), j++;
+    if (left[i] === right[j]) (both.push(left[i++]), j++);
     else both.push(common[i + 1][j] >= common[i][j + 1] ? left[i++] : right[j++]);
   }
   return both.concat(left.slice(i), right.slice(j));
@@ -96,16 +100,23 @@ function addArrows(lane, columns) {
   const shownBox = (slot) => lane.boxes.find((box) => box.slot === slot);
   const boxFor = ({ target, text }) => {
     if (target === null) {
-      return lane.boxes.find((box) => box.key === text) ?? addLoose(lane, columns, { key: text, text, note: "" });
+      return (
+        lane.boxes.find((box) => box.key === text) ?? addLoose(lane, columns, { key: text, text, note: "" })
+      );
     }
     const note = scene.nodes[target].live ? (row.kind === "free" ? "in use" : "elsewhere") : "free";
     return (
       shownBox(target) ??
       lane.boxes.find((box) => box.hidden?.includes(target)) ??
-      addLoose(lane, columns, { key: target, slot: target, note: row.unreached.includes(target) ? "not reached" : note })
+      addLoose(lane, columns, {
+        key: target,
+        slot: target,
+        note: row.unreached.includes(target) ? "not reached" : note,
+      })
     );
   };
-  const add = (from, cell, forward) => lane.arrows.push({ from, cell, forward, to: isNull(cell) ? null : boxFor(cell) });
+  const add = (from, cell, forward) =>
+    lane.arrows.push({ from, cell, forward, to: isNull(cell) ? null : boxFor(cell) });
   const back = row.kind === "free" ? "free prev" : "prev";
 
   const boxes = lane.boxes.slice();
@@ -141,7 +152,8 @@ function layOut(view, lanes, index, opened) {
     }
     addArrows(lane, columns);
     const rest = unreached.filter((slot) => !lane.boxes.some((box) => box.slot === slot));
-    if (rest.length > 0) addLoose(lane, columns, { key: "gap", text: `${commas(rest.length)} more`, note: "not reached" });
+    if (rest.length > 0)
+      addLoose(lane, columns, { key: "gap", text: `${commas(rest.length)} more`, note: "not reached" });
   }
   return { lanes: laid, columns: columns.length };
 }

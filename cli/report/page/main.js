@@ -20,11 +20,21 @@ function sheetElement({ subject, failure }) {
     "main",
     {},
     html("h1", {}, html("span", { class: `badge ${subject.status}` }, subject.status), subject.name),
-    html("p", { class: "lead" }, failure ? [html("b", {}, failure.headline), ": ", failure.evidence[0]?.message] : effortOf(subject)),
+    html(
+      "p",
+      { class: "lead" },
+      failure ? [html("b", {}, failure.headline), ": ", failure.evidence[0]?.message] : effortOf(subject),
+    ),
     notices.map((words) => html("p", { class: "notice" }, words)),
     player?.element,
     subject.text && card(report.command, html("pre", {}, subject.text)),
-    failure ? card("to run it again", failure.replay && html("pre", {}, failure.replay), html("pre", {}, failure.trace || "# init fails")) : chartsOf(subject),
+    failure
+      ? card(
+          "to run it again",
+          failure.replay && html("pre", {}, failure.replay),
+          html("pre", {}, failure.trace || "# init fails"),
+        )
+      : chartsOf(subject),
     notes.map((words) => html("p", { class: "aside" }, words)),
   );
 }
@@ -33,11 +43,29 @@ function sheetElement({ subject, failure }) {
 function render() {
   const sheet = sheets[location.hash.slice(1) - 1] ?? sheets.find((each) => each.failure) ?? sheets[0];
   const link = (each, at) =>
-    html("a", { href: `#${at + 1}`, class: classes(each.subject.status, each === sheet && "current") }, each.subject.name, html("small", {}, each.failure?.headline ?? each.subject.status));
-  const header = html("header", {}, html("b", {}, `listcheck ${report.command}`), report.seed && `--seed ${report.seed}`);
+    html(
+      "a",
+      { href: `#${at + 1}`, class: classes(each.subject.status, each === sheet && "current") },
+      each.subject.name,
+      html("small", {}, each.failure?.headline ?? each.subject.status),
+    );
+  const header = html(
+    "header",
+    {},
+    html("b", {}, `listcheck ${report.command}`),
+    report.seed && `--seed ${report.seed}`,
+  );
   const page = document.getElementById("page");
   page.replaceChildren();
-  filled(page, {}, [header, html("div", { class: "columns" }, sheets.length > 1 && html("nav", {}, sheets.map(link)), sheet && sheetElement(sheet))]);
+  filled(page, {}, [
+    header,
+    html(
+      "div",
+      { class: "columns" },
+      sheets.length > 1 && html("nav", {}, sheets.map(link)),
+      sheet && sheetElement(sheet),
+    ),
+  ]);
   if (sheet) document.title = `${sheet.subject.name}: ${sheet.subject.status}`;
 }
 

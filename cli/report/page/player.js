@@ -8,31 +8,59 @@ function listedSteps(steps, at) {
   const isInsideRun = (index) =>
     index >= RUN_END &&
     index + RUN_END < steps.length &&
-    steps.slice(index - RUN_END, index + RUN_END + 1).every((step) => step.operation === steps[index].operation);
+    steps
+      .slice(index - RUN_END, index + RUN_END + 1)
+      .every((step) => step.operation === steps[index].operation);
   const unfolded = [...steps.keys()].filter((index) => Math.abs(index - at) <= 1 || !isInsideRun(index));
   const here = unfolded.indexOf(at);
-  const near = unfolded.filter((_, place) => Math.abs(place - here) <= STEPS_AROUND || place === 0 || place === unfolded.length - 1);
+  const near = unfolded.filter(
+    (_, place) => Math.abs(place - here) <= STEPS_AROUND || place === 0 || place === unfolded.length - 1,
+  );
   return near.flatMap((index, place) => (index - near[place - 1] === 2 ? [index - 1, index] : index));
 }
 
 function remarkOn(frame, scene) {
   if (frame.skipped) return `skipped: ${frame.skipped}`;
   const node = frame.node !== undefined && `node ${scene.nodes[frame.node].label}`;
-  return [node, frame.refused && "changes nothing", frame.cycles && counted(frame.cycles, "cycle")].filter(Boolean).join(", ");
+  return [node, frame.refused && "changes nothing", frame.cycles && counted(frame.cycles, "cycle")]
+    .filter(Boolean)
+    .join(", ");
 }
 
 class Player {
   // `failure` is absent for a trace that held.
   constructor(film, capacity, failure) {
     Object.assign(this, { film, capacity, failure, scenes: scenesOf(film), last: film.steps.length - 1 });
-    this.slider = html("input", { type: "range", max: this.last, "aria-label": "Step", input: () => this.show(+this.slider.value) });
+    this.slider = html("input", {
+      type: "range",
+      max: this.last,
+      "aria-label": "Step",
+      input: () => this.show(+this.slider.value),
+    });
     this.position = html("output");
     this.list = html("ol", { class: "steps" });
     this.stage = html("div", { class: "stage" });
-    const button = (words, label, by) => html("button", { "aria-label": label, click: () => this.show(this.at + by) }, words);
-    const controls = html("div", { class: "controls" }, button("←", "Previous step", -1), this.slider, button("→", "Next step", 1));
-    const hint = html("p", { class: "aside" }, "Keys: ← → Home End.", film.first > 0 && ` The steps before ${commas(film.first)} are not drawn.`);
-    this.element = html("div", { class: "player" }, card(["trace", this.position], controls, this.list, hint), this.stage);
+    const button = (words, label, by) =>
+      html("button", { "aria-label": label, click: () => this.show(this.at + by) }, words);
+    const controls = html(
+      "div",
+      { class: "controls" },
+      button("←", "Previous step", -1),
+      this.slider,
+      button("→", "Next step", 1),
+    );
+    const hint = html(
+      "p",
+      { class: "aside" },
+      "Keys: ← → Home End.",
+      film.first > 0 && ` The steps before ${commas(film.first)} are not drawn.`,
+    );
+    this.element = html(
+      "div",
+      { class: "player" },
+      card(["trace", this.position], controls, this.list, hint),
+      this.stage,
+    );
     this.show(this.last);
   }
 
@@ -55,7 +83,11 @@ class Player {
         index,
         html("span", {}, commas(this.film.first + index)),
         html("code", {}, this.film.steps[index].line),
-        html("small", {}, fails ? this.failure.properties.join(", ") : frame && remarkOn(frame, this.scenes[index])),
+        html(
+          "small",
+          {},
+          fails ? this.failure.properties.join(", ") : frame && remarkOn(frame, this.scenes[index]),
+        ),
       ),
     ];
   }
@@ -74,7 +106,11 @@ class Player {
     this.slider.value = this.at;
     this.position.textContent = `step ${commas(this.film.first + this.at)} of ${commas(this.film.first + this.last)}`;
     this.list.replaceChildren();
-    filled(this.list, {}, listedSteps(this.film.steps, this.at).map((...each) => this.stepItem(...each)));
+    filled(
+      this.list,
+      {},
+      listedSteps(this.film.steps, this.at).map((...each) => this.stepItem(...each)),
+    );
     this.stage.replaceChildren();
     filled(this.stage, {}, [this.stageContent()]);
   }

@@ -16,20 +16,30 @@ const MISHAPS = {
   interrupt: "is unsafe under an interrupt",
 };
 
-const chip = (words, tone, below) => html("span", { class: classes("chip", tone) }, words, below && html("small", {}, below));
-const chain = (...chips) => html("div", { class: "chips" }, chips.filter(Boolean).map((each, at) => [at > 0 && html("i", {}, "→"), each]));
+const chip = (words, tone, below) =>
+  html("span", { class: classes("chip", tone) }, words, below && html("small", {}, below));
+const chain = (...chips) =>
+  html(
+    "div",
+    { class: "chips" },
+    chips.filter(Boolean).map((each, at) => [at > 0 && html("i", {}, "→"), each]),
+  );
 
 function callCard(failure, view) {
   const { answer, misuse } = failure.film.picture ?? {};
   const call = () => chip(failure.film.steps.at(-1).operation);
   const lanes = [];
-  if (misuse) lanes.push(laneElement("expected", "due", chain(call(), chip("changes nothing", "due", misuse))));
+  if (misuse)
+    lanes.push(laneElement("expected", "due", chain(call(), chip("changes nothing", "due", misuse))));
   if (answer) {
     lanes.push(laneElement("expected", "due", chain(call(), chip(answer.expected, "due"))));
     lanes.push(laneElement("found", "wrong", chain(call(), chip(answer.found, "wrong", answer.remark))));
   }
-  for (const { property, instruction, message } of failure.evidence.filter((each) => each.property in MISHAPS)) {
-    const culprit = instruction && chip(instruction.text, null, instruction.label || address(instruction.address));
+  for (const { property, instruction, message } of failure.evidence.filter(
+    (each) => each.property in MISHAPS,
+  )) {
+    const culprit =
+      instruction && chip(instruction.text, null, instruction.label || address(instruction.address));
     const detail = { "stray-write": instruction?.writes, termination: "" }[property] ?? message;
     const outcome = chip(MISHAPS[property], "wrong", detail);
     lanes.push(laneElement("found", "wrong", chain(call(), culprit, outcome)));
@@ -45,11 +55,18 @@ function poolCard(view, capacity) {
   const suspects = new Set(scene.rows.flatMap((row) => (row.badEnd ? row.end.target : row.unreached)));
   const cell = (node, slot) => {
     const isWrong = slot === view.wrongNode || suspects.has(slot);
-    return html("b", { class: classes(node.live && "live", view.nodes.includes(slot) && "named", isWrong && "wrong"), title: node.label });
+    return html("b", {
+      class: classes(node.live && "live", view.nodes.includes(slot) && "named", isWrong && "wrong"),
+      title: node.label,
+    });
   };
   const when = caption === "before" ? "before the step" : "after the step";
   return card(
-    ["pool", html("span", {}, `${commas(live)} of ${commas(capacity)} live ${when}`), live === capacity && html("em", {}, "full")],
+    [
+      "pool",
+      html("span", {}, `${commas(live)} of ${commas(capacity)} live ${when}`),
+      live === capacity && html("em", {}, "full"),
+    ],
     capacity <= MOST_POOL_CELLS
       ? html("div", { class: classes("pool", capacity > 256 && "dense") }, nodes.map(cell))
       : html("progress", { max: capacity, value: live }),
@@ -62,11 +79,13 @@ function lanesFor(view, index) {
   const [first, last] = [view.lanes[0], { ...view.lanes.at(-1), caption: "after", isSound: true }];
   if (first.tone) return [last];
   const [before, after] = [first, last].map((lane) => lane.scene.rows[index]);
-  const isSame = before === after && before.nodes.every((slot) => first.scene.nodes[slot] === last.scene.nodes[slot]);
+  const isSame =
+    before === after && before.nodes.every((slot) => first.scene.nodes[slot] === last.scene.nodes[slot]);
   return isSame ? [{ ...last, caption: "unchanged" }] : [first, last];
 }
 
-const rowCard = (view, index) => card(view.lanes[0].scene.rows[index].title, rowElement(view, lanesFor(view, index), index));
+const rowCard = (view, index) =>
+  card(view.lanes[0].scene.rows[index].title, rowElement(view, lanesFor(view, index), index));
 
 function otherRows(view, rest) {
   const last = view.lanes.at(-1);
@@ -90,7 +109,15 @@ function stageOf(view, capacity, failure) {
   const shown = view.rows.slice(0, MOST_ROWS);
   const { rows } = view.lanes.at(-1).scene;
   const isWorthDrawing = (row) =>
-    row.kind === "free" ? row.form !== "set" : row.kind !== "reserved" && (row.nodes.length > 0 || (row === rows[0] && shown.length === 0));
+    row.kind === "free"
+      ? row.form !== "set"
+      : row.kind !== "reserved" && (row.nodes.length > 0 || (row === rows[0] && shown.length === 0));
   const rest = [...rows.keys()].filter((index) => !shown.includes(index) && isWorthDrawing(rows[index]));
-  return [call, shown.map((index) => rowCard(view, index)), poolCard(view, capacity), details, rest.length > 0 && otherRows(view, rest)];
+  return [
+    call,
+    shown.map((index) => rowCard(view, index)),
+    poolCard(view, capacity),
+    details,
+    rest.length > 0 && otherRows(view, rest),
+  ];
 }

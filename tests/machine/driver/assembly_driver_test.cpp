@@ -254,6 +254,21 @@ TEST(Driver, GivesEachCallItsNoiseItsSetPlacesAndItsArguments) {
   }
 }
 
+TEST(Driver, RunsStartUpCodeThatReturnsAndAsksForTheOtherKind) {
+  const Scratch scratch;
+  const Logger logger{"sm83", "sdcccall0", log_8080("REGISTERS = 8"), "call = 0x1000"};
+  Descriptor descriptor = load(logger, scratch)->machine().descriptor();
+  descriptor.memory.stack = 0xE000;
+  for (const std::optional<std::uint16_t> until : {std::optional<std::uint16_t>(), {0x100B}}) {
+    descriptor.boot = Boot{0x1000, until};
+    const auto subject = std::make_unique<EmulatedSubject>(descriptor);
+    expect_same_state(*subject, {Step{}});
+    EXPECT_EQ(subject->machine().memory().byte(0xC000), 2);
+    const std::string source = assembly_driver(*subject, {}, "").source;
+    EXPECT_EQ(source.find("$100B") != std::string::npos, until.has_value()) << source;
+  }
+}
+
 TEST(Driver, KeepsAHostileNameInItsComment) {
   for (const char* name : {"hash/6502/small", "hash/z80/small"}) {
     Descriptor descriptor = load_assembled(name)->machine().descriptor();
