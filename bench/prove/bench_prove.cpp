@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <listcheck/detail/catalog.hpp>
+#include <thread>
 #include <unordered_set>
 
 #include "machine/load.hpp"
@@ -44,6 +45,13 @@ Measured time_proof(Subject& subject, const Alphabet& alphabet) {
   if (explored.end != Explored::End::exhausted)
     throw std::runtime_error(subject.description().name + " was not proved");
   return {explored.states, cpu_seconds() - started};
+}
+
+// By the clock on the wall.
+Measured time_on_all_cores(Subject& subject, const Alphabet& alphabet) {
+  const double started = now();
+  const unsigned jobs = std::max(std::thread::hardware_concurrency(), 1U);
+  return {explore(Sandbox(subject), {.alphabet = alphabet, .jobs = jobs}).states, now() - started};
 }
 
 // The same states and steps, but each step is reached by replaying its trace.
@@ -92,9 +100,9 @@ void small_subjects() {
 }
 
 void beside_replaying() {
-  constexpr std::string_view kRow = "{:<28} {:>9} {:>12} {:>12} {:>6}\n";
+  constexpr std::string_view kRow = "{:<28} {:>9} {:>12} {:>12} {:>6} {:>18}\n";
   fmt::print("\n");
-  fmt::print(kRow, "one value, per CPU second", "states", "prove", "replaying", "ratio");
+  fmt::print(kRow, "one value, per CPU second", "states", "prove", "replaying", "ratio", "all cores, wall");
   for (const char* name : {"stack-alloc-6502-6", "soa-roots-6502-6", "free-used-z80-7"}) {
     const Measured proof = time_proof(*load(name), kOneValue);
     const Measured peer = time_replaying(*load(name), kOneValue);
@@ -102,7 +110,8 @@ void beside_replaying() {
       throw std::runtime_error(
           fmt::format("{}: {} states, but {} by replaying", name, proof.states, peer.states));
     fmt::print(kRow, name, with_commas(proof.states), proof.rate(), peer.rate(),
-               fmt::format("{:.1f}", peer.seconds / proof.seconds));
+               fmt::format("{:.1f}", peer.seconds / proof.seconds),
+               time_on_all_cores(*load(name), kOneValue).rate());
   }
 }
 

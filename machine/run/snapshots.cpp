@@ -36,31 +36,46 @@ class MemorySnapshots final : public Snapshots {
   std::uint8_t* save(std::uint8_t* out) override {
     catch_up();
     ChangeWriter changes(out);
-    for (const std::uint16_t address : written_) {
-      if (memory_.content(address) == memory_.content_at_baseline(address)) continue;
-      if (watch_.is_lasting[address] && !is_scratch_[address]) changes.add(address, memory_.byte(address));
+    // A local, which the bytes written cannot be taken to change.
+    const Memory& memory = memory_;
+    for (const Written each : written_) {
+      const Memory::Cell content = memory.content(each.address);
+      if (content != each.at_baseline && !each.is_scratch && watch_.is_lasting[each.address])
+        changes.add(each.address, static_cast<std::uint8_t>(content));
     }
     return changes.finish();
   }
 
   const std::uint8_t* restore(const std::uint8_t* in) override {
-    catch_up();
-    auto next = written_.cbegin();
-    const auto rewind_below = [&](std::size_t end) {
-      for (; next != written_.cend() && *next < end; ++next)
-        memory_.put_content(*next, memory_.content_at_baseline(*next));
-    };
-    in = for_each_change(in, [&](std::size_t address, std::uint8_t byte) {
-      rewind_below(address);
-      if (next != written_.cend() && *next == address) ++next;
+    for_each_change(in, [this](std::size_t address, std::uint8_t) {
+      note(static_cast<std::uint16_t>(address));
       watch_.is_lasting[address] = true;
-      memory_.put_content(static_cast<std::uint16_t>(address), byte);
     });
-    rewind_below(kAddresses);
+    for (Written& each : written_) each.restored = each.at_baseline;
+    auto next = written_.begin();
+    in = for_each_change(in, [&next](std::size_t address, std::uint8_t byte) {
+      while (next->address != address) ++next;
+      next->restored = byte;
+    });
+    restore_again();
     return in;
   }
 
+  void restore_again() override {
+    catch_up();
+    Memory& memory = memory_;
+    for (const Written each : written_) memory.put_content(each.address, each.restored);
+  }
+
  private:
+  // An address that has left its baseline at some time.
+  struct Written {
+    std::uint16_t address = 0;
+    Memory::Cell at_baseline = 0;
+    Memory::Cell restored = 0;
+    bool is_scratch = false;
+  };
+
   // Variables may lie anywhere that the stack could reach, so only their being written tells them from it.
   void watch_stack(std::uint32_t floor, std::uint32_t top) {
     for (std::uint32_t address = floor; address < top; ++address) {
@@ -73,21 +88,27 @@ class MemorySnapshots final : public Snapshots {
   }
 
   void catch_up() {
-    const std::size_t before = written_.size();
-    for (const std::span<const std::uint16_t> addresses : {memory_.journal(), memory_.log()}) {
-      for (const std::uint16_t address : addresses) {
-        if (is_written_[address]) continue;
-        is_written_[address] = true;
-        written_.push_back(address);
-      }
-    }
-    if (written_.size() != before) std::sort(written_.begin(), written_.end());
+    for (const std::uint16_t address : memory_.journal()) note(address);
+    for (const std::uint16_t address : memory_.log()) note(address);
+  }
+
+  void note(std::uint16_t address) {
+    if (!is_written_[address]) [[unlikely]]
+      add(address);
+  }
+
+  [[gnu::noinline]] void add(std::uint16_t address) {
+    is_written_[address] = true;
+    const Memory::Cell content = memory_.content_at_baseline(address);
+    const auto is_lower = [address](const Written& each) { return each.address < address; };
+    written_.insert(std::partition_point(written_.begin(), written_.end(), is_lower),
+                    {address, content, content, is_scratch_[address]});
   }
 
   Mainboard& board_;
   Memory& memory_;
   StackWatch watch_;
-  std::vector<std::uint16_t> written_;  // in order: every address that has ever left its baseline
+  std::vector<Written> written_;  // by address
   std::array<bool, kAddresses> is_written_{};
   std::array<bool, kAddresses> is_scratch_{};
 };

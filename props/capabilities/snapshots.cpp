@@ -51,12 +51,17 @@ class NativeSnapshots final : public Snapshots {
   }
 
   const std::uint8_t* restore(const std::uint8_t* in) override {
-    image_ = baseline_;
-    std::uint8_t* const bytes = image_at(0);
+    restored_ = baseline_;
+    std::uint8_t* const bytes = bytes_of(restored_, 0);
     in = for_each_change(in, [bytes](std::size_t offset, std::uint8_t byte) { bytes[offset] = byte; });
-    for (const Stretch& region : regions_)
-      copy_bytes_unchecked({image_at(region.first_word), region.bytes.size()}, region.bytes.data());
+    restore_again();
     return in;
+  }
+
+  void restore_again() override {
+    for (const Stretch& region : regions_)
+      copy_bytes_unchecked({bytes_of(restored_, region.first_word), region.bytes.size()},
+                           region.bytes.data());
   }
 
  private:
@@ -71,17 +76,21 @@ class NativeSnapshots final : public Snapshots {
     image_.resize(image_.size() + (bytes.size() + kWordBytes - 1) / kWordBytes);
   }
 
-  std::uint8_t* image_at(std::size_t word) { return reinterpret_cast<std::uint8_t*>(image_.data() + word); }
+  static std::uint8_t* bytes_of(std::vector<Word>& image, std::size_t word) {
+    return reinterpret_cast<std::uint8_t*>(image.data() + word);
+  }
 
   void gather() {
-    for (const Stretch& region : regions_) copy_bytes_unchecked(region.bytes, image_at(region.first_word));
+    for (const Stretch& region : regions_)
+      copy_bytes_unchecked(region.bytes, bytes_of(image_, region.first_word));
   }
 
   // Memory that a pointer leads to would not be restored, and the proof would pass over its states.
   void check_reach(std::size_t index) {
     const Word word = image_[index];
-    const Bytes adapter = regions_.front().bytes;
-    if (word - reinterpret_cast<std::uintptr_t>(adapter.data()) <= adapter.size()) return;
+    for (const Stretch& region : regions_) {
+      if (word - reinterpret_cast<std::uintptr_t>(region.bytes.data()) <= region.bytes.size()) return;
+    }
     if (!heap_.holds(word)) return;
     refuse(subject_, std::string(index < adapter_words_ ? "the adapter" : "a global") +
                          " points into the heap. Keep the pool in a fixed array to prove it, or use 'check'");
@@ -91,6 +100,7 @@ class NativeSnapshots final : public Snapshots {
   std::vector<Stretch> regions_;
   std::vector<Word> image_;  // the regions, one after another
   std::vector<Word> baseline_;
+  std::vector<Word> restored_;
   std::size_t adapter_words_ = 0;
   std::size_t data_words_ = 0;  // the poison marks follow
   HeapFinder heap_;

@@ -22,6 +22,8 @@ class Snapshots {
   // Each gives the end of the snapshot. Saving throws InputError once the subject has state out of reach.
   virtual std::uint8_t* save(std::uint8_t* out) = 0;
   virtual const std::uint8_t* restore(const std::uint8_t* in) = 0;
+  // The same one as last time.
+  virtual void restore_again() = 0;
 };
 
 class Restorable {

@@ -12,6 +12,8 @@ namespace {
 // Work is counted in cycles, with these for what listcheck does around them.
 constexpr std::uint64_t kWorkOfAStart = 50'000, kWorkOfAStep = 200, kWorkOfRestoringANode = 20;
 constexpr std::uint64_t kWorkForEachNode = 16'000'000, kLeastWork = 200'000'000, kMostWork = 8'000'000'000;
+// For steps that cost far more than their cycles, as when each is tried with interrupts.
+constexpr double kLongestDefaultSeconds = 120;
 // A climb ends after so many trials in a row gain nothing. The last, from the best of all, has more.
 constexpr std::uint32_t kLeastPatience = 200, kPatienceForEachNode = 4, kLastPatienceFactor = 24;
 constexpr std::uint32_t kLongestCase = 2048;
@@ -58,8 +60,9 @@ class Climb {
  private:
   bool has_time() const {
     if (result_.caught || is_interrupted()) return false;
-    return options_.seconds ? now() - started_ < share_ * *options_.seconds
-                            : static_cast<double>(work_) < share_ * static_cast<double>(budget_);
+    if (!options_.seconds && static_cast<double>(work_) >= share_ * static_cast<double>(budget_))
+      return false;
+    return now() - started_ < share_ * options_.seconds.value_or(kLongestDefaultSeconds);
   }
 
   bool start() {

@@ -1,5 +1,6 @@
 #include "search/prove/explore.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <deque>
@@ -263,6 +264,9 @@ std::uint64_t default_memory_budget() {
   for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
     if (std::uint64_t limit = 0; std::ifstream(path) >> limit) memory = std::min(memory, limit);
   }
+  // The set reserves twice its budget in addresses.
+  if (rlimit addresses{}; ::getrlimit(RLIMIT_AS, &addresses) == 0)
+    memory = std::min<std::uint64_t>(memory, addresses.rlim_cur / 2);
   return std::min(kUsualBudget, memory / 2);
 }
 

@@ -42,16 +42,15 @@ class Rewinder {
   const Standing& standing() const { return standing_; }
 
  private:
-  void save_model(std::uint8_t*& out);
+  std::uint8_t* save_model(std::uint8_t* out);
   void load_model(const std::uint8_t*& in);
-  void save_memories(std::uint8_t*& out) const;
+  std::uint8_t* save_memories(std::uint8_t* out) const;
   void load_memories(const std::uint8_t* in);
 
   const Description& description_;
   Checker checker_;
   std::unique_ptr<Snapshots> snapshots_;
   Standing standing_;
-  std::vector<std::uint8_t> origin_;
   std::vector<std::uint8_t> saved_;
   std::vector<Slot> sorted_;
   std::uint32_t next_index_ = 0;
