@@ -17,23 +17,27 @@ namespace {
 namespace fs = std::filesystem;
 
 // The more telling come first.
-constexpr const char* kSymbolExtensions[] = {".noi", ".sld", ".lbl", ".dbg", ".sym", ".nm", ".elf", ".map"};
+constexpr std::string_view kSymbolExtensions[] = {".noi", ".sld", ".lbl", ".dbg",
+                                                  ".sym", ".nm",  ".elf", ".map"};
 
-// For game.prg: game.lbl or the like, if there is one that reads as symbols.
+// For game.prg: game.lbl or the like, if there is one that reads as symbols. Of ld65's two files each has
+// what the other lacks.
 std::vector<std::string> symbols_beside(const Options& options) {
-  for (const char* extension : kSymbolExtensions) {
+  std::vector<std::string> found;
+  for (const std::string_view extension : kSymbolExtensions) {
+    if (!found.empty() && extension != ".dbg") break;
     const std::string file = fs::path(options.arguments[0]).replace_extension(extension).string();
     std::error_code absent;
     if (!fs::is_regular_file(file, absent)) continue;
     try {
       read_symbols(file, read_bytes(file, kSymbolFileLimit), {.format = options.symbol_format});
-      return {file};
+      found.push_back(file);
     } catch (const InputError&) {
       // Nobody asked for this file, unless they named its format.
       if (!options.symbol_format.empty()) throw;
     }
   }
-  return {};
+  return found;
 }
 
 std::string as_json(const StarterOptions& request, const Starter& starter) {

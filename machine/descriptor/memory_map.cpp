@@ -89,6 +89,26 @@ void find_cc65_runtime(DescriptorReading& reading) {
   if (const auto range = in_zero_page(names, kRegisterBank)) memory.zeroed.push_back(*range);
 }
 
+// For the C64 and others, ld65 lays BSS over start-up code that runs once. What `zeroed` says of BSS holds
+// there too.
+void clear_overlaid_bss(Descriptor& descriptor) {
+  const Lookup start = descriptor.symbols.find("__BSS_RUN__");
+  const Lookup size = descriptor.symbols.find("__BSS_SIZE__");
+  if (!start || !size) return;
+  std::vector<bool> is_cleared(kAddresses);
+  for (const Range range : descriptor.memory.zeroed) {
+    for (std::int64_t address = range.first; address <= range.last; ++address)
+      is_cleared[address] = address >= start.value && address - start.value < size.value;
+  }
+  for (Image& image : descriptor.images) {
+    for (Segment& segment : image.segments) {
+      for (std::size_t offset = 0; offset < segment.bytes.size(); ++offset) {
+        if (is_cleared[segment.address + offset]) segment.bytes[offset] = 0;
+      }
+    }
+  }
+}
+
 void read_stacks(DescriptorReading& reading, const Table& table) {
   MemoryMap& memory = reading.descriptor.memory;
   const Cpu cpu = reading.descriptor.cpu;
@@ -132,7 +152,7 @@ void read_memory_map(DescriptorReading& reading) {
   read_stacks(reading, table);
 
   const Table boot(reading.top.find("boot"), kBootKeys);
-  if (!boot) return;
+  if (!boot) return clear_overlaid_bss(reading.descriptor);
   const TomlEntry& from = boot.require("from", "where the start-up code begins");
   reading.descriptor.boot = {.from = names.address(from, scalar_of(from)), .line = from.line};
   if (const TomlEntry* until = boot.find("until"))

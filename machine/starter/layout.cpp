@@ -216,8 +216,11 @@ class Layout {
       sheet_.ask("next",
                  "a node's link, " + (next_ != nullptr ? "from " + next_->text + ", " : "") + example);
     }
-    if (const std::string prev = known(field_named(kPrev), true); !prev.empty())
+    if (const std::string prev = known(field_named(kPrev), true); !prev.empty()) {
       sheet_.put_text("prev", prev);
+    } else if (next_ == nullptr && model_ == StarterModel::lists) {
+      sheet_.offer("prev", fmt::format("word[{} + 2]", node_), "if nodes link backward too");
+    }
     if (model_ == StarterModel::map) {
       const Name* key = field_named(kKey);
       sheet_.ask("key", key != nullptr ? "a node's key, from " + key->text + "; add key_bits = 16 for a word"
@@ -236,7 +239,9 @@ class Layout {
   const Name* value_field() const {
     if (const Name* value = field_named(kValue); value != nullptr || !in_arrays_) return value;
     return best_name(survey_, Use::variable, [&](const Name& name) {
-      return is_beside_next(name) && name.meanings == 0 && (name.extent == 0 || name.extent >= next_->extent);
+      const bool fits = is_beside_next(name) ? name.extent == 0 || name.extent >= next_->extent
+                                             : name.in_family && name.extent == next_->extent;
+      return name.meanings == 0 && fits;
     });
   }
 

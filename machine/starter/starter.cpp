@@ -72,11 +72,7 @@ void write_memory(const Survey& survey, bool is_c, Sheet& sheet) {
     sheet.table("memory");
   if (survey.bank) sheet.put("bank", std::to_string(*survey.bank), "the bank that holds the routines");
   if (survey.is_cartridge) sheet.put("rom", "[\"0..$7FFF\"]");
-  if (is_cc65 && survey.table.find("__STACKSTART__")) {
-    sheet.put_text("c_stack", "__STACKSTART__");
-  } else if (is_cc65) {
-    sheet.ask("c_stack", "the top of some free RAM, for cc65's own stack");
-  }
+  if (is_cc65 && survey.table.find("__STACKSTART__")) sheet.put_text("c_stack", "__STACKSTART__");
   if (is_cc65) write_zeroed(survey, "__BSS_RUN__", "__BSS_SIZE__", sheet);
   if (is_sdcc) write_zeroed(survey, "s__DATA", "l__DATA", sheet);
   if (is_sdcc && survey.table.find("l__INITIALIZER").value > 0 && survey.table.find("_main")) {

@@ -176,8 +176,11 @@ void tell_routines_from_variables(Survey& survey, const std::optional<Image>& im
   }
   if (image) survey.code = map_code(*image, survey.likely_cpu, entries);
   const bool is_placed = image && !survey.likely_at;
+  // ld65 may lay these variables over start-up code.
+  const Lookup bss = survey.table.find("__BSS_RUN__");
+  const std::int64_t bss_end = bss ? bss.value + survey.table.find("__BSS_SIZE__").value : 0;
   for (Name& name : survey.names) {
-    if (name.use == Name::Use::number) continue;
+    if (name.use == Name::Use::number || (name.value >= bss.value && name.value < bss_end)) continue;
     const bool is_code = survey.code.plausible[name.value] && !survey.code.data[name.value];
     if (!is_code && (is_placed || !is_entry(name))) continue;
     // One routine of the family may branch to another; `kill_last` is only a part of one.

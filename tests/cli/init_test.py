@@ -1,6 +1,8 @@
 import json
+import re
+import tomllib
 
-from harness import ProgramTest
+from harness import ProgramTest, shared_folder
 
 RETURNS = b"\x60" * 64
 LABELS = "NIL = $ff\nMAX_SHOTS = 12\nshot_head = 2\nshot_next = $400\nshot_init = $c000\nshot_append = $c008\n"
@@ -47,3 +49,35 @@ class Init(ProgramTest):
             with self.subTest(arguments):
                 self.assertIn(cause, self.refusal("init", *arguments))
                 self.assertEqual(list(self.folder.glob("*.toml")), [])
+
+
+class Drafts(ProgramTest):
+    """With any fitting answers a draft loads, though the answers are seldom right for the program."""
+
+    ANSWERS = {
+        "cpu": '"z80"', "first": "1", "stride": "1", "count": "2", "null": "0", "bucket": '"key & 1"', "size": "0",
+        "next": '"word[$7000 + @node * 2]"', "key": '"byte[$7100 + @node]"', "head": '"word[$7200]"', "entry": "1",
+        "set": "{}", "args": "[]", "returns": '"u8"', "result": "1", "failed": "0",
+    }
+
+    def expect_it_loads(self, image, symbols):
+        output = self.folder / "draft.toml"
+        output.unlink(missing_ok=True)
+        blanks = json.loads(self.run_program("init", image, "--symbols", symbols, "-o", output, "--json").stdout)["blanks"]
+        lines = output.read_text().splitlines()
+        for blank in blanks:
+            key = blank["key"].rpartition(".")[2]
+            found = re.search(r'"\w+"' if key == "does" else r"(?<=the labels fit )0x\w+", blank["hint"])
+            lines[blank["line"] - 1] = lines[blank["line"] - 1].replace('"?"', found[0] if found else self.ANSWERS[key])
+        output.write_text("\n".join(lines))
+        done = self.run_program("check", output, "--cases", 1, "--jobs", 1, status=None)
+        self.assertIn(done.returncode, (0, 1, 3), done.stderr + output.read_text())
+
+    def test_each_example_programs_draft_loads_once_it_is_filled_in(self):
+        descriptors = sorted(shared_folder("LISTCHECK_CASES").glob("*/sound.toml"))
+        self.assertTrue(descriptors)
+        for file in descriptors:
+            with self.subTest(file.parent.name):
+                known = tomllib.loads(file.read_text())
+                image = known["image"]["file"] if isinstance(known["image"], dict) else known["image"]
+                self.expect_it_loads(file.parent / image, file.parent / known["symbols"])

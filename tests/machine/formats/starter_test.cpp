@@ -104,8 +104,7 @@ TEST_F(Starting, TheModelAndTheConventionComeFromTheNames) {
              {"model = \"pool\"", "[ops.alloc]\ncall = \"slot_alloc\"", "[ops.free]\ncall = \"slot_free\""});
   const Starter cc65 =
       draft("game.prg", kPrg, "al 2 .c_sp\nal c020 .pushax\nal c000 ._hash_put\nal c004 ._hash_get\n");
-  expect_all(cc65,
-             {"model = \"map\"", "abi = \"cc65\"", "c_stack = \"?\"", "[ops.find]\ncall = \"_hash_get\""});
+  expect_all(cc65, {"model = \"map\"", "abi = \"cc65\"", "[ops.find]\ncall = \"_hash_get\""});
   EXPECT_FALSE(contains(cc65.text, "pushax"));
   expect_all(
       draft("game.bin", kZ80, "DEF s__CODE 0x200\nDEF s__DATA 0x8000\nDEF l__DATA 0x9\nDEF _push 0x200\n",

@@ -1,0 +1,76 @@
+"""Follows the tutorials as they are written, and compiles the C one for each CPU and convention."""
+
+import os
+import re
+import shutil
+import tomllib
+
+from harness import BUILD, ROOT, ProgramTest
+
+
+def blocks_of(name):
+    page = (ROOT / f"docs/{name}.md").read_text()
+    return re.findall(r"^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
+
+
+class Tutorial(ProgramTest):
+    def begin(self, name):
+        shutil.copytree(ROOT / "examples" / name, self.folder, dirs_exist_ok=True)
+        return blocks_of(name)
+
+    def follow_console(self, block):
+        """Each command prints what is shown below it, where a line of three dots stands for any lines."""
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+            environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+            status = 1 if re.search("^FAIL|, fails$", shown, re.MULTILINE) else 0
+            printed = self.run_program("-c", command, program="sh", env=environment, status=status).stdout
+            lines = [r"(?:.*\n)*?" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines()]
+            self.assertTrue(re.fullmatch("".join(lines), printed), f"$ {command}\n{printed}")
+
+    def follow_toml(self, block):
+        """The file that its first line names. It must keep every guess that init made."""
+        file = self.folder / block.splitlines()[0].removeprefix("# ")
+        self.assertLessEqual(len(block.splitlines()), 40)
+        if file.exists():
+            self.expect_guesses_kept(tomllib.loads(file.read_text()), tomllib.loads(block))
+        file.write_text(block)
+
+    def expect_guesses_kept(self, draft, final):
+        for key, guess in draft.items():
+            if isinstance(guess, dict):
+                self.expect_guesses_kept(guess, final[key])
+            elif guess != "?":
+                self.assertEqual(guess, final[key])
+
+    def follow_diff(self, block):
+        title, *lines = block.splitlines(keepends=True)
+        file = self.folder / title.removeprefix("--- ").strip()
+        before, after = ("".join(line[1:] for line in lines if line[0] in (" ", sign)) for sign in "-+")
+        self.assertEqual(file.read_text().count(before), 1, block)
+        file.write_text(file.read_text().replace(before, after))
+
+    def test_each_goes_as_shown(self):
+        for name in ("tutorial-assembly", "tutorial-c"):
+            with self.subTest(name):
+                self.setUp()
+                for kind, block in self.begin(name):
+                    if kind != "c":
+                        getattr(self, f"follow_{kind}")(block)
+
+    def test_sdcc_code_fails_with_the_fault_and_passes_without_on_each_cpu_and_convention(self):
+        for cpu, convention in [("z80", 1), ("z80", 0), ("sm83", 1), ("sm83", 0)]:
+            with self.subTest(cpu=cpu, convention=convention):
+                self.setUp()
+                blocks = self.begin("tutorial-c")
+                mending, for_sdcc = (block for kind, block in blocks if kind == "diff")
+                self.follow_toml(dict(blocks)["toml"])
+                self.follow_diff(for_sdcc.replace("z80", cpu).replace("sdcccall1", f"sdcccall{convention}"))
+                compiling = [f"-m{cpu}", "--sdcccall", convention, "enemies.c"]
+
+                self.run_program(*compiling, program="sdcc")
+                failure = self.failure("check", "enemies.toml", "--seed", 1)
+                self.assertEqual((failure["properties"], failure["length"]), (["link-symmetry"], 3))
+
+                self.follow_diff(mending)
+                self.run_program(*compiling, program="sdcc")
+                self.assertEqual(self.result("check", "enemies.toml", "--seed", 1, "--cases", 100)["peak_live"], 20)
