@@ -36,6 +36,9 @@ void ArgumentPicker::begin(const Plan& plan) {
 
   const std::uint32_t lists = description_.lists;
   first_list_ = random_.one_in(4) ? lists - 1 : random_.below(lists);
+  pile_ = 0;
+  pile_list_ = first_list_;
+  adds_to_pile_ = false;
   list_span_ = plan.lists == Plan::Lists::all   ? lists
                : plan.lists == Plan::Lists::two ? std::min(lists, 2U)
                                                 : 1;
@@ -61,8 +64,34 @@ void ArgumentPicker::begin(const Plan& plan) {
                 : random_.one_in(2)              ? description_.lists
                                                  : Word{1} << random_.below(description_.key_bits);
   crowded_bucket_ = checker_.subject().bucket(key_);
-  for (Word& key : few_keys_)
-    key = random_.one_in(2) ? edge(description_.key_bits) : near(key_, description_.key_bits);
+  if (plan.course == Plan::Course::creeps) plan_.keys = Plan::Keys::few;
+  for (Word& key : few_keys_) {
+    key = plan.course == Plan::Course::creeps ? key_that(true)
+          : random_.one_in(2)                 ? edge(description_.key_bits)
+                                              : near(key_, description_.key_bits);
+  }
+}
+
+void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
+  const std::uint32_t lists = description_.lists;
+  pile_ = pile;
+  adds_to_pile_ = adds_to_pile;
+  first_list_ = adds_to_pile ? pile_list_ : (pile_list_ + 1) % lists;
+  list_span_ = !adds_to_pile && lists > 2 && plan_.lists == Plan::Lists::two ? 2 : 1;
+  list_gap_ = 1;
+}
+
+// In the crowded bucket or out of it, if one is soon found.
+Word ArgumentPicker::key_that(bool is_crowded) {
+  const Word most = all_ones(description_.key_bits);
+  const std::uint32_t lists = description_.lists;
+  Word key = random_.next() & most;
+  // Right at once where the bucket is the key's remainder.
+  if (is_crowded) key = (key - key % lists + key_ % lists) & most;
+  for (std::uint32_t tries = std::min(4 * lists, kMostTriesForABucket);
+       tries > 0 && (checker_.subject().bucket(key) == crowded_bucket_) != is_crowded; --tries)
+    key = random_.next() & most;
+  return key;
 }
 
 // Around zero, the top, or a power of two.
@@ -83,6 +112,7 @@ Word ArgumentPicker::near(Word number, std::uint32_t bits) {
 
 Word ArgumentPicker::fresh_key() {
   const Word most = all_ones(description_.key_bits);
+  if (adds_to_pile_) return key_that(false);
   if (random_.one_in(32)) return edge(description_.key_bits);
   switch (plan_.keys) {
     case Plan::Keys::uniform: break;
@@ -92,12 +122,7 @@ Word ArgumentPicker::fresh_key() {
       const Word next = (key_ + key_stride_) & most;
       return key_ = (next < key_ && key_stride_ != 1 ? next + 1 : next) & most;
     }
-    case Plan::Keys::colliding:
-      for (std::uint32_t tries = std::min(2 * description_.lists, kMostTriesForABucket); tries > 0; --tries) {
-        const Word key = random_.next() & most;
-        if (checker_.subject().bucket(key) == crowded_bucket_) return key;
-      }
-      break;
+    case Plan::Keys::colliding: return key_that(true);
     case Plan::Keys::few: return few_keys_[random_.below(few_keys_.size())];
   }
   return random_.next() & most;
@@ -106,11 +131,12 @@ Word ArgumentPicker::fresh_key() {
 // For operations that name no node, but mean more when they meet one.
 void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) {
   const Pool& pool = model_.pool();
-  const Slot node = pool.live() == 0 ? kNoSlot : live_node(bits);
+  const bool has_node = pool.live() > pile_;
+  const Slot node = has_node ? live_node(bits) : kNoSlot;
   const std::uint32_t roll = bits >> 52 & 0xF;
   const std::uint32_t hits = action == Action::map_insert ? 1 : 11;
-  const bool is_hit = node != kNoSlot && roll < hits;
-  const bool is_near_miss = node != kNoSlot && roll >= hits && roll < hits + 2;
+  const bool is_hit = has_node && roll < hits;
+  const bool is_near_miss = has_node && roll >= hits && roll < hits + 2;
 
   if (takes(action, Variable::from)) {
     step.from = is_hit ? model_.list_of(node) : list(bits);
@@ -120,10 +146,10 @@ void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) 
     step.list = is_hit || is_near_miss ? model_.list_of(node) : list(bits >> 36);
   }
   if (takes(action, Variable::key)) {
-    last_key_ = step.key = is_hit         ? pool[node].key
-                           : is_near_miss ? near(pool[node].key, description_.key_bits)
-                           : roll == 15   ? last_key_
-                                          : fresh_key();
+    last_key_ = step.key = is_hit                         ? pool[node].key
+                           : is_near_miss                 ? near(pool[node].key, description_.key_bits)
+                           : roll == 15 && !adds_to_pile_ ? last_key_
+                                                          : fresh_key();
   }
   if (action == Action::map_insert) {
     step.value = fresh_value();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "props/checker.hpp"
@@ -14,6 +15,9 @@ class ArgumentPicker {
   ArgumentPicker(const Checker& checker, Random& random);
 
   void begin(const Plan& plan);
+  // For a case that creeps: leaves the oldest nodes alone, and keeps new ones out of their list or buckets,
+  // unless they are to join the pile.
+  void work_above(std::uint32_t pile, bool adds_to_pile);
 
   // `bits` are 56 random ones. The pool must not be empty if the operation names a node.
   [[gnu::always_inline]] void fill(Step& step, const Operation& operation, std::uint64_t bits) {
@@ -55,7 +59,8 @@ class ArgumentPicker {
   // Uses 35 bits.
   [[gnu::always_inline]] Slot live_node(std::uint64_t bits) const {
     const Pool& pool = model_.pool();
-    const Slot any = pool.live_node(scaled(bits, pool.live()));
+    const std::uint32_t pile = std::min(pile_, pool.live() - 1);
+    const Slot any = pool.live_node(pile + scaled(bits, pool.live() - pile));
     if (description_.model == ModelKind::pool) {
       const Slot choices[] = {any, pool.live_node(0), pool.live_node(pool.live() - 1), any, any};
       return choices[places_[bits >> 32 & 7]];
@@ -76,6 +81,7 @@ class ArgumentPicker {
   void fill_lookup(Step& step, Action action, std::uint64_t bits);
   void fill_extras(Step& step, Action action);
   Word fresh_key();
+  Word key_that(bool is_crowded);
   Word edge(std::uint32_t bits);
   Word near(Word number, std::uint32_t bits);
 
@@ -88,6 +94,9 @@ class ArgumentPicker {
   Plan plan_;
   bool misuses_ = false;
   std::array<std::uint8_t, 8> places_{};  // into live_node's choices
+  std::uint32_t pile_ = 0;
+  std::uint32_t pile_list_ = 0;
+  bool adds_to_pile_ = false;
   std::uint32_t first_list_ = 0;
   std::uint32_t list_span_ = 1;
   std::uint32_t list_gap_ = 1;

@@ -10,6 +10,11 @@ constexpr std::uint32_t kNever = 0xFFFFFFFF;
 constexpr std::uint32_t kMarathonSteps = 150'000;
 // Up to here, refilling after a clear costs little.
 constexpr std::uint32_t kSmallPool = 32;
+// A creeping case spends about this long at each height of its pile, of which there are at most so many.
+constexpr std::uint32_t kStepsPerLevel = 20;
+constexpr std::uint32_t kMostLevels = 2048;
+
+std::uint32_t creep_of(std::uint32_t capacity) { return 1 + capacity / kMostLevels; }
 
 enum Kind : std::uint8_t { grow, shrink, sweep, other };
 
@@ -35,12 +40,16 @@ std::uint32_t Generator::begin(const Plan& plan) {
   random_ = Random(plan.seed);
   is_grand_tour_ = plan.is_grand_tour;
   is_brief_ = plan.length == Plan::Length::brief;
+  course_ = plan.course;
+  pile_ = 0;
   arguments_.begin(plan);
   draw_weights(plan);
 
   const std::uint32_t capacity = description_.capacity;
   const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
+  const bool creeps = course_ == Plan::Course::creeps;
   const std::uint32_t sweeps = is_grand_tour_           ? 1
+                               : creeps                 ? 0
                                : capacity <= kSmallPool ? random_.below(8)
                                : random_.one_in(3)      ? 1
                                                         : 0;
@@ -48,12 +57,14 @@ std::uint32_t Generator::begin(const Plan& plan) {
   fill_table(tables_[kRising], {32, detour, 0, detour}, true);
   fill_table(tables_[kMixed], {24, 24, sweeps, others}, true);
   fill_table(tables_[kFalling], {detour, 32, is_grand_tour_ ? 0 : sweeps, detour}, true);
-  fill_table(tables_[kAtEmpty], {48, 6, 2, 6}, false);
+  fill_table(tables_[kAtEmpty], {48, 6, creeps ? 0U : 2U, 6}, false);
 
   phases_ = 0;
   phase_left_ = 1;
   arrival_ = kNever;
+  if (creeps) return (capacity / creep_of(capacity) + 4) * (kStepsPerLevel + 2 * creep_of(capacity));
   const std::uint32_t there_and_back = 4 * capacity + 64;
+  if (course_ == Plan::Course::circles) return 2 * there_and_back;
   const std::uint32_t lengths[] = {
       16 + random_.below(128), there_and_back + random_.below(2 * there_and_back),
       std::max(8 * there_and_back, 4096U), std::max(8 * there_and_back, kMarathonSteps)};
@@ -126,7 +137,33 @@ std::uint32_t Generator::next_target() {
   return is_brief_ && capacity > kSmallPool ? few : targets[random_.below(8)];
 }
 
+// Works on top of the pile, clears that work away, and adds to the pile.
+void Generator::next_creeping_phase() {
+  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t live = pool_.live();
+  if (phases_ % 3 == 1 && live <= pile_) ++phases_;
+  const std::uint32_t phase = phases_++ % 3;
+  if (phase == 0) pile_ = std::min(live, capacity - 1);
+  arguments_.work_above(pile_, phase == 2);
+  if (phase == 0) {
+    arrival_ = kNever;
+    low_ = pile_ + 1;
+    high_ = pile_ + 2;
+    phase_left_ = 8 + random_.below(16);
+  } else {
+    low_ = high_ = arrival_ = phase == 1 ? pile_ : std::min(live + creep_of(capacity), capacity);
+    phase_left_ = 4 * creep_of(capacity) + 16;
+  }
+}
+
 void Generator::next_phase() {
+  if (course_ == Plan::Course::creeps) return next_creeping_phase();
+  if (course_ == Plan::Course::circles) {
+    low_ = 1;
+    high_ = 1 + random_.below(4);
+    phase_left_ = kNever;
+    return;
+  }
   const std::uint32_t capacity = description_.capacity;
   if (arrival_ == kNever) {
     low_ = high_ = arrival_ = target_ = next_target();

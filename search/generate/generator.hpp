@@ -19,7 +19,7 @@ class Generator {
       next_phase();
     const std::uint64_t bits = random_.next();
     const std::size_t tendency =
-        live == 0 ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
+        live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
     step = blank_;
     step.operation = tables_[tendency][bits >> 58];
     const Operation& operation = operations_[step.operation];
@@ -40,6 +40,7 @@ class Generator {
   void draw_weights(const Plan& plan);
   void fill_table(Table& table, Shares shares, bool can_name_nodes);
   void next_phase();
+  void next_creeping_phase();
   std::uint32_t next_target();
 
   const Description& description_;
@@ -54,6 +55,8 @@ class Generator {
   std::array<Table, 4> tables_{};
   bool is_grand_tour_ = false;
   bool is_brief_ = false;
+  Plan::Course course_ = Plan::Course::wanders;
+  std::uint32_t pile_ = 0;  // live nodes that are left alone
   std::uint32_t phases_ = 0;
   std::uint32_t phase_left_ = 0;
   std::uint32_t target_ = 0;

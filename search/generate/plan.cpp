@@ -37,7 +37,8 @@ Plan plan_of(const std::pair<std::uint64_t, std::uint64_t>& drawn) {
           .keys = dice.roll<Plan::Keys>({3, 2, 2, 2, 1}),
           .lists = dice.roll<Plan::Lists>({2, 1, 1}),
           .noise = dice.roll<Plan::Noise>({3, 1, 1}),
-          .misuses = dice.roll<bool>({1, 1})};
+          .misuses = dice.roll<bool>({1, 1}),
+          .course = dice.roll<Plan::Course>({26, 2, 1})};
 }
 
 }  // namespace
@@ -50,7 +51,9 @@ rc::Gen<Plan> plans() {
 
 Plan draw_plan(std::uint64_t seed, std::uint64_t case_index) {
   static const rc::Gen<Plan> generator = plans();
-  const Plan plan = generator(rc::Random(rc::Random::Key{seed, case_index, 0, 0}), rc::kNominalSize).value();
+  Plan plan = generator(rc::Random(rc::Random::Key{seed, case_index, 0, 0}), rc::kNominalSize).value();
+  if (case_index == 1) plan.course = Plan::Course::creeps;
+  if (case_index == 2) plan.course = Plan::Course::circles;
   return case_index == 0 ? Plan{.seed = plan.seed, .is_grand_tour = true} : plan;
 }
 

@@ -13,6 +13,9 @@ struct Plan {
   enum class Keys : std::uint8_t { uniform, counting, strided, colliding, few };
   enum class Lists : std::uint8_t { all, one, two };
   enum class Noise : std::uint8_t { mixed, clear, set };
+  // To wander is to travel between occupancies. The other two keep a few nodes busy in lists that are nearly
+  // empty, so that every slot has its turn there: on a pile that grows until the pool is full, or on none.
+  enum class Course : std::uint8_t { wanders, creeps, circles };
 
   std::uint64_t seed = 0;  // for the weights, the phases and each step
   Length length = Length::usual;
@@ -22,11 +25,12 @@ struct Plan {
   Lists lists = Lists::all;
   Noise noise = Noise::mixed;
   bool misuses = true;
+  Course course = Course::wanders;
   // Every operation, and in turn: near empty, filling, at the brim, draining, refilling.
   bool is_grand_tour = false;
 };
 
-// The plan of a search's nth case. The first is the grand tour.
+// The plan of a search's nth case. The first is the grand tour, the second creeps and the third circles.
 Plan draw_plan(std::uint64_t seed, std::uint64_t case_index);
 
 }  // namespace listcheck::detail
