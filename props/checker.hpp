@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "models/step.hpp"
 #include "props/expectation.hpp"
 #include "props/skip.hpp"
@@ -18,6 +20,7 @@ enum class Reading : std::uint8_t {
   bulk,     // everything, free nodes included
   careful,  // only the cells that are compared
   walk,     // by the definition alone, with no fast path
+  none,     // see Checker::read_by
 };
 
 // All that a checker carries from one step to the next.
@@ -45,6 +48,9 @@ class Checker final : private Census {
   // capacity. return_to is quicker, for the same standing as the last move_to.
   void move_to(const Standing& standing);
   void return_to(const Standing& standing);
+
+  // Changes to Reading::none, which only an allocation may run under, or back. Gives the reading that it had.
+  Reading read_by(Reading reading) { return std::exchange(reading_, reading); }
 
   Subject& subject() const { return subject_; }
   const Reference& reference() const { return reference_; }
@@ -102,8 +108,8 @@ class Checker final : private Census {
   void check_answer(const Operation& operation, Answer answer);
   void check_map_extras(Answer answer);
   [[gnu::always_inline]] bool is_met() {
-    if (reading_ == Reading::walk) [[unlikely]]
-      return false;
+    if (reading_ >= Reading::walk) [[unlikely]]
+      return reading_ == Reading::none;
     *is_reading_ = true;
     const bool met = expectation_.is_met();
     *is_reading_ = false;

@@ -79,7 +79,9 @@ class Check {
   bool settle(const Catch& caught, bool is_new) {
     if (options_.on_shrinking) options_.on_shrinking(caught);
     const std::string spare = is_new ? save_spare(caught) : "";
-    std::optional<Failure> failure = minimise_or_go_shallow(sandbox_, caught.steps);
+    // Which signature the search met first is chance, but a saved failure keeps its own.
+    std::optional<Failure> failure =
+        minimise_or_go_shallow(sandbox_, caught.steps, {.takes_any_shorter = is_new});
     if (failure) result_.keep(std::move(*failure), options_.corpus);
     std::error_code ignored;
     if (result_.errors.empty()) std::filesystem::remove(spare, ignored);

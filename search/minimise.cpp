@@ -20,19 +20,22 @@ std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, S
   std::optional<Failure> whole = rehearse(sandbox, steps).failure;
   if (!whole) return std::nullopt;
   options.is_strict = true;
+  options.takes_any_shorter = false;
   const std::optional<Catch> shrunk = shrink(sandbox, whole->steps, options);
   std::optional<Failure> failure = shrunk ? rehearse(sandbox, shrunk->steps).failure : std::nullopt;
   return failure && failure->signature() == whole->signature() ? failure : whole;
 }
 
-std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps) {
+std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps,
+                                              ShrinkOptions options) {
   const std::optional<Catch> caught = find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth));
   std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
-  if (!shallow) return minimise(sandbox, steps);
+  if (!shallow) return minimise(sandbox, steps, options);
   if (shallow->steps.size() <= 1) return shallow;
 
   // It may need a value that the shallow search does not try.
-  const std::optional<Catch> shrunk = shrink(sandbox, steps, {.replays = kReplaysBesideAShallowFailure});
+  options.replays = kReplaysBesideAShallowFailure;
+  const std::optional<Catch> shrunk = shrink(sandbox, steps, options);
   if (!shrunk || shrunk->steps.size() >= shallow->steps.size()) return shallow;
   std::optional<Failure> shorter = rehearse(sandbox, shrunk->steps).failure;
   return shorter ? shorter : shallow;

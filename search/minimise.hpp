@@ -10,7 +10,8 @@ namespace listcheck::detail {
 std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options = {});
 
 // The same, but a failure of any signature among the shortest traces comes first.
-std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps);
+std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps,
+                                              ShrinkOptions options = {});
 
 // For a trace that failed once, and then would not.
 Failure unreproduced(const Catch& caught);

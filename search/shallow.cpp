@@ -8,7 +8,7 @@ namespace {
 
 // A trace costs about as much as its subject has cells to reset, plus this.
 constexpr std::uint64_t kCostOfATrace = 200;
-constexpr std::uint64_t kBudget = 60'000'000;
+constexpr std::uint64_t kBudget = 20'000'000;
 constexpr std::uint64_t kMostTracesInChildrenOfTheirOwn = 2'000;
 constexpr Word kMostKeysTried = 1 << 18;
 
@@ -69,7 +69,9 @@ class Enumeration {
     if (!runner_.start()) return;
     const std::vector<Choices> tiers = tiers_for(runner_.checker().subject());
     for (std::size_t length = 1; length <= depth; ++length) {
-      for (Choices choices : tiers) {
+      for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
+        Choices choices = tiers[tier];
+        passes_over_idle_steps_ = tier != 0 && length > 2;
         moves_.clear();
         for (std::uint32_t place = 0; place < length; ++place) {
           moves_.push_back(moves_of(runner_.checker().subject().description(), choices));
@@ -89,11 +91,23 @@ class Enumeration {
     for (const Step& move : moves_[trace_.size()]) {
       if (move.node != kNullNode && !allocates(subject.operations[trace_[move.node].operation].action))
         continue;
+      if (passes_over_idle_steps_ && trace_.size() + 1 < moves_.size() && is_idle(move, subject)) continue;
       trace_.push_back(move);
       if (!extend()) return false;
       trace_.pop_back();
     }
     return true;
+  }
+
+  // Whether the model would stay as it is. Only state that nothing describes could make such a step matter.
+  bool is_idle(const Step& move, const Description& subject) const {
+    const Action action = subject.operations[move.operation].action;
+    if (allocates(action)) return false;
+    return facts(action).effect == Effect::looks ||
+           std::none_of(trace_.begin(), trace_.end(), [&](const Step& step) {
+             return allocates(subject.operations[step.operation].action) &&
+                    (!takes(action, Variable::key) || step.key == move.key);
+           });
   }
 
   bool try_trace() {
@@ -109,6 +123,7 @@ class Enumeration {
   std::uint64_t first_;
   std::uint64_t last_;
   std::uint64_t count_ = 0;
+  bool passes_over_idle_steps_ = false;
   std::vector<Steps> moves_;  // by place in the trace
   Steps trace_;
 };

@@ -14,13 +14,17 @@ Replayer::Replayer(Sandbox& sandbox, double hang_seconds) : sandbox_(sandbox), h
   if (!sandbox.description().native) runner_.emplace(sandbox.subject, sandbox.reading, *board_);
 }
 
-const Replayed& Replayer::run(std::span<const Step> steps) {
+const Replayed& Replayer::run(std::span<const Step> steps) { return run(steps, kReplay); }
+
+const Replayed& Replayer::skim(std::span<const Step> steps) { return run(steps, kSkim); }
+
+const Replayed& Replayer::run(std::span<const Step> steps, Way way) {
   if (runner_) {
     replayed_.broken = runner_->replay(steps) ? PropertySet{} : board_->broken;
   } else {
-    replayed_.broken = run_in_child(steps);
+    replayed_.broken = run_in_child(steps, way);
     if (!replayed_.broken.empty() && sandbox_.learns_to_read_carefully(*board_))
-      replayed_.broken = run_in_child(steps);
+      replayed_.broken = run_in_child(steps, way);
   }
 
   const Description& subject = sandbox_.description();
@@ -33,7 +37,7 @@ const Replayed& Replayer::run(std::span<const Step> steps) {
   return replayed_;
 }
 
-PropertySet Replayer::run_in_child(std::span<const Step> steps) {
+PropertySet Replayer::run_in_child(std::span<const Step> steps, Way way) {
   Board& board = *board_;
   std::copy(steps.begin(), steps.end(), board.steps.begin());
   board.state = Board::State::running;
@@ -43,13 +47,15 @@ PropertySet Replayer::run_in_child(std::span<const Step> steps) {
     child_steps_ = 0;
     child_.emplace(board, hang_seconds_, Child::Output::discarded, [&](Channel& parent) {
       Runner runner(sandbox_.subject, sandbox_.reading, board);
-      while (const std::optional<std::string> length = parent.receive()) {
+      while (const std::optional<std::string> order = parent.receive()) {
+        const std::span<const Step> trace(board.steps.data(), std::stoul(order->substr(1)));
+        const bool holds = order->front() == kSkim ? runner.skim(trace) : runner.replay(trace);
         // After a failure the subject may be in any state, and is left without so much as its destructor.
-        if (!runner.replay({board.steps.data(), std::stoul(*length)}) || !parent.send("held")) ::_exit(0);
+        if (!holds || !parent.send("held")) ::_exit(0);
       }
     });
   }
-  child_->send(std::to_string(steps.size()));
+  child_->send(char{way} + std::to_string(steps.size()));
   const bool held = child_->receive().has_value();
   const PropertySet broken = held ? PropertySet{} : sandbox_.verdict(board, *child_->ending());
   child_steps_ += steps.size() + sandbox_.description().capacity;

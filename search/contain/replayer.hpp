@@ -20,10 +20,16 @@ class Replayer {
 
   // `steps` may hold loose names. The result lasts until the next call.
   const Replayed& run(std::span<const Step> steps);
+  // By Runner::skim, for a native subject.
+  const Replayed& skim(std::span<const Step> steps);
+  const Sandbox& sandbox() const { return sandbox_; }
   const Tally& tally() const { return board_->tally; }
 
  private:
-  PropertySet run_in_child(std::span<const Step> steps);
+  enum Way : char { kReplay = 'r', kSkim = 's' };
+
+  const Replayed& run(std::span<const Step> steps, Way way);
+  PropertySet run_in_child(std::span<const Step> steps, Way way);
 
   Sandbox& sandbox_;
   double hang_seconds_;

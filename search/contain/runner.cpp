@@ -36,6 +36,22 @@ bool Runner::replay(std::span<const Step> steps) {
   return true;
 }
 
+bool Runner::skim(std::span<const Step> steps) {
+  if (!start()) return false;
+  const std::vector<Operation>& operations = checker_.subject().description().operations;
+  const auto adds = [&](std::size_t index) {
+    return index < steps.size() && allocates(operations[steps[index].operation].action);
+  };
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Reading usual = checker_.read_by(Reading::none);
+    if (!adds(index) || !adds(index + 1)) checker_.read_by(usual);
+    const bool holds = run(steps[index]).broken.empty();
+    checker_.read_by(usual);
+    if (!holds) return false;
+  }
+  return true;
+}
+
 std::uint32_t Runner::tie_down(std::uint32_t loose_name) const {
   const Description& subject = checker_.subject().description();
   const std::uint32_t way = loose_name >> 29 & 3;

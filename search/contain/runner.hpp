@@ -43,6 +43,8 @@ class Runner {
   StepVerdict run(const Step& step);
   // From the start. `steps` may be the board's own.
   bool replay(std::span<const Step> steps);
+  // The same, but the subject is not read between allocations. So a failure may show late, or not at all.
+  bool skim(std::span<const Step> steps);
 
  private:
   [[gnu::always_inline]] StepVerdict advance() {

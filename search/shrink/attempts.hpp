@@ -1,18 +1,22 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "search/contain/replayer.hpp"
+#include "search/shrink/keys.hpp"
 
 namespace listcheck::detail {
+
+// What a candidate's failure must have in common with the best one's.
+enum class Keeps : std::uint8_t { nothing_if_shorter, signature, signature_and_operation };
 
 // The best trace so far, and the budget for trying to better it. Every shrink pass works through this.
 class Attempts {
  public:
-  enum class Result : std::uint8_t { better, held, skipped_last, other };
-
   // `failing` is what the trace to shrink did.
-  Attempts(Replayer& replayer, const Description& subject, const Replayed& failing, bool keeps_operation);
+  Attempts(Replayer& replayer, const Description& subject, const Replayed& failing, Keeps keeps);
 
   const Description& subject() const { return subject_; }
   // It ends at its failing step, and none of its steps is skipped.
@@ -23,10 +27,13 @@ class Attempts {
   }
 
   // Keeps the candidate if it fails in the same way, and is simpler.
-  Result attempt(std::span<const Step> candidate);
-  bool improves(std::span<const Step> candidate) { return attempt(candidate) == Result::better; }
-  // Only to look at. Lasts until the next attempt.
-  const Replayed& observe(std::span<const Step> steps);
+  bool improves(std::span<const Step> candidate);
+  // With an ordinary name for its node. Nothing if the steps fail, or the last is skipped, refused or only
+  // looks.
+  std::optional<Step> last_step_of(std::span<const Step> steps);
+  // As far as the allocations hold. If they fail, they are a candidate.
+  const std::vector<Slot>& slots_taken_by(std::span<const Step> fill);
+  const KeysAround& keys_around(Word anchor, std::size_t wanted);
 
   // The budget is counted in replays, so that a result does not depend on the machine. A long one counts as
   // several.
@@ -37,13 +44,21 @@ class Attempts {
   std::uint64_t improvements() const { return improvements_; }
 
  private:
+  // Lasts until the next one.
+  const Replayed& observe(std::span<const Step> steps);
+  bool accepts(const Replayed& replayed);
+  std::size_t digest_of(std::span<const Step> steps);
   Replayed tidied(const Replayed& replayed) const;
 
   Replayer& replayer_;
   const Description& subject_;
-  bool keeps_operation_;
+  Keeps keeps_;
   Replayed best_;
-  std::unordered_map<std::size_t, Result> tried_;
+  // These three are by digest.
+  std::unordered_set<std::size_t> tried_;
+  std::unordered_map<std::size_t, std::optional<Step>> last_steps_;
+  std::unordered_map<std::size_t, std::vector<Slot>> fills_;
+  std::map<std::pair<Word, std::size_t>, KeysAround> keys_;
   std::uint64_t left_ = 0;
   std::uint64_t improvements_ = 0;
 };

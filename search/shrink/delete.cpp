@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "search/shrink/edits.hpp"
 #include "search/shrink/passes.hpp"
 
@@ -5,6 +7,9 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kLongestForEveryPair = 48;
+constexpr std::size_t kLongestFillTried = 1024;
+constexpr std::uint64_t kLeastPatience = 6;
+constexpr std::uint64_t kPatienceInReplays = 96;
 
 bool improves_without(Attempts& attempts, std::vector<bool> doomed, Binding binding) {
   Steps steps = attempts.best().steps;
@@ -14,16 +19,22 @@ bool improves_without(Attempts& attempts, std::vector<bool> doomed, Binding bind
 }
 
 // A group is some steps that go together. Deletes runs of groups, from the back, halving the runs.
-void delete_groups(Attempts& attempts, Binding binding, std::size_t shortest, auto find_groups) {
+// Their lengths are powers of two, which keeps a later node at the same place in its page.
+// After `patience` misses in a row, it tries ever fewer of the runs of that length.
+void delete_groups(Attempts& attempts, Binding binding, std::size_t shortest, auto find_groups,
+                   std::size_t patience = kLongestTrace) {
   auto groups = find_groups();
-  for (std::size_t run = groups.size(); run >= shortest && run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
-    for (std::size_t end = groups.size(); end > 0 && !attempts.is_spent();) {
+  for (std::size_t run = groups.size(); run >= shortest && run > 0; run = std::bit_floor(run - 1)) {
+    for (std::size_t end = groups.size(), misses = 0; end > 0 && !attempts.is_spent();) {
       const std::size_t begin = end - std::min(end, run);
       std::vector<bool> doomed(attempts.length());
       for (std::size_t group = begin; group < end; ++group)
         doomed[groups[group].first] = doomed[groups[group].second] = true;
-      if (improves_without(attempts, std::move(doomed), binding)) groups = find_groups();
-      end = std::min(begin, groups.size());
+      const bool is_hit = improves_without(attempts, std::move(doomed), binding);
+      if (is_hit) groups = find_groups();
+      misses = is_hit ? 0 : misses + 1;
+      const std::size_t excess = misses - std::min(misses, patience);
+      end = std::min(begin - std::min(begin, run * excess * excess), groups.size());
     }
   }
 }
@@ -46,12 +57,18 @@ Step bound_to_slot(const Attempts& attempts, std::size_t index) {
   Step step = best.steps[index];
   if (step.node != kNullNode && best.records[step.node].node != kNoSlot)
     step.node = node_in_slot(best.records[step.node].node);
+  if (attempts.subject().free == FreeKind::caller && allocates(attempts.action_at(index)) &&
+      step.slot == kNoSlot)
+    step.slot = best.records[index].node;
   return step;
 }
 
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest) {
-  delete_groups(attempts, binding, shortest,
-                [&] { return single_steps(attempts, [](std::size_t) { return true; }); });
+  // What is left of a long trace is mostly a fill, where one step is as needed as the next.
+  const std::size_t patience =
+      std::max(kLeastPatience, kPatienceInReplays / attempts.cost_of(attempts.length()));
+  const auto every_step = [&] { return single_steps(attempts, [](std::size_t) { return true; }); };
+  delete_groups(attempts, binding, shortest, every_step, patience);
 }
 
 void delete_pairs(Attempts& attempts, Binding binding) {
@@ -77,6 +94,31 @@ void delete_by_kind(Attempts& attempts) {
   delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64,
                 [&] { return single_steps(attempts, is_idle); });
   delete_groups(attempts, Binding::by_name, 1, [&] { return single_steps(attempts, is_no_allocation); });
+}
+
+void shorten_fill(Attempts& attempts) {
+  const Steps steps = attempts.best().steps;
+  std::vector<std::size_t> fillers;  // the allocations that no later step names, last first
+  std::vector<bool> is_named(steps.size());
+  std::unordered_set<Word> keys;
+  for (std::size_t index = steps.size(); index-- > 0;) {
+    const bool has_named_key =
+        takes(attempts.action_at(index), Variable::key) && !keys.insert(steps[index].key).second;
+    if (steps[index].node != kNullNode) is_named[steps[index].node] = true;
+    if (index + 1 < steps.size() && allocates(attempts.action_at(index)) && !is_named[index] &&
+        !has_named_key)
+      fillers.push_back(index);
+  }
+  for (std::size_t kept = 0; kept < std::min(fillers.size(), kLongestFillTried); ++kept) {
+    // The oldest may matter too, as the end of a list or the mates in a bucket.
+    for (const std::size_t oldest : {std::size_t{0}, std::min<std::size_t>(kept, 2)}) {
+      std::vector<bool> doomed(steps.size());
+      for (std::size_t place = kept - oldest; place < fillers.size() - oldest; ++place)
+        doomed[fillers[place]] = true;
+      if (attempts.is_spent() || attempts.improves(without(steps, std::move(doomed), attempts.subject())))
+        return;
+    }
+  }
 }
 
 void delete_and_retarget(Attempts& attempts) {

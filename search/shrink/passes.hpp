@@ -12,26 +12,31 @@ enum class Binding : std::uint8_t {
   by_slot,  // whichever node is in the same slot, which keeps a fault of one slot in view
 };
 
+enum class Effort : std::uint8_t { quick, thorough };
+
 // Runs of steps, halving their length down to `shortest`.
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest = 1);
 // Allocations together with the steps that free their nodes.
 void delete_pairs(Attempts& attempts, Binding binding);
 // Steps that change nothing, or free nodes, all at once and then in parts.
 void delete_by_kind(Attempts& attempts);
+// Leaves each number of the allocations that only take up room, the fewest first. Several slots may show a
+// fault, such as all those that straddle a page, and the trace should use the first.
+void shorten_fill(Attempts& attempts);
 // Any two steps of a short trace, and one step while the last takes another node.
 void delete_and_retarget(Attempts& attempts);
 
 // Replaces all but the last few steps by one allocation, repeated.
 void refill(Attempts& attempts);
-// Tries every short ending after such a run, and after the trace's own beginning.
-void regrow_ending(Attempts& attempts);
+// Tries short endings after such a run, and after the trace's own beginning, the likeliest first.
+void regrow_ending(Attempts& attempts, Effort effort);
 
 // Sets whole runs of variables to their plainest.
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.
 void lower_numbers(Attempts& attempts);
 
-// `steps[index]` naming its node by the slot that it had in the best trace.
+// `steps[index]` naming its node, and any that it supplies, by the slot that it had in the best trace.
 Step bound_to_slot(const Attempts& attempts, std::size_t index);
 
 }  // namespace listcheck::detail

@@ -1,207 +1,195 @@
 // Deleting steps changes which slots the later ones get, so it cannot shorten a trace whose fault lies in one
 // slot, or needs some count. These passes build a new trace instead: the shortest way to that slot or count,
 // then a short ending.
-#include <set>
-#include <unordered_set>
-
+#include "search/shrink/clues.hpp"
 #include "search/shrink/moves.hpp"
 #include "search/shrink/passes.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-constexpr std::size_t kLongestEnding = 3;
 constexpr std::size_t kLongestKeptEnding = 6;
-constexpr std::size_t kMostFillers = 8;
+constexpr std::size_t kFillsForAKeptEnding = 2;
+constexpr std::size_t kMostFills = 6;
+// Up to here, replays are cheap enough to end with any operation.
+constexpr std::size_t kShortTrace = 8;
+constexpr std::size_t kShortChain = 32;
 
-// Allocations, and the slot that each takes.
-struct Fill {
-  Steps steps;
-  std::vector<Slot> slots;
+// The free steps of an ending: allocations, the last of which takes the slot aimed at, and then any.
+struct Outline {
+  std::size_t allocations;
+  std::size_t others;
+  std::uint64_t breadth;  // roughly how many such endings there are
+};
+constexpr Outline kOutlines[] = {{1, 0, 10},    {0, 1, 30},    {2, 0, 100},   {0, 2, 200},    {1, 1, 300},
+                                 {2, 1, 1'500}, {1, 2, 2'000}, {0, 3, 5'000}, {2, 2, 20'000}, {1, 3, 40'000}};
+constexpr std::uint64_t kWidestQuickOutline = 300;
+
+// A family of candidates.
+struct Lead {
+  std::span<const Step> beginning;
+  Outline outline;
+  const Fill* fill;  // that the beginning is of; none for the trace's own
+  Slot target;
+  std::uint64_t doubt;  // its cost, times how unlikely it is
 };
 
-// The list that a step worked on, as far as the trace alone tells.
-std::uint16_t list_of(const Attempts& attempts, std::size_t index) {
-  const Steps& steps = attempts.best().steps;
-  while (steps[index].list == kOwnList && steps[index].node != kNullNode) index = steps[index].node;
-  return steps[index].list == kOwnList ? 0 : steps[index].list;
-}
-
-// The slots that the last few steps touched, the failing one's first.
-std::vector<Slot> slots_involved(const Attempts& attempts) {
-  const Replayed& best = attempts.best();
-  std::vector<Slot> slots;
-  for (std::size_t back = 1; back <= std::min(kLongestEnding, attempts.length()); ++back) {
-    const std::size_t index = attempts.length() - back;
-    add_once(slots, best.records[index].node);
-    if (best.steps[index].node != kNullNode) add_once(slots, best.records[best.steps[index].node].node);
-    if (back == 1) add_once(slots, best.suspect);
-  }
-  std::erase(slots, kNoSlot);
-  return slots;
-}
-
-// The step that made the failing step's node, or else the last allocation.
-Step last_allocation(const Attempts& attempts) {
-  const Replayed& best = attempts.best();
-  for (const bool must_match : {true, false}) {
-    for (std::size_t index = attempts.length(); index-- > 0;) {
-      const bool matches = best.records[index].node == best.records.back().node;
-      if (allocates(attempts.action_at(index)) && (matches || !must_match)) return best.steps[index];
-    }
-  }
-  return {};
-}
-
-// A map is filled with the trace's own keys, or with keys that count up.
-void give_keys(const Attempts& attempts, Steps& steps, bool own_keys) {
-  std::unordered_set<Word> given;
-  std::size_t filled = 0;
-  for (std::size_t index = 0; own_keys && index < attempts.length() && filled < steps.size(); ++index) {
-    const Word key = attempts.best().steps[index].key;
-    if (allocates(attempts.action_at(index)) && given.insert(key).second) steps[filled++].key = key;
-  }
-  for (Word key = 0; filled < steps.size(); ++key) {
-    if (!given.contains(key)) steps[filled++].key = key & all_ones(attempts.subject().key_bits);
-  }
-}
-
-std::vector<Fill> fills_for(Attempts& attempts) {
-  const Description& subject = attempts.subject();
-  const Step model = last_allocation(attempts);
-  const std::uint16_t list = list_of(attempts, attempts.length() - 1);
-  Steps fillers;
-  for (const Word value : {Word{0}, model.value}) {
-    for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-      const Action action = subject.operations[index].action;
-      if (!allocates(action) || names_node(action) || fillers.size() == kMostFillers) continue;
-      add_once(fillers, Step{.operation = static_cast<std::uint16_t>(index),
-                             .list = list,
-                             .noise = value == 0 ? 0 : model.noise,
-                             .value = value});
-    }
-  }
-
-  std::vector<Fill> fills;
-  const std::size_t length = std::min<std::size_t>(attempts.length(), subject.capacity + 1);
-  for (const Step& filler : fillers) {
-    for (int variant = 0; variant < (subject.model == ModelKind::map ? 2 : 1) && !attempts.is_spent();
-         ++variant) {
-      Fill& fill = fills.emplace_back(Fill{Steps(length, filler), {}});
-      if (subject.model == ModelKind::map) give_keys(attempts, fill.steps, variant == 1);
-      const Replayed& replayed = attempts.observe(fill.steps);
-      for (const StepRecord& record : replayed.records) fill.slots.push_back(record.node);
-      fill.steps.resize(fill.slots.size());
-      if (!replayed.broken.empty()) attempts.improves(fill.steps);
-    }
-  }
-  return fills;
-}
-
-// The lengths of a fill that are worth an ending: around a slot that is involved, and around the end.
-std::set<std::size_t> telling_lengths(const Fill& fill, std::span<const Slot> involved,
-                                      const Attempts& attempts) {
-  std::set<std::size_t> lengths;
-  const auto add_around = [&](std::size_t length) {
-    for (std::size_t near = length - std::min<std::size_t>(length, 2);
-         near <= std::min(length + 2, fill.steps.size()); ++near)
-      lengths.insert(near);
-  };
-  for (std::size_t index = 0; index < fill.slots.size(); ++index) {
-    if (std::find(involved.begin(), involved.end(), fill.slots[index]) != involved.end())
-      add_around(index + 1);
-  }
-  add_around(std::min<std::size_t>(fill.steps.size(), attempts.subject().capacity));
-  return lengths;
-}
-
-Steps first_of(const Steps& steps, std::size_t length) {
-  return {steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(length)};
-}
-
-Choices choices_after(const Attempts& attempts, const Steps& beginning, std::span<const Slot> involved) {
-  const Description& subject = attempts.subject();
-  const Step& failing = attempts.best().steps.back();
-  const Step model = last_allocation(attempts);
-  const std::uint16_t list = list_of(attempts, attempts.length() - 1);
-  Choices choices{.lists = {list},
-                  .values = {failing.value},
-                  .keys = {failing.key},
-                  .slots = {model.slot},
-                  .noise = failing.noise};
-  if (subject.model == ModelKind::lists && subject.lists > 1) {
-    const bool has_other = failing.from != kOwnList && failing.from != list;
-    add_once(choices.lists, static_cast<std::uint16_t>(has_other ? failing.from : list == 0 ? 1 : 0));
-  }
-  add_once(choices.values, model.value);
-  add_once(choices.keys, model.key);
-  for (const Slot slot : involved.first(std::min<std::size_t>(involved.size(), 2)))
-    choices.nodes.push_back(node_in_slot(slot));
+void add_nodes(Choices& choices, const Clues& clues, const Lead& lead) {
+  if (lead.target != kNoSlot) choices.nodes.push_back(node_in_slot(lead.target));
+  for (std::size_t rank = 0; rank < std::min<std::size_t>(clues.suspects.size(), 2); ++rank)
+    add_once(choices.nodes, node_in_slot(clues.suspects[rank]));
   for (const std::uint32_t place : {0, 1}) {
-    choices.nodes.push_back(node_from_head(list, place));
-    choices.nodes.push_back(node_from_tail(list, place));
+    for (const std::uint16_t list : choices.lists) {
+      if (place != 0 && list != clues.list) continue;
+      choices.nodes.push_back(node_from_head(list, place));
+      choices.nodes.push_back(node_from_tail(list, place));
+    }
   }
-  // In a map, a key is the only way to name a node.
-  for (std::size_t back = 1; back <= std::min<std::size_t>(beginning.size(), 2); ++back)
-    add_once(choices.keys, beginning[beginning.size() - back].key);
-  if (!beginning.empty()) add_once(choices.keys, beginning.front().key);
-  return choices;
 }
 
-// Every ending of exactly `depth` more steps. Says whether one was better.
-bool try_endings(Attempts& attempts, Steps& trace, const Steps& moves, std::size_t depth) {
-  for (const Step& move : moves) {
+// In a map, a key is the only way to name a node.
+void add_keys(Choices& choices, const Clues& clues, const Lead& lead) {
+  const std::span<const Step> before = lead.beginning;
+  for (std::size_t place = 0; place < std::min<std::size_t>(before.size(), 2); ++place) {
+    add_once(choices.keys, before[before.size() - 1 - place].key);
+    add_once(choices.keys, before[place].key);
+  }
+  for (std::size_t index = 0; lead.fill != nullptr && !clues.suspects.empty() && index < before.size();
+       ++index) {
+    if (lead.fill->slots[index] == clues.suspects[0]) add_once(choices.keys, before[index].key);
+  }
+}
+
+// For the allocations of an outline when `is_filling`, and otherwise for its other steps.
+Steps moves_for(const Description& subject, const Clues& clues, const Lead& lead, bool is_filling) {
+  const Step& maker = lead.target == kNoSlot ? clues.last_allocation : clues.maker_of(lead.target);
+  Choices choices{.lists = {clues.list},
+                  .values = {maker.value},
+                  .keys = {maker.key},
+                  .slots = {maker.slot},
+                  .noise = is_filling ? maker.noise : clues.failing.noise};
+  add_once(choices.lists, clues.other_list);
+  add_once(choices.keys, clues.failing.key);
+  if (lead.fill != nullptr) {
+    for (const Word key : lead.fill->spare_keys) add_once(choices.keys, key);
+  }
+  const Action action = subject.operations[clues.failing.operation].action;
+  if (takes(action, Variable::value)) add_once(choices.values, clues.failing.value);
+  // Where values are compared, it matters whether one is the fill's.
+  if (takes(action, Variable::value) && (!allocates(action) || action == Action::insert_sorted)) {
+    for (const Word value : {0, 1}) add_once(choices.values, value);
+  }
+  if (is_filling) {
+    choices.nodes = {node_from_head(clues.list, 0), node_from_tail(clues.list, 0)};
+  } else {
+    add_nodes(choices, clues, lead);
+    add_keys(choices, clues, lead);
+  }
+  Steps moves = moves_of(subject, choices);
+  if (is_filling)
+    std::erase_if(moves,
+                  [&](const Step& move) { return !allocates(subject.operations[move.operation].action); });
+  return moves;
+}
+
+// The moves to try at each place of the ending.
+std::vector<Steps> endings_for(const Description& subject, const Clues& clues, const Lead& lead) {
+  std::vector<Steps> places(lead.outline.allocations, moves_for(subject, clues, lead, true));
+  places.resize(places.size() + lead.outline.others, moves_for(subject, clues, lead, false));
+  const bool is_long = lead.beginning.size() + places.size() > kShortTrace;
+  if (is_long && (lead.outline.others > 1 || places.size() > 2))
+    std::erase_if(places.back(), [&](const Step& move) { return move.operation != clues.failing.operation; });
+  return places;
+}
+
+// Says whether one was better. It goes on only from steps that did something, and from each of them once.
+bool try_endings(Attempts& attempts, Steps& trace, std::span<const Steps> places) {
+  Steps seen;
+  for (const Step& move : places.front()) {
     if (attempts.is_spent()) break;
     trace.push_back(move);
-    const Attempts::Result result = attempts.attempt(trace);
-    if (result == Attempts::Result::better) return true;
-    if (depth > 1 && result == Attempts::Result::held && try_endings(attempts, trace, moves, depth - 1))
-      return true;
+    if (places.size() == 1) {
+      if (attempts.improves(trace)) return true;
+    } else if (const std::optional<Step> done = attempts.last_step_of(trace)) {
+      const bool is_new = std::find(seen.begin(), seen.end(), *done) == seen.end();
+      seen.push_back(*done);
+      if (is_new && try_endings(attempts, trace, places.subspan(1))) return true;
+    }
     trace.pop_back();
   }
   return false;
+}
+
+void add_leads(std::vector<Lead>& leads, const Fill& fill, std::size_t fill_rank, const Clues& clues) {
+  std::size_t rank = 0;
+  for (const std::size_t count : telling_counts(fill, clues)) {
+    ++rank;
+    // Allocations that could not be deleted, and are not there to reuse a slot, put the fault further on.
+    const bool is_remote = count + 4 + 2 * clues.frees < clues.allocations;
+    if (is_remote && fill_rank > 2 && !fill.is_one_chain) continue;
+    for (const Outline& outline : kOutlines) {
+      if (outline.allocations > count || (is_remote && outline.breadth > kWidestQuickOutline) ||
+          (fill.is_one_chain && count > kShortChain && outline.allocations + outline.others > 1))
+        continue;
+      leads.push_back({std::span(fill.steps).first(count - outline.allocations), outline, &fill,
+                       fill.slots[count - 1], outline.breadth * (count + 64) * (1 + rank) * (1 + fill_rank)});
+    }
+  }
 }
 
 }  // namespace
 
 void refill(Attempts& attempts) {
   if (attempts.length() < 2) return;
-  const std::vector<Slot> involved = slots_involved(attempts);
+  const Clues clues(attempts);
   Steps ending;
-  for (std::size_t back = std::min(kLongestKeptEnding, attempts.length()); back > 0; --back) {
+  for (std::size_t back = std::min(kLongestKeptEnding, attempts.length()); back > 0; --back)
     ending.push_back(bound_to_slot(attempts, attempts.length() - back));
-  }
-  for (const Fill& fill : fills_for(attempts)) {
-    for (const std::size_t length : telling_lengths(fill, involved, attempts)) {
-      for (std::size_t kept = 1; kept <= ending.size() && length + kept < attempts.length(); ++kept) {
-        Steps candidate = first_of(fill.steps, length);
-        candidate.insert(candidate.end(), ending.end() - static_cast<std::ptrdiff_t>(kept), ending.end());
-        attempts.improves(candidate);
+
+  const std::uint64_t before = attempts.improvements();
+  const std::vector<Fill> fills = fills_for(attempts, clues, kFillsForAKeptEnding);
+  for (std::size_t kept = 1; kept <= ending.size() && attempts.improvements() == before; ++kept) {
+    for (const Fill& fill : fills) {
+      for (const std::size_t count : telling_counts(fill, clues)) {
+        for (const std::size_t length : {count - 1, count, count + 1}) {
+          if (length > fill.steps.size() || length + kept >= attempts.length()) continue;
+          Steps candidate(fill.steps.data(), fill.steps.data() + length);
+          candidate.insert(candidate.end(), ending.end() - static_cast<std::ptrdiff_t>(kept), ending.end());
+          attempts.improves(candidate);
+        }
       }
     }
   }
 }
 
-void regrow_ending(Attempts& attempts) {
+void regrow_ending(Attempts& attempts, Effort effort) {
   if (attempts.length() < 2) return;
-  const std::vector<Slot> involved = slots_involved(attempts);
-  std::vector<Steps> beginnings;
-  for (const Fill& fill : fills_for(attempts)) {
-    for (const std::size_t length : telling_lengths(fill, involved, attempts))
-      beginnings.push_back(first_of(fill.steps, length));
-  }
-  for (std::size_t cut = 2; cut <= std::min(kLongestEnding + 1, attempts.length()); ++cut) {
-    beginnings.push_back(first_of(attempts.best().steps, attempts.length() - cut));
-  }
-  std::stable_sort(beginnings.begin(), beginnings.end(),
-                   [](const Steps& left, const Steps& right) { return left.size() < right.size(); });
+  const Clues clues(attempts);
+  const Steps own = attempts.best().steps;
+  const std::vector<Fill> fills = fills_for(attempts, clues, kMostFills);
+  if (attempts.length() < own.size()) return;
 
-  for (std::size_t depth = 1; depth <= kLongestEnding; ++depth) {
-    for (Steps& beginning : beginnings) {
-      if (beginning.size() + depth >= attempts.length()) break;
-      const Steps moves = moves_of(attempts.subject(), choices_after(attempts, beginning, involved));
-      if (try_endings(attempts, beginning, moves, depth)) return;
-    }
+  std::vector<Lead> leads;
+  for (std::size_t rank = 0; rank < fills.size(); ++rank) add_leads(leads, fills[rank], rank + 1, clues);
+  // The trace's own beginning, where its last few steps may be done in fewer. After nothing but allocations,
+  // the fills have that covered.
+  for (const Outline& outline : kOutlines) {
+    const bool is_fill = own.size() > kShortTrace && own.size() <= clues.allocations + 1 + outline.others / 2;
+    if (effort == Effort::quick || outline.allocations != 0 || outline.others >= own.size() || is_fill)
+      continue;
+    leads.push_back({std::span(own).first(own.size() - outline.others - 1), outline, nullptr, kNoSlot,
+                     outline.breadth * (own.size() + 64) * 8});
+  }
+  std::stable_sort(leads.begin(), leads.end(),
+                   [](const Lead& left, const Lead& right) { return left.doubt < right.doubt; });
+
+  for (const Lead& lead : leads) {
+    if (lead.beginning.size() + lead.outline.allocations + lead.outline.others >= own.size() ||
+        (effort == Effort::quick && lead.outline.breadth > kWidestQuickOutline))
+      continue;
+    Steps trace(lead.beginning.begin(), lead.beginning.end());
+    if (attempts.is_spent() || try_endings(attempts, trace, endings_for(attempts.subject(), clues, lead)))
+      return;
   }
 }
 

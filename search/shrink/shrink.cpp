@@ -5,10 +5,13 @@
 namespace listcheck::detail {
 namespace {
 
-// Whole replays of the original that are allowed, however long it is.
+// Whole replays of the original that are allowed, however long it is: many, unless each takes seconds.
 constexpr std::uint64_t kLeastReplays = 200;
+constexpr std::uint64_t kLeastDearReplays = 16;
+constexpr std::uint64_t kDearBudget = 1'000'000;
 // What a trial in a new process costs, in ordinary replays.
 constexpr std::uint64_t kSlowdownWhenForking = 30;
+constexpr std::size_t kFewSteps = 48;
 
 // Runs a pass that may never run out of candidates on a part of what is left.
 void with_share(Attempts& attempts, std::uint64_t divisor, auto pass) {
@@ -19,32 +22,45 @@ void with_share(Attempts& attempts, std::uint64_t divisor, auto pass) {
 }
 
 // The cheap passes come first, and a dear one is only reached when those before it have nothing to offer.
-bool shrink_once(Attempts& attempts) {
-  const std::uint64_t before = attempts.improvements();
+bool shorten(Attempts& attempts) {
   const std::size_t length = attempts.length();
   const auto is_much_shorter = [&] { return attempts.length() < length - length / 4; };
 
   with_share(attempts, 4, [&] { refill(attempts); });
   delete_runs(attempts, Binding::by_name, 1 + attempts.length() / 16);
+  if (attempts.subject().free == FreeKind::caller)
+    delete_runs(attempts, Binding::by_slot, 1 + attempts.length() / 16);
   if (is_much_shorter()) return true;
   flatten_arguments(attempts, 1 + attempts.length() / 4);
-  if (attempts.length() > 64) with_share(attempts, 16, [&] { regrow_ending(attempts); });
+  if (attempts.length() > kFewSteps)
+    with_share(attempts, 16, [&] { regrow_ending(attempts, Effort::quick); });
   if (is_much_shorter()) return true;
 
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_name); });
   with_share(attempts, 4, [&] { delete_by_kind(attempts); });
   with_share(attempts, 3, [&] { delete_runs(attempts, Binding::by_name); });
-  if (attempts.length() < length) return true;
+  if (attempts.length() == length) with_share(attempts, 4, [&] { shorten_fill(attempts); });
+  return attempts.length() < length;
+}
+
+bool shrink_once(Attempts& attempts) {
+  const std::uint64_t before = attempts.improvements();
+  const std::size_t length = attempts.length();
+  // Plainer arguments seldom let a long trace get shorter, and finding out is dear.
+  const auto is_worth_another_round = [&] {
+    return length <= kFewSteps ? attempts.improvements() != before : attempts.length() < length;
+  };
+  if (shorten(attempts)) return true;
 
   with_share(attempts, 4, [&] { flatten_arguments(attempts); });
   with_share(attempts, 4, [&] { lower_numbers(attempts); });
-  if (attempts.improvements() != before) return true;
+  if (is_worth_another_round()) return true;
 
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_runs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_and_retarget(attempts); });
-  if (attempts.improvements() == before) with_share(attempts, 6, [&] { regrow_ending(attempts); });
-  return attempts.improvements() != before;
+  if (!is_worth_another_round()) with_share(attempts, 6, [&] { regrow_ending(attempts, Effort::thorough); });
+  return is_worth_another_round();
 }
 
 }  // namespace
@@ -56,11 +72,14 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
   const Replayed& original = replayer.run(steps);
   if (original.broken.empty()) return std::nullopt;
 
-  Attempts attempts(replayer, sandbox.description(), original,
-                    options.keeps_operation && !original.steps.empty());
+  const Keeps keeps = options.takes_any_shorter                            ? Keeps::nothing_if_shorter
+                      : options.keeps_operation && !original.steps.empty() ? Keeps::signature_and_operation
+                                                                           : Keeps::signature;
+  Attempts attempts(replayer, sandbox.description(), original, keeps);
   const bool forks = trials.forks_per_trace && sandbox.description().native;
-  attempts.allow(std::max(options.replays / (forks ? kSlowdownWhenForking : 1),
-                          kLeastReplays * attempts.cost_of(attempts.length())));
+  const std::uint64_t cost = attempts.cost_of(attempts.length());
+  attempts.allow(std::max({options.replays / (forks ? kSlowdownWhenForking : 1),
+                           std::min(kLeastReplays * cost, kDearBudget), kLeastDearReplays * cost}));
   while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts)) {
   }
   sandbox.reading = trials.reading;

@@ -8,6 +8,7 @@ struct ShrinkOptions {
   std::uint64_t replays = 150'000;  // a long trace gets more, so that it can at least be halved a few times
   bool keeps_operation = false;     // the failing operation stays the same, as well as the signature
   bool is_strict = false;           // every trial runs in a new process, at the full hang limit
+  bool takes_any_shorter = false;   // a shorter failure is better, whatever its signature
 };
 
 // A trace as short and plain as the passes can make it, with the same signature. Nothing if `steps` do not

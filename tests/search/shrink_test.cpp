@@ -24,7 +24,7 @@ class Shrinking : public ::testing::Test {
 
   std::string after(const std::function<void(Attempts&)>& pass, std::string_view text) {
     Replayer replayer(sandbox_, 1);
-    Attempts attempts(replayer, subject_->description(), replayer.run(steps_of(text)), false);
+    Attempts attempts(replayer, subject_->description(), replayer.run(steps_of(text)), Keeps::signature);
     attempts.allow(100'000);
     pass(attempts);
     return format_trace(attempts.best().steps, subject_->description());

@@ -1,0 +1,167 @@
+#include "search/shrink/clues.hpp"
+
+#include <unordered_set>
+
+#include "search/shrink/moves.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kStepsUnderSuspicion = 3;
+// Beyond what a fill takes: those that the trace's own ending uses, and the spare ones.
+constexpr std::size_t kExtraKeys = 16;
+// Filling one bucket takes time that grows as the square.
+constexpr std::size_t kLongestChain = 1024;
+
+// The list that a step worked on, as far as the trace alone tells.
+std::uint16_t list_of(const Steps& steps, std::size_t index) {
+  while (steps[index].list == kOwnList && steps[index].node != kNullNode) index = steps[index].node;
+  return steps[index].list == kOwnList ? 0 : steps[index].list;
+}
+
+// In the failing step's list and out of it; then with the value and noise that the trace has.
+Steps fillers_for(const Description& subject, const Clues& clues) {
+  Steps fillers;
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    const Action action = subject.operations[index].action;
+    if (!allocates(action) || names_node(action)) continue;
+    fillers.push_back({.operation = static_cast<std::uint16_t>(index), .list = clues.list});
+    if (fillers.size() == 1)
+      add_once(fillers, Step{.operation = fillers[0].operation, .list = clues.other_list});
+  }
+  if (fillers.empty()) return {};
+  Step own = fillers[0];
+  const Step& model = clues.maker_of(clues.suspects.empty() ? 0 : clues.suspects[0]);
+  if (model.node == kNullNode && allocates(subject.operations[model.operation].action))
+    own.operation = model.operation;
+  own.noise = model.noise;
+  own.value = model.value;
+  add_once(fillers, own);
+  return fillers;
+}
+
+// Takes `first` and then `rest`, but no key twice, and none that is `barred`.
+Fill keyed_fill(Step filler, std::size_t length, std::unordered_set<Word> barred, std::span<const Word> first,
+                const KeysAround& rest) {
+  Fill fill;
+  const auto reserve = [&](const std::vector<Word>& keys, std::size_t count) {
+    for (auto key = keys.rbegin(); key != keys.rend() && count > 0; ++key) {
+      if (!barred.insert(*key).second) continue;
+      fill.spare_keys.push_back(*key);
+      --count;
+    }
+  };
+  const auto take = [&](std::span<const Word> keys) {
+    for (const Word key : keys) {
+      filler.key = key;
+      if (fill.steps.size() < length && barred.insert(key).second) fill.steps.push_back(filler);
+    }
+  };
+  reserve(rest.sharing, 2);
+  reserve(rest.apart, 1);
+  take(first);
+  take(rest.apart);
+  take(rest.sharing);
+  // With few keys, the fill needs every one.
+  barred.clear();
+  for (const Step& step : fill.steps) barred.insert(step.key);
+  take(rest.apart);
+  take(rest.sharing);
+  return fill;
+}
+
+// The failing step's bucket is left empty, or gets two keys, or one; or the keys are the trace's; or it gets
+// all.
+std::vector<Fill> map_fills(Attempts& attempts, const Clues& clues, const Steps& fillers,
+                            std::size_t length) {
+  const Steps& steps = attempts.best().steps;
+  const bool has_key = takes(attempts.action_at(steps.size() - 1), Variable::key);
+  const Word anchor = has_key ? clues.failing.key : clues.last_allocation.key;
+  const KeysAround& around = attempts.keys_around(anchor, length + kExtraKeys);
+  std::unordered_set<Word> barred{anchor};
+  for (const Slot slot : clues.suspects) barred.insert(clues.maker_of(slot).key);
+  std::vector<Word> sharing = around.sharing, own;
+  std::erase_if(sharing, [&](Word key) { return barred.contains(key); });
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    if (allocates(attempts.action_at(index))) own.push_back(steps[index].key);
+  }
+
+  const auto starting_with = [&](std::size_t count) {
+    return keyed_fill(fillers.front(), length, barred, {sharing.data(), std::min(count, sharing.size())},
+                      around);
+  };
+  std::vector<Fill> fills{starting_with(0), starting_with(2), starting_with(1),
+                          keyed_fill(fillers.back(), length, {}, own, around), starting_with(kLongestChain)};
+  fills.back().is_one_chain = true;
+  return fills;
+}
+
+}  // namespace
+
+Clues::Clues(const Attempts& attempts)
+    : failing(attempts.best().steps.back()), makers(attempts.subject().capacity) {
+  const Replayed& best = attempts.best();
+  const Description& subject = attempts.subject();
+  Slot newest = kNoSlot;
+  for (std::size_t index = 0; index < attempts.length(); ++index) {
+    const StepRecord& record = best.records[index];
+    const Effect effect = facts(attempts.action_at(index)).effect;
+    if (effect == Effect::allocates) last_allocation = best.steps[index];
+    if (record.refused) continue;
+    if (effect == Effect::allocates) ++allocations;
+    if (effect == Effect::allocates && record.node != kNoSlot) makers[newest = record.node] = last_allocation;
+    if (index + 1 < attempts.length())
+      frees += effect == Effect::frees_one ? 1 : effect == Effect::frees_many ? subject.capacity : 0;
+  }
+
+  for (std::size_t back = 1; back <= std::min(kStepsUnderSuspicion, attempts.length()); ++back) {
+    const std::size_t index = attempts.length() - back;
+    add_once(suspects, best.records[index].node);
+    if (best.steps[index].node != kNullNode) add_once(suspects, best.records[best.steps[index].node].node);
+    add_once(suspects, best.suspect);
+    add_once(suspects, newest);
+  }
+  std::erase(suspects, kNoSlot);
+
+  if (subject.model != ModelKind::lists) return;
+  other_list = list = list_of(best.steps, attempts.length() - 1);
+  const bool has_from = takes(attempts.action_at(attempts.length() - 1), Variable::from);
+  const std::uint16_t from = failing.from != kOwnList    ? failing.from
+                             : failing.node != kNullNode ? list_of(best.steps, failing.node)
+                                                         : list;
+  if (subject.lists > 1) other_list = has_from && from != list ? from : list == 0 ? 1 : 0;
+}
+
+std::vector<Fill> fills_for(Attempts& attempts, const Clues& clues, std::size_t most) {
+  const Description& subject = attempts.subject();
+  // Rounded, so that the same fill serves while the trace shrinks.
+  const std::size_t length = std::min<std::size_t>(std::bit_ceil(attempts.length()), subject.capacity + 1);
+  const Steps fillers = fillers_for(subject, clues);
+  std::vector<Fill> fills;
+  if (subject.model == ModelKind::map && !fillers.empty()) {
+    fills = map_fills(attempts, clues, fillers, length);
+  } else {
+    for (const Step& filler : fillers) fills.push_back({Steps(length, filler)});
+  }
+  fills.resize(std::min(fills.size(), most));
+  for (Fill& fill : fills) {
+    fill.slots = attempts.slots_taken_by(fill.steps);
+    fill.steps.resize(fill.slots.size());
+  }
+  return fills;
+}
+
+std::vector<std::size_t> telling_counts(const Fill& fill, const Clues& clues) {
+  std::vector<std::size_t> counts;
+  for (const Slot slot : clues.suspects) {
+    const auto place = std::find(fill.slots.begin(), fill.slots.end(), slot);
+    if (place != fill.slots.end()) add_once(counts, static_cast<std::size_t>(place - fill.slots.begin()) + 1);
+  }
+  // As far as the trace ever went, which is the whole pool if it filled it.
+  std::size_t reach = fill.slots.size();
+  while (reach > 0 && (fill.slots[reach - 1] == kNoSlot || !clues.makers[fill.slots[reach - 1]])) --reach;
+  if (reach > 0) add_once(counts, reach);
+  return counts;
+}
+
+}  // namespace listcheck::detail
