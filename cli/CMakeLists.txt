@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-listcheck_room(cli LINK listcheck_search listcheck_machine EXCEPT "^main.cpp")
+listcheck_room(cli LINK listcheck_fuzz listcheck_machine EXCEPT "main.cpp$")
 target_link_libraries(listcheck_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -23,6 +23,12 @@ add_library(listcheck_main STATIC main.cpp)
 set_target_properties(listcheck_main PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(listcheck_main PUBLIC listcheck_cli)
 listcheck_own_code(listcheck_main)
+
+# It names no library, so that a fuzzer is linked in the same order as its checker.
+add_library(listcheck_fuzzer_main STATIC fuzzer_main.cpp)
+add_library(listcheck::detail_fuzzer_main ALIAS listcheck_fuzzer_main)
+set_target_properties(listcheck_fuzzer_main PROPERTIES POSITION_INDEPENDENT_CODE ON)
+listcheck_own_code(listcheck_fuzzer_main)
 
 add_executable(listcheck main.cpp)
 target_link_libraries(listcheck PRIVATE listcheck_impls listcheck_cli)

@@ -32,5 +32,7 @@ Command shrink_command();
 Command prove_command();
 Command cycles_command();
 Command export_command();
+Command fuzz_command();
+Command merge_command();  // beside fuzz
 
 }  // namespace listcheck::detail

@@ -71,6 +71,7 @@ Invocation parse_command_line(int argc, char** argv, std::string_view version) {
   options.program = argc > 0 ? argv[0] : "listcheck";
   const std::string program = printable(options.program.substr(options.program.rfind('/') + 1));
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  options.words = words;
   if (words.empty()) throw InputError("a command is needed\n\n" + program_help(program));
 
   if (words[0] == "--version" || words[0] == "-V") return {.text = fmt::format("listcheck {}\n", version)};

@@ -33,6 +33,14 @@ std::uint64_t number_between(const std::string& text, std::uint64_t least, std::
                                with_commas(most)));
 }
 
+std::uint32_t shard_of(const std::string& text) {
+  constexpr std::uint64_t kMostShards = 1'000'000;
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) throw InputError(in_quotes(text) + " is not I/N, such as 3/16");
+  const std::uint64_t count = number_between(text.substr(slash + 1), 1, kMostShards);
+  return static_cast<std::uint32_t>(number_between(text.substr(0, slash), 0, count) % count);
+}
+
 double duration_of(const std::string& text) {
   const std::string lowered = lower_case(text);
   double total = 0;

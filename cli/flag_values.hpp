@@ -9,6 +9,9 @@ namespace listcheck::detail {
 
 std::uint64_t number_between(const std::string& text, std::uint64_t least, std::uint64_t most);
 
+// "I/N", as a number below N: N/N is the same as 0/N.
+std::uint32_t shard_of(const std::string& text);
+
 // "90", "90s", "250ms", "1.5m", "8h", "2d" or "1h30m", as seconds above zero.
 double duration_of(const std::string& text);
 

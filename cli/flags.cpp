@@ -46,7 +46,13 @@ const Flag kFlags[] = {
      "The file to write (default: for init the image's name with .toml, for export standard output)",
      [](Options& options, Text text) { options.output = path_of(text); }},
 
-    // fuzz
+    // fuzz, merge
+    {"--shard", "I/N", "Be the Ith of N campaigns that share a corpus; count from 0 or from 1",
+     [](Options& options, Text text) { options.shard = shard_of(text); }},
+    {"--lcov", "FILE", "Write the source lines that were reached as an LCOV tracefile",
+     [](Options& options, Text text) { options.lcov = path_of(text); }},
+    {"--from", "DIR", "A corpus to bring in, which is only read; may be given again",
+     [](Options& options, Text text) { options.sources.push_back(path_of(text)); }},
 
     // prove, cycles
     {"--depth", "N", "Stop once every trace of N operations has been tried",

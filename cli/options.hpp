@@ -31,7 +31,11 @@ struct Options {
   std::string symbol_format;
   std::string output;
 
-  // fuzz
+  // fuzz, merge
+  std::vector<std::string> words;  // the whole command line but the program, for the fuzzer to take over
+  std::uint32_t shard = 0;
+  std::string lcov;
+  std::vector<std::string> sources;
 
   // prove, cycles
   std::optional<std::uint64_t> depth;

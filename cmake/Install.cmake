@@ -5,6 +5,10 @@ include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/listcheck)
 
 install(TARGETS listcheck)
+if(TARGET listcheck-fuzzer)
+  install(TARGETS listcheck-fuzzer)
+endif()
+install(DIRECTORY fuzz/recipes DESTINATION ${CMAKE_INSTALL_DOCDIR}/fuzz USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/listcheck TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
@@ -27,6 +31,7 @@ function(listcheck_export target)
 endfunction()
 
 listcheck_export(listcheck_checker)
+listcheck_export(listcheck_fuzzer_main)
 set_target_properties(listcheck_library PROPERTIES EXPORT_NAME listcheck)
 target_include_directories(listcheck_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 install(EXPORT listcheck NAMESPACE listcheck:: FILE listcheckTargets.cmake DESTINATION ${package_folder})
@@ -35,6 +40,7 @@ string(REGEX MATCH "^[0-9]+" fmt_major "${fmt_VERSION}")
 math(EXPR fmt_next_major "${fmt_major} + 1")
 configure_file(cmake/listcheckConfig.cmake.in listcheckConfig.cmake @ONLY)
 write_basic_package_version_file(listcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/ListcheckAdd.cmake cmake/HostProject.cmake ${PROJECT_BINARY_DIR}/listcheckConfig.cmake
+install(FILES cmake/ListcheckAdd.cmake cmake/ListcheckFuzzer.cmake cmake/HostProject.cmake
+  ${PROJECT_BINARY_DIR}/listcheckConfig.cmake
   ${PROJECT_BINARY_DIR}/listcheckConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY cmake/markers DESTINATION ${package_folder} PATTERN globals_end.cpp EXCLUDE)

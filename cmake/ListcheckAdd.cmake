@@ -1,16 +1,17 @@
 include(${CMAKE_CURRENT_LIST_DIR}/HostProject.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/ListcheckFuzzer.cmake)
 
-# listcheck_add(NAME sources... [NO_SANITIZERS] [NO_TEST] [CORPUS folder] [TEST_ARGS args...])
+# listcheck_add(NAME sources... [NO_SANITIZERS] [NO_FUZZER] [NO_TEST] [CORPUS folder] [TEST_ARGS args...])
 #
 # The program NAME has every command of listcheck, over the subjects that the sources declare. The CTest test NAME
-# runs its `check`. docs/native.md is the manual.
+# runs its `check`. With clang, NAME-fuzzer is built beside it. docs/native.md is the manual.
 macro(listcheck_add)
   listcheck_detail_enable_languages(${ARGN})
   listcheck_detail_add(${ARGN})
 endmacro()
 
 function(listcheck_detail_add name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_TEST" "CORPUS" "TEST_ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_FUZZER;NO_TEST" "CORPUS" "TEST_ARGS")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "listcheck_add(${name}) needs at least the source file of an adapter")
   endif()
@@ -27,6 +28,11 @@ function(listcheck_detail_add name)
     target_compile_options(${name} PRIVATE
       "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
     target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+  endif()
+
+  listcheck_detail_link_libfuzzer(${name})
+  if(NOT arg_NO_FUZZER)
+    listcheck_detail_add_fuzzer(${name})
   endif()
 
   if(NOT arg_NO_TEST)

@@ -13,8 +13,6 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::size_t kLargestTraceFile = 64 * kMebibyte;
-
 // Splits a line into words and "=" signs.
 class Words {
  public:

@@ -9,6 +9,8 @@
 
 namespace listcheck::detail {
 
+inline constexpr std::size_t kLargestTraceFile = std::size_t{64} << 20;
+
 // `file` is for messages. Throws InputError. `lines`, if given, gets each step's line number.
 Steps parse_trace(std::string_view text, const std::string& file, const Description& subject,
                   std::vector<std::uint32_t>* lines = nullptr);

@@ -6,13 +6,10 @@
 #include "search/contain/replayer.hpp"
 #include "search/minimise.hpp"
 #include "support/clock.hpp"
-#include "support/errors.hpp"
 #include "support/interrupt.hpp"
 
 namespace listcheck::detail {
 namespace {
-
-constexpr std::string_view kUnshrunk = "unshrunk";
 
 class Check {
  public:
@@ -62,9 +59,7 @@ class Check {
     if (sandbox_.forks_per_trace || hunted.was_first_in_child || !fails_again(hunted))
       return result_.keep(unreproduced(*hunted.caught), options_.corpus);
     sandbox_.forks_per_trace = true;
-    result_.notes.emplace_back(
-        "the subject carries state from one trace to the next, so each trace ran in a process of its own; "
-        "resetting that state in init() would be faster");
+    result_.notes.emplace_back(kCarriesStateNote);
     search();
   }
 
@@ -78,7 +73,8 @@ class Check {
   // Says whether the trace fails by itself.
   bool settle(const Catch& caught, bool is_new) {
     if (options_.on_shrinking) options_.on_shrinking(caught);
-    const std::string spare = is_new ? save_spare(caught) : "";
+    const std::string spare =
+        is_new && options_.corpus != nullptr ? options_.corpus->save_spare(caught.steps) : "";
     // Which signature the search met first is chance, but a saved failure keeps its own.
     std::optional<Failure> failure =
         minimise_or_go_shallow(sandbox_, caught.steps, {.takes_any_shorter = is_new});
@@ -86,15 +82,6 @@ class Check {
     std::error_code ignored;
     if (result_.errors.empty()) std::filesystem::remove(spare, ignored);
     return failure.has_value();
-  }
-
-  // So that a kill while shrinking does not lose the failure.
-  std::string save_spare(const Catch& caught) const {
-    try {
-      return options_.corpus != nullptr ? options_.corpus->save(caught.steps, kUnshrunk) : "";
-    } catch (const SystemError&) {
-      return "";
-    }
   }
 
   Sandbox& sandbox_;

@@ -78,9 +78,7 @@ void Corpus::for_each(const std::function<bool(const std::string&, const Steps&)
     try {
       steps = read_trace(path, subject_);
     } catch (const InputError& error) {
-      // Another run may have merged it away.
-      std::error_code ignored;
-      if (fs::exists(path, ignored)) complain(std::string("skipped a damaged trace: ") + error.what());
+      if (const auto complaint = complaint_about(path, error)) complain(*complaint);
       continue;
     }
     if (!visit(path, steps)) return;
@@ -98,6 +96,20 @@ std::string Corpus::save(std::span<const Step> steps, std::string_view label) co
   }
   save_atomically(path, text);
   return path;
+}
+
+std::string Corpus::save_spare(std::span<const Step> steps) const {
+  try {
+    return save(steps, kSpareLabel);
+  } catch (const SystemError&) {
+    return "";
+  }
+}
+
+std::optional<std::string> complaint_about(const std::string& path, const std::exception& error) {
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) return std::nullopt;
+  return std::string("skipped a damaged trace: ") + error.what();
 }
 
 std::string corpus_name_of(const std::string& descriptor, const std::string& root) {

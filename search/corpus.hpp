@@ -2,12 +2,15 @@
 
 #include <functional>
 #include <listcheck/detail/description.hpp>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "models/step.hpp"
 
 namespace listcheck::detail {
+
+inline constexpr std::string_view kSpareLabel = "unshrunk";
 
 // One subject's folder of traces. A file is named by its content, so runs that share a folder never collide.
 class Corpus {
@@ -26,11 +29,16 @@ class Corpus {
 
   // Gives the path: "LABEL-DIGEST.trace", or without a label "DIGEST.trace". Throws SystemError.
   std::string save(std::span<const Step> steps, std::string_view label = {}) const;
+  // Saves a failure as "unshrunk", so that a kill while it is shrunk does not lose it. Empty if it cannot.
+  std::string save_spare(std::span<const Step> steps) const;
 
  private:
   std::string folder_;
   const Description& subject_;
 };
+
+// Of a corpus file that could not be read. Nothing if it is gone: another run may have merged it away.
+std::optional<std::string> complaint_about(const std::string& path, const std::exception& error);
 
 // The name of a descriptor's folder in the corpus at `root`, however its path is spelled: its own path from
 // the folder that holds the corpus, or else its last folder and its name.

@@ -21,6 +21,14 @@ namespace {
   throw SystemError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
 }
 
+// The file has no name until it is whole, so a kill leaves nothing behind. Not every file system can.
+bool write_then_name(const std::string& folder, const std::string& path, std::string_view content) {
+  const FileDescriptor file(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+  return file && file.write_all(content) && ::fsync(file.get()) == 0 &&
+         ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.get()).c_str(), AT_FDCWD, path.c_str(),
+                  AT_SYMLINK_FOLLOW) == 0;
+}
+
 // The name is random because several machines may share the folder.
 std::string write_beside(const std::string& path, std::string_view content) {
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
@@ -30,6 +38,7 @@ std::string write_beside(const std::string& path, std::string_view content) {
 
   std::random_device random;
   std::string temporary = folder / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+  if (write_then_name(folder.empty() ? "." : folder, temporary, content)) return temporary;
   const FileDescriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) fail_to_save(path, errno);
   if (!file.write_all(content) || ::fsync(file.get()) != 0) {

@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
 #include "cli/report/reporter.hpp"
+#include "fuzz/input.hpp"
 #include "models/trace_text.hpp"
 #include "search/explain/failure_text.hpp"
 #include "search/explain/rehearse.hpp"
@@ -48,7 +49,7 @@ Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const std::string& file = options.arguments[1];
   std::vector<std::uint32_t> line_numbers;
-  const Steps steps = read_trace(file, target.description(), &line_numbers);
+  const Steps steps = read_trace_or_input(file, target.description(), &line_numbers);
   Reporter reporter(options);
 
   std::vector<std::string> lines;

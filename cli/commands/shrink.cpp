@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
 #include "cli/report/reporter.hpp"
-#include "models/trace_text.hpp"
+#include "fuzz/input.hpp"
 #include "search/explain/rehearse.hpp"
 #include "search/minimise.hpp"
 #include "support/clock.hpp"
@@ -15,7 +15,7 @@ namespace {
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  const Steps steps = read_trace(options.arguments[1], target.description());
+  const Steps steps = read_trace_or_input(options.arguments[1], target.description());
   Reporter reporter(options);
 
   const double started = now();

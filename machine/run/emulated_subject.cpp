@@ -151,6 +151,18 @@ void EmulatedSubject::record(bool on) {
   if (on) recorder_.clear();
 }
 
+void EmulatedSubject::watch(CodeWatcher& watcher, Footprints& footprints) {
+  if (tracker_) machine_.detach(*tracker_);
+  machine_.attach(tracker_.emplace(watcher, footprints));
+  fresh_view_ = nullptr;
+  machine_.power_on();
+}
+
+std::vector<SurveyedRoutine> EmulatedSubject::survey(const Footprints& footprints) {
+  machine_.rewind();
+  return survey_routines(machine_, footprints);
+}
+
 std::string EmulatedSubject::explain(Property property) {
   if (property != Property::assertion) return explain_incident(machine_, property);
   return false_condition_ != nullptr ? explain_condition(machine_, false_key_, *false_condition_) : "";

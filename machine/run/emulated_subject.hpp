@@ -4,12 +4,13 @@
 #include "machine/run/fields.hpp"
 #include "machine/run/machine.hpp"
 #include "machine/run/recorder.hpp"
+#include "machine/run/tracker.hpp"
 #include "props/capabilities/cycle_limits.hpp"
 #include "props/capabilities/snapshots.hpp"
 
 namespace listcheck::detail {
 
-class EmulatedSubject final : public Subject, public Restorable, public CycleLimits {
+class EmulatedSubject final : public Subject, public Restorable, public CycleLimits, public Coverage {
  public:
   // Runs the start-up code and init. Throws InputError.
   explicit EmulatedSubject(Descriptor descriptor);
@@ -36,6 +37,8 @@ class EmulatedSubject final : public Subject, public Restorable, public CycleLim
   std::string_view cycle_unit() const override;
   void impose_limits(const Limits& limits) override;
   void restore_limits() override;
+  void watch(CodeWatcher& watcher, Footprints& footprints) override;
+  std::vector<SurveyedRoutine> survey(const Footprints& footprints) override;
 
  private:
   // An invariant holds for every list if it names one, and for every live node likewise.
@@ -57,6 +60,7 @@ class EmulatedSubject final : public Subject, public Restorable, public CycleLim
   Fields fields_;
   Machine machine_;
   Recorder recorder_;
+  std::optional<Tracker> tracker_;
   std::vector<Invariant> invariants_;
   std::vector<std::optional<Expression>> own_limits_;  // while others are imposed
   FixedSlots bucket_slots_{};

@@ -15,6 +15,10 @@ class Program(InstalledTest):
         self.assertEqual([result["status"] for result in results], ["pass"] * 3)
         self.assertEqual(self.failure("check", "stack-alloc/native/double-free")["properties"][0], "ownership")
 
+    def test_it_fuzzes_native_and_emulated_subjects(self):
+        for result in self.results("fuzz", "soa-roots/native", "soa-roots/6502", "--cases", 200):
+            self.assertGreater(result["coverage"]["edges"], 5)
+
     def test_no_cmake_file_names_the_checkout_or_the_build_folder(self):
         files = list(self.prefix.rglob("*.cmake"))
         self.assertTrue(files)
@@ -84,11 +88,17 @@ class Project(InstalledTest):
         self.configure("-GNinja", *CLANG)
         self.assertRegex((self.build / "CMakeCache.txt").read_text(), r"CMAKE_C_COMPILER:\w+=.*clang\n")
         self.expect_a_pass_and_then_the_planted_fault()
+        fuzzed = self.result("fuzz", "sprites", "--cases", 200, program=self.build / "check_sprites", status=1)
+        self.assertEqual(fuzzed["failures"][0]["properties"][0], "link-symmetry")
+        self.assertGreater(fuzzed["coverage"]["edges"], 5)
 
     def test_a_project_of_c_alone_built_by_gcc_and_make_has_its_libraries_reset(self):
         self.write_project(THROUGH_LIBRARIES, languages="C")
         self.configure("-GUnix Makefiles", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_BUILD_TYPE=Debug", *GCC)
         self.expect_a_pass_and_then_the_planted_fault()
+        checker = self.build / "check_sprites"
+        self.assertIn("clang", self.refusal("fuzz", "sprites", program=checker))
+        self.run_program("fuzz", BUILD / "impls/assembled/soa-roots/z80/subject.toml", "--cases", 200, program=checker)
 
     def test_the_installed_googletest_and_rapidcheck_example_passes(self):
         suite = self.prefix / "share/doc/listcheck/examples/suite"

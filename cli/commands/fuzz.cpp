@@ -1,0 +1,134 @@
+// `fuzz`, and `merge`, which is a campaign that runs nothing new.
+#include <filesystem>
+
+#include "cli/command.hpp"
+#include "cli/fuzzer.hpp"
+#include "cli/report/campaign_status.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/coverage.hpp"
+#include "cli/report/reporter.hpp"
+#include "fuzz/engine/libfuzzer.hpp"
+#include "fuzz/engine/native_coverage.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kDefaultSeconds = 60;
+
+std::vector<Target> open_watched_targets(const Options& options) {
+  std::vector<Target> targets = open_targets(options.arguments, options);
+  const auto is_native = [](const Target& target) { return target.description().native; };
+  if (std::any_of(targets.begin(), targets.end(), is_native) && !has_native_coverage())
+    hand_over_to_fuzzer(options);
+  return targets;
+}
+
+// The subject's folder in each --from. A descriptor's is named by its path from the corpus, and the other
+// corpus may have been made here or beside another copy of the project.
+std::vector<Corpus> sources_of(const Target& target, const Options& options) {
+  const Description& subject = target.description();
+  const fs::path own = fs::path(target.corpus.folder()).lexically_relative(options.corpus);
+  std::vector<Corpus> sources;
+  for (const std::string& root : options.sources) {
+    sources.emplace_back(root, own.string(), subject);
+    if (!subject.native) sources.emplace_back(root, corpus_name_of(subject.name, root), subject);
+  }
+  return sources;
+}
+
+void save_lcov(const std::string& path, std::span<Harvest> harvests) {
+  std::string text;
+  for (Harvest& harvest : harvests) {
+    const std::string records = lcov_records(harvest.code);
+    if (records.empty())
+      harvest.result.notes.emplace_back(
+          "nothing went to --lcov, which needs a symbol file with source lines");
+    text += records;
+  }
+  try {
+    save_atomically(path, text);
+  } catch (const SystemError& error) {
+    harvests.back().result.errors.emplace_back(error.what());
+  }
+}
+
+Exit conduct(std::span<Target> targets, CampaignOptions campaign, const Options& options,
+             Reporter& reporter) {
+  std::vector<Quarry> quarries;
+  for (Target& target : targets)
+    quarries.push_back({target.sandbox, target.corpus, sources_of(target, options)});
+  CampaignStatus status(campaign.seconds);
+  campaign.jobs = reporter.jobs();
+  campaign.on_progress = [&](const Scoreline& score) { status.show(score); };
+  campaign.on_failure = CampaignStatus::announce;
+  campaign.on_error = [](const std::string& message) { print_error(message + "; the run goes on"); };
+
+  std::vector<Harvest> harvests = run_campaign(quarries, campaign);
+  if (!options.lcov.empty()) save_lcov(options.lcov, harvests);
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    const Harvest& harvest = harvests[index];
+    reporter.add({.target = targets[index],
+                  .result = harvest.result,
+                  .text = harvest_text(harvest, targets[index].corpus.folder()),
+                  .add_json = [&harvest](Json& json) { add_harvest(json, harvest); }});
+  }
+  return reporter.finish();
+}
+
+Exit run_fuzz(const Options& options) {
+  if (!has_libfuzzer()) {
+    throw InputError(
+        "this program was built without libFuzzer's runtime, libclang_rt.fuzzer_no_main. Install it (on "
+        "Debian: "
+        "libclang-rt-dev), then configure and build again.");
+  }
+  std::vector<Target> targets = open_watched_targets(options);
+  Reporter reporter(options);
+  const CampaignOptions campaign{
+      .seed = reporter.seed(),
+      .cases = options.cases,
+      .seconds = options.cases ? options.seconds : options.seconds.value_or(kDefaultSeconds),
+      .shard = options.shard};
+  return conduct(targets, campaign, options, reporter);
+}
+
+Exit run_merge(const Options& options) {
+  for (const std::string& root : options.sources) {
+    std::error_code ignored;
+    if (!fs::is_directory(root, ignored)) throw InputError(root, "--from needs the folder of a corpus");
+  }
+  std::vector<Target> targets = open_watched_targets(options);
+  Reporter reporter(options);
+  return conduct(targets, {.cases = 0, .prunes_old = true}, options, reporter);
+}
+
+}  // namespace
+
+Command fuzz_command() {
+  return {.name = "fuzz",
+          .summary =
+              "Search by coverage, for a minute unless told otherwise, and report each distinct fault. "
+              "With no subject: every sound one",
+          .arguments = "[SUBJECT...]",
+          .flags = {"--shard", "--lcov"},
+          .examples = {"fuzz sprites.toml --time 8h",
+                       "fuzz sprites.toml --time 8h --shard 3/16 --corpus /shared/corpus"},
+          .run = run_fuzz};
+}
+
+Command merge_command() {
+  return {
+      .name = "merge",
+      .summary =
+          "Bring in other corpora, drop redundant traces, and report the faults and coverage of the whole",
+      .arguments = "[SUBJECT...]",
+      .flags = {"--from", "--lcov"},
+      .examples = {"merge sprites.toml --from laptop/corpus"},
+      .run = run_merge};
+}
+
+}  // namespace listcheck::detail

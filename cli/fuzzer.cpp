@@ -1,0 +1,76 @@
+#include "cli/fuzzer.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <listcheck/detail/catalog.hpp>
+
+#include "cli/exit_status.hpp"
+#include "cli/report/console.hpp"
+#include "cli/run.hpp"
+#include "cli/target.hpp"
+#include "fuzz/plain.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::string_view kHandOver = "--as-checker";
+// libFuzzer ignores a flag with two dashes, and passes it on when it starts itself again.
+constexpr std::string_view kSubjectFlag = "--subject=";
+
+// The one sound subject, not counting its variants such as NAME/small.
+std::string default_subject() {
+  std::vector<std::string> names;
+  for (const CatalogEntry& entry : catalog()) {
+    const auto is_varied = [&](const std::string& name) { return entry.name.starts_with(name + "/"); };
+    if (!entry.faulty && std::none_of(names.begin(), names.end(), is_varied)) names.push_back(entry.name);
+  }
+  if (names.size() == 1) return names.front();
+  throw InputError(fmt::format("say what to fuzz with {}NAME, which is a descriptor or a subject{}",
+                               kSubjectFlag, names.empty() ? "" : " such as " + join(names, ", ")));
+}
+
+}  // namespace
+
+int run_fuzzer_program(int argc, char** argv) {
+  if (argc > 1 && argv[1] == kHandOver) {
+    argv[1] = argv[0];
+    return run_program(argc - 1, argv + 1);
+  }
+  std::vector<std::string> arguments(argv, argv + argc);
+  std::optional<Target> target;
+  try {
+    const auto named = std::find_if(arguments.rbegin(), arguments.rend(),
+                                    [](const std::string& word) { return word.starts_with(kSubjectFlag); });
+    target.emplace(
+        open_target(named != arguments.rend() ? named->substr(kSubjectFlag.size()) : default_subject(), {}));
+  } catch (const InputError& error) {
+    print_error(error.what());
+    return static_cast<int>(Exit::bad_input);
+  }
+  return run_plain_fuzzer(*target->subject, std::move(arguments));
+}
+
+void hand_over_to_fuzzer(const Options& options) {
+  std::error_code unknown;
+  const std::string path = std::filesystem::read_symlink("/proc/self/exe", unknown).string() + "-fuzzer";
+  std::vector<std::string> words{options.program, std::string(kHandOver)};
+  words.insert(words.end(), options.words.begin(), options.words.end());
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  ::execv(path.c_str(), pointers.data());
+  if (errno != ENOENT) throw SystemError(fmt::format("cannot run {}: {}", path, std::strerror(errno)));
+  throw InputError(fmt::format(
+      "the coverage of a native subject comes from {}, which is missing. It is built beside this program "
+      "when "
+      "the compiler is clang and libFuzzer's runtime is installed. Descriptors are fuzzed without it.",
+      path));
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_room(fuzz LINK listcheck_search)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <bitset>
+
+#include "search/contain/sandbox.hpp"
+#include "search/result.hpp"
+
+namespace listcheck::detail {
+
+// Failures are told apart by their signature and their operation.
+using FaultSet = std::bitset<kPropertyCount*(kMostOperationNames + 1)>;
+std::size_t fault_of(PropertySet broken, std::span<const Step> steps);
+
+// A worker's word that a trace failed.
+struct Sighting {
+  Catch caught;
+  std::string path;        // of the file that the trace came from, if any
+  bool was_alone = false;  // in a process of its own
+  // Reasons why it may be no failure at all.
+  bool follows_a_failure = false;  // in the same process
+  bool was_hurried = false;        // it hung, but by the short limit
+  bool was_killed = false;         // from outside, as when memory runs out
+
+  bool is_doubtful() const { return follows_a_failure || was_hurried || was_killed; }
+};
+
+// Confirms, shrinks and saves each fault of one subject once, and learns how its workers must be run.
+class Faults {
+ public:
+  Faults(Sandbox& sandbox, const Corpus& corpus, Result& result)
+      : sandbox_(sandbox), corpus_(corpus), result_(result) {}
+
+  // Gives the failure if it is a new one.
+  std::optional<Failure> consider(const Sighting& sighting);
+  // Adds those that failed once and never again.
+  void finish();
+
+  const FaultSet& known() const { return known_; }
+  bool breaks_at_init() const { return breaks_at_init_; }
+  // Workers get the short hang limit, until the subject proves to be merely slow.
+  bool hurries() const { return sandbox_.description().native && false_hangs_ < kMostFalseHangs; }
+  // A failure leaves the process unfit for another trace.
+  bool is_spoilt_by_failure() const { return is_spoilt_by_failure_; }
+
+ private:
+  static constexpr unsigned kMostFalseHangs = 3;
+
+  std::optional<Failure> doubt(const Sighting& sighting);
+  Failure settle(Failure whole, const std::string& path);
+  Failure keep(Failure failure);
+
+  Sandbox& sandbox_;
+  const Corpus& corpus_;
+  Result& result_;
+  FaultSet known_;
+  std::vector<Catch> unconfirmed_;
+  bool breaks_at_init_ = false;
+  unsigned false_hangs_ = 0;
+  bool is_spoilt_by_failure_ = false;
+};
+
+}  // namespace listcheck::detail

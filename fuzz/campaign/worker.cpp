@@ -1,0 +1,299 @@
+#include "fuzz/campaign/worker.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <deque>
+#include <fstream>
+
+#include "fuzz/engine/libfuzzer.hpp"
+#include "fuzz/engine/native_coverage.hpp"
+#include "fuzz/engine/trial.hpp"
+#include "fuzz/input.hpp"
+#include "fuzz/shared.hpp"
+#include "search/shrink/edits.hpp"
+#include "support/clock.hpp"
+#include "support/files.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A fifth of the steps go to random cases as in `check`, which are longer than any trace that is kept.
+constexpr std::uint64_t kMutatedPerGenerated = 4;
+// libFuzzer picks inputs whatever their length, which would leave short ones next to none of the steps. They
+// get half.
+constexpr std::size_t kShortBytes = 160;
+// What a trace costs besides its steps, in steps.
+constexpr std::uint64_t kTraceOverhead = 16;
+constexpr std::uint64_t kStepsPerTrim = 12'000;
+// A worker that has grown this much, as with a subject that leaks, makes way for a new one.
+constexpr std::size_t kMostGrowth = 320 * kMebibyte;
+constexpr double kSecondsBetweenWeighings = 0.05;
+constexpr std::uint8_t kNeverSeen = 0xFF;
+
+std::size_t resident_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+}
+
+// The parent sees to signals, time, memory and files.
+std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
+  std::vector<std::string> arguments{"worker",          fmt::format("-seed={}", seed % 0x7FFFFFFF + 1),
+                                     "-shrink=1",       "-verbosity=0",
+                                     "-print_funcs=0",  "-timeout=0",
+                                     "-rss_limit_mb=0", "-exact_artifact_path=/dev/null"};
+  for (const char* signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term", "xfsz", "usr1", "usr2"})
+    arguments.push_back(fmt::format("-handle_{}=0", signal));
+  return arguments;
+}
+
+class Worker final : public FuzzTarget {
+ public:
+  Worker(const Turn& turn, Board& board, Slate& slate, Channel& parent, Feedback& feedback)
+      : FuzzTarget(turn.sandbox.description(), feedback),
+        turn_(turn),
+        subject_(turn.sandbox.description()),
+        board_(board),
+        slate_(slate),
+        parent_(parent),
+        feedback_(feedback),
+        trial_(turn.sandbox.subject, turn.sandbox.reading, board, feedback, turn.detours, slate.traits,
+               turn.footprints),
+        known_(turn.faults.known()) {}
+
+  [[noreturn]] void run() {
+    // The first trace of a process has edges of its own, which no other should be kept for.
+    holds(Steps{}, false);
+    for (std::size_t index = 0; index < turn_.stock.specimens().size(); ++index) take_in(index);
+    ends_at_ = now() + turn_.seconds;
+    leave_if_done();
+    drive(libfuzzer_arguments(turn_.seed));
+    std::abort();
+  }
+
+  // What is worth keeping reaches libFuzzer as if it were a mutation, which spares both sides any files.
+  std::string mutate(std::string_view input, std::string_view other, std::size_t limit,
+                     std::uint32_t seed) override {
+    while (!offers_.empty() && offers_.front().input.size() > limit) offers_.pop_front();
+    is_offering_ = !offers_.empty();
+    has_mutated_ = true;
+    if (is_offering_) return offers_.front().input;
+    if (input.size() > kShortBytes && long_steps_ > short_steps_ && !short_inputs_.empty()) {
+      // The newer have come further.
+      Random random(seed);
+      input = short_inputs_[short_inputs_.size() - 1 - random.below(1 + random.below(short_inputs_.size()))];
+    }
+    return FuzzTarget::mutate(input, other, limit, seed);
+  }
+
+  void test(std::string_view input) override {
+    if (is_offering_) {
+      show(offers_.front().features);
+      offers_.pop_front();
+    } else if (has_mutated_) {
+      while (generated_steps_ * kMutatedPerGenerated <= short_steps_ + long_steps_)
+        generated_steps_ += try_case(draw_plan(turn_.seed, plans_++), false);
+      (input.size() > kShortBytes ? long_steps_ : short_steps_) += try_case(steps_of(input, subject_), true);
+    }
+    forget_native_edges();
+  }
+
+ private:
+  struct Offer {
+    std::string input;
+    std::vector<Feature> features;
+  };
+
+  void take_in(std::size_t index) {
+    const Specimen& specimen = turn_.stock.specimens()[index];
+    if (specimen.state == Specimen::State::useful)
+      offer({specimen.input, specimen.features}, specimen.size_class);
+    if (specimen.state != Specimen::State::unmeasured) return;
+    if (board_.must_stop) leave();
+    slate_.specimen = index;
+    if (holds(steps_of(specimen.input, subject_), false)) {
+      tell({.kind = Dispatch::Kind::measured, .specimen = index, .features = features()});
+      offer({specimen.input, features()}, specimen.size_class);
+    }
+    slate_.specimen = kNoSpecimen;
+  }
+
+  void offer(Offer offer, std::uint8_t size) {
+    for (const Feature feature : offer.features) best_size_[feature] = std::min(best_size_[feature], size);
+    if (offer.input.size() <= kShortBytes) short_inputs_.push_back(offer.input);
+    offers_.push_back(std::move(offer));
+  }
+
+  // Features are numbered as they come, so that no two share one of libFuzzer's counters.
+  void show(std::span<const Feature> features) {
+    for (const Feature feature : features) {
+      if (numbers_[feature] == 0) numbers_[feature] = ++last_number_;
+      publish(numbers_[feature]);
+    }
+  }
+
+  // Gives what it cost.
+  template <class Case>
+  std::uint64_t try_case(const Case& given, bool is_the_input) {
+    leave_if_done();
+    slate_.cases = slate_.cases + 1;
+    const bool held = holds(given, turn_.detours.begin_trace());
+    const std::size_t length = board_.length;
+    if (!held) {
+      // The way to a failure may be new, even if the failure is not.
+      Steps before = applied_steps(board_, subject_);
+      if (!before.empty()) before.pop_back();
+      if (holds(before, false)) keep_if_new();
+    } else if (!keep_if_new() && is_the_input) {
+      show(feedback_.features());
+    }
+    return length + kTraceOverhead;
+  }
+
+  // Of the trace that has just held.
+  bool keep_if_new() {
+    if (board_.length > longest_input_steps(subject_) && !holds_when_cut()) return false;
+    const std::uint8_t size = size_class(board_.length);
+    std::vector<Feature> novel;
+    for (const Feature feature : feedback_.features()) {
+      if (size < best_size_[feature]) novel.push_back(feature);
+    }
+    if (novel.empty()) return false;
+    // Whatever comes of it, so that a feature that comes and goes is not chased for ever.
+    for (const Feature feature : novel) best_size_[feature] = size;
+    const Steps steps = trimmed(applied_steps(board_, subject_), novel);
+    if (!holds(steps, false)) return true;
+    Offer found{encode_input(steps, subject_), features()};
+    tell({.kind = Dispatch::Kind::discovered, .input = found.input, .features = found.features});
+    offer(std::move(found), size_class(steps.size()));
+    return true;
+  }
+
+  // Its start may be worth keeping, if the whole had something new.
+  bool holds_when_cut() {
+    bool is_new = false;
+    for (const Feature feature : feedback_.features()) {
+      if (best_size_[feature] != kNeverSeen) continue;
+      best_size_[feature] = kNeverSeen - 1;
+      is_new = true;
+    }
+    if (!is_new) return false;
+    Steps steps = applied_steps(board_, subject_);
+    steps.resize(std::min(steps.size(), longest_input_steps(subject_)));
+    return holds(steps, false);
+  }
+
+  // Deletes ever shorter stretches, from the end, for as long as the features stay.
+  Steps trimmed(Steps steps, std::span<const Feature> features) {
+    std::uint64_t spent = 0;
+    for (std::size_t stretch = (steps.size() + 1) / 2; stretch > 0; stretch /= 2) {
+      for (std::size_t end = steps.size(); end >= stretch && spent < kStepsPerTrim && !board_.must_stop;) {
+        std::vector<bool> doomed(steps.size());
+        std::fill_n(doomed.begin() + static_cast<std::ptrdiff_t>(end -= stretch), stretch, true);
+        const Steps shorter = without(steps, std::move(doomed), subject_);
+        spent += shorter.size() + kTraceOverhead;
+        const auto is_kept = [&](Feature feature) { return feedback_.has(feature); };
+        if (!holds(shorter, true) || !std::all_of(features.begin(), features.end(), is_kept)) continue;
+        steps = applied_steps(board_, subject_);
+        end = std::min(end, steps.size());
+      }
+    }
+    return steps;
+  }
+
+  template <class Case>
+  bool holds(const Case& given, bool takes_detours) {
+    board_.length = 0;
+    board_.state = Board::State::running;
+    slate_.is_in_trace = 1;
+    const auto run = [&] { return trial_.run(given, takes_detours); };
+    const bool held = turn_.sandbox.forks_per_trace ? run_alone(run) : run();
+    slate_.is_in_trace = 0;
+    if (!held) report_failure();
+    return held;
+  }
+
+  // The board and the feedback are shared, so only the subject's state is lost with the process.
+  template <class Run>
+  bool run_alone(Run run) {
+    const pid_t self = ::getpid();
+    const pid_t child = ::fork();
+    if (child == 0) {
+      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+      if (::getppid() == self && run()) board_.state = Board::State::tired;
+      ::_exit(0);
+    }
+    if (child < 0) leave();
+    while (::waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+    if (board_.state == Board::State::running) ::_exit(1);
+    return board_.state == Board::State::tired;
+  }
+
+  void report_failure() {
+    const PropertySet broken = board_.broken;
+    const Steps steps = board_.trace(subject_);
+    const std::size_t fault = fault_of(broken, steps);
+    const bool is_last = steps.empty() || turn_.faults.is_spoilt_by_failure();
+    turn_.detours.note_failure(slate_.traits, is_last || broken.has(Property::termination));
+    if (!known_[fault] || slate_.specimen != kNoSpecimen) {
+      tell({.kind = Dispatch::Kind::failed,
+            .specimen = slate_.specimen,
+            .input = encode_input(steps, subject_),
+            .broken = broken,
+            .follows_a_failure = slate_.has_failed != 0});
+    }
+    known_.set(fault);
+    slate_.has_failed = subject_.native && !turn_.sandbox.forks_per_trace ? 1 : 0;
+    if (is_last) leave();
+  }
+
+  std::vector<Feature> features() const { return {feedback_.features().begin(), feedback_.features().end()}; }
+  void tell(const Dispatch& dispatch) { parent_.send(dispatch.packed()); }
+
+  void leave_if_done() {
+    const double moment = now();
+    if (board_.must_stop || slate_.cases >= turn_.cases || moment >= ends_at_) leave();
+    if (moment - weighed_at_ < kSecondsBetweenWeighings) return;
+    weighed_at_ = moment;
+    if (slate_.cases != 0 && resident_bytes() > first_weight_ + kMostGrowth) leave();
+  }
+
+  [[noreturn]] void leave() {
+    slate_.is_in_trace = 0;
+    board_.state = Board::State::finished;
+    ::_exit(0);
+  }
+
+  const Turn& turn_;
+  const Description& subject_;
+  Board& board_;
+  Slate& slate_;
+  Channel& parent_;
+  Feedback& feedback_;
+  Trial trial_;
+  FaultSet known_;
+
+  std::vector<std::uint8_t> best_size_ = std::vector<std::uint8_t>(kFeatures, kNeverSeen);
+  std::vector<std::uint32_t> numbers_ = std::vector<std::uint32_t>(kFeatures);
+  std::uint32_t last_number_ = 0;
+  std::deque<Offer> offers_;
+  std::vector<std::string> short_inputs_;
+  bool has_mutated_ = false;
+  bool is_offering_ = false;
+
+  std::uint64_t plans_ = 0, generated_steps_ = 0, short_steps_ = 0, long_steps_ = 0;
+  double ends_at_ = 0, weighed_at_ = 0;
+  std::size_t first_weight_ = resident_bytes();
+};
+
+}  // namespace
+
+void work(const Turn& turn, Board& board, Slate& slate, Channel& parent) {
+  const Shared<Feedback> feedback;
+  Worker(turn, board, slate, parent, *feedback).run();
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,272 @@
+#include "fuzz/engine/mutator.hpp"
+
+#include <utility>
+
+#include "fuzz/input.hpp"
+#include "search/shrink/edits.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// Replaces `from` where it is the whole number, or some whole bytes of it.
+bool replace_within(Word& number, std::uint32_t bits, Word from, Word to) {
+  // The subject may have widened it with its sign.
+  if (number == (from & all_ones(bits))) {
+    number = to & all_ones(bits);
+    return true;
+  }
+  const Word mask = all_ones((from | to) <= 0xFF ? 8 : (from | to) <= 0xFFFF ? 16 : 32);
+  for (std::uint32_t shift = 0; shift < bits; shift += 8) {
+    if ((number >> shift & mask) != from) continue;
+    number = ((number & ~(mask << shift)) | (to & mask) << shift) & all_ones(bits);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Mutator::Mutator(const Description& subject)
+    : subject_(subject), longest_(longest_input_steps(subject)), sketch_(subject) {
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    const Effect effect = facts(subject.operations[index].action).effect;
+    all_.push_back(static_cast<std::uint16_t>(index));
+    if (effect == Effect::allocates) growing_.push_back(all_.back());
+    if (effect == Effect::frees_one) shrinking_.push_back(all_.back());
+  }
+  if (growing_.empty()) growing_ = all_;
+  if (shrinking_.empty()) shrinking_ = all_;
+}
+
+void Mutator::mutate(Steps& steps, std::uint64_t seed, std::span<const Mismatch> mismatches) {
+  random_ = Random(seed);
+  mismatches_ = mismatches;
+  if (steps.size() > longest_) steps.resize(longest_);
+  const std::uint32_t roll = random_.below(64);
+  if (roll == 0) return fill_to_the_brim(steps);
+  if (roll == 1) return drain(steps);
+  if (roll < 20 || steps.empty()) return insert(steps);
+  if (roll < 28) return erase(steps);
+  if (roll < 32) return repeat(steps);
+  if (roll < 39) return retarget(steps);
+  if (roll < 48 || mismatches.empty()) return change_number(steps);
+  satisfy(steps, mismatches[random_.below(mismatches.size())]);
+}
+
+std::uint16_t Mutator::any_of(const std::vector<std::uint16_t>& operations) {
+  return operations[random_.below(operations.size())];
+}
+
+// The end is where a trace has come furthest.
+std::size_t Mutator::any_gap(const Steps& steps) {
+  return random_.one_in(2) ? steps.size() : random_.below(steps.size() + 1);
+}
+
+// From 1 to `most`, and mostly short.
+std::size_t Mutator::any_length(std::size_t most) {
+  return 1 + random_.below(random_.one_in(16) ? most : std::min<std::size_t>(most, 1U << random_.below(4)));
+}
+
+Word Mutator::any_number(std::uint32_t bits, Word known) {
+  const Word bit = Word{1} << random_.below(bits);
+  const Mismatch seen = mismatches_.empty() ? Mismatch{} : mismatches_[random_.below(mismatches_.size())];
+  const Word noise = random_.next();
+  const Word choices[] = {noise,
+                          noise,
+                          noise,
+                          noise,
+                          0,
+                          ~Word{0},
+                          bit,
+                          bit - 1,
+                          known,
+                          known + 1,
+                          known - 1,
+                          known ^ bit,
+                          known ^ (noise & 0xFF) << (random_.below(bits) & ~7U),
+                          known + subject_.lists * (1 + (noise & 7)),
+                          seen.left,
+                          seen.right};
+  return choices[random_.below(std::size(choices))] & all_ones(bits);
+}
+
+// Chooses its node and lists, in view of the sketch.
+void Mutator::aim(Step& step) {
+  const Operation& operation = subject_.operations[step.operation];
+  const Action action = operation.action;
+  const Slot node = sketch_.pick(random_);
+  const auto any_list = [&] {
+    return node != kNoSlot && !random_.one_in(3) ? sketch_.list_of(node)
+                                                 : static_cast<std::uint16_t>(random_.below(subject_.lists));
+  };
+  if (takes(action, Variable::list)) step.list = any_list();
+  if (takes(action, Variable::from)) step.from = any_list();
+  if (!names_node(action)) return;
+
+  const bool misuses = operation.tolerates != Misuse::none && random_.one_in(8);
+  const Slot named =
+      misuses && random_.one_in(2) ? static_cast<Slot>(random_.below(subject_.capacity)) : node;
+  step.node = named == kNoSlot ? kNullNode : sketch_.maker_of(named);
+  if (takes(action, Variable::list) && !(misuses && random_.one_in(2)))
+    (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
+}
+
+Step Mutator::fresh_step(std::uint16_t operation) {
+  Step step{.operation = operation};
+  aim(step);
+  const Action action = action_of(step);
+  const Slot node = sketch_.pick(random_);
+  const Pool::Contents known = node == kNoSlot ? Pool::Contents{} : sketch_.pool()[node];
+  const bool hits = !allocates(action) && !random_.one_in(4);
+  if (takes(action, Variable::value))
+    step.value = hits ? known.value : any_number(subject_.value_bits, known.value);
+  if (takes(action, Variable::key)) step.key = hits ? known.key : any_number(subject_.key_bits, known.key);
+  if (hits && node != kNoSlot && takes(action, Variable::value) && takes(action, Variable::list))
+    step.list = sketch_.list_of(node);
+  if (subject_.takes_noise && random_.one_in(2)) step.noise = random_.one_in(2) ? 1 : random_.below(0x10000);
+  const Pool& pool = sketch_.pool();
+  if (subject_.free == FreeKind::caller && allocates(action) && !pool.full() && random_.one_in(2))
+    step.slot = pool.free_node(random_.below(pool.capacity() - pool.live()));
+  return step;
+}
+
+template <class Next>
+void Mutator::insert_while(Steps& steps, std::size_t gap, Next next) {
+  Steps tail(steps.begin() + static_cast<std::ptrdiff_t>(gap), steps.end());
+  steps.resize(gap);
+  sketch_.start(steps);
+  for (Step step; steps.size() < longest_ && next(step);) {
+    steps.push_back(step);
+    sketch_.follow(step);
+  }
+  const auto added = static_cast<std::uint32_t>(steps.size() - gap);
+  tail.resize(std::min(tail.size(), longest_ - std::min(longest_, steps.size())));
+  for (Step& step : tail) {
+    if (step.node != kNullNode && step.node >= gap) step.node += added;
+    steps.push_back(step);
+  }
+}
+
+void Mutator::insert(Steps& steps) {
+  std::size_t left = any_length(64);
+  insert_while(steps, any_gap(steps), [&](Step& step) {
+    step = fresh_step(any_of(sketch_.pool().live() == 0 || random_.one_in(4) ? growing_ : all_));
+    return left-- != 0;
+  });
+}
+
+// To one short of full, to full, or to one allocation too many.
+void Mutator::fill_to_the_brim(Steps& steps) {
+  const std::uint32_t goal = subject_.capacity - 1 + random_.below(3);
+  const bool is_mixed = random_.one_in(2);
+  const std::uint16_t operation = any_of(growing_);
+  std::uint32_t refused = 0;
+  insert_while(steps, any_gap(steps), [&](Step& step) {
+    const Pool& pool = sketch_.pool();
+    step = fresh_step(is_mixed || pool.live() == 0 ? any_of(growing_) : operation);
+    const bool goes_on = pool.live() + refused < goal;
+    refused += pool.full() ? 1 : 0;
+    return goes_on;
+  });
+}
+
+void Mutator::drain(Steps& steps) {
+  std::size_t tries = 2 * steps.size();
+  insert_while(steps, any_gap(steps), [&](Step& step) {
+    step = fresh_step(any_of(shrinking_));
+    return sketch_.pool().live() != 0 && tries-- != 0;
+  });
+}
+
+void Mutator::erase(Steps& steps) {
+  const std::size_t length = any_length(steps.size());
+  std::vector<bool> doomed(steps.size());
+  std::fill_n(doomed.begin() + random_.below(steps.size() - length + 1), length, true);
+  steps = without(steps, std::move(doomed), subject_);
+}
+
+void Mutator::repeat(Steps& steps) {
+  const std::size_t length = any_length(std::min<std::size_t>(steps.size(), 16));
+  const std::size_t first = random_.below(steps.size() - length + 1);
+  const std::size_t end = first + length * (1 + any_length(std::min<std::size_t>(longest_, 300)));
+  insert_while(steps, first + length, [&](Step& step) {
+    step = steps[steps.size() - length];
+    if (step.node != kNullNode && step.node >= first) step.node += static_cast<std::uint32_t>(length);
+    return steps.size() < end;
+  });
+}
+
+void Mutator::splice(Steps& steps, std::span<const Step> other, std::uint64_t seed) {
+  random_ = Random(seed);
+  mismatches_ = {};
+  if (other.empty()) return insert(steps);
+  const std::size_t length = random_.one_in(4) ? other.size() : any_length(other.size());
+  const std::size_t first =
+      random_.one_in(2) ? other.size() - length : random_.below(other.size() - length + 1);
+  const std::size_t gap = any_gap(steps);
+  if (random_.one_in(3)) steps.resize(gap);
+  insert_while(steps, gap, [&](Step& step) {
+    const std::size_t taken = steps.size() - gap;
+    if (taken == length) return false;
+    step = other[first + taken];
+    if (step.node == kNullNode) return true;
+    step.node >= first ? void(step.node = static_cast<std::uint32_t>(step.node - first + gap)) : aim(step);
+    return true;
+  });
+}
+
+// Another node or list, or another operation on the same numbers.
+void Mutator::retarget(Steps& steps) {
+  const std::size_t index = random_.below(steps.size());
+  sketch_.start(std::span(steps).first(index));
+  Step& step = steps[index];
+  if (!random_.one_in(3)) return aim(step);
+  const Step old = std::exchange(step, fresh_step(any_of(allocates(action_of(step)) ? growing_ : all_)));
+  if (takes(action_of(step), Variable::value)) step.value = old.value;
+  if (takes(action_of(step), Variable::key)) step.key = old.key;
+}
+
+void Mutator::change_number(Steps& steps) {
+  Step& step = steps[random_.below(steps.size())];
+  const Step& known = random_.one_in(2) ? step : steps[random_.below(steps.size())];
+  const bool has_key = takes(action_of(step), Variable::key);
+  const bool has_value = takes(action_of(step), Variable::value);
+  if (subject_.takes_noise && (random_.one_in(4) || !(has_key || has_value))) {
+    step.noise = random_.one_in(2) ? random_.below(2) : random_.below(0x10000);
+  } else if (has_key && (!has_value || random_.one_in(2))) {
+    step.key = any_number(subject_.key_bits, known.key);
+  } else if (has_value) {
+    step.value = any_number(subject_.value_bits, known.value);
+  } else {
+    retarget(steps);
+  }
+}
+
+bool Mutator::replace_number(Step& step, Word from, Word to) {
+  const Action action = action_of(step);
+  return (takes(action, Variable::key) && replace_within(step.key, subject_.key_bits, from, to)) ||
+         (takes(action, Variable::value) && replace_within(step.value, subject_.value_bits, from, to));
+}
+
+// Looks for the step that supplied one operand, back from where they met, and gives it the other.
+void Mutator::satisfy(Steps& steps, Mismatch mismatch) {
+  if (random_.one_in(2)) std::swap(mismatch.left, mismatch.right);
+  const Word nudge = random_.one_in(8) ? random_.below(3) - Word{1} : 0;
+  const std::size_t met = random_.one_in(4) ? random_.below(steps.size())
+                                            : std::min<std::size_t>(mismatch.step, steps.size() - 1);
+  for (std::size_t index = met + 1; index-- > 0;) {
+    if (replace_number(steps[index], mismatch.left, mismatch.right + nudge) ||
+        replace_number(steps[index], mismatch.right, mismatch.left + nudge))
+      return;
+  }
+  // No step supplied either, so one may be missing.
+  bool is_due = true;
+  insert_while(steps, random_.one_in(2) ? met : any_gap(steps), [&](Step& step) {
+    step = fresh_step(any_of(growing_));
+    replace_number(step, takes(action_of(step), Variable::key) && random_.one_in(2) ? step.key : step.value,
+                   mismatch.right);
+    return std::exchange(is_due, false);
+  });
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Usage: sbatch --array=1-16 --time=8:15:00 slurm.sh TIME [SUBJECT...] [FLAGS]
+#
+# One shard for each task of a Slurm array. Submit it from a folder that every node mounts.
+#SBATCH --job-name=listcheck
+#SBATCH --output=shard-%a.log
+#SBATCH --cpus-per-task=1
+#SBATCH --mem-per-cpu=1G
+# If Slurm's limit comes first, the shard still ends with its report.
+#SBATCH --signal=B:TERM@60
+set -eu
+time=$1
+shift
+
+exec "${LISTCHECK:-listcheck}" fuzz "$@" --time "$time" --jobs "$SLURM_CPUS_PER_TASK" \
+  --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_MAX" --json >"shard-$SLURM_ARRAY_TASK_ID.json"

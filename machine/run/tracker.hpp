@@ -1,0 +1,35 @@
+// Coverage of a descriptor's program.
+#pragma once
+
+#include "machine/run/machine.hpp"
+#include "props/capabilities/coverage.hpp"
+
+namespace listcheck::detail {
+
+// Tells a watcher where the code goes, and leaves footprints.
+class Tracker final : public Probe {
+ public:
+  Tracker(CodeWatcher& watcher, Footprints& footprints) : watcher_(watcher), footprints_(footprints) {}
+
+  void before(Machine& machine, std::uint16_t pc) override;
+  void after(Machine& machine, const Retired& retired) override;
+
+ private:
+  // What the disassembler said of an address. Code may change itself, so the opcode is kept too.
+  struct Decoded {
+    std::uint8_t opcode = 0;
+    std::uint8_t length = 0;  // 0: not yet
+    bool can_jump = false;
+    bool jumps_to_next = false;
+  };
+
+  CodeWatcher& watcher_;
+  Footprints& footprints_;
+  std::vector<Decoded> decoded_ = std::vector<Decoded>(kAddresses);
+};
+
+// Follows every path from the routines that the descriptor calls, and from wherever else there are
+// footprints.
+std::vector<SurveyedRoutine> survey_routines(const Machine& machine, const Footprints& footprints);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,56 @@
+// A subject whose instructions can be watched as they run.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace listcheck::detail {
+
+class CodeWatcher {
+ public:
+  // After each instruction that can jump, whether or not it did.
+  virtual void branched(std::uint32_t from, std::uint32_t to) = 0;
+  virtual void compared(std::uint32_t site, std::uint64_t left, std::uint64_t right) = 0;
+
+ protected:
+  ~CodeWatcher() = default;
+};
+
+// What has happened at each address. Several processes may fill in one, so each fact has a byte of its own.
+struct Footprints {
+  struct Marks {
+    bool ran, jumped, fell_through;
+  };
+  std::array<Marks, 0x10000> at;
+};
+
+struct SurveyedInstruction {
+  std::uint32_t address = 0;
+  std::string label;  // "spr_add+12", or empty
+  std::string text;
+  bool is_branch = false;  // it may jump or fall through
+  Footprints::Marks marks{};
+  std::string file;  // empty without source lines
+  std::uint32_t line = 0;
+};
+
+struct SurveyedRoutine {
+  std::string name;
+  std::uint32_t address = 0;
+  std::vector<SurveyedInstruction> instructions;  // by address; none belongs to two routines
+};
+
+class Coverage {
+ public:
+  // Runs init again, and watches that and every later operation. It is for good, so call it in a child.
+  virtual void watch(CodeWatcher& watcher, Footprints& footprints) = 0;
+  // All the code that init and the operations lead to, reached or not.
+  virtual std::vector<SurveyedRoutine> survey(const Footprints& footprints) = 0;
+
+ protected:
+  ~Coverage() = default;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_tests(fuzz listcheck_fuzz)

@@ -1,0 +1,150 @@
+#include "fuzz/engine/mutator.hpp"
+
+#include <gtest/gtest.h>
+
+#include <utility>
+
+#include "fuzz/engine/detours.hpp"
+#include "fuzz/input.hpp"
+#include "fuzz/shared.hpp"
+#include "models/trace_text.hpp"
+#include "search/contain/board.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+Description with_every_operation(ModelKind model, FreeKind free = FreeKind::unknown) {
+  Description subject{.name = "subject", .model = model, .capacity = 12, .free = free};
+  subject.lists = model == ModelKind::pool ? 1 : 3;
+  subject.value_bits = subject.key_bits = 24;
+  subject.takes_noise = true;
+  for (std::size_t index = 0; index < kActionCount; ++index) {
+    const auto action = static_cast<Action>(index);
+    if (facts(action).model != model) continue;
+    subject.operations.push_back({.name = std::string(facts(action).name), .action = action});
+    if (action == Action::remove)
+      subject.operations.back().tolerates = Misuse::free_node | Misuse::wrong_list;
+  }
+  return subject;
+}
+
+const Description kLists = with_every_operation(ModelKind::lists);
+const Description kSubjects[] = {kLists, with_every_operation(ModelKind::lists, FreeKind::caller),
+                                 with_every_operation(ModelKind::pool), with_every_operation(ModelKind::map)};
+
+Steps parsed(std::string_view text) { return parse_trace(text, "", kLists); }
+
+void expect_to_be_a_trace(const Steps& steps, const Description& subject) {
+  for (std::size_t index = 0; index < steps.size(); ++index)
+    ASSERT_TRUE(is_well_formed(steps[index], index, subject));
+  ASSERT_EQ(parse_trace(format_trace(steps, subject), "", subject), steps);
+  ASSERT_EQ(decode_input(encode_input(steps, subject), subject), steps);
+}
+
+TEST(Mutator, WhateverItMakesCanBeRunSavedAndReadAgain) {
+  const Mismatch mismatches[] = {{0, 0x1234, 2}, {~Word{0}, 7, 1000}};
+  for (const Description& subject : kSubjects) {
+    Mutator mutator(subject);
+    Steps steps, other;
+    for (std::uint64_t seed = 0; seed < 400; ++seed) {
+      seed % 8 == 0 ? mutator.splice(steps, other, seed) : mutator.mutate(steps, seed, mismatches);
+      ASSERT_LE(steps.size(), longest_input_steps(subject));
+      steps = decode_input(encode_input(steps, subject), subject).value();
+      expect_to_be_a_trace(steps, subject);
+      if (seed % 40 == 39) other = std::exchange(steps, {});
+    }
+  }
+}
+
+TEST(Mutator, AnInsertionLeavesOtherStepsNamingTheSameNodes) {
+  Mutator mutator(kLists);
+  for (int round = 0; round < 100; ++round) {
+    Steps steps = parsed("a = push_front noise=70000\nremove node=a noise=70001");
+    mutator.insert(steps);
+    ASSERT_GT(steps.size(), 2U);
+    const auto removal =
+        std::find_if(steps.begin(), steps.end(), [](Step step) { return step.noise == 70001; });
+    EXPECT_EQ(steps.at(removal->node).noise, 70000U);
+  }
+}
+
+TEST(Mutator, FillsToTheBrim) {
+  for (const Description& subject : kSubjects) {
+    Mutator mutator(subject);
+    Sketch sketch(subject);
+    for (int round = 0; round < 20; ++round) {
+      Steps steps;
+      mutator.fill_to_the_brim(steps);
+      sketch.start(steps);
+      EXPECT_GE(sketch.pool().live(), subject.capacity - 1);
+    }
+  }
+}
+
+TEST(Mutator, GivesAByteThatLostAComparisonTheOtherOperand) {
+  Mutator mutator(kLists);
+  int satisfied = 0;
+  for (int round = 0; round < 100; ++round) {
+    Steps steps = parsed("push_front value=$112233\npush_front value=1");
+    mutator.satisfy(steps, {0x22, 0xAB, 1});
+    satisfied += steps == parsed("push_front value=$11AB33\npush_front value=1") ? 1 : 0;
+  }
+  EXPECT_GT(satisfied, 75);
+}
+
+TEST(Input, DamagedBytesGiveATraceOrNothing) {
+  Random random(1);
+  for (const Description& subject : kSubjects) {
+    Steps steps;
+    Mutator(subject).fill_to_the_brim(steps);
+    int decoded = 0;
+    for (int round = 0; round < 300; ++round) {
+      std::string bytes = encode_input(steps, subject);
+      for (int hits = 0; hits < 2; ++hits)
+        bytes[random.below(bytes.size())] = static_cast<char>(random.below(48));
+      const std::optional<Steps> damaged = decode_input(bytes, subject);
+      if (damaged) expect_to_be_a_trace(*damaged, subject);
+      decoded += damaged ? 1 : 0;
+    }
+    EXPECT_GT(decoded, 0);
+  }
+}
+
+TEST(Input, ALimitCutsBetweenSteps) {
+  const Steps steps = parsed("repeat 9 push_back list=1 value=$123456");
+  const std::string bytes = encode_input(steps, kLists, 20);
+  EXPECT_LE(bytes.size(), 20U);
+  EXPECT_EQ(decode_input(bytes, kLists), Steps(2, steps[0]));
+}
+
+TEST(Detours, AvoidWhatOftenFailsAndNotWhatSeldomDoes) {
+  const Shared<Detours> detours;
+  const Detours::Traits often{1, 2, 3, 4, 5, 6}, seldom{11, 12, 13, 14, 15, 16};
+  EXPECT_FALSE(detours->begin_trace());
+  detours->note_failure({}, false);
+  for (int failures = 0; failures < 2; ++failures) {
+    detours->note_failure(often, false);
+    detours->note_failure(seldom, false);
+    for (int passes = 0; passes < 20; ++passes) detours->note_pass(seldom);
+  }
+  EXPECT_TRUE(detours->leaves_out(often));
+  EXPECT_FALSE(detours->leaves_out(seldom));
+  for (std::uint32_t trace = 0; trace < Detours::kAfterCheapFailure; ++trace)
+    EXPECT_TRUE(detours->begin_trace());
+  EXPECT_FALSE(detours->begin_trace());
+}
+
+TEST(Detours, LetABystanderClearItsName) {
+  const Shared<Detours> detours;
+  const Detours::Traits guilty{1, 2, 3, 4, 5, 6}, bystander{1, 12, 13, 14, 15, 16};
+  for (int failures = 0; failures < 4; ++failures) detours->note_failure(guilty, true);
+  EXPECT_TRUE(detours->leaves_out(bystander));
+  for (int steps = 0; steps < 1000; ++steps) {
+    if (!detours->leaves_out(bystander)) detours->note_pass(bystander);
+  }
+  EXPECT_FALSE(detours->leaves_out(bystander));
+  EXPECT_TRUE(detours->leaves_out(guilty));
+}
+
+}  // namespace
+}  // namespace listcheck::detail

@@ -1,0 +1,4 @@
+int hoard(void) {
+  static _Thread_local int calls;
+  return ++calls;
+}
