@@ -31,6 +31,9 @@ Steps fillers_for(const Description& subject, const Clues& clues) {
   }
   if (fillers.empty()) return {};
   Step own = fillers[0];
+  // So that a node can go before them all.
+  own.value = 1;
+  if (clues.sorts) fillers.push_back(own);
   const Step& model = clues.maker_of(clues.suspects.empty() ? 0 : clues.suspects[0]);
   if (model.node == kNullNode && allocates(subject.operations[model.operation].action))
     own.operation = model.operation;
@@ -38,6 +41,13 @@ Steps fillers_for(const Description& subject, const Clues& clues) {
   own.value = model.value;
   add_once(fillers, own);
   return fillers;
+}
+
+// For a subject that limits the length of each list.
+Fill dealt_to_every_list(Fill fill, std::uint32_t lists) {
+  for (std::size_t index = 0; index < fill.steps.size(); ++index)
+    fill.steps[index].list = static_cast<std::uint16_t>(index % lists);
+  return fill;
 }
 
 // Takes `first` and then `rest`, but no key twice, and none that is `barred`.
@@ -124,6 +134,8 @@ Clues::Clues(const Attempts& attempts)
   std::erase(suspects, kNoSlot);
 
   if (subject.model != ModelKind::lists) return;
+  sorts = std::any_of(subject.operations.begin(), subject.operations.end(),
+                      [](const Operation& operation) { return operation.action == Action::insert_sorted; });
   other_list = list = list_of(best.steps, attempts.length() - 1);
   const bool has_from = takes(attempts.action_at(attempts.length() - 1), Variable::from);
   const std::uint16_t from = failing.from != kOwnList    ? failing.from
@@ -142,6 +154,8 @@ std::vector<Fill> fills_for(Attempts& attempts, const Clues& clues, std::size_t 
     fills = map_fills(attempts, clues, fillers, length);
   } else {
     for (const Step& filler : fillers) fills.push_back({Steps(length, filler)});
+    if (!fills.empty() && subject.operations[fillers[0].operation].has_requires)
+      fills.insert(fills.begin() + 1, dealt_to_every_list(fills[0], subject.lists));
   }
   fills.resize(std::min(fills.size(), most));
   for (Fill& fill : fills) {

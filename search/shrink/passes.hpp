@@ -28,6 +28,8 @@ void delete_and_retarget(Attempts& attempts);
 
 // Replaces all but the last few steps by one allocation, repeated.
 void refill(Attempts& attempts);
+// Frees the nodes of such a run one by one, as when the slot at fault has to come to the end of a queue.
+void refill_and_drain(Attempts& attempts);
 // Tries short endings after such a run, and after the trace's own beginning, the likeliest first.
 void regrow_ending(Attempts& attempts, Effort effort);
 

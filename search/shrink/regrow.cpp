@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kLongestKeptEnding = 6;
 constexpr std::size_t kFillsForAKeptEnding = 2;
-constexpr std::size_t kMostFills = 6;
+constexpr std::size_t kMostFills = 7;
 // Up to here, replays are cheap enough to end with any operation.
 constexpr std::size_t kShortTrace = 8;
 constexpr std::size_t kShortChain = 32;
@@ -76,7 +76,7 @@ Steps moves_for(const Description& subject, const Clues& clues, const Lead& lead
   const Action action = subject.operations[clues.failing.operation].action;
   if (takes(action, Variable::value)) add_once(choices.values, clues.failing.value);
   // Where values are compared, it matters whether one is the fill's.
-  if (takes(action, Variable::value) && (!allocates(action) || action == Action::insert_sorted)) {
+  if (clues.sorts || (takes(action, Variable::value) && !allocates(action))) {
     for (const Word value : {0, 1}) add_once(choices.values, value);
   }
   if (is_filling) {
@@ -137,6 +137,19 @@ void add_leads(std::vector<Lead>& leads, const Fill& fill, std::size_t fill_rank
   }
 }
 
+// The last of the fill's nodes is the one aimed at, and is freed last.
+Steps drained(std::span<const Step> fill, Step freeing, Action action, bool is_newest_first) {
+  Steps steps(fill.begin(), fill.end());
+  for (std::size_t place = 0; place < fill.size() && steps.size() < kLongestTrace; ++place) {
+    const std::size_t maker = is_newest_first && place + 1 < fill.size() ? fill.size() - 2 - place : place;
+    if (names_node(action)) freeing.node = static_cast<std::uint32_t>(maker);
+    if (takes(action, Variable::list)) freeing.list = names_node(action) ? kOwnList : fill[maker].list;
+    freeing.key = fill[maker].key;
+    steps.push_back(freeing);
+  }
+  return steps;
+}
+
 }  // namespace
 
 void refill(Attempts& attempts) {
@@ -157,6 +170,23 @@ void refill(Attempts& attempts) {
           candidate.insert(candidate.end(), ending.end() - static_cast<std::ptrdiff_t>(kept), ending.end());
           attempts.improves(candidate);
         }
+      }
+    }
+  }
+}
+
+void refill_and_drain(Attempts& attempts) {
+  if (attempts.length() < 2) return;
+  const Clues clues(attempts);
+  const Description& subject = attempts.subject();
+  for (const Fill& fill : fills_for(attempts, clues, kFillsForAKeptEnding)) {
+    for (const std::size_t count : telling_counts(fill, clues)) {
+      for (std::size_t index = 0; index < subject.operations.size() && count < attempts.length(); ++index) {
+        const Action action = subject.operations[index].action;
+        if (facts(action).effect != Effect::frees_one) continue;
+        const Step freeing{.operation = static_cast<std::uint16_t>(index), .noise = clues.failing.noise};
+        for (const bool is_newest_first : {false, true})
+          attempts.improves(drained({fill.steps.data(), count}, freeing, action, is_newest_first));
       }
     }
   }

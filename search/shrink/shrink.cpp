@@ -36,6 +36,7 @@ bool shorten(Attempts& attempts) {
     with_share(attempts, 16, [&] { regrow_ending(attempts, Effort::quick); });
   if (is_much_shorter()) return true;
 
+  with_share(attempts, 8, [&] { refill_and_drain(attempts); });
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_name); });
   with_share(attempts, 4, [&] { delete_by_kind(attempts); });
   with_share(attempts, 3, [&] { delete_runs(attempts, Binding::by_name); });

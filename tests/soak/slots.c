@@ -112,6 +112,12 @@ Node* push_front(uint8_t list, uint8_t value) { return add(list, NULL, heads[lis
 Node* push_back(uint8_t list, uint8_t value) { return add(list, tails[list], NULL, value); }
 Node* insert_after(uint8_t list, Node* at, uint8_t value) { return add(list, at, at->next, value); }
 
+Node* insert_sorted(uint8_t list, uint8_t value) {
+  Node* before = tails[list];
+  while (before && before->value > value) before = before->prev;
+  return add(list, before, before ? before->next : heads[list], value);
+}
+
 void remove(uint8_t list, Node* node) {
   unlink(list, node);
   release(node);

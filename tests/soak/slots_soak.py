@@ -73,6 +73,20 @@ MODELS = {
     + operation("find", "map_find", "u16 key") + operation("remove", "map_remove", "u16 key"),
     "pool": operation("alloc", "take") + operation("free", "release", "u16 node", gives_node=False),
 }
+# Lists with fewer ways to bring a node into place: their operations, and the steps that some faults then need.
+REMOVE = operation("remove", "remove", "u8 list", "u16 node", gives_node=False)
+PUSH_BACK = operation("push_back", "push_back", "u8 list", "u8 value")
+SPARSE = {
+    "one queue": (PUSH_BACK + operation("pop_front", "pop_front", "u8 list"),
+                  {"released": lambda fill: 2 * fill, "predecessor unlinked": lambda fill: 2 * fill - 1}),
+    "one list": (PUSH_BACK + REMOVE,
+                 {"unlinked alone": lambda fill: 2 * fill, "unlinked from the middle": lambda fill: fill + 2}),
+    "one sorted list": (operation("insert_sorted", "insert_sorted", "u8 list", "u8 value") + REMOVE,
+                        {"unlinked from the middle": lambda fill: fill + 1, "linked in the middle": lambda fill: fill,
+                         "linked before": lambda fill: fill + 1, "successor unlinked": lambda fill: fill + 1}),
+    "short lists": ("lists.count = 8\n" + PUSH_BACK.replace(" }", ', requires = "length < 40" }') + REMOVE,
+                    {"released": lambda fill: fill + 1, "unlinked from the middle": lambda fill: fill + 2}),
+}
 
 
 @unittest.skipUnless(shutil.which("sdcc"), "sdcc is not installed")
@@ -81,8 +95,8 @@ class Slots(ProgramTest):
         super().setUp()
         subprocess.run(["sdcc", "-mz80", Path(__file__).with_name("slots.c")], cwd=self.folder, check=True)
 
-    def check(self, model, fault, policy, slot, seed):
-        text = COMMON.format(model=model, fault=fault, policy=POLICIES.index(policy), slot=slot) + MODELS[model]
+    def check(self, model, fault, policy, slot, seed, rest=""):
+        text = COMMON.format(model=model, fault=fault, policy=POLICIES.index(policy), slot=slot) + (rest or MODELS[model])
         return self.result("check", self.write("slots.toml", text), "--seed", seed, "--corpus", f"c{seed}", status=None)
 
     def test_the_program_is_sound_with_no_fault(self):
@@ -100,3 +114,12 @@ class Slots(ProgramTest):
             with self.subTest(model=model, fault=name, policy=policy, slot=slot, seed=seed):
                 failures = self.check(model, fault, policy, slot, seed)["failures"]
                 self.assertEqual([failure["length"] for failure in failures], [fill + FAULTS[name][place]])
+
+    def test_so_does_each_with_fewer_operations(self):
+        seeds = itertools.count()
+        for (kind, (operations, lengths)), policy in itertools.product(SPARSE.items(), POLICIES):
+            for (name, length_of), seed in zip(lengths.items(), seeds):
+                slot = (85, 182, 256)[seed % 3]
+                with self.subTest(kind=kind, fault=name, policy=policy, slot=slot, seed=seed):
+                    result = self.check("lists", 1 + list(FAULTS).index(name), policy, slot, seed, LINKS + operations)
+                    self.assertEqual([failure["length"] for failure in result["failures"]], [length_of(slot + 1)])
