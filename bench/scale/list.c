@@ -13,7 +13,7 @@ void start(void) {
 }
 
 // One call for each node, as a single call may not run for long enough.
-void chain(Node* node) { node->next = node + 1 == nodes + NODES ? NULL : node + 1; }
+void chain(Node* node) { node->next = (size_t)(node + 1) == (size_t)nodes + sizeof nodes ? NULL : node + 1; }
 
 Node* push_front(void) {
   Node* node = spare;
