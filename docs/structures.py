@@ -21,7 +21,8 @@ def measure(build: Path) -> dict[str, Report]:
 
     def ask(*arguments: str) -> Any:
         with tempfile.TemporaryDirectory() as folder:
-            return json.loads(subprocess.check_output([build.resolve() / "listcheck", *arguments, "--json"], cwd=folder))
+            command = [str(build.resolve() / "listcheck"), *arguments, "--json"]
+            return json.loads(subprocess.check_output(command, cwd=folder))
 
     names = [subject["name"] for subject in ask("list")["subjects"]]
     names = [name for name in names if name.count("/") == 1 and not name.endswith("/native")]
