@@ -22,18 +22,12 @@ class Sequence {
   Slot back() const { return end()[-1]; }
   operator std::span<const Slot>() const { return {begin(), size_}; }
 
+  // For a member whose place is about to be asked for.
+  Slot pick(std::uint32_t place) const { return begin()[picked_ = place]; }
+
   // `slot` must be a member.
-  std::uint32_t place_of(Slot slot) const {
-    using Lanes = Slot __attribute__((vector_size(16)));
-    using Halves = std::uint64_t __attribute__((vector_size(16)));
-    for (std::uint32_t place = 0;; place += kLanes) {
-      Lanes lanes;
-      std::memcpy(&lanes, begin() + place, sizeof lanes);
-      const auto hits = reinterpret_cast<Halves>(lanes == slot);
-      if ((hits[0] | hits[1]) == 0) continue;
-      const bool is_low = hits[0] != 0;
-      return place + (is_low ? 0 : kLanes / 2) + std::countr_zero(is_low ? hits[0] : hits[1]) / 16;
-    }
+  [[gnu::always_inline]] std::uint32_t place_of(Slot slot) const {
+    return picked_ < size_ && begin()[picked_] == slot ? picked_ : search_for(slot);
   }
 
   [[gnu::always_inline]] void insert(std::uint32_t place, Slot slot) {
@@ -69,11 +63,24 @@ class Sequence {
   }
 
  private:
-  static_assert(std::endian::native == std::endian::little, "place_of counts lanes from the low end");
+  static_assert(std::endian::native == std::endian::little, "search_for counts lanes from the low end");
   static constexpr std::uint32_t kLanes = 8;
   static constexpr std::uint32_t kMargin = 32;
 
   Slot* data() { return storage_.data() + begin_; }
+
+  [[gnu::noinline]] std::uint32_t search_for(Slot slot) const {
+    using Lanes = Slot __attribute__((vector_size(16)));
+    using Halves = std::uint64_t __attribute__((vector_size(16)));
+    for (std::uint32_t place = 0;; place += kLanes) {
+      Lanes lanes;
+      std::memcpy(&lanes, begin() + place, sizeof lanes);
+      const auto hits = reinterpret_cast<Halves>(lanes == slot);
+      if ((hits[0] | hits[1]) == 0) continue;
+      const bool is_low = hits[0] != 0;
+      return place + (is_low ? 0 : kLanes / 2) + std::countr_zero(is_low ? hits[0] : hits[1]) / 16;
+    }
+  }
 
   static void move_margin(Slot* to, const Slot* from) {
     Slot moved[kMargin];
@@ -112,6 +119,7 @@ class Sequence {
   std::uint32_t room_;
   std::uint32_t begin_;
   std::uint32_t size_ = 0;
+  mutable std::uint32_t picked_ = 0;
 };
 
 }  // namespace listcheck::detail

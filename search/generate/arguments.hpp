@@ -68,8 +68,8 @@ class ArgumentPicker {
     const Sequence& members = model_.list(model_.list_of(any));
     const std::uint32_t last = members.size() - 1;
     const std::uint32_t inward = last != 0 ? 1 : 0;
-    const Slot choices[] = {any, members[0], members[last], members[inward], members[last - inward]};
-    return choices[places_[bits >> 32 & 7]];
+    const std::uint32_t choices[] = {scaled(bits >> 16, members.size()), 0, last, inward, last - inward};
+    return members.pick(choices[places_[bits >> 32 & 7]]);
   }
 
   Word fresh_value() {

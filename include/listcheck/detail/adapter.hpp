@@ -127,6 +127,9 @@ class Adapted final : public NativeSubject {
       const Word counted = static_cast<Word>(kShape.first + std::int64_t{slot} * kShape.stride);
       set_handle(handles_.nodes[slot], T::kCountsHandles ? counted : handle_word(reader().node_at(slot)));
     }
+    is_one_array_ = Reader::kMayCopyNodes;
+    for (std::uint32_t slot = 0; is_one_array_ && slot < kShape.capacity; ++slot)
+      is_one_array_ = handles_.nodes[slot] == handles_.nodes[0] + slot * Reader::node_bytes();
     if constexpr (kHas<member::Reserved>) {
       std::uint32_t place = kShape.capacity;
       for (const auto node : adapter_->reserved()) set_handle(handles_.nodes[place++], handle_word(node));
@@ -185,16 +188,22 @@ class Adapted final : public NativeSubject {
   [[gnu::noinline]] bool matches_anywhere(const View& view) {
     return reader().template matches<16, false>(view);
   }
-  [[gnu::noinline]] void observe_anywhere(View& view) { reader().observe(view); }
+  [[gnu::noinline]] void observe_anywhere(View& view) { reader().template observe<16>(view, node_copy()); }
 
 #if defined(__x86_64__)
   [[gnu::target("avx2")]] bool matches_with_avx2(const View& view) {
     return reader().template matches<32, false>(view);
   }
-  [[gnu::target("avx2")]] void observe_with_avx2(View& view) { reader().observe(view); }
+  [[gnu::target("avx2")]] void observe_with_avx2(View& view) {
+    reader().template observe<32>(view, node_copy());
+  }
 #endif
 
+  NodeCopy* node_copy() { return is_one_array_ ? &node_copy_ : nullptr; }
+
   S* adapter_ = nullptr;
+  NodeCopy node_copy_;
+  bool is_one_array_ = false;
 };
 
 template <class S>

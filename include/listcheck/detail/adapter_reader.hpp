@@ -1,6 +1,7 @@
 // Reads a native subject's fields through its adapter: one cell, or all of them in bulk.
 #pragma once
 
+#include <listcheck/detail/node_copy.hpp>
 #include <listcheck/detail/read_loop.hpp>
 #include <listcheck/detail/traits.hpp>
 
@@ -112,18 +113,39 @@ struct AdapterReader {
     return differences.are_none();
   }
 
-  [[gnu::always_inline]] void observe(View& view) const {
-    constexpr std::size_t kBatched = kShape.capacity / kNodesPerBatch * kNodesPerBatch;
-    for (std::size_t first = 0; first < kBatched; first += kNodesPerBatch) observe_batch(view, first);
-    for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      constexpr std::size_t kDone = is_node_field(F) ? kBatched : 0;
-      for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
-        read_few_changes<CellOf<F>>(view, F, first + kDone, count - kDone, Cells<F>{*this});
-      });
-      if constexpr (is_node_field(F) && T::reserved_count() != 0)
-        read_changes<CellOf<F>>(view, F, kShape.capacity, T::reserved_count(), ReservedCells<F>{*this});
-    });
+  // `copy` is only given if the nodes are the elements of one array.
+  template <std::size_t kVectorBytes>
+  [[gnu::always_inline]] void observe(View& view, NodeCopy* copy) const {
+    if constexpr (kMayCopyNodes) {
+      const EnumSet<Field> inner = fields_within_nodes();
+      const auto* nodes = reinterpret_cast<const std::uint8_t*>(from_word(handles[0]));
+      if (copy != nullptr && !inner.empty() && !view.stale) {
+        copy->update<kVectorBytes, kShape.capacity * node_bytes()>(
+            nodes, [&](std::size_t from, std::size_t to) __attribute__((always_inline)) {
+              for (std::size_t slot = from / node_bytes(); slot * node_bytes() < to; ++slot)
+                observe_node(view, slot, inner);
+            });
+        return observe_except(view, inner);
+      }
+      if (copy != nullptr) copy->take(nodes, kShape.capacity * node_bytes());
+    }
+    observe_except(view, {});
   }
+
+  // 0 unless handles point at a type whose size is known.
+  static constexpr std::size_t node_bytes() {
+    using Node = std::remove_pointer_t<Handle>;
+    if constexpr (std::is_class_v<Node> && requires { sizeof(Node); }) return sizeof(Node);
+    return 0;
+  }
+
+  // Larger nodes are mostly payload, and quicker to read field by field. GCC may answer __builtin_constant_p
+  // for each branch of an adapter's member apart, so only Clang's answer is a proof.
+#if defined(__clang__)
+  static constexpr bool kMayCopyNodes = kHas<member::Handle> && node_bytes() != 0 && node_bytes() <= 64;
+#else
+  static constexpr bool kMayCopyNodes = false;
+#endif
 
   S& adapter;
   const Word* handles;
@@ -174,10 +196,55 @@ struct AdapterReader {
     }
   }
 
-  [[gnu::always_inline]] void observe_batch(View& view, std::size_t first) const {
+  // The fields for which the optimiser can prove that the adapter only loads a member of the node. Such a
+  // field cannot change unless the node's bytes do. Where nothing is proved, as without optimisation, there
+  // are none.
+  [[gnu::always_inline]] EnumSet<Field> fields_within_nodes() const {
+    EnumSet<Field> fields;
+    const Handle node = from_word(handles[0]);
     for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      if constexpr (is_node_field(F))
-        read_few_changes<CellOf<F>>(view, F, first, kNodesPerBatch, Cells<F>{*this});
+      if constexpr (is_node_field(F)) {
+        using Type = std::remove_cvref_t<typename T::template Returned<FieldMember<F>>>;
+        if constexpr (std::is_scalar_v<Type>) {
+          // Or this load is cut from a wider one above, and is no longer seen to be the same.
+          asm volatile("" ::: "memory");
+          const Type read = read_field<F>(0, node);
+          for_each_of<std::size_t, node_bytes() / sizeof(Type)>([&]<std::size_t kPlace>() __attribute__((
+              always_inline)) {
+            const bool is_same = read == load_cell<Type>(reinterpret_cast<const std::uint8_t*>(node), kPlace);
+            fields.add_if(__builtin_constant_p(is_same) && is_same, F);
+          });
+        }
+      }
+    });
+    return fields;
+  }
+
+  [[gnu::always_inline]] void observe_node(View& view, std::size_t slot, EnumSet<Field> fields) const {
+    for_each_field([&]<Field F>() __attribute__((always_inline)) {
+      if constexpr (is_node_field(F)) {
+        if (fields.has(F)) view.set<CellOf<F>>(F, slot, Cells<F>{*this}(slot));
+      }
+    });
+  }
+
+  // Reserved nodes are read whatever `known` says.
+  [[gnu::always_inline]] void observe_except(View& view, EnumSet<Field> known) const {
+    constexpr std::size_t kBatched = kShape.capacity / kNodesPerBatch * kNodesPerBatch;
+    for (std::size_t first = 0; first < kBatched; first += kNodesPerBatch) {
+      for_each_field([&]<Field F>() __attribute__((always_inline)) {
+        if (is_node_field(F) && !known.has(F))
+          read_few_changes<CellOf<F>>(view, F, first, kNodesPerBatch, Cells<F>{*this});
+      });
+    }
+    for_each_field([&]<Field F>() __attribute__((always_inline)) {
+      constexpr std::size_t kDone = is_node_field(F) ? kBatched : 0;
+      for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
+        if (!known.has(F))
+          read_few_changes<CellOf<F>>(view, F, first + kDone, count - kDone, Cells<F>{*this});
+      });
+      if constexpr (is_node_field(F) && T::reserved_count() != 0)
+        read_changes<CellOf<F>>(view, F, kShape.capacity, T::reserved_count(), ReservedCells<F>{*this});
     });
   }
 };

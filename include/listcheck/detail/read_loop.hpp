@@ -94,7 +94,7 @@ template <class CellType, class Read>
   for (std::size_t index = first; index < first + count; ++index) {
     const CellType cell = read(index);
     if (cell != load_cell<CellType>(column, index)) [[unlikely]]
-      view.set(field, static_cast<std::uint32_t>(index), cell);
+      view.set<CellType>(field, index, cell);
   }
 }
 

@@ -53,6 +53,13 @@ struct View {
     is_marked[chunk] = 1;
   }
 
+  template <class CellType>
+  [[gnu::always_inline]] void set(Field field, std::size_t index, std::type_identity_t<CellType> cell) {
+    const auto offset = static_cast<std::uint32_t>(column(field).offset + index * sizeof cell);
+    std::memcpy(cells + offset, &cell, sizeof cell);
+    mark(offset);
+  }
+
   void set(Field field, std::uint32_t index, Word word) {
     const std::uint32_t offset = column(field).offset + index * column(field).width;
     store_cell(cells + offset, column(field).width, word);
