@@ -10,6 +10,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# What each folder may include, as docs/architecture.md draws it.
+ARROWS: dict[str, list[str]] = {
+    "cli": ["fuzz", "impls"],
+    "fuzz": ["search"],
+    "search": ["props"],
+    "impls": ["machine"],
+    "machine": ["props"],
+    "props": ["models"],
+    "models": ["support"],
+    "support": [],
+    "include": [],
+}
+
 
 def tracked(*patterns: str) -> list[Path]:
     listing = subprocess.check_output(["git", "ls-files", "-z", "--", *patterns], cwd=ROOT, text=True)
@@ -49,17 +62,32 @@ def types_are_distinct(headers: list[Path]) -> bool:
     return are_distinct
 
 
+def includes_follow_the_arrows(code: list[Path]) -> bool:
+    def reach(folder: str) -> set[str]:
+        return {folder}.union(*(reach(lower) for lower in ARROWS[folder]))
+
+    follow = True
+    for path in code:
+        folder = path.relative_to(ROOT).parts[0]
+        included = set(re.findall(r'^#include "(\w+)/', path.read_text(), flags=re.M))
+        for wrong in sorted(included & ARROWS.keys() - reach(folder)) if folder in ARROWS else []:
+            print(f"{path}: {folder}/ may not include {wrong}/")
+            follow = False
+    return follow
+
+
 def main() -> int:
     code = tracked("*.cpp", "*.hpp", "*.c", "*.h")
     is_formatted = subprocess.run(["clang-format", "--dry-run", "-Werror", *map(str, code)]).returncode == 0
     are_distinct = types_are_distinct(tracked("*.hpp", ":!tests"))
+    are_layered = includes_follow_the_arrows(code)
 
     database, compiled = one_command_per_file(Path(sys.argv[1]))
     sources = [path for path in code if path.suffix == ".cpp" or path in compiled]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         are_tidy = list(pool.map(lambda source: tidy(source, database, compiled), sources))
     print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(are_tidy)} of {len(sources)} sources tidy")
-    return 0 if is_formatted and are_distinct and all(are_tidy) else 1
+    return 0 if is_formatted and are_distinct and are_layered and all(are_tidy) else 1
 
 
 if __name__ == "__main__":
