@@ -15,9 +15,10 @@ def main(build: Build) -> None:
                for name in ("listcheck", "libFuzzer")}
     if any(trial.length is None for trials in results.values() for trial in trials):
         raise BenchError(f"a tool ended without finding {FAULT}")
-    seconds = {name: median(trial.seconds for trial in trials) for name, trials in results.items()}
-    heads = ["tool", "first report, ms", "its shortest trace, ms", "against listcheck", "length"]
+    met = {name: median(trial.seconds for trial in trials) for name, trials in results.items()}
+    done = {name: median(trial.last_report for trial in trials) for name, trials in results.items()}
+    heads = ["tool", "length", "first ran that trace, ms", "against listcheck", "minimised, ms", "against listcheck"]
     print_table(f"`{FAULT}`, uncapped: medians of {len(SEEDS)} seeds", heads, (
-        [name, 1000 * median(trial.found_after for trial in trials), 1000 * seconds[name],
-         seconds[name] / seconds["listcheck"], round(median(trial.length for trial in trials))]
+        [name, round(median(trial.length for trial in trials)), 1000 * met[name], met[name] / met["listcheck"],
+         1000 * done[name], done[name] / done["listcheck"]]
         for name, trials in results.items()))

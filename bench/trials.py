@@ -37,10 +37,10 @@ class Trial:
     spent: float = 0
     length: int | None = None  # of the shortest failure so far
     seconds: float = 0  # until that one
-    found_after: float = 0
+    last_report: float = 0  # libFuzzer makes one for each smaller input, even of the same operations
 
     def follow(self, command: list[Word]) -> None:
-        """Notes each failure that the command reports, until it ends, has a shortest one, or meets the cap."""
+        """Notes each failure that the command reports, until it ends. With a cap, a shortest one ends it too."""
         started = time.perf_counter() - self.spent
         process = subprocess.Popen(pinned(command, [self.core]), cwd=self.folder, stdout=subprocess.PIPE,
                                    stderr=subprocess.STDOUT, bufsize=0, start_new_session=True,
@@ -65,13 +65,12 @@ class Trial:
     def note(self, length: int) -> None:
         if length < self.least:
             raise BenchError(f"{self.fault} failed after {length} operations, so its witness is not the shortest")
-        if self.length is None:
-            self.found_after = self.spent
+        self.last_report = self.spent
         if self.length is None or length < self.length:
             self.length, self.seconds = length, self.spent
 
     def is_over(self) -> bool:
-        return self.length == self.least or (self.cap is not None and self.spent >= self.cap)
+        return self.cap is not None and (self.length == self.least or self.spent >= self.cap)
 
 
 def with_listcheck(trial: Trial) -> None:
@@ -97,7 +96,8 @@ TOOLS: dict[str, Tool] = {
     "`rc::state`, tuned":
         lambda trial: trial.follow(tools.rc_state(trial.build, "tuned", trial.fault, trial.seed, CAP_SECONDS)),
     "libFuzzer": with_libfuzzer,
-    "walking loop": lambda trial: trial.follow(tools.loop(trial.build, "walking", trial.fault, trial.seed, CAP_SECONDS)),
+    "walking loop":
+        lambda trial: trial.follow(tools.loop(trial.build, "walking", trial.fault, trial.seed, CAP_SECONDS)),
 }
 
 

@@ -96,8 +96,9 @@ class Slots(ProgramTest):
         subprocess.run(["sdcc", "-mz80", Path(__file__).with_name("slots.c")], cwd=self.folder, check=True)
 
     def check(self, model, fault, policy, slot, seed, rest=""):
-        text = COMMON.format(model=model, fault=fault, policy=POLICIES.index(policy), slot=slot) + (rest or MODELS[model])
-        return self.result("check", self.write("slots.toml", text), "--seed", seed, "--corpus", f"c{seed}", status=None)
+        text = COMMON.format(model=model, fault=fault, policy=POLICIES.index(policy), slot=slot)
+        descriptor = self.write("slots.toml", text + (rest or MODELS[model]))
+        return self.result("check", descriptor, "--seed", seed, "--corpus", f"c{seed}", status=None)
 
     def test_the_program_is_sound_with_no_fault(self):
         for seed, (model, policy) in enumerate(zip(MODELS, POLICIES)):
