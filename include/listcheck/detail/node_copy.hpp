@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <listcheck/detail/vocabulary.hpp>
+#include <type_traits>
 #include <vector>
 
 namespace listcheck::detail {
@@ -54,7 +55,8 @@ class NodeCopy {
 
   template <std::size_t kVectorBytes, std::size_t kBytes>
   [[gnu::always_inline]] static bool differ(const std::uint8_t* left, const std::uint8_t* right) {
-    typedef Word Vector __attribute__((vector_size(kVectorBytes)));
+    // A dependent element type, for g++: see read_loop.hpp.
+    typedef std::enable_if_t<kVectorBytes != 0, Word> Vector __attribute__((vector_size(kVectorBytes)));
     Vector differences{};
 #pragma GCC unroll 16
     for (std::size_t offset = 0; offset < kBytes; offset += kVectorBytes) {

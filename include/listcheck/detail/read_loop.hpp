@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <listcheck/detail/view.hpp>
+#include <type_traits>
 
 namespace listcheck::detail {
 
@@ -58,7 +59,8 @@ class Differences {
   }
 
  private:
-  typedef Word Vector __attribute__((vector_size(kBytes)));
+  // g++ applies the attribute too late unless the element type depends on a template argument.
+  typedef std::enable_if_t<kBytes != 0, Word> Vector __attribute__((vector_size(kBytes)));
 
   template <class CellType, std::size_t kBlock, class Read>
   [[gnu::always_inline]] void add_block(Field field, std::size_t start, Read read) {

@@ -93,7 +93,8 @@ struct Traits {
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
     static_assert(kFree != FreeKind::heap || !allocates(A) || kGivesHandle,
                   "listcheck: without handle(index), an operation that allocates must return its node");
-    return {.action = A,
+    return {.name = {},
+            .action = A,
             .has_result = kGivesHandle,
             .has_failed = kGivesHandle || std::is_same_v<Plain<Result>, bool>};
   }
