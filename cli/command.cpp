@@ -18,8 +18,8 @@ std::vector<std::string_view> Command::all_flags() const {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      init_command(), list_command(),  check_command(), replay_command(), shrink_command(),
-      fuzz_command(), merge_command(), prove_command(), cycles_command(), export_command(),
+      init_command(),  list_command(),  check_command(),  replay_command(), shrink_command(), fuzz_command(),
+      merge_command(), prove_command(), cycles_command(), mutate_command(), export_command(),
   };
   return commands;
 }

@@ -31,6 +31,7 @@ Command replay_command();
 Command shrink_command();
 Command prove_command();
 Command cycles_command();
+Command mutate_command();
 Command export_command();
 Command fuzz_command();
 Command merge_command();  // beside fuzz

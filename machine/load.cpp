@@ -8,7 +8,9 @@ std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::str
                                          const FileSource& files) {
   Descriptor descriptor = read_descriptor(path, files);
   descriptor.description.name = name;
-  return std::make_unique<EmulatedSubject>(std::move(descriptor));
+  auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
+  subject->choose_init_noise();
+  return subject;
 }
 
 }  // namespace listcheck::detail

@@ -2,8 +2,11 @@
 
 namespace listcheck::detail {
 
-ChainReader::ChainReader(Subject& subject, const Reference& reference)
-    : subject_(subject), reference_(reference), passed_(subject.description().capacity) {}
+ChainReader::ChainReader(Subject& subject, const Reference& reference, Strangers strangers)
+    : subject_(subject),
+      reference_(reference),
+      strangers_(strangers),
+      passed_(subject.description().capacity) {}
 
 const Chain& ChainReader::list(std::uint32_t list) {
   const Description& description = subject_.description();
@@ -47,10 +50,13 @@ bool ChainReader::enter(Cell cell, Word handle, bool wants_live) {
   chain_.links.push_back(cell);
   chain_.last_link = handle;
   const Slot slot = reference_.nodes.slot_of(handle);
-  chain_.end = slot == kNoSlot                                       ? Chain::End::wild
-               : reference_.model.pool().is_live(slot) != wants_live ? Chain::End::stranger
-               : passed_[slot]                                       ? Chain::End::repeat
-                                                                     : Chain::End::proper;
+  const auto is_stranger = [&] {
+    return strangers_ == Strangers::refused && reference_.model.pool().is_live(slot) != wants_live;
+  };
+  chain_.end = slot == kNoSlot ? Chain::End::wild
+               : is_stranger() ? Chain::End::stranger
+               : passed_[slot] ? Chain::End::repeat
+                               : Chain::End::proper;
   if (chain_.end != Chain::End::proper) return false;
   passed_[slot] = true;
   chain_.nodes.push_back(slot);

@@ -26,7 +26,10 @@ struct Chain {
 // Follows links without ever reading a node that has no business there.
 class ChainReader {
  public:
-  ChainReader(Subject& subject, const Reference& reference);
+  // In the middle of a call, the model does not say which nodes are live.
+  enum class Strangers : std::uint8_t { refused, followed };
+
+  ChainReader(Subject& subject, const Reference& reference, Strangers strangers = Strangers::refused);
 
   // The model's own sequence where nothing describes the order.
   const Chain& list(std::uint32_t list);
@@ -40,6 +43,7 @@ class ChainReader {
 
   Subject& subject_;
   const Reference& reference_;
+  Strangers strangers_;
   Chain chain_;
   std::vector<bool> passed_;
 };

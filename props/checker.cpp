@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "props/answer.hpp"
+#include "props/interrupt/interrupt_check.hpp"
 #include "props/recognise.hpp"
 
 namespace listcheck::detail {
@@ -19,9 +21,26 @@ Checker::Checker(Subject& subject, Reading reading)
       makers_(description_.capacity) {
   for (const Operation& operation : description_.operations)
     steppers_.push_back(stepper_for(operation.action, expectation_.is_bytewise()));
+  if (!description_.watched.has(Property::interrupt)) return;
+  interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
+  undisturbed_steppers_ = steppers_;
+  std::fill(steppers_.begin(), steppers_.end(), &step_with_interrupts);
+}
+
+Checker::~Checker() = default;
+
+StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index) {
+  checker.interrupts_->before_step();
+  StepVerdict verdict = checker.undisturbed_steppers_[step.operation](checker, step, index);
+  if (verdict.skip != Skip::none || !verdict.broken.empty()) return verdict;
+  const std::string wrong = checker.interrupts_->after_step(checker.call_, verdict.node);
+  if (!wrong.empty()) checker.findings_.add(Property::interrupt, std::nullopt, [&] { return wrong; });
+  verdict.broken = checker.findings_.broken();
+  return verdict;
 }
 
 PropertySet Checker::start() {
+  if (interrupts_) interrupts_->begin_trace(true);
   findings_.clear();
   is_lost_ = false;
   reference_.model.clear();
@@ -72,6 +91,7 @@ void Checker::learn_start() {
 }
 
 void Checker::adopt(const Standing& standing) {
+  if (interrupts_) interrupts_->begin_trace(false);
   findings_.clear();
   is_lost_ = false;
   reference_.model = standing.model;
@@ -195,31 +215,9 @@ Slot Checker::doubtful_new_node(const Operation& operation) {
 }
 
 void Checker::check_answer(const Operation& operation, Answer answer) {
-  const NodeIndex& nodes = reference_.nodes;
-  const Action action = operation.action;
-  // Whether doing nothing to an empty list counts as failing is the routine's own business.
-  if (answer.refused && (action == Action::clear || action == Action::map_clear || action == Action::splice))
-    return;
-
-  const bool has_node = operation.has_result && facts(action).gives_node;
-  const bool says_refused = operation.has_failed ? outcome_.failed
-                            : answer.refused && has_node && facts(action).effect == Effect::looks
-                                ? nodes.slot_of(outcome_.result) == kNoSlot
-                                : answer.refused;
-  if (says_refused == answer.refused &&
-      (answer.refused || !has_node || outcome_.result == nodes.handle(answer.node)))
-    return;
+  if (is_right_answer(operation, outcome_, answer, reference_.nodes)) return;
   findings_.add(Property::result, std::nullopt, [&] {
-    const char* refusal = action == Action::pop_front || action == Action::pop_back ? "'empty'"
-                          : action == Action::map_insert                            ? "a refusal"
-                                                                                    : "'not found'";
-    const std::string expected = answer.refused ? refusal
-                                 : has_node     ? "node " + nodes.label(answer.node)
-                                                : "success";
-    const std::string found = says_refused ? refusal
-                              : has_node   ? nodes.describe(outcome_.result, nodes.null(call_.list))
-                                           : "success";
-    return fmt::format("its answer: expected {}, found {}", expected, found);
+    return "its answer: " + wrong_answer(operation, outcome_, answer, reference_.nodes, call_.list);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include "models/step.hpp"
@@ -8,6 +9,8 @@
 #include "props/walk.hpp"
 
 namespace listcheck::detail {
+
+class InterruptCheck;
 
 struct StepVerdict {
   PropertySet broken;
@@ -37,6 +40,7 @@ struct Standing {
 class Checker final : private Census {
  public:
   explicit Checker(Subject& subject, Reading reading = Reading::bulk);
+  ~Checker();
 
   // Begins a trace, and gives what init broke.
   PropertySet start();
@@ -82,6 +86,7 @@ class Checker final : private Census {
 
   using Stepper = StepVerdict (*)(Checker&, const Step&, std::uint32_t index);
   static Stepper stepper_for(Action action, bool is_bytewise);
+  static StepVerdict step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index);
   template <Action A, bool kBytewise>
   static StepVerdict step_as(Checker& checker, const Step& step, std::uint32_t index) {
     return checker.run_as<A, kBytewise>(step, index);
@@ -139,6 +144,10 @@ class Checker final : private Census {
   Outcome outcome_;
   Slot present_ = kNoSlot;  // the node that already has the key being inserted
   bool is_lost_ = false;    // the model cannot follow what the subject did
+
+  // Only for a subject that watches `interrupt`.
+  std::unique_ptr<InterruptCheck> interrupts_;
+  std::vector<Stepper> undisturbed_steppers_;
 };
 
 }  // namespace listcheck::detail

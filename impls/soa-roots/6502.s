@@ -9,6 +9,8 @@
 ;               tax
 ;               bne loop
 ;
+; One store makes each change to a list visible, so an interrupt handler may walk it at any time.
+;
 ; Start the arrays on a page boundary and no indexed load crosses a page.
 
 .ifndef CAPACITY
@@ -75,9 +77,18 @@ obj_add:
         ora #IN_USE
         sta obj_used,x
         lda obj_root,y
+.ifdef PUBLISHES_FIRST
+        pha
+        txa
+        sta obj_root,y          ; the fault: for a moment the list ends at the new object
+        pla
+        sta obj_next,x
+        txa
+.else
         sta obj_next,x          ; its prev is 0 already, as in every unused slot
         txa
         sta obj_root,y
+.endif
         ldy obj_next,x
         beq @done
         sta obj_prev,y

@@ -64,11 +64,11 @@ void read_excuses(const Table& top, Description& description) {
   }
 }
 
-Interrupt read_interrupt(const Table& table, const Descriptor& descriptor) {
-  const Description& description = descriptor.description;
-  Interrupt interrupt;
+Interrupt read_interrupt(const Table& table, Names& labels, const Description& description) {
+  Interrupt interrupt{.saves = read_ranges(labels, table.find("saves"))};
   if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
   if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
+  if (const TomlEntry* ends = table.find("ends_enabled")) interrupt.ends_enabled = truth_of(*ends);
   std::vector<std::string> names;
   for (const Operation& operation : description.operations) names.push_back(operation.name);
   for (const TomlEntry& item : items_of(table.find("runs"))) {
@@ -94,6 +94,7 @@ PropertySet watched_properties(const Descriptor& descriptor) {
   PropertySet watched{Property::crash, Property::termination, Property::stack, Property::uninitialised_read};
   watched.add_if(!descriptor.memory.rom.empty() || descriptor.memory.writable, Property::stray_write);
   watched.add_if(!descriptor.invariants.empty(), Property::assertion);
+  watched.add_if(descriptor.interrupt.has_value(), Property::interrupt);
   const auto add = [&watched](const Procedure& procedure) {
     watched.add_if(!procedure.keeps.empty(), Property::kept_register);
     watched.add_if(!procedure.ensures.empty() || !procedure.ensures_failed.empty(), Property::assertion);
@@ -160,7 +161,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
     descriptor.invariants.push_back(names.formula(item, of_invariant));
   read_excuses(top, description);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
-    descriptor.interrupt = read_interrupt(table, descriptor);
+    descriptor.interrupt = read_interrupt(table, names, description);
   description.watched = watched_properties(descriptor);
   check_enough_is_described(top, description);
 }

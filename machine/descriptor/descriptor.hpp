@@ -104,6 +104,8 @@ struct Interrupt {
   bool walks = false;
   std::vector<std::uint32_t> runs;  // into Descriptor::procedures
   bool nmi = false;
+  bool ends_enabled = false;
+  std::vector<Range> saves;  // memory that the handler puts back, as it does the registers
 };
 
 struct Descriptor {
@@ -117,13 +119,15 @@ struct Descriptor {
   MemoryMap memory;
   std::optional<Boot> boot;
   std::vector<Stub> stubs;
+  Segment patch;  // a mutant's instruction, stored after [boot] has put the code where it runs
 
   std::array<std::optional<Formula>, kFieldCount> fields;
   std::optional<Formula> bucket;
   Number first = 0, stride = 1;
   std::vector<Formula> invariants;
 
-  Procedure init;                     // perhaps of no steps
+  Procedure init;  // perhaps of no steps
+  std::uint32_t init_noise = 0;
   std::vector<Procedure> procedures;  // beside description.operations
   std::optional<Interrupt> interrupt;
 

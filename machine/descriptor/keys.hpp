@@ -33,7 +33,7 @@ inline constexpr TableKeys kOperationKeys{
 inline constexpr TableKeys kMemoryKeys{"memory", "[memory]",
                                        "stack c_stack bank rom zeroed writable io ignore_writes scratch"};
 inline constexpr TableKeys kBootKeys{"boot", "[boot]", "from until"};
-inline constexpr TableKeys kInterruptKeys{"interrupt", "[interrupt]", "walks runs nmi"};
+inline constexpr TableKeys kInterruptKeys{"interrupt", "[interrupt]", "walks runs nmi saves ends_enabled"};
 inline constexpr TableKeys kStepKeys{"step", "a step", "call set args returns failed each"};
 inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops args"};
 inline constexpr TableKeys kImageKeys{"image", "an image", "file at"};

@@ -41,22 +41,6 @@ Range read_range(Names& names, const TomlEntry& entry) {
   return {first, last};
 }
 
-std::vector<Range> read_ranges(Names& names, const TomlEntry* entry) {
-  if (items_of(entry).size() > kMostRanges) {
-    fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
-  }
-  std::vector<Range> ranges;
-  for (const TomlEntry& item : items_of(entry)) {
-    // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
-    if (item.kind == TomlEntry::Kind::integer && entry->children.size() == 2 &&
-        same_ignoring_case(entry->key, "rom")) {
-      fail(item, "'rom' takes ranges written \"from..to\"");
-    }
-    ranges.push_back(read_range(names, item));
-  }
-  return ranges;
-}
-
 // A stack that grows down from the end of memory starts at $10000, which the register holds as 0.
 std::uint16_t read_stack_top(Names& names, const TomlEntry& entry) {
   return names.number(entry, scalar_of(entry)) == kAddresses ? 0 : names.address(entry, entry.text);
@@ -137,6 +121,22 @@ void read_stacks(DescriptorReading& reading, const Table& table) {
 }
 
 }  // namespace
+
+std::vector<Range> read_ranges(Names& names, const TomlEntry* entry) {
+  if (items_of(entry).size() > kMostRanges) {
+    fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
+  }
+  std::vector<Range> ranges;
+  for (const TomlEntry& item : items_of(entry)) {
+    // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
+    if (item.kind == TomlEntry::Kind::integer && entry->children.size() == 2 &&
+        same_ignoring_case(entry->key, "rom")) {
+      fail(item, "'rom' takes ranges written \"from..to\"");
+    }
+    ranges.push_back(read_range(names, item));
+  }
+  return ranges;
+}
 
 void read_memory_map(DescriptorReading& reading) {
   Names& names = reading.names;

@@ -19,6 +19,8 @@ struct DescriptorReading {
 void read_program(const Table& top, const FileSource& files, Descriptor& descriptor);
 // `abi`, [memory] and [boot].
 void read_memory_map(DescriptorReading& reading);
+// A list of "from..to", or none without the entry.
+std::vector<Range> read_ranges(Names& names, const TomlEntry* entry);
 // [ops] and [stubs].
 void read_operations(DescriptorReading& reading);
 // [nodes], [lists] and [free]. The operations say whether a null is ever compared.

@@ -32,7 +32,17 @@ struct Retired {
     std::uint16_t left = 0, right = 0;
   };
 
+  // Of data and of the stack.
+  struct Reads {
+    const std::uint16_t* begin() const { return addresses.data(); }
+    const std::uint16_t* end() const { return addresses.data() + count; }
+
+    std::array<std::uint16_t, 3> addresses{};  // rti and lda (zp),y make the most
+    std::uint8_t count = 0;
+  };
+
   Progress progress;
+  Reads reads;
   std::array<Write, 3> writes;  // dropped ones included; brk makes the most
   std::uint8_t write_count = 0;
   bool is_stub = false;
@@ -46,6 +56,8 @@ class Core {
   // The same in the middle of a call: it ends a wait, and leaves the rest alone.
   virtual void load(CoreState& state, const Number* slots) const = 0;
   virtual void save(const CoreState& state, Number* slots) const = 0;
+  // A maskable one, before the next instruction.
+  virtual bool accepts_interrupt(const CoreState& state) const = 0;
 
   // Until the CPU halts, has used `budget` cycles, or comes to a trap or to an unwritten byte.
   virtual Progress run(CoreState& state, Mainboard& board, std::uint32_t budget) const = 0;

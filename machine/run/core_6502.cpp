@@ -32,6 +32,8 @@ struct Chip6502 {
     return mos6502::kStackPage + state.s + 1;
   }
 
+  static bool accepts_interrupt(const State& state) { return Mos6502<V>::accepts_interrupt(state); }
+
   template <class B>
   LISTCHECK_6502_INLINE unsigned step(State& state, B& bus) const {
     return Mos6502<V>::step(state, bus);

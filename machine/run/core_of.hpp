@@ -1,4 +1,5 @@
-// Makes a Core of a chip: a type with `State`, `fresh`, `load`, `save`, `lowest_used` and `step`.
+// Makes a Core of a chip: a type with `State`, `fresh`, `load`, `save`, `lowest_used`, `accepts_interrupt`
+// and `step`.
 #pragma once
 
 #include "machine/run/core.hpp"
@@ -52,8 +53,14 @@ struct CheckedBus {
 // Its accesses are calls, which keeps the second copy of a core small.
 template <class Chip>
 struct ReportingBus : CheckedBus<Chip> {
-  [[gnu::noinline]] std::uint8_t read(std::uint16_t address) { return CheckedBus<Chip>::read(address); }
-  [[gnu::noinline]] std::uint8_t pull(std::uint16_t address) { return CheckedBus<Chip>::pull(address); }
+  [[gnu::noinline]] std::uint8_t read(std::uint16_t address) {
+    retired.reads.addresses[retired.reads.count++] = address;
+    return CheckedBus<Chip>::read(address);
+  }
+  [[gnu::noinline]] std::uint8_t pull(std::uint16_t address) {
+    retired.reads.addresses[retired.reads.count++] = address;
+    return CheckedBus<Chip>::pull(address);
+  }
 
   [[gnu::noinline]] void write(std::uint16_t address, std::uint8_t byte) {
     retired.writes[retired.write_count++] = {address, byte, false};
@@ -84,6 +91,9 @@ class CoreOf final : public Core {
   }
   void save(const CoreState& state, Number* slots) const override {
     Chip::save(std::get<State>(state), slots);
+  }
+  bool accepts_interrupt(const CoreState& state) const override {
+    return Chip::accepts_interrupt(std::get<State>(state));
   }
 
   Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {

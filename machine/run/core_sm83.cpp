@@ -14,6 +14,8 @@ struct ChipSm83 : Chip8080 {
     return state;
   }
 
+  static bool accepts_interrupt(const State& state) { return Sm83::accepts_interrupt(state); }
+
   template <class B>
   LISTCHECK_8080_INLINE unsigned step(State& state, B& bus) const {
     return Sm83::step(state, bus);

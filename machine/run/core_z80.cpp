@@ -34,6 +34,8 @@ struct ChipZ80 : Chip8080 {
     slots[slot::kHl2] = state.hl2;
   }
 
+  static bool accepts_interrupt(const State& state) { return Z80<Cpu::z80>::accepts_interrupt(state); }
+
   // The Z80N's own opcodes are among those that the Z80 refuses, so one copy of the core serves both.
   template <class B>
   LISTCHECK_8080_INLINE unsigned step(State& state, B& bus) const {

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <listcheck/detail/actions.hpp>
+#include <utility>
+
 #include "machine/run/explain.hpp"
 #include "machine/run/snapshots.hpp"
+#include "props/checker.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {
@@ -20,6 +23,18 @@ EmulatedSubject::EmulatedSubject(Descriptor descriptor)
   }
   machine_.power_on();
   if (descriptor_.bucket) check_buckets();
+}
+
+void EmulatedSubject::choose_init_noise() {
+  // The last is what a sound init keeps: a register that it forgot to clear then shows in later steps too.
+  for (const std::uint32_t noise : {0, 2, 1}) {
+    if (std::exchange(descriptor_.init_noise, noise) != noise) machine_.power_on();
+    if (Checker(*this).start().empty()) continue;
+    if (noise != 0)
+      description_.assumptions.emplace_back(
+          "init may find anything in the registers and flags; it holds when they are all clear");
+    return;
+  }
 }
 
 Outcome EmulatedSubject::reset() {

@@ -6,16 +6,29 @@
 #include "machine/run/recorder.hpp"
 #include "machine/run/tracker.hpp"
 #include "props/capabilities/cycle_limits.hpp"
+#include "props/capabilities/interruptible.hpp"
+#include "props/capabilities/mutable.hpp"
 #include "props/capabilities/snapshots.hpp"
 
 namespace listcheck::detail {
 
-class EmulatedSubject final : public Subject, public Restorable, public CycleLimits, public Coverage {
+class EmulatedSubject final : public Subject,
+                              public Restorable,
+                              public CycleLimits,
+                              public Coverage,
+                              public Interruptible,
+                              public Mutable {
  public:
   // Runs the start-up code and init. Throws InputError.
   explicit EmulatedSubject(Descriptor descriptor);
 
+  // Tries init with several contents in the registers, and keeps to one that breaks it, if any does.
+  void choose_init_noise();
+
   Machine& machine() { return machine_; }
+  std::unique_ptr<InterruptStage> interrupt_stage() override;
+  MutantList list_mutants(const std::function<void(Subject&)>& exercise) const override;
+  std::unique_ptr<Subject> make_mutant(const Mutant& mutant) const override;
 
   Outcome reset() override;
   bool admits(const Call& call) override;

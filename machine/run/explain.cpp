@@ -10,47 +10,34 @@ namespace {
 
 constexpr std::size_t kMostBytesShown = 8;
 
-// "'sta next,x' at $0812 (add+12, list.s:40)".
-std::string instruction(const Machine& machine, std::uint16_t pc) {
-  const Descriptor& descriptor = machine.descriptor();
-  std::vector<std::string> names;
-  if (std::string label = descriptor.symbols.name_of(pc); !label.empty()) names.push_back(std::move(label));
-  if (const auto source = descriptor.symbols.line_at(pc)) {
-    names.push_back(fmt::format("{}:{}", printable(source->file), source->line));
-  }
-  const std::string text = machine.memory().has(pc, Memory::kTrap)
-                               ? "the stub"
-                               : "'" + disassembly(descriptor, code_at(machine.memory(), pc), pc) + "'";
-  return fmt::format("{} at ${:04X}{}", text, pc, names.empty() ? "" : " (" + join(names, ", ") + ")");
-}
-
 std::string explain_crash(const Machine& machine, const Incident& incident) {
   const Descriptor& descriptor = machine.descriptor();
   if (incident.kind == Incident::Kind::illegal) {
-    return fmt::format("{} is no instruction that the {} can run", instruction(machine, incident.pc),
+    return fmt::format("{} is no instruction that the {} can run", explain_instruction(machine, incident.pc),
                        name_of(descriptor.cpu));
   }
-  if (incident.kind == Incident::Kind::broke) return instruction(machine, incident.pc) + " has no handler";
+  if (incident.kind == Incident::Kind::broke)
+    return explain_instruction(machine, incident.pc) + " has no handler";
   const bool was_entry = incident.pc + 1U == machine.board().stacks.top;
   return fmt::format(
       "{} leads to {}, where no code is loaded; if a routine belongs there, add its image, or "
       "list it under [stubs]",
-      was_entry ? "the call" : instruction(machine, incident.pc),
+      was_entry ? "the call" : explain_instruction(machine, incident.pc),
       place_name(descriptor.symbols, incident.address));
 }
 
 std::string explain_termination(const Machine& machine, const Incident& incident) {
   if (incident.kind == Incident::Kind::halted) {
-    return instruction(machine, incident.pc) + " stops the CPU, and no interrupt comes to wake it";
+    return explain_instruction(machine, incident.pc) + " stops the CPU, and no interrupt comes to wake it";
   }
   return fmt::format("still running after {} cycles, at {}", with_commas(incident.expected),
-                     instruction(machine, incident.pc));
+                     explain_instruction(machine, incident.pc));
 }
 
 std::string explain_stack(const Machine& machine, const Incident& incident) {
   if (incident.kind == Incident::Kind::wild_return) {
     return fmt::format("{} returns to {}, an address that no call pushed: pushes and pops do not match",
-                       instruction(machine, incident.pc),
+                       explain_instruction(machine, incident.pc),
                        place_name(machine.descriptor().symbols, incident.address));
   }
   const auto excess = static_cast<std::int16_t>(incident.expected - incident.found);
@@ -62,7 +49,7 @@ std::string explain_stack(const Machine& machine, const Incident& incident) {
 
 std::string explain_stray_write(const Machine& machine, const Incident& incident) {
   const bool is_rom = machine.memory().region(incident.address) == Memory::Region::rom;
-  return fmt::format("{} writes ${:02X} to {}, {}", instruction(machine, incident.pc), incident.found,
+  return fmt::format("{} writes ${:02X} to {}, {}", explain_instruction(machine, incident.pc), incident.found,
                      place_name(machine.descriptor().symbols, incident.address),
                      is_rom
                          ? "which is rom; if that is a mapper's register, list it in [memory] ignore_writes"
@@ -73,7 +60,7 @@ std::string explain_uninitialised_read(const Machine& machine, const Incident& i
   return fmt::format(
       "{} reads {}, which nothing loaded or wrote; if start-up code clears it, list it in [memory] "
       "zeroed, or in io if it is hardware",
-      instruction(machine, incident.pc), place_name(machine.descriptor().symbols, incident.address));
+      explain_instruction(machine, incident.pc), place_name(machine.descriptor().symbols, incident.address));
 }
 
 std::string explain_register(const Machine& machine, const Incident& incident) {
@@ -92,6 +79,19 @@ void keep_distinct(std::vector<std::uint16_t>& addresses) {
 }
 
 }  // namespace
+
+std::string explain_instruction(const Machine& machine, std::uint16_t pc) {
+  const Descriptor& descriptor = machine.descriptor();
+  std::vector<std::string> names;
+  if (std::string label = descriptor.symbols.name_of(pc); !label.empty()) names.push_back(std::move(label));
+  if (const auto source = descriptor.symbols.line_at(pc)) {
+    names.push_back(fmt::format("{}:{}", printable(source->file), source->line));
+  }
+  const std::string text = machine.memory().has(pc, Memory::kTrap)
+                               ? "the stub"
+                               : "'" + disassembly(descriptor, code_at(machine.memory(), pc), pc) + "'";
+  return fmt::format("{} at ${:04X}{}", text, pc, names.empty() ? "" : " (" + join(names, ", ") + ")");
+}
 
 std::string explain_incident(const Machine& machine, Property property) {
   if (!machine.board().incidents.broken().has(property)) return "";

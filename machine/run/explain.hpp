@@ -6,6 +6,9 @@
 
 namespace listcheck::detail {
 
+// "'sta next,x' at $0812 (add+12, list.s:40)".
+std::string explain_instruction(const Machine& machine, std::uint16_t pc);
+
 // What went wrong with a property that the machine found broken in its last operation.
 std::string explain_incident(const Machine& machine, Property property);
 

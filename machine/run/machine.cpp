@@ -190,7 +190,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
   for (Probe* probe : probes_) probe->calling(*this, step);
 
-  const Progress progress = execute(kMostCallCycles);
+  const Progress progress = conductor_ == nullptr ? execute(kMostCallCycles) : conductor_->conduct();
   outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);
   if (progress.pc != return_address_ || progress.cycles > kMostCallCycles || progress.halt != Halt::running)
       [[unlikely]] {

@@ -29,6 +29,15 @@ class Probe {
   ~Probe() = default;
 };
 
+// Runs each call in the machine's place, once that has entered it.
+class Conductor {
+ public:
+  virtual Progress conduct() = 0;
+
+ protected:
+  ~Conductor() = default;
+};
+
 class Machine {
  public:
   // `descriptor` must outlive this. `watched` are the addresses whose writes the log reports.
@@ -62,6 +71,9 @@ class Machine {
   const Procedure& last_procedure() const { return *procedure_; }
 
  private:
+  // It sets an operation aside for another.
+  friend class Interrupter;
+
   // An assignment, worked out.
   struct Settled {
     Number value = 0;
@@ -96,6 +108,7 @@ class Machine {
   std::vector<std::uint16_t> watched_;
   std::vector<const Stub*> stubs_;  // by address
   std::vector<Probe*> probes_;
+  Conductor* conductor_ = nullptr;
 
   std::vector<Number> slots_;
   Frame frame_;

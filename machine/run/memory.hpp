@@ -92,6 +92,10 @@ class Memory {
 
   // Makes the present content the baseline, and forgets the log.
   void take_baseline();
+  // The same for one cell, with another memory's content. The log and the journal must be empty.
+  void take_into_baseline(std::uint16_t address, const Memory& source) {
+    cells_[address] = baseline_[address] = (cells_[address] ^ content(address)) | source.content(address);
+  }
   // Back to the baseline, at the cost of what was written. The log keeps what this changes.
   void rewind();
 

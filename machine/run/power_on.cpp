@@ -82,6 +82,8 @@ Outcome Machine::power_on() {
   if (map.c_stack) memory.store_bytes(*map.c_stack_pointer, 2, *map.c_stack);
   if (descriptor_.boot) boot(*descriptor_.boot);
   const Incidents of_boot = board_.incidents;
+  std::uint16_t patched = descriptor_.patch.address;
+  for (const std::uint8_t byte : descriptor_.patch.bytes) memory.store(patched++, byte);
 
   if (const auto pointer = map.c_stack_pointer) {
     const bool boot_placed_it = descriptor_.boot && memory.has(*pointer, Memory::kLogged);
@@ -93,7 +95,7 @@ Outcome Machine::power_on() {
   }
   if (map.writable) guard_unwritable();
 
-  outcome_of_init_ = perform(descriptor_.init, 0);
+  outcome_of_init_ = perform(descriptor_.init, descriptor_.init_noise);
   if (of_boot.broken().has(Property::stray_write)) {
     board_.incidents.note(Property::stray_write, of_boot.of(Property::stray_write));
     outcome_of_init_.broken = board_.incidents.broken() - descriptor_.description.skipped;

@@ -85,6 +85,9 @@ std::string failure_text(const Failure& failure, const Description& subject, con
                                  headline(failure, subject));
   text += evidence_text(failure) + picture_lines(failure, style) + aftermath_text(failure) +
           trace_text(failure, subject) + "\n";
+  if (failure.steps.empty()) {
+    for (const std::string& assumption : subject.assumptions) text += paragraph("assumed: " + assumption);
+  }
   if (const std::string doubt = doubt_about(failure, subject); !doubt.empty()) text += paragraph(doubt);
   if (failure.file.empty()) return text;
   text += indented("File:   " + failure.file, "  ");

@@ -8,4 +8,6 @@ FAULTS = {
     "stack-alloc/native/double-free": ("ownership", 4, "stack-alloc/native"),
     "soa-roots/65c02/spins-when-full": ("termination", 128, "soa-roots/65c02"),
     "free-used/z80/appends-to-empty": ("stray-write", 1, "free-used/z80"),
+    "soa-roots/6502/publishes-first": ("interrupt", 2, "soa-roots/6502/irq-safe"),
+    "stack-alloc/z80/early-ei": ("interrupt", 3, "stack-alloc/z80/irq-safe"),
 }

@@ -13,7 +13,7 @@ class Cases(ProgramTest):
         for table in sorted(shared_folder("LISTCHECK_CASES").glob("*/expected.tsv")):
             with table.open(newline="") as lines:
                 rows = csv.DictReader(lines, delimiter="\t")
-                cls.rows += [(table.parent / row["descriptor"], row) for row in rows if row["search"] == "check"]
+                cls.rows += [(table.parent / row["descriptor"], row) for row in rows]
 
     def with_status(self, status):
         rows = [(descriptor, row) for descriptor, row in self.rows if row["status"] == status]

@@ -1,0 +1,221 @@
+#include "props/interrupt/interrupt_check.hpp"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMostNodesShown = 8;
+constexpr std::size_t kLongestKnownBeginning = 4096;
+
+bool is_same_call(const Call& one, const Call& other, FreeKind free) {
+  const auto parts = [free](const Call& call) {
+    const bool is_supplied = free == FreeKind::caller && allocates(call.action);
+    return std::tuple(call.operation, call.list, call.from, call.noise, call.value, call.key,
+                      takes(call.action, Variable::at) ? call.at : 0,
+                      takes(call.action, Variable::node) || is_supplied ? call.node : 0);
+  };
+  return parts(one) == parts(other);
+}
+
+bool have_same_counts(const Call& one, const Call& other) {
+  return one.live == other.live && one.length == other.length;
+}
+
+}  // namespace
+
+InterruptCheck::InterruptCheck(Interruptible& subject, const Reference& reference)
+    : reference_(reference),
+      stage_(subject.interrupt_stage()),
+      stand_in_(stage_->stand_in()),
+      description_(stand_in_.description()),
+      before_(description_),
+      judge_(stand_in_),
+      chains_(stand_in_, reference, ChainReader::Strangers::followed),
+      handler_calls_(stand_in_, reference.nodes, stage_->runs()) {}
+
+void InterruptCheck::begin_trace(bool is_after_init) { place_ = is_after_init ? 0 : kLongestKnownBeginning; }
+
+void InterruptCheck::before_step() {
+  before_ = reference_.model;
+  stage_->take_state();
+}
+
+std::string InterruptCheck::after_step(const Call& call, Slot answer) {
+  const std::size_t place = place_++;
+  if (place < known_beginning_.size() && is_same_call(known_beginning_[place], call, description_.free))
+    return {};
+  std::string wrong = try_every_point(call, answer);
+  if (place < kLongestKnownBeginning) {
+    known_beginning_.resize(place);
+    if (wrong.empty()) known_beginning_.push_back(call);
+  }
+  return wrong;
+}
+
+std::string InterruptCheck::try_every_point(const Call& call, Slot answer) {
+  judge_.learn(reference_);
+  std::string wrong;
+  const Outcome undisturbed = stage_->survey(call, [&](InterruptPoint point) {
+    if (!stage_->walks() || !wrong.empty()) return;
+    wrong = walk_lists();
+    if (!wrong.empty()) wrong = stage_->describe(point) + " " + wrong;
+  });
+  if (wrong.empty() && stage_->wrongly_ended_masked())
+    wrong = "it returns with interrupts masked, and 'ends_enabled' says that it must not";
+  if (wrong.empty()) wrong = try_pushes(call, undisturbed);
+  if (!wrong.empty() || stage_->runs().empty()) return wrong;
+  for (const HandlerCall& handler : handler_calls_.during(call, answer, before_, reference_.model)) {
+    wrong = try_handler(call, handler);
+    if (!wrong.empty()) break;
+  }
+  return wrong;
+}
+
+std::string InterruptCheck::walk_lists() {
+  const bool is_map = description_.model == ModelKind::map;
+  const bool order_is_free = is_map || description_.skipped.has(Property::order);
+  for (std::uint32_t list = 0; list < description_.lists; ++list) {
+    const Chain& chain = chains_.list(list);
+    const auto is_as_in = [&](const Model& model) {
+      const Sequence& nodes = model.list(list);
+      const auto is_member = [&](Slot slot) {
+        return model.pool().is_live(slot) && model.list_of(slot) == list;
+      };
+      return chain.nodes.size() == nodes.size() &&
+             (order_is_free ? std::all_of(chain.nodes.begin(), chain.nodes.end(), is_member)
+                            : std::equal(nodes.begin(), nodes.end(), chain.nodes.begin()));
+    };
+    if (chain.end == Chain::End::proper && (is_as_in(before_) || is_as_in(reference_.model))) continue;
+
+    const std::string link = reference_.nodes.describe(chain.last_link, reference_.nodes.null(list));
+    const std::string end = chain.end == Chain::End::proper ? ""
+                            : chain.end == Chain::End::overlong
+                                ? fmt::format(", with a size of {}", chain.last_link)
+                            : chain.end == Chain::End::repeat ? ", and then " + link + " again"
+                                                              : ", and then " + link;
+    return fmt::format("walks {} {} and finds {}{}; it is {} before the call and {} after it",
+                       is_map ? "bucket" : "list", list, list_text(chain.nodes), end,
+                       list_text(before_.list(list)), list_text(reference_.model.list(list)));
+  }
+  return {};
+}
+
+std::string InterruptCheck::list_text(std::span<const Slot> nodes) const {
+  std::vector<std::string> labels;
+  for (const Slot slot : nodes.first(std::min(nodes.size(), kMostNodesShown)))
+    labels.push_back(reference_.nodes.label(slot));
+  if (nodes.size() > labels.size())
+    labels.push_back(fmt::format("and {} more", nodes.size() - labels.size()));
+  return "[" + join(labels, " ") + "]";
+}
+
+// Straight after the survey.
+std::string InterruptCheck::try_pushes(const Call& call, const Outcome& undisturbed) {
+  if (stage_->exposed_points().empty()) return {};
+  result_count_ = 0;
+  is_new_result({&call, undisturbed}, nullptr);
+  for (const InterruptPoint point : stage_->exposed_points()) {
+    const Raced raced = stage_->race(call, point, nullptr);
+    const Racer racer{&call, raced.interrupted};
+    std::string wrong = raced.complaint;
+    if (wrong.empty() && is_new_result(racer, nullptr)) wrong = judge_.misfit(before_, {&racer, 1});
+    if (!wrong.empty())
+      return fmt::format("{} pushes the registers over something in use: {}", stage_->describe(point), wrong);
+  }
+  return {};
+}
+
+// Most points end just as one of the two orders really does, and need no model to judge them.
+std::string InterruptCheck::try_handler(const Call& call, const HandlerCall& handler) {
+  if ((stage_->is_told_counts(call.operation) && !have_same_counts(call, handler.delayed)) ||
+      (stage_->is_told_counts(handler.ahead.operation) && !have_same_counts(handler.ahead, handler.behind))) {
+    return {};
+  }
+  result_count_ = 0;
+  const auto call_first = run_in_turn(call, handler.behind);
+  if (!call_first) return {};
+  is_new_result(call_first->front(), &call_first->back());
+  const auto handler_first = run_in_turn(handler.ahead, handler.delayed);
+  if (!handler_first) return {};
+  is_new_result(handler_first->back(), &handler_first->front());
+
+  for (InterruptPoint point = stage_->first_point(); point != kNoPoint; point = stage_->next_point(point)) {
+    const Raced raced = stage_->race(call, point, &handler.ahead);
+    const Racer outer{&call, raced.interrupted, raced.answer_is_lost};
+    const Racer inner{&handler.ahead, raced.handler};
+    std::string wrong = raced.complaint;
+    if (wrong.empty() && is_new_result(outer, &inner)) wrong = misfit(outer, inner);
+    if (wrong.empty()) continue;
+    // A fault that needs no interrupt is left for a trace that shows it under its own name.
+    if (!holds_in_turn(call, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
+    return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead), wrong);
+  }
+  return {};
+}
+
+// Nothing if either call is not admitted, or comes to grief.
+std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Call& first, const Call& second) {
+  stage_->rewind();
+  std::array<Racer, 2> order{{{&first}, {&second}}};
+  for (Racer& racer : order) {
+    if (description_.operations[racer.call->operation].has_requires && !stand_in_.admits(*racer.call))
+      return std::nullopt;
+    racer.outcome = stand_in_.apply(*racer.call);
+    if (!racer.outcome.broken.empty()) return std::nullopt;
+  }
+  return order;
+}
+
+bool InterruptCheck::holds_in_turn(const Call& first, const Call& second) {
+  const auto order = run_in_turn(first, second);
+  return order && judge_.misfit(before_, *order).empty() && judge_.misfit_of_free_nodes().empty();
+}
+
+std::string InterruptCheck::misfit(const Racer& interrupted, const Racer& handler) {
+  const std::string if_second = judge_.misfit(before_, std::array{interrupted, handler});
+  const std::string if_first =
+      if_second.empty() ? "" : judge_.misfit(before_, std::array{handler, interrupted});
+  if (if_first.empty()) return judge_.misfit_of_free_nodes();
+  if (if_first == if_second) return "the outcome fits neither order: " + if_first;
+  return fmt::format(
+      "the outcome fits neither order. With the handler first, {}. With the handler second, {}", if_first,
+      if_second);
+}
+
+bool InterruptCheck::is_new_result(const Racer& interrupted, const Racer* handler) {
+  if (results_.size() == result_count_) results_.emplace_back();
+  const auto last = results_.begin() + static_cast<std::ptrdiff_t>(result_count_);
+  stage_->list_changes(*last);
+  for (const Racer* racer : {&interrupted, handler}) {
+    if (racer == nullptr) continue;
+    last->push_back(static_cast<std::uint32_t>(racer->outcome.result));
+    last->push_back(racer->outcome.failed ? 1 : 0);
+  }
+  const bool is_new = std::find(results_.begin(), last, *last) == last;
+  result_count_ += is_new ? 1 : 0;
+  return is_new;
+}
+
+// "'remove list=0 node=3'", with nodes as their handles.
+std::string InterruptCheck::call_text(const Call& call) const {
+  VariableSet variables = facts(call.action).variables;
+  variables.add_if(allocates(call.action) && description_.free == FreeKind::caller, Variable::node);
+  const std::array<Word, kVariableNames.size()> values{call.list, call.from, call.node,
+                                                       call.at,   call.key,  call.value};
+  std::string text = description_.operations[call.operation].name;
+  for (const Variable variable : variables) {
+    const Word value = values[static_cast<std::size_t>(variable)];
+    const bool is_node = variable == Variable::node || variable == Variable::at;
+    text += fmt::format(
+        " {}={}", kVariableNames[static_cast<std::size_t>(variable)],
+        is_node ? reference_.nodes.label(reference_.nodes.slot_of(value)) : std::to_string(value));
+  }
+  return "'" + text + "'";
+}
+
+}  // namespace listcheck::detail

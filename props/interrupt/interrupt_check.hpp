@@ -1,0 +1,51 @@
+#pragma once
+
+#include "props/capabilities/interruptible.hpp"
+#include "props/interrupt/handler_calls.hpp"
+#include "props/interrupt/order_judge.hpp"
+
+namespace listcheck::detail {
+
+// The property `interrupt`: takes a step that held, and tries it again with an interrupt at each point.
+class InterruptCheck {
+ public:
+  // `reference` is the checker's, and follows the subject.
+  InterruptCheck(Interruptible& subject, const Reference& reference);
+
+  void begin_trace(bool is_after_init);
+  void before_step();
+  // What went wrong, or nothing. `answer` is the node that the call made, named, popped or found.
+  std::string after_step(const Call& call, Slot answer);
+
+ private:
+  // The memory and the answers after a run.
+  using Result = std::vector<std::uint32_t>;
+
+  std::string try_every_point(const Call& call, Slot answer);
+  std::string walk_lists();
+  std::string list_text(std::span<const Slot> nodes) const;
+  std::string try_pushes(const Call& call, const Outcome& undisturbed);
+  std::string try_handler(const Call& call, const HandlerCall& handler);
+  std::optional<std::array<Racer, 2>> run_in_turn(const Call& first, const Call& second);
+  bool holds_in_turn(const Call& first, const Call& second);
+  std::string misfit(const Racer& interrupted, const Racer& handler);
+  // Says whether the stand-in's result is one that it had not shown yet, and remembers it.
+  bool is_new_result(const Racer& interrupted, const Racer* handler);
+  std::string call_text(const Call& call) const;
+
+  const Reference& reference_;
+  std::unique_ptr<InterruptStage> stage_;
+  Subject& stand_in_;
+  const Description& description_;
+  Model before_;
+  OrderJudge judge_;
+  ChainReader chains_;
+  HandlerCalls handler_calls_;
+  // Calls from init on that have held. The shrinker's traces mostly begin alike, and need not be raced again.
+  std::vector<Call> known_beginning_;
+  std::size_t place_ = 0;
+  std::vector<Result> results_;
+  std::size_t result_count_ = 0;  // the rest are kept for their storage
+};
+
+}  // namespace listcheck::detail
