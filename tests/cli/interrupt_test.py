@@ -136,3 +136,19 @@ class Handlers(StackTest):
     def test_a_fault_that_needs_no_interrupt_keeps_its_own_name(self):
         self.stack("6502", "sei; lda #3", "", "cli")
         self.fails("ownership", 3)
+
+
+class Commands(StackTest):
+    def test_every_search_finds_the_race_and_its_trace_replays(self):
+        self.stack("z80", "di", "ei; nop")
+        self.write("long.trace", "a = alloc\nfree node=a\nb = alloc\nrepeat 3 alloc\nfree node=b\n")
+        for command, *rest in (("prove",), ("shrink", "long.trace"), ("fuzz", "--time", "1s", "--jobs", 1)):
+            with self.subTest(command):
+                failure = self.failure(command, self.describe(), *rest)
+                self.assertEqual((failure["properties"], failure["length"]), (["interrupt"], 3))
+                self.assertEqual(self.failure("replay", "a.toml", failure["file"])["message"], failure["message"])
+
+    def test_interrupts_add_no_states_to_a_proof(self):
+        self.stack("6502", "sei", "", "cli")
+        states = self.result("prove", self.describe())["states"]
+        self.assertEqual(self.result("prove", self.describe(interrupt=None))["states"], states)
