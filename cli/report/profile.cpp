@@ -4,9 +4,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "props/capabilities/coverage.hpp"
 #include "search/explain/watch.hpp"
 #include "search/generate/generator.hpp"
 #include "support/clock.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -17,10 +19,31 @@ constexpr std::size_t kMostPoints = 800;
 // More of a sample's occupancy than this, for each node, would be a blur.
 constexpr std::size_t kChartedPerNode = 48;
 
-class Profile {
+// How many of its instructions ran, and those that did not or that branched one way only.
+Json json_of(const SurveyedRoutine& routine) {
+  Json gaps = Json::array();
+  std::size_t ran = 0;
+  for (const SurveyedInstruction& instruction : routine.instructions) {
+    const Footprints::Marks marks = instruction.marks;
+    ran += marks.ran ? 1 : 0;
+    if (marks.ran && (!instruction.is_branch || (marks.jumped && marks.fell_through))) continue;
+    gaps.push_back({{"address", instruction.address},
+                    {"label", printable(instruction.label)},
+                    {"text", printable(instruction.text)},
+                    {"lack", !marks.ran     ? "never ran"
+                             : marks.jumped ? "always jumped"
+                                            : "never jumped"}});
+  }
+  return {
+      {"name", printable(routine.name)}, {"ran", ran}, {"size", routine.instructions.size()}, {"gaps", gaps}};
+}
+
+class Profile final : private CodeWatcher {
  public:
   explicit Profile(Runner& runner)
-      : runner_(runner), cycles_(runner.checker().subject().description().operations.size()) {}
+      : runner_(runner), cycles_(runner.checker().subject().description().operations.size()) {
+    if (coverage_ != nullptr) coverage_->watch(*this, *footprints_);
+  }
 
   bool start() {
     ++traces_;
@@ -46,13 +69,23 @@ class Profile {
           std::minmax_element(live_.data() + at, live_.data() + std::min(at + stretch, charted));
       points.push_back({*range.first, *range.second});
     }
-    return Json{{"operations", live_.size()}, {"traces", traces_},   {"holds", holds_},
-                {"charted", charted},         {"occupancy", points}, {"cycles", cycles_}}
+    Json routines = Json::array();
+    if (coverage_ != nullptr) {
+      for (const SurveyedRoutine& routine : coverage_->survey(*footprints_))
+        routines.push_back(json_of(routine));
+    }
+    return Json{{"routines", routines}, {"operations", live_.size()}, {"traces", traces_}, {"holds", holds_},
+                {"charted", charted},   {"occupancy", points},        {"cycles", cycles_}}
         .dump();
   }
 
  private:
+  void branched(std::uint32_t, std::uint32_t) override {}
+  void compared(std::uint32_t, std::uint64_t, std::uint64_t) override {}
+
   Runner& runner_;
+  Coverage* coverage_ = dynamic_cast<Coverage*>(&runner_.checker().subject());
+  std::unique_ptr<Footprints> footprints_ = std::make_unique<Footprints>();
   std::vector<std::uint32_t> live_;
   std::vector<std::map<std::uint32_t, std::uint32_t>> cycles_;  // by operation: how many calls took so many
   std::size_t traces_ = 0;

@@ -1,5 +1,5 @@
-// Occupancy and cycles for the charts of a passing page. A search keeps neither, so that they cost it
-// nothing.
+// Occupancy, cycles and coverage for the charts of a passing page. They are gathered afterwards, so that they
+// cost a search nothing.
 #pragma once
 
 #include "cli/report/entry.hpp"

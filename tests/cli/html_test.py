@@ -95,6 +95,15 @@ class Page(ReportTest):
         self.assertEqual(histograms, ["push_front", "remove"])
         self.assertIn("sample taken after the run", asides)
 
+    def test_a_pass_names_the_instructions_that_never_ran(self):
+        script = """return [texts("h3").find((title) => title.startsWith("coverage")), texts(".gaps")[0]]"""
+        arguments = ("replay", "soa-roots/6502", self.write("one.trace", "push_front\n"))
+        title, gaps = self.ask(script, *arguments, status=0, program=LISTCHECK)
+        ran, size = map(int, re.findall(r"\d+", title))
+        self.assertEqual(gaps.count("never ran"), size - ran)
+        self.assertRegex(gaps, r"never ran +\$\w+ obj_remove: ")
+        self.assertNotRegex(gaps, r"never ran +\$\w+ obj_(add|init): ")
+
     def test_every_step_of_every_kind_of_failure_can_be_drawn(self):
         subjects = ["soa-roots/native/trusts-type", "free-used/native/stale-tail", "stack-alloc/native/double-free",
                     "stack-alloc/native/zero-when-empty", "soa-roots/65c02/spins-when-full"]

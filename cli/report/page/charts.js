@@ -102,6 +102,20 @@ function cyclesCard({ cycles }, operations) {
   );
 }
 
+function coverageCard({ routines }) {
+  const [ran, size] = ["ran", "size"].map((key) => total(routines.map((routine) => routine[key])));
+  const gaps = routines.flatMap((routine) => routine.gaps);
+  const gapLine = (gap) => `${gap.lack.padEnd(15)}${instructionWords(gap)}\n`;
+  return (
+    routines.length > 0 &&
+    card(
+      ["coverage", html("span", {}, `${commas(ran)} of ${counted(size, "instruction")} ran`)],
+      bars(routines.map((each) => [each.name, each.ran, each.size, `${each.ran} of ${each.size}`])),
+      gaps.length > 0 && html("pre", { class: "gaps" }, gaps.map(gapLine)),
+    )
+  );
+}
+
 function propertiesCard({ checked, unchecked, assumptions }) {
   const tags = (names, kind) => names.map((name) => html("span", { class: `tag ${kind}` }, name));
   return card(
@@ -131,6 +145,7 @@ function chartsOf(subject) {
     profile.occupancy?.length > 0 && [
       occupancyCard(profile, subject.capacity),
       cyclesCard(profile, subject.operations),
+      coverageCard(profile),
     ],
   ];
 }
