@@ -1,6 +1,7 @@
 import json
+import shutil
 
-from harness import ProgramTest
+from harness import ROOT, ProgramTest
 
 
 class Mutate(ProgramTest):
@@ -8,6 +9,7 @@ class Mutate(ProgramTest):
         subjects = json.loads(self.run_program("list", "--json").stdout)["subjects"]
         names = [each["name"] for each in subjects if not each["faulty"] and "/native" not in each["name"]]
         self.assertTrue(names)
+        shutil.copytree(ROOT / "corpus", self.folder / "corpus")
         for name in names:
             with self.subTest(name):
                 result = self.result("mutate", name, "--seed", 1)
