@@ -16,7 +16,8 @@ class Ending(FuzzTest):
     def test_a_signal_ends_it_with_its_report(self):
         for number, subject, status in [(signal.SIGINT, "hash/6502", 3), (signal.SIGTERM, FAULTY, 1)]:
             campaign = self.start("fuzz", subject, "--time", "1h", "--json")
-            self.wait_until(lambda: self.traces(f"corpus/{subject}") and (status == 3 or any("-" in path.name for path in self.traces())))
+            awaited = "*.trace" if status == 3 else "ownership-*.trace"
+            self.wait_until(lambda: any((self.folder / "corpus" / subject).glob(awaited)))
             os.killpg(campaign.pid, number)
             (result,) = json.loads(campaign.communicate()[0])["results"]
             self.assertEqual((campaign.returncode, session_of(campaign.pid)), (status, []))

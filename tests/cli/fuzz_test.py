@@ -34,7 +34,8 @@ class Finding(FuzzTest):
         self.assertEqual(faults_of(result), {("value", "push_back"): 2})
 
     def test_two_shallow_faults_do_not_hide_a_deep_third(self):
-        for program, subject, first in [(PILES, "three-faults", "crash"), (None, self.pile_6502("LOCKED", "MORE"), "stray-write")]:
+        subjects = [(PILES, "three-faults", "crash"), (None, self.pile_6502("LOCKED", "MORE"), "stray-write")]
+        for program, subject, first in subjects:
             with self.subTest(subject):
                 arguments = ("fuzz", subject, "--hang-time", "0.2s", *REPEATABLY)
                 result = self.result(*arguments, "--cases", 60_000, program=program, status=1)

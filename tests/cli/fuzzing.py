@@ -63,7 +63,8 @@ class FuzzTest(ProgramTest):
     def pile_6502(self, *defines):
         name = "-".join(["pile", *defines]).lower()
         self.tool("ca65", "-g", *(f"-D{define}" for define in defines), "-o", "pile.o", SOURCES / "pile_6502.s")
-        self.tool("ld65", "-t", "none", "-S", "0x8000", "-D__STACKSTART__=0xF000", "--dbgfile", f"{name}.dbg", "-o", f"{name}.bin", "pile.o")
+        self.tool("ld65", "-t", "none", "-S", "0x8000", "-D__STACKSTART__=0xF000",
+                  "--dbgfile", f"{name}.dbg", "-o", f"{name}.bin", "pile.o")
         self.write(f"{name}.toml", DESCRIPTOR.format(cpu="6502", name=name, symbols=f"{name}.dbg", register="a"))
         return f"{name}.toml"
 

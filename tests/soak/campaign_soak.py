@@ -37,7 +37,8 @@ class Campaign(FuzzTest):
         quarter = len(samples) // 4
         memory = [max(size for size, _ in samples[part * quarter : (part + 1) * quarter]) for part in range(4)]
         traces = [samples[(part + 1) * quarter - 1][1] for part in range(4)]
-        print(f"\n{len(results)} subjects, {sum(result['ops'] for result in results):,} operations in {time.monotonic() - started:.0f} s")
+        operations = sum(result["ops"] for result in results)
+        print(f"\n{len(results)} subjects, {operations:,} operations in {time.monotonic() - started:.0f} s")
         print("by quarter: the largest process", [round(size) for size in memory], "MiB; the corpus", traces, "traces")
         gaps = [
             (result["subject"], gap["label"], gap["text"], gap["never"])

@@ -15,7 +15,8 @@ class Comparisons(FuzzTest):
         """Until the shrunk trace is saved. None if it never is."""
         corpus = f"corpus-{subject}-{seed}"
         started = time.monotonic()
-        campaign = self.start("fuzz", subject, "--time", SECONDS, "--jobs", 2, "--seed", seed, "--corpus", corpus, program=program)
+        flags = ("--time", SECONDS, "--jobs", 2, "--seed", seed, "--corpus", corpus)
+        campaign = self.start("fuzz", subject, *flags, program=program)
         while campaign.poll() is None:
             if found := list((self.folder / corpus).rglob("value-*.trace")):
                 seconds = time.monotonic() - started
