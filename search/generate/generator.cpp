@@ -10,6 +10,7 @@ constexpr std::uint32_t kNever = 0xFFFFFFFF;
 constexpr std::uint32_t kMarathonSteps = 150'000;
 // Up to here, refilling after a clear costs little.
 constexpr std::uint32_t kSmallPool = 32;
+constexpr std::uint32_t kNodesPerLongCase = 192;
 // A creeping case spends about this long at each height of its pile, of which there are at most so many.
 constexpr std::uint32_t kStepsPerLevel = 20;
 constexpr std::uint32_t kMostLevels = 2048;
@@ -36,8 +37,14 @@ Generator::Generator(const Checker& checker)
       arguments_(checker, random_),
       weights_(description_.operations.size()) {}
 
-std::uint32_t Generator::begin(const Plan& plan) {
-  random_ = Random(plan.seed);
+std::uint32_t Generator::begin(const Plan& drawn) {
+  random_ = Random(drawn.seed);
+  Plan plan = drawn;
+  // The larger the pool, the longer its other cases, and the more brief ones it takes to have their share.
+  if (!plan.is_opening && !random_.one_in(1 + description_.capacity / kNodesPerLongCase)) {
+    plan.length = Plan::Length::brief;
+    plan.course = Plan::Course::wanders;
+  }
   is_grand_tour_ = plan.is_grand_tour;
   is_brief_ = plan.length == Plan::Length::brief;
   course_ = plan.course;
@@ -48,11 +55,12 @@ std::uint32_t Generator::begin(const Plan& plan) {
   const std::uint32_t capacity = description_.capacity;
   const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
   const bool creeps = course_ == Plan::Course::creeps;
-  const std::uint32_t sweeps = is_grand_tour_           ? 1
-                               : creeps                 ? 0
-                               : capacity <= kSmallPool ? random_.below(8)
-                               : random_.one_in(3)      ? 1
-                                                        : 0;
+  const bool has_few_nodes = capacity <= kSmallPool || is_brief_ || course_ == Plan::Course::circles;
+  const std::uint32_t sweeps = is_grand_tour_      ? 1
+                               : creeps            ? 0
+                               : has_few_nodes     ? random_.below(8)
+                               : random_.one_in(3) ? 1
+                                                   : 0;
   const std::uint32_t others = is_grand_tour_ ? 16 : 4U << random_.below(4);
   fill_table(tables_[kRising], {32, detour, 0, detour}, true);
   fill_table(tables_[kMixed], {24, 24, sweeps, others}, true);

@@ -52,9 +52,10 @@ rc::Gen<Plan> plans() {
 Plan draw_plan(std::uint64_t seed, std::uint64_t case_index) {
   static const rc::Gen<Plan> generator = plans();
   Plan plan = generator(rc::Random(rc::Random::Key{seed, case_index, 0, 0}), rc::kNominalSize).value();
+  plan.is_opening = case_index <= 2;
   if (case_index == 1) plan.course = Plan::Course::creeps;
   if (case_index == 2) plan.course = Plan::Course::circles;
-  return case_index == 0 ? Plan{.seed = plan.seed, .is_grand_tour = true} : plan;
+  return case_index == 0 ? Plan{.seed = plan.seed, .is_grand_tour = true, .is_opening = true} : plan;
 }
 
 }  // namespace listcheck::detail

@@ -28,6 +28,7 @@ struct Plan {
   Course course = Course::wanders;
   // Every operation, and in turn: near empty, filling, at the brim, draining, refilling.
   bool is_grand_tour = false;
+  bool is_opening = false;  // one of a search's first three, which are never cut short
 };
 
 // The plan of a search's nth case. The first is the grand tour, the second creeps and the third circles.
