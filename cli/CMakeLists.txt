@@ -1,12 +1,14 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-listcheck_room(cli LINK listcheck_fuzz listcheck_machine EXCEPT "main.cpp$")
+listcheck_room(cli LINK listcheck_fuzz listcheck_machine EXCEPT "main.cpp$" COLD .)
 target_link_libraries(listcheck_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS LISTCHECK_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(report/film.cpp report/html.cpp report/profile.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(NOT LISTCHECK_SANITIZE)
+  set_source_files_properties(command_line.cpp report/film.cpp report/html.cpp report/profile.cpp
+    PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 
 # The HTML report's own files, the scripts in the order in which they run.
 set(page_files dom.js film.js layout.js draw.js stage.js player.js details.js charts.js main.js)

@@ -53,6 +53,7 @@ fun:*N9listcheck6detail7Adapted*observe*
 fun:*N9listcheck6detail7Adapted*matches*
 fun:*N9listcheck6detail7Adapted*4readE*
 fun:*9listcheck6detail13AdapterReader*
+fun:*9listcheck6detail8NodeCopy*
 fun:*N9listcheck6detail7Adapted*renew_handles*
 ]])
   set(options -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,indirect-calls

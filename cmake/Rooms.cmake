@@ -28,9 +28,10 @@ function(listcheck_own_code target)
   endif()
 endfunction()
 
-# listcheck_room(NAME [LINK libraries...] [EXCEPT regex]): listcheck_NAME, from every .cpp below this folder.
+# listcheck_room(NAME [LINK libraries...] [EXCEPT regex] [COLD regex]): listcheck_NAME, from every .cpp below this
+# folder. COLD files run once for a command, so the sanitized build saves the time of optimising them.
 function(listcheck_room name)
-  cmake_parse_arguments(PARSE_ARGV 1 room "" "EXCEPT" "LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "EXCEPT;COLD" "LINK")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   if(room_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${room_EXCEPT}")
@@ -40,4 +41,8 @@ function(listcheck_room name)
   target_compile_options(listcheck_${name} PRIVATE -fno-semantic-interposition)
   target_link_libraries(listcheck_${name} PUBLIC ${room_LINK})
   listcheck_own_code(listcheck_${name})
+  if(room_COLD AND LISTCHECK_SANITIZE)
+    list(FILTER sources INCLUDE REGEX "${room_COLD}")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  endif()
 endfunction()

@@ -122,6 +122,7 @@ TEST(Driver, ReachesTheBrokenStateOfEachWorkedCase) {
     SCOPED_TRACE(file);
     Descriptor descriptor = read_descriptor(fs::path(file).replace_extension(".toml"), read_bytes);
     const bool needs_interrupt = std::exchange(descriptor.interrupt, {}).has_value();
+    descriptor.description.watched = descriptor.description.watched - PropertySet{Property::interrupt};
     const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
     EXPECT_EQ(expect_same_state(*subject, read_trace(file, subject->description())).empty(), needs_interrupt);
   }
