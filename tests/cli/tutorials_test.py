@@ -57,6 +57,14 @@ class Tutorial(ProgramTest):
                     if kind != "c":
                         getattr(self, f"follow_{kind}")(block)
 
+    def test_the_readme_shows_a_failure_as_it_is_printed(self):
+        self.follow_console(dict(blocks_of("../README"))["console"].replace("./dev run", "listcheck"))
+
+    def test_every_link_in_the_docs_leads_to_a_file(self):
+        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+            for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page}: {target}")
+
     def test_sdcc_code_fails_with_the_fault_and_passes_without_on_each_cpu_and_convention(self):
         for cpu, convention in [("z80", 1), ("z80", 0), ("sm83", 1), ("sm83", 0)]:
             with self.subTest(cpu=cpu, convention=convention):
