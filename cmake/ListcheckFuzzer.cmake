@@ -45,8 +45,7 @@ endfunction()
 
 # The target's code reports its edges and comparisons. The adapter's read loops, which are ours, do not.
 function(listcheck_detail_instrument target)
-  set(harness ${CMAKE_BINARY_DIR}/CMakeFiles/listcheck-harness.txt)
-  file(CONFIGURE OUTPUT ${harness} CONTENT [[
+  set(functions [[
 fun:_ZN9listcheck6detail4View*
 fun:_ZNK9listcheck6detail4View*
 fun:*N9listcheck6detail7Adapted*observe*
@@ -56,6 +55,10 @@ fun:*9listcheck6detail13AdapterReader*
 fun:*9listcheck6detail8NodeCopy*
 fun:*N9listcheck6detail7Adapted*renew_handles*
 ]])
+  # Neither the build tool nor ccache looks inside the list, so its name says what it holds.
+  string(SHA1 digest "${functions}")
+  set(harness ${CMAKE_BINARY_DIR}/CMakeFiles/listcheck-harness-${digest}.txt)
+  file(CONFIGURE OUTPUT ${harness} CONTENT "${functions}")
   set(options -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,indirect-calls
     -fsanitize-coverage-ignorelist=${harness})
   target_compile_options(${target} PRIVATE
