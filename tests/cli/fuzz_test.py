@@ -1,3 +1,4 @@
+# Not under sanitizers: it takes minutes there, and campaign_test runs the same code.
 """What a campaign finds, and what it says."""
 
 import json
