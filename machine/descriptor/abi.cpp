@@ -46,9 +46,9 @@ std::optional<CType> find_c_type(std::string_view name) {
   if (word == "void") return CType{};
   if (word == "ptr") return CType{2};
   if (word == "bool") return CType{1};
-  const auto bits = word.size() > 1 ? parse_number(word.substr(1)) : std::nullopt;
+  const std::uint64_t bits = word.size() > 1 ? parse_number(word.substr(1)).value_or(0) : 0;
   if ((bits != 8U && bits != 16U && bits != 32U) || word.find_first_of("uis") != 0) return std::nullopt;
-  return CType{static_cast<std::uint8_t>(*bits / 8), word[0] != 'u'};
+  return CType{static_cast<std::uint8_t>(bits / 8), word[0] != 'u'};
 }
 
 Stacked Convention::pass(std::span<const Argument> arguments, CType result,

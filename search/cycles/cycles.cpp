@@ -1,5 +1,7 @@
 #include "search/cycles/cycles.hpp"
 
+#include <utility>
+
 #include "props/capabilities/cycle_limits.hpp"
 #include "search/minimise.hpp"
 #include "search/prove/prove.hpp"
@@ -32,7 +34,7 @@ class Stopwatch {
     Result& result = timing_.result;
     if (!result.failures.empty() && result.failures.front().signature() == Property::cycles) {
       // By how much a limit is broken is just what one then wants to know.
-      const Result limited = std::move(result);
+      const Result limited = std::exchange(result, {});
       counter_.impose_limits(no_limits_);
       search(exploring, climbing);
       result.keep(limited.failures.front(), nullptr);
