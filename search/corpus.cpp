@@ -25,7 +25,7 @@ std::string folder_name(std::string_view part) {
         std::string_view("-_.+").find(letter) == std::string_view::npos)
       letter = '_';
   }
-  if (name.empty() || name[0] == '.' || name[0] == '-') name.insert(0, "_");
+  if (name.empty() || name[0] == '.' || name[0] == '-') name.insert(name.begin(), '_');
   return name;
 }
 

@@ -21,9 +21,18 @@ namespace {
   throw SystemError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
 }
 
-// The file has no name until it is whole, so a kill leaves nothing behind. Not every file system can.
-bool write_then_name(const std::string& folder, const std::string& path, std::string_view content) {
-  const FileDescriptor file(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+std::filesystem::path made_folder_of(const std::string& path) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) fail_to_save(path, error.value());
+  return folder.empty() ? "." : folder;
+}
+
+// The file has no name until it is whole, so a kill leaves nothing behind. Not every file system can, and the
+// name must be new.
+bool write_then_name(const std::string& path, std::string_view content) {
+  const FileDescriptor file(::open(made_folder_of(path).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
   return file && file.write_all(content) && ::fsync(file.get()) == 0 &&
          ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.get()).c_str(), AT_FDCWD, path.c_str(),
                   AT_SYMLINK_FOLLOW) == 0;
@@ -31,14 +40,9 @@ bool write_then_name(const std::string& folder, const std::string& path, std::st
 
 // The name is random because several machines may share the folder.
 std::string write_beside(const std::string& path, std::string_view content) {
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  std::error_code error;
-  if (!folder.empty()) std::filesystem::create_directories(folder, error);
-  if (error) fail_to_save(path, error.value());
-
   std::random_device random;
-  std::string temporary = folder / fmt::format(".{:08x}{:08x}.tmp", random(), random());
-  if (write_then_name(folder.empty() ? "." : folder, temporary, content)) return temporary;
+  std::string temporary = made_folder_of(path) / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+  if (write_then_name(temporary, content)) return temporary;
   const FileDescriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) fail_to_save(path, errno);
   if (!file.write_all(content) || ::fsync(file.get()) != 0) {
@@ -88,6 +92,7 @@ void save_atomically(const std::string& path, std::string_view content) {
     if (!file || !file.write_all(content)) fail_to_save(path, errno);
     return;
   }
+  if (::lstat(path.c_str(), &status) != 0 && write_then_name(path, content)) return;
   std::error_code absent;
   const std::filesystem::path linked = std::filesystem::canonical(path, absent);
   const std::string target = !absent && std::filesystem::is_symlink(path, absent) ? linked.string() : path;
@@ -101,6 +106,7 @@ void save_atomically(const std::string& path, std::string_view content) {
 bool save_new(const std::string& path, std::string_view content) {
   struct stat status {};
   if (::lstat(path.c_str(), &status) == 0) return false;
+  if (write_then_name(path, content)) return true;
   const std::string temporary = write_beside(path, content);
   int cause = ::link(temporary.c_str(), path.c_str()) == 0 ? 0 : errno;
   // FAT and some network file systems have no hard links.
