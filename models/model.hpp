@@ -29,16 +29,16 @@ struct Answer {
 // Told of each edit after it is made, so that what is derived from the model can follow it.
 template <class W>
 concept Watcher = requires(W watcher, Slot slot, std::uint32_t list, std::uint32_t place) {
-  watcher.taken(slot);
+  watcher.taken(slot, Pool::Contents{});
   watcher.released(slot);
-  watcher.entered(list, place);
+  watcher.entered(list, place, slot);
   watcher.left(list, place);
 };
 
 struct NoWatcher {
-  void taken(Slot) {}
+  void taken(Slot, Pool::Contents) {}
   void released(Slot) {}
-  void entered(std::uint32_t, std::uint32_t) {}
+  void entered(std::uint32_t, std::uint32_t, Slot) {}
   void left(std::uint32_t, std::uint32_t) {}
 };
 
@@ -89,7 +89,7 @@ class Model {
   [[gnu::always_inline]] void allocate(const Request& request, Slot slot, std::uint32_t place,
                                        Watcher auto& watcher) {
     pool_.take(slot, {request.value, request.key});
-    watcher.taken(slot);
+    watcher.taken(slot, {request.value, request.key});
     if (request.action != Action::alloc) link(request.list, place, slot, watcher);
   }
 
@@ -146,7 +146,7 @@ class Model {
                                    Watcher auto& watcher) {
     lists_[list].insert(place, slot);
     list_of_[slot] = static_cast<std::uint16_t>(list);
-    watcher.entered(list, place);
+    watcher.entered(list, place, slot);
   }
 
   [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {

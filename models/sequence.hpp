@@ -55,6 +55,7 @@ class Sequence {
     }
   }
 
+  void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
   void assign(std::span<const Slot> slots) {

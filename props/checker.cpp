@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "props/answer.hpp"
+#include "props/deriver.hpp"
 #include "props/interrupt/interrupt_check.hpp"
 #include "props/recognise.hpp"
 
@@ -13,7 +14,12 @@ namespace listcheck::detail {
 Checker::Checker(Subject& subject, Reading reading)
     : subject_(subject),
       description_(subject.description()),
+      operations_(description_.operations.data()),
       reading_(reading),
+      is_allocation_unusual_(description_.free >= FreeKind::caller),
+      checks_reuse_(description_.reuse != Reuse::any && keeps_free_order(description_)),
+      adopts_values_(description_.value_from_subject && description_.has(Field::value)),
+      has_assertions_(description_.watched.has(Property::assertion)),
       reference_(subject),
       findings_(description_.skipped),
       expectation_(subject, reference_, reading != Reading::bulk),
@@ -55,7 +61,7 @@ PropertySet Checker::start() {
 
   if (knows_start_) expectation_.restore_start();
   if (!knows_start_ || !is_met()) learn_start();
-  if (description_.watched.has(Property::assertion)) check_assertions(nullptr, false);
+  if (has_assertions_) check_assertions(nullptr, false);
   return findings_.broken();
 }
 
@@ -96,7 +102,7 @@ void Checker::adopt(const Standing& standing) {
   is_lost_ = false;
   reference_.model = standing.model;
   makers_ = standing.makers;
-  if (names_.size() < makers_.size()) names_.resize(makers_.size());
+  if (name_count_ < description_.capacity) make_room_for_names(description_.capacity);
   for (std::uint32_t slot = 0; slot < makers_.size(); ++slot) names_[slot] = {slot, static_cast<Slot>(slot)};
 }
 
@@ -113,13 +119,15 @@ void Checker::return_to(const Standing& standing) {
   expectation_.restore_start();
 }
 
-Skip Checker::prepare_allocation(const Step& step) {
+void Checker::make_room_for_names(std::uint32_t count) { names_.resize(name_count_ = count); }
+
+Skip Checker::prepare_allocation(Slot supplied) {
   const Pool& pool = model().pool();
-  present_ = request_.action == Action::map_insert ? model().find_key(request_.list, step.key) : kNoSlot;
-  if (present_ != kNoSlot && description_.duplicates == Duplicates::never_tried) return Skip::key_present;
-  if (description_.free == FreeKind::heap && present_ == kNoSlot && pool.full()) return Skip::at_capacity;
+  const bool is_present = present_ != kNoSlot;
+  if (is_present && description_.duplicates == Duplicates::never_tried) return Skip::key_present;
+  if (description_.free == FreeKind::heap && !is_present && pool.full()) return Skip::at_capacity;
   if (description_.free == FreeKind::caller) {
-    const Slot slot = step.slot == kNoSlot ? pool.lowest_free() : step.slot;
+    const Slot slot = supplied == kNoSlot ? pool.lowest_free() : supplied;
     if (slot == kNoSlot || pool.is_live(slot)) return Skip::nothing_to_supply;
     call_.node = reference_.nodes.handle(slot);
   }
@@ -145,9 +153,8 @@ Answer Checker::follow_duplicate(const Operation& operation) {
   const Slot slot = present_;
   Answer answer{.refused = true};
   if (description_.duplicates == Duplicates::replace) {
-    const bool adopts = description_.value_from_subject && description_.has(Field::value);
-    reference_.model.replace_value(slot, adopts ? subject_.read(Field::value, slot) : request_.value);
-    expectation_.value_changed(slot);
+    reference_.model.replace_value(slot, adopts_values_ ? subject_.read(Field::value, slot) : call_.value);
+    Deriver<false>(expectation_, reference_).value_changed(slot);
     answer = {slot};
   }
   check_answer(operation, answer);
@@ -174,7 +181,8 @@ Answer Checker::follow_refusal(const Operation& operation) {
   return {.refused = true};
 }
 
-Slot Checker::doubtful_new_node(const Operation& operation) {
+// The node that a successful allocation took, or kNoSlot when the model can take none.
+Slot Checker::doubtful_new_node(const Operation& operation, Slot at) {
   NodeIndex& nodes = reference_.nodes;
   const Pool& pool = model().pool();
   const auto report = [&](Property property, const char* why) {
@@ -204,7 +212,8 @@ Slot Checker::doubtful_new_node(const Operation& operation) {
     }
   }
 
-  const Slot slot = recognise_new_node(subject_, reference_, request_.list, model().place_for(request_));
+  const Request request{.action = call_.action, .node = at, .list = call_.list, .value = call_.value};
+  const Slot slot = recognise_new_node(subject_, reference_, request.list, model().place_for(request));
   if (slot != kNoSlot) return slot;
   // No node shows. Unless it says that it succeeded, a routine that changed nothing has refused.
   if (operation.has_failed || !expectation_.is_met()) return pool.lowest_free();

@@ -19,6 +19,12 @@ struct StepVerdict {
   Slot node = kNoSlot;   // the one that the step made, named, popped or found
 };
 
+// A node, and the list that it is in.
+struct Member {
+  Slot slot = kNoSlot;
+  std::uint32_t list = 0;
+};
+
 enum class Reading : std::uint8_t {
   bulk,     // everything, free nodes included
   careful,  // only the cells that are compared
@@ -48,6 +54,12 @@ class Checker final : private Census {
   StepVerdict run(const Step& step, std::uint32_t index) {
     return steppers_[step.operation](*this, step, index);
   }
+  // The same, for a caller that knows the action and includes checker_step.hpp. The step's node, if it names
+  // one, is `member`, which is live, and its list is kOwnList. Not for a subject with interrupts.
+  template <Action A, bool kBytewise>
+  StepVerdict run_on(Member member, const Step& step, std::uint32_t index);
+  bool is_bytewise() const { return expectation_.is_bytewise(); }
+
   // After start, goes on from another state, which the subject must be put in. Steps then count from the
   // capacity. return_to is quicker, for the same standing as the last move_to.
   void move_to(const Standing& standing);
@@ -57,6 +69,7 @@ class Checker final : private Census {
   Reading read_by(Reading reading) { return std::exchange(reading_, reading); }
 
   Subject& subject() const { return subject_; }
+  const Operation& operation(std::uint32_t index) const { return operations_[index]; }
   const Reference& reference() const { return reference_; }
   const Model& model() const { return reference_.model; }
   // The step that last allocated a slot, or kNullNode.
@@ -88,35 +101,31 @@ class Checker final : private Census {
   static Stepper stepper_for(Action action, bool is_bytewise);
   static StepVerdict step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index);
   template <Action A, bool kBytewise>
-  static StepVerdict step_as(Checker& checker, const Step& step, std::uint32_t index) {
-    return checker.run_as<A, kBytewise>(step, index);
-  }
-  template <Action A, bool kBytewise>
   StepVerdict run_as(const Step& step, std::uint32_t index);
+  void begin_step(std::uint32_t index);
+  void make_room_for_names(std::uint32_t count);
   template <Action A>
-  Request request_as() const;
+  Request request_for(const Step& step, Member member);
+  template <Action A, bool kBytewise>
+  StepVerdict carry_out(const Step& step, std::uint32_t index, Request request, Word handle, bool is_misuse);
 
-  template <Action A>
-  Skip prepare(const Step& step, std::uint32_t index, const Operation& operation);
-  template <Action A>
-  Skip prepare_node(const Step& step, std::uint32_t index, const Operation& operation);
-  Skip prepare_allocation(const Step& step);
+  Skip prepare_allocation(Slot supplied);
   bool take_outcome();
 
-  template <Action A, bool kBytewise>
-  Answer follow_allocation(const Operation& operation, std::uint32_t index);
+  template <Action A>
+  Answer follow_allocation(const Operation& operation, Request request, std::uint32_t index, auto& deriver);
   void report_reuse(Slot taken, Slot due);
   Answer follow_duplicate(const Operation& operation);
   Answer follow_refusal(const Operation& operation);
-  Slot new_node(const Operation& operation);
-  Slot doubtful_new_node(const Operation& operation);
+  Slot doubtful_new_node(const Operation& operation, Slot at);
   void check_answer(const Operation& operation, Answer answer);
   void check_map_extras(Answer answer);
+  template <bool kBytewise = false>
   [[gnu::always_inline]] bool is_met() {
     if (reading_ >= Reading::walk) [[unlikely]]
       return reading_ == Reading::none;
     *is_reading_ = true;
-    const bool met = expectation_.is_met();
+    const bool met = expectation_.is_met<kBytewise>();
     *is_reading_ = false;
     return met;
   }
@@ -125,7 +134,14 @@ class Checker final : private Census {
 
   Subject& subject_;
   const Description& description_;
+  const Operation* operations_;
   Reading reading_;
+  // What each step asks of the description.
+  bool is_allocation_unusual_;  // the caller supplies nodes, or the subject makes them
+  bool checks_reuse_;
+  bool adopts_values_;
+  bool has_assertions_;
+
   Reference reference_;
   Findings findings_;
   Expectation expectation_;
@@ -133,16 +149,16 @@ class Checker final : private Census {
 
   std::vector<Stepper> steppers_;  // by operation
   std::vector<Name> names_;
+  std::uint32_t name_count_ = 0;
   std::vector<std::uint32_t> makers_;
   std::optional<std::uint32_t> handles_version_;
   bool knows_start_ = false;
   bool unwatched_ = false;
   volatile bool* is_reading_ = &unwatched_;
 
-  Request request_;
   Call call_;
   Outcome outcome_;
-  Slot present_ = kNoSlot;  // the node that already has the key being inserted
+  Slot present_ = kNoSlot;  // the node that already had the key of the last insert
   bool is_lost_ = false;    // the model cannot follow what the subject did
 
   // Only for a subject that watches `interrupt`.

@@ -1,19 +1,60 @@
 #include "search/random_case.hpp"
 
+#include "props/checker_step.hpp"
+
 namespace listcheck::detail {
 namespace {
 
 constexpr std::uint32_t kStepsBetweenLooks = 256;
+
+// Fills in a step's variables and runs it. Says whether everything held.
+using Taker = bool (*)(Runner&, Generator&, Generator::Choice);
+
+[[gnu::noinline]] bool take_any(Runner& runner, Generator& generator, Generator::Choice choice) {
+  Step step;
+  generator.fill(step, choice);
+  return runner.run_by(step, [&](Checker& checker, std::uint32_t index) { return checker.run(step, index); });
+}
+
+// The same in one piece, so that the variables stay in registers and a node's name need not be looked up.
+template <Action A, bool kBytewise>
+bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
+  ArgumentPicker& arguments = generator.arguments();
+  if constexpr (names_node(A)) {
+    const Checker& checker = runner.checker();
+    if (checker.model().pool().live() == 0 || arguments.tries_misuse(checker.operation(choice.operation), choice.bits))
+        [[unlikely]]
+      return take_any(runner, generator, choice);
+  }
+  Step step{.operation = choice.operation};
+  const Member member = arguments.fill_rightly(step, A, choice.bits);
+  return runner.run_by(step, [&](Checker& checker, std::uint32_t index) __attribute__((always_inline)) {
+    return checker.run_on<A, kBytewise>(member, step, index);
+  });
+}
+
+std::array<Taker, kMostOperationNames> takers_for(const Checker& checker, Generator& generator) {
+  const Description& subject = checker.subject().description();
+  const bool is_plain = !generator.arguments().has_extras() && !subject.watched.has(Property::interrupt);
+  std::array<Taker, kMostOperationNames> takers;
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    takers[index] = !is_plain ? &take_any
+                              : compiled_for(subject.operations[index].action, checker.is_bytewise(),
+                                             []<Action A, bool kBytewise>() { return &take_as<A, kBytewise>; });
+  }
+  return takers;
+}
 
 }  // namespace
 
 bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
   if (!runner.start()) return false;
   Board& board = runner.board();
+  const auto takers = takers_for(runner.checker(), generator);
   for (std::uint32_t left = generator.begin(plan); left > 0 && !board.must_stop;) {
     for (const std::uint32_t until = left - std::min(left, kStepsBetweenLooks); left > until; --left) {
-      generator.next(runner.next_step());
-      if (!runner.run_next()) return false;
+      const Generator::Choice choice = generator.choose();
+      if (!takers[choice.operation](runner, generator, choice)) return false;
     }
     board.pulse = board.pulse + 1;
   }

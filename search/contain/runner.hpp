@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-
 #include "props/checker.hpp"
 #include "search/contain/board.hpp"
 
@@ -31,10 +29,11 @@ class Runner {
 
   // Each of these says whether everything held. Otherwise the board says what broke.
   bool start();
-  // Runs the step that was written to next_step(). One that is skipped leaves no trace.
-  [[gnu::always_inline]] bool run_next() {
-    const StepVerdict verdict = advance();
-    length_ -= verdict.skip != Skip::none ? 1 : 0;
+  // Runs a step by `check(checker, index)`. One that is skipped leaves no trace.
+  [[gnu::always_inline]] bool run_by(const Step& step, auto check) {
+    next_step() = step;
+    const StepVerdict verdict = advance(step.operation, check);
+    if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
   Step& next_step() { return board_.steps[length_]; }
@@ -47,14 +46,14 @@ class Runner {
   bool skim(std::span<const Step> steps);
 
  private:
-  [[gnu::always_inline]] StepVerdict advance() {
-    const Step& step = next_step();
-    // The step must be on the board before the subject can crash.
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    board_.length = ++length_;
-    const StepVerdict verdict = checker_.run(step, length_ - 1);
-    board_.tally.by_operation[step.operation] += verdict.skip == Skip::none ? 1 : 0;
-    board_.tally.peak_live = std::max(board_.tally.peak_live, checker_.model().pool().live());
+  [[gnu::always_inline]] StepVerdict advance(std::uint16_t operation, auto check) {
+    // The step is on the board before the subject can crash: calling the subject is a barrier.
+    const std::uint32_t index = length_;
+    board_.length = length_ = index + 1;
+    const StepVerdict verdict = check(checker_, index);
+    Tally& tally = board_.tally;
+    if (verdict.skip == Skip::none) ++tally.by_operation[operation];
+    tally.peak_live = std::max(tally.peak_live, checker_.model().pool().live());
     if (!verdict.broken.empty()) [[unlikely]]
       post_failure(verdict.broken);
     return verdict;

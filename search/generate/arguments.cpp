@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::uint32_t kMostTriesForABucket = 2048;
 
-std::array<std::uint8_t, 8> places_for(Plan::Positions positions) {
-  enum : std::uint8_t { any, head, tail, second, second_last };
+std::array<Aim, 8> aims_for(Plan::Positions positions) {
+  constexpr Aim any{0xFFFF, 0, 0}, head{0, 0, 0}, tail{0, 0xFFFF, 0}, second{0, 0, 1}, second_last{0, 0xFFFF, -1};
   switch (positions) {
     case Plan::Positions::anywhere: break;
     case Plan::Positions::heads: return {head, head, head, head, head, head, head, second};
@@ -16,7 +16,7 @@ std::array<std::uint8_t, 8> places_for(Plan::Positions positions) {
     case Plan::Positions::ends: return {head, head, head, tail, tail, tail, second, second_last};
     case Plan::Positions::mixed: return {any, any, any, any, head, tail, second, second_last};
   }
-  return {};
+  return {any, any, any, any, any, any, any, any};
 }
 
 }  // namespace
@@ -26,12 +26,13 @@ ArgumentPicker::ArgumentPicker(const Checker& checker, Random& random)
       model_(checker.model()),
       description_(checker.subject().description()),
       random_(random),
+      list_count_(description_.lists),
       has_extras_(description_.takes_noise || description_.free == FreeKind::caller) {}
 
 void ArgumentPicker::begin(const Plan& plan) {
   plan_ = plan;
   misuses_ = plan.misuses;
-  places_ = places_for(plan.positions);
+  aims_ = aims_for(plan.positions);
   slot_style_ = random_.below(3);
 
   const std::uint32_t lists = description_.lists;
@@ -79,6 +80,13 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
   first_list_ = adds_to_pile ? pile_list_ : (pile_list_ + 1) % lists;
   list_span_ = !adds_to_pile && lists > 2 && plan_.lists == Plan::Lists::two ? 2 : 1;
   list_gap_ = 1;
+}
+
+void ArgumentPicker::fill(Step& step, const Operation& operation, std::uint64_t bits) {
+  const Action action = operation.action;
+  if (!names_node(action) || !tries_misuse(operation, bits) || !misuse(step, operation))
+    fill_rightly(step, action, bits);
+  if (has_extras_) fill_extras(step, action);
 }
 
 // In the crowded bucket or out of it, if one is soon found.
@@ -132,7 +140,7 @@ Word ArgumentPicker::fresh_key() {
 void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) {
   const Pool& pool = model_.pool();
   const bool has_node = pool.live() > pile_;
-  const Slot node = has_node ? live_node(bits) : kNoSlot;
+  const Slot node = has_node ? any_live_node(bits) : kNoSlot;
   const std::uint32_t roll = bits >> 52 & 0xF;
   const std::uint32_t hits = action == Action::map_insert ? 1 : 11;
   const bool is_hit = has_node && roll < hits;
@@ -192,7 +200,7 @@ bool ArgumentPicker::misuse(Step& step, const Operation& operation) {
     claimed = kOwnList;
   } else if (kind == Misuse::wrong_list) {
     if (description_.lists == 1) return false;
-    const Slot slot = live_node(random_.next());
+    const Slot slot = any_live_node(random_.next());
     step.node = checker_.maker_of(slot);
     claimed = (model_.list_of(slot) + 1 + random_.below(description_.lists - 1)) % description_.lists;
   }
@@ -203,7 +211,6 @@ bool ArgumentPicker::misuse(Step& step, const Operation& operation) {
     step.list = static_cast<std::uint16_t>(claimed);
   }
   if (takes(operation.action, Variable::value)) step.value = fresh_value();
-  if (has_extras_) fill_extras(step, operation.action);
   return true;
 }
 

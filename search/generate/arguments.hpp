@@ -9,6 +9,13 @@
 
 namespace listcheck::detail {
 
+// Where in a list to pick a node: a fraction of its length in 16 bits, and then a step toward the middle.
+struct Aim {
+  std::uint16_t random_bits = 0;
+  std::uint16_t fixed_bits = 0;
+  std::int32_t inward = 0;
+};
+
 // Chooses a step's variables, looking at the model so that they apply and lean toward the edges.
 class ArgumentPicker {
  public:
@@ -19,31 +26,36 @@ class ArgumentPicker {
   // unless they are to join the pile.
   void work_above(std::uint32_t pile, bool adds_to_pile);
 
-  // `bits` are 56 random ones. The pool must not be empty if the operation names a node.
-  [[gnu::always_inline]] void fill(Step& step, const Operation& operation, std::uint64_t bits) {
-    const Action action = operation.action;
-    const VariableSet variables = facts(action).variables;
+  // In both, `bits` are 56 random ones, and the pool must not be empty if the operation names a node.
+  void fill(Step& step, const Operation& operation, std::uint64_t bits);
+  // For a step that is not to be misuse. Gives the node that it names.
+  [[gnu::always_inline]] Member fill_rightly(Step& step, Action action, std::uint64_t bits) {
+    Member member;
     if (names_node(action)) {
-      if (operation.tolerates != Misuse::none && misuses_ && (bits >> 52 & 0xF) == 0 &&
-          misuse(step, operation)) [[unlikely]]
-        return;
-      step.node = checker_.maker_of(live_node(bits));
-      if (variables.has(Variable::from)) {
+      member = live_node(facts(action).model, bits);
+      step.node = checker_.maker_of(member.slot);
+      if (takes(action, Variable::from)) {
         step.from = kOwnList;
         step.list = list(bits >> 36);
-      } else if (variables.has(Variable::list)) {
+      } else if (takes(action, Variable::list)) {
         step.list = kOwnList;
       }
-      if (variables.has(Variable::value)) step.value = fresh_value();
+      if (takes(action, Variable::value)) step.value = fresh_value();
     } else if (allocates(action) && action != Action::map_insert) {
-      if (variables.has(Variable::list)) {
+      if (takes(action, Variable::list)) {
         step.list = list(bits);
         step.value = fresh_value();
       }
     } else {
       fill_lookup(step, action, bits);
     }
-    if (has_extras_) fill_extras(step, action);
+    return member;
+  }
+
+  // Whether fill may do more than fill_rightly: at all, and with these bits.
+  bool has_extras() const { return has_extras_; }
+  bool tries_misuse(const Operation& operation, std::uint64_t bits) const {
+    return (bits >> 52 & 0xF) == 0 && misuses_ && operation.tolerates != Misuse::none;
   }
 
  private:
@@ -53,24 +65,26 @@ class ArgumentPicker {
 
   std::uint16_t list(std::uint64_t bits) const {
     const std::uint32_t list = first_list_ + scaled(bits, list_span_) * list_gap_;
-    return static_cast<std::uint16_t>(list < description_.lists ? list : list - description_.lists);
+    return static_cast<std::uint16_t>(list < list_count_ ? list : list - list_count_);
   }
 
   // Uses 35 bits.
-  [[gnu::always_inline]] Slot live_node(std::uint64_t bits) const {
+  [[gnu::always_inline]] Member live_node(ModelKind model, std::uint64_t bits) const {
     const Pool& pool = model_.pool();
     const std::uint32_t pile = std::min(pile_, pool.live() - 1);
-    const Slot any = pool.live_node(pile + scaled(bits, pool.live() - pile));
-    if (description_.model == ModelKind::pool) {
-      const Slot choices[] = {any, pool.live_node(0), pool.live_node(pool.live() - 1), any, any};
-      return choices[places_[bits >> 32 & 7]];
+    const std::uint32_t any = pile + scaled(bits, pool.live() - pile);
+    const Aim aim = aims_[bits >> 32 & 7];
+    if (model == ModelKind::pool) {
+      const bool is_at_end = aim.random_bits == 0 && aim.inward == 0;
+      return {pool.live_node(is_at_end ? scaled(aim.fixed_bits, pool.live()) : any)};
     }
-    const Sequence& members = model_.list(model_.list_of(any));
-    const std::uint32_t last = members.size() - 1;
-    const std::uint32_t inward = last != 0 ? 1 : 0;
-    const std::uint32_t choices[] = {scaled(bits >> 16, members.size()), 0, last, inward, last - inward};
-    return members.pick(choices[places_[bits >> 32 & 7]]);
+    const std::uint32_t list = model_.list_of(pool.live_node(any));
+    const Sequence& members = model_.list(list);
+    const std::uint32_t place =
+        scaled((bits >> 16 & aim.random_bits) | aim.fixed_bits, members.size()) + aim.inward;
+    return {members.pick(place < members.size() ? place : 0), list};
   }
+  Slot any_live_node(std::uint64_t bits) const { return live_node(description_.model, bits).slot; }
 
   Word fresh_value() {
     const std::uint64_t bits = random_.next();
@@ -89,11 +103,12 @@ class ArgumentPicker {
   const Model& model_;
   const Description& description_;
   Random& random_;
+  std::uint32_t list_count_;
   bool has_extras_;
 
   Plan plan_;
   bool misuses_ = false;
-  std::array<std::uint8_t, 8> places_{};  // into live_node's choices
+  std::array<Aim, 8> aims_{};
   std::uint32_t pile_ = 0;
   std::uint32_t pile_list_ = 0;
   bool adds_to_pile_ = false;

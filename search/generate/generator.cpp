@@ -80,6 +80,13 @@ std::uint32_t Generator::begin(const Plan& drawn) {
       is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
 }
 
+void Generator::fill(Step& step, Choice choice) {
+  step = {.operation = choice.operation};
+  const Operation& operation = operations_[choice.operation];
+  // A subject with nothing but insert_after, say, can only be skipped.
+  if (pool_.live() != 0 || !names_node(operation.action)) arguments_.fill(step, operation, choice.bits);
+}
+
 void Generator::draw_weights(const Plan& plan) {
   const bool has_all = plan.is_grand_tour || random_.one_in(4);
   for (std::uint32_t& weight : weights_)

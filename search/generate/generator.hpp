@@ -13,20 +13,25 @@ class Generator {
   // After Checker::start. Gives the most steps that the case is to try.
   std::uint32_t begin(const Plan& plan);
 
-  [[gnu::always_inline]] void next(Step& step) {
+  void next(Step& step) { fill(step, choose()); }
+
+  // The two halves of next. Of `bits`, 56 are left for the variables.
+  struct Choice {
+    std::uint16_t operation;
+    std::uint64_t bits;
+  };
+  [[gnu::always_inline]] Choice choose() {
     const std::uint32_t live = pool_.live();
     if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
       next_phase();
     const std::uint64_t bits = random_.next();
     const std::size_t tendency =
         live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
-    step = blank_;
-    step.operation = tables_[tendency][bits >> 58];
-    const Operation& operation = operations_[step.operation];
-    // A subject with nothing but insert_after, say, can only be skipped.
-    if (live != 0 || !names_node(operation.action)) [[likely]]
-      arguments_.fill(step, operation, bits);
+    return {tables_[tendency][bits >> 58], bits};
   }
+  void fill(Step& step, Choice choice);
+
+  ArgumentPicker& arguments() { return arguments_; }
 
  private:
   static constexpr std::size_t kRising = 0, kMixed = 1, kFalling = 2, kAtEmpty = 3;
@@ -46,8 +51,6 @@ class Generator {
   const Description& description_;
   const Operation* operations_;
   const Pool& pool_;
-  Step blank_;  // not a constant, which would be stored in pieces that straddle its fields and stall their
-                // loads
   Random random_{0};
   ArgumentPicker arguments_;
 

@@ -56,6 +56,9 @@ inline constexpr std::array<ActionFacts, kActionCount> kActions = [] {
 
 constexpr const ActionFacts& facts(Action action) { return kActions[static_cast<std::size_t>(action)]; }
 constexpr bool allocates(Action action) { return facts(action).effect == Effect::allocates; }
+constexpr bool frees(Action action) {
+  return facts(action).effect == Effect::frees_one || facts(action).effect == Effect::frees_many;
+}
 constexpr bool takes(Action action, Variable variable) { return facts(action).variables.has(variable); }
 constexpr bool names_node(Action action) {
   return takes(action, Variable::node) || takes(action, Variable::at);

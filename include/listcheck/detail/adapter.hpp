@@ -63,9 +63,10 @@ class Adapted final : public NativeSubject {
 
   Outcome apply(const Call& call) override {
     Outcome outcome;
+    const Action action = call.action;
     for_each_of<Action, kActionCount>([&]<Action A>() __attribute__((always_inline)) {
       if constexpr (T::template does<A>()) {
-        if (call.action == A) perform<A>(call, outcome);
+        if (action == A) perform<A>(call, outcome);
       }
     });
     if constexpr (kHas<member::Destructions>)
@@ -82,12 +83,12 @@ class Adapted final : public NativeSubject {
     observe_anywhere(view);
   }
 
-  bool matches(const View& view) override {
-    if (view.careful) return matches_carefully(view);
+  Matcher matcher(const View& view) const override {
+    if (view.careful) return &matches_carefully;
 #if defined(__x86_64__)
-    if (view.has_avx2) return matches_with_avx2(view);
+    if (view.has_avx2) return &matches_with_avx2;
 #endif
-    return matches_anywhere(view);
+    return &matches_anywhere;
   }
 
   std::uint32_t bucket([[maybe_unused]] Word key) override {
@@ -181,18 +182,20 @@ class Adapted final : public NativeSubject {
     }
   }
 
-  // A function for each way, so that the short one does not pay for the others' registers.
-  [[gnu::noinline]] bool matches_carefully(const View& view) {
-    return reader().template matches<16, true>(view);
+  [[gnu::always_inline]] static Reader reader_of(Subject& subject) {
+    return static_cast<Adapted&>(subject).reader();
   }
-  [[gnu::noinline]] bool matches_anywhere(const View& view) {
-    return reader().template matches<16, false>(view);
+  static bool matches_carefully(Subject& subject, const View& view) {
+    return reader_of(subject).template matches<16, true>(view);
+  }
+  static bool matches_anywhere(Subject& subject, const View& view) {
+    return reader_of(subject).template matches<16, false>(view);
   }
   [[gnu::noinline]] void observe_anywhere(View& view) { reader().template observe<16>(view, node_copy()); }
 
 #if defined(__x86_64__)
-  [[gnu::target("avx2")]] bool matches_with_avx2(const View& view) {
-    return reader().template matches<32, false>(view);
+  [[gnu::target("avx2")]] static bool matches_with_avx2(Subject& subject, const View& view) {
+    return reader_of(subject).template matches<32, false>(view);
   }
   [[gnu::target("avx2")]] void observe_with_avx2(View& view) {
     reader().template observe<32>(view, node_copy());

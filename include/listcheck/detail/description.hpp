@@ -60,7 +60,8 @@ struct Description {
   PropertySet skipped;
   std::vector<std::string> assumptions;  // what it was excused, in words
 
-  bool has(Field field) const { return widths[static_cast<std::size_t>(field)] != 0; }
+  std::uint32_t width_of(Field field) const { return widths[static_cast<std::size_t>(field)]; }
+  bool has(Field field) const { return width_of(field) != 0; }
   Field free_link() const { return has(Field::free_next) ? Field::free_next : Field::next; }
 
   std::uint32_t cells_of(Field field) const {

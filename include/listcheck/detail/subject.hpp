@@ -63,6 +63,10 @@ struct Executed {
   std::string writes;     // "spr_next+1=$00"
 };
 
+class Subject;
+// Whether a subject holds what the view expects.
+using Matcher = bool (*)(Subject&, const View&);
+
 // An implementation under test. Nothing on the path from reset to observe allocates or throws.
 class Subject {
  public:
@@ -84,9 +88,8 @@ class Subject {
   // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
   virtual Word read(Field field, std::uint32_t index) = 0;
   virtual void observe(View& view) = 0;
-  // For a native subject that is small, or must be read carefully: whether it holds what the view expects.
-  // Comparing as it reads saves the copy.
-  virtual bool matches(const View&) { return false; }
+  // For a native subject that is small, or must be read carefully. Comparing as it reads saves the copy.
+  virtual Matcher matcher(const View&) const { return nullptr; }
 
   // Below Description::lists.
   virtual std::uint32_t bucket(Word /*key*/) { return 0; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -98,6 +99,11 @@ enum class Field : std::uint8_t {
   free_size,
 };
 inline constexpr std::size_t kFieldCount = 16;
+inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
+  std::array<Field, kFieldCount> fields{};
+  for (std::size_t index = 0; index < kFieldCount; ++index) fields[index] = static_cast<Field>(index);
+  return fields;
+}();
 
 constexpr bool is_node_field(Field field) { return field <= Field::free_prev; }
 

@@ -1,0 +1,204 @@
+#pragma once
+
+#include "props/expectation.hpp"
+
+namespace listcheck::detail {
+
+// Writes into an Expectation what the reference implies. As the model's watcher, it derives again only the
+// cells around each edit. It is made anew for each step, and lives in registers.
+template <bool kBytewise>
+class Deriver {
+ public:
+  // `reference` is the expectation's own. Given it, the compiler can tell that it is the model being edited.
+  Deriver(Expectation& expectation, Reference& reference)
+      : expectation_(expectation), reference_(reference), expected_(expectation.expected_) {}
+
+  [[gnu::always_inline]] void taken(Slot slot, Pool::Contents contents) {
+    expect_live(slot, contents);
+    if (expectation_.keeps_free_order_) leave_free_order(slot);
+  }
+
+  [[gnu::always_inline]] void released(Slot slot) {
+    care_for_live_fields(slot, false);
+    if (expectation_.keeps_free_order_) reference_.free.just_released.push_back(slot);
+  }
+
+  [[gnu::always_inline]] void entered(std::uint32_t list, std::uint32_t place, Slot slot) {
+    expect_member(list, place, slot);
+    if (expectation_.has_list_extras_) copy().expect_list_extras(list, place);
+  }
+
+  [[gnu::always_inline]] void left(std::uint32_t list, std::uint32_t place) {
+    join(model().list(list), place, std::nullopt, kListLinks, list, nodes().null(list));
+    if (expectation_.has_list_extras_) copy().expect_list_extras(list, place);
+  }
+
+  void value_changed(Slot slot) { expect(Field::value, slot, model().pool()[slot].value); }
+
+  // After a step that freed nodes. Guesses that they stand together at one end of the free order.
+  [[gnu::always_inline]] void place_released() {
+    const FreeOrder& free = reference_.free;
+    const Reuse reuse = description().reuse;
+    const bool at_back = reuse != Reuse::any ? free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
+    if (free.just_released.size() != 1) return copy().place_several(at_back ? free.nodes.size() : 0);
+    at_back ? enter_free_order(free.nodes.size(), free.just_released.front())
+            : enter_free_order(0, free.just_released.front());
+  }
+
+  // Into cleared blocks.
+  void derive_everything();
+
+ private:
+  // A store of a plain byte may alias anything, so the compiler would load every pointer again after each.
+  enum class Byte : std::uint8_t {};
+  enum class Block : std::uint8_t { expected, care };
+  struct LinkFields {
+    Field next, prev, head, tail;
+  };
+  static constexpr LinkFields kListLinks{Field::next, Field::prev, Field::head, Field::tail};
+
+  const Description& description() const { return expectation_.description_; }
+  const Model& model() const { return reference_.model; }
+  const NodeIndex& nodes() const { return reference_.nodes; }
+  bool is_stack() const { return description().free == FreeKind::stack; }
+  const Expectation::Place& place_of(Field field) const {
+    return expectation_.places_[static_cast<std::size_t>(field)];
+  }
+  bool compares(Field field) const { return place_of(field).stride != 0; }
+
+  [[gnu::always_inline]] void store(Block block, Field field, std::uint32_t index, Word word) {
+    if constexpr (kBytewise) {
+      const std::size_t column = static_cast<std::size_t>(block) * Expectation::kBlockBytes +
+                                 static_cast<std::size_t>(field) * Expectation::kColumnBytes;
+      reinterpret_cast<Byte*>(expected_)[column + index] = static_cast<Byte>(word);
+    } else {
+      const Expectation::Place& place = place_of(field);
+      const std::uint32_t offset = place.offset + index * place.stride;
+      store_cell((block == Block::care ? expectation_.care_ : expected_) + offset, place.width, word);
+      if (expectation_.is_sparse_) expectation_.view_.mark(offset);
+    }
+  }
+  [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
+    if (kBytewise || compares(field)) store(Block::expected, field, index, word);
+  }
+  [[gnu::always_inline]] void care(Field field, std::uint32_t index, bool on) {
+    if (kBytewise || compares(field)) store(Block::care, field, index, on ? ~Word{0} : 0);
+  }
+
+  // A node's links begin to matter when it enters a list.
+  [[gnu::always_inline]] void care_for_live_fields(Slot slot, bool is_live) {
+    if (!is_live) {
+      care(Field::next, slot, false);
+      care(Field::prev, slot, false);
+    }
+    care(Field::value, slot, is_live);
+    care(Field::key, slot, is_live);
+    expect(Field::used, slot, is_live);
+    expect(Field::live_count, 0, model().pool().live());
+  }
+
+  [[gnu::always_inline]] void expect_live(Slot slot, Pool::Contents contents) {
+    care_for_live_fields(slot, true);
+    expect(Field::value, slot, contents.value);
+    expect(Field::key, slot, contents.key);
+  }
+
+  // Whether a node has a neighbour is a coin toss, which a branch would often lose.
+  template <class T>
+  [[gnu::always_inline]] static T choose(bool condition, T chosen, T otherwise) {
+    return otherwise ^ ((chosen ^ otherwise) & (T{0} - T{condition}));
+  }
+
+  // The two links that lead to `place`, as if the sequence were linear: into `middle`, which stands there, or
+  // else to each other. Gives the handles on either side.
+  [[gnu::always_inline]] std::pair<Word, Word> join(const Sequence& members, std::uint32_t place,
+                                                    std::optional<Slot> middle, LinkFields fields,
+                                                    std::uint32_t root, Word null) {
+    const std::uint32_t end = place + (middle ? 1 : 0);
+    const bool has_left = place != 0;
+    const bool has_right = end != members.size();
+    const std::uint32_t left = members[std::ptrdiff_t{place} - 1];
+    const std::uint32_t right = members[end];
+    const Word left_handle = choose(has_left, nodes().handle(left), null);
+    const Word right_handle = choose(has_right, nodes().handle(right), null);
+    store(Block::expected, has_left ? fields.next : fields.head, choose(has_left, left, root),
+          middle ? nodes().handle(*middle) : right_handle);
+    store(Block::expected, has_right ? fields.prev : fields.tail, choose(has_right, right, root),
+          middle ? nodes().handle(*middle) : left_handle);
+    return {left_handle, right_handle};
+  }
+
+  [[gnu::always_inline]] void expect_member(std::uint32_t list, std::uint32_t place, Slot slot) {
+    const auto [left, right] = join(model().list(list), place, slot, kListLinks, list, nodes().null(list));
+    care(Field::next, slot, true);
+    care(Field::prev, slot, true);
+    expect(Field::prev, slot, left);
+    expect(Field::next, slot, right);
+  }
+
+  [[gnu::always_inline]] std::pair<Word, Word> join_free(std::uint32_t place, std::optional<Slot> middle) {
+    const LinkFields fields{description().free_link(), Field::free_prev, Field::free_head, Field::free_tail};
+    return join(reference_.free.nodes, place, middle, fields, 0, reference_.free.null);
+  }
+
+  [[gnu::always_inline]] void expect_free_member(std::uint32_t place, Slot slot) {
+    if (is_stack()) {
+      expect(Field::free_entry, place, nodes().handle(slot));
+      care(Field::free_entry, place, true);
+      return;
+    }
+    const Field link = description().free_link();
+    const auto [left, right] = join_free(place, slot);
+    care(link, slot, true);
+    care(Field::free_prev, slot, true);
+    expect(link, slot, right);
+    expect(Field::free_prev, slot, left);
+  }
+
+  [[gnu::always_inline]] void expect_free_extras() {
+    expect(Field::free_size, 0, reference_.free.nodes.size());
+    if (description().allow_stale_tail) care(Field::free_tail, 0, !reference_.free.nodes.empty());
+  }
+
+  [[gnu::always_inline]] void enter_free_order(std::uint32_t place, Slot slot) {
+    Sequence& members = reference_.free.nodes;
+    const bool is_last = place == members.size();
+    members.insert(place, slot);
+    expect_free_member(place, slot);
+    if (!is_last && is_stack()) copy().expect_free_members_from(place + 1);
+    expect_free_extras();
+  }
+
+  [[gnu::always_inline]] void leave_free_order(Slot slot) {
+    Sequence& members = reference_.free.nodes;
+    std::uint32_t place = members.size() - 1;
+    if (members.back() == slot) {
+      members.pop_back();
+    } else {
+      place = members.front() == slot ? 0 : members.place_of(slot);
+      members.erase(place);
+      if (is_stack()) copy().expect_free_members_from(place);
+    }
+    if (is_stack()) {
+      care(Field::free_entry, members.size(), false);
+    } else {
+      care(description().free_link(), slot, false);
+      care(Field::free_prev, slot, false);
+      join_free(place, std::nullopt);
+    }
+    expect_free_extras();
+  }
+
+  // What is not inlined is called on a copy, or the deriver would have to live in memory.
+  [[gnu::always_inline]] Deriver copy() const { return *this; }
+  void expect_list_extras(std::uint32_t list, std::uint32_t place);
+  void expect_free_members_from(std::uint32_t place);
+  bool has_kept_head() const;
+  void place_several(std::uint32_t place);
+
+  Expectation& expectation_;
+  Reference& reference_;
+  std::uint8_t* expected_;
+};
+
+}  // namespace listcheck::detail
