@@ -24,9 +24,10 @@ Checker::Checker(Subject& subject, Reading reading)
       findings_(description_.skipped),
       expectation_(subject, reference_, reading != Reading::bulk),
       walk_(subject, reference_, findings_),
+      is_lean_(expectation_.is_bytewise() && needs_no_extras()),
       makers_(description_.capacity) {
   for (const Operation& operation : description_.operations)
-    steppers_.push_back(stepper_for(operation.action, expectation_.is_bytewise()));
+    steppers_.push_back(stepper_for(operation.action, is_lean_));
   if (!description_.watched.has(Property::interrupt)) return;
   interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
   undisturbed_steppers_ = steppers_;
@@ -34,6 +35,15 @@ Checker::Checker(Subject& subject, Reading reading)
 }
 
 Checker::~Checker() = default;
+
+bool Checker::needs_no_extras() const {
+  const auto is_simple = [](const Operation& operation) {
+    return may_be_lean(operation.action) && !operation.has_requires &&
+           (!allocates(operation.action) || (operation.has_result && operation.has_failed));
+  };
+  return description_.watched.empty() && !description_.skipped.has(Property::order) &&
+         !is_allocation_unusual_ && !adopts_values_ && std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
+}
 
 StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index) {
   checker.interrupts_->before_step();
@@ -48,7 +58,7 @@ StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, st
 PropertySet Checker::start() {
   if (interrupts_) interrupts_->begin_trace(true);
   findings_.clear();
-  is_lost_ = false;
+  is_lost_ = owes_comparison_ = false;
   reference_.model.clear();
   std::fill(makers_.begin(), makers_.end(), kNullNode);
   outcome_ = subject_.reset();

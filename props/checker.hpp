@@ -19,6 +19,9 @@ struct StepVerdict {
   Slot node = kNoSlot;   // the one that the step made, named, popped or found
 };
 
+// A map's order, which the generator looks at, is only settled when its step is compared.
+constexpr bool may_be_lean(Action action) { return facts(action).model != ModelKind::map; }
+
 // A node, and the list that it is in.
 struct Member {
   Slot slot = kNoSlot;
@@ -56,9 +59,12 @@ class Checker final : private Census {
   }
   // The same, for a caller that knows the action and includes checker_step.hpp. The step's node, if it names
   // one, is `member`, which is live, and its list is kOwnList. Not for a subject with interrupts.
-  template <Action A, bool kBytewise>
+  // A lean step is left half done, and catch_up must give its verdict before anything else calls the subject.
+  template <Action A, bool kLean>
   StepVerdict run_on(Member member, const Step& step, std::uint32_t index);
-  bool is_bytewise() const { return expectation_.is_bytewise(); }
+  PropertySet catch_up();
+  // Whether the subject is bytewise, and needs none of the rarer parts of a step.
+  bool is_lean() const { return is_lean_; }
 
   // After start, goes on from another state, which the subject must be put in. Steps then count from the
   // capacity. return_to is quicker, for the same standing as the last move_to.
@@ -94,25 +100,26 @@ class Checker final : private Census {
   std::uint32_t length(std::uint32_t list) const override { return model().length(list); }
   bool is_live(Slot slot) const override { return model().pool().is_live(slot); }
 
+  bool needs_no_extras() const;
   void learn_start();
   void adopt(const Standing& standing);
 
   using Stepper = StepVerdict (*)(Checker&, const Step&, std::uint32_t index);
-  static Stepper stepper_for(Action action, bool is_bytewise);
+  static Stepper stepper_for(Action action, bool is_lean);
   static StepVerdict step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index);
-  template <Action A, bool kBytewise>
+  template <Action A, bool kLean>
   StepVerdict run_as(const Step& step, std::uint32_t index);
   void begin_step(std::uint32_t index);
   void make_room_for_names(std::uint32_t count);
   template <Action A>
   Request request_for(const Step& step, Member member);
-  template <Action A, bool kBytewise>
+  template <Action A, bool kLean, bool kComparesNow>
   StepVerdict carry_out(const Step& step, std::uint32_t index, Request request, Word handle, bool is_misuse);
 
   Skip prepare_allocation(Slot supplied);
   bool take_outcome();
 
-  template <Action A>
+  template <Action A, bool kLean>
   Answer follow_allocation(const Operation& operation, Request request, std::uint32_t index, auto& deriver);
   void report_reuse(Slot taken, Slot due);
   Answer follow_duplicate(const Operation& operation);
@@ -146,6 +153,7 @@ class Checker final : private Census {
   Findings findings_;
   Expectation expectation_;
   Walk walk_;
+  bool is_lean_;
 
   std::vector<Stepper> steppers_;  // by operation
   std::vector<Name> names_;
@@ -159,6 +167,7 @@ class Checker final : private Census {
   Call call_;
   Outcome outcome_;
   Slot present_ = kNoSlot;  // the node that already had the key of the last insert
+  bool owes_comparison_ = false;
   bool is_lost_ = false;    // the model cannot follow what the subject did
 
   // Only for a subject that watches `interrupt`.

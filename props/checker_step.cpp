@@ -2,10 +2,10 @@
 
 namespace listcheck::detail {
 
-Checker::Stepper Checker::stepper_for(Action action, bool is_bytewise) {
-  return compiled_for(action, is_bytewise, []<Action A, bool kBytewise>() -> Stepper {
+Checker::Stepper Checker::stepper_for(Action action, bool is_lean) {
+  return compiled_for(action, is_lean, []<Action A, bool kLean>() -> Stepper {
     return [](Checker& checker, const Step& step, std::uint32_t index) {
-      return checker.run_as<A, kBytewise>(step, index);
+      return checker.run_as<A, kLean>(step, index);
     };
   });
 }

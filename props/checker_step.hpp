@@ -12,22 +12,21 @@
 
 namespace listcheck::detail {
 
-// The result of `pick.template operator()<A, kBytewise>()`, for the A and kBytewise that are given.
-auto compiled_for(Action action, bool is_bytewise, auto pick) {
-  const auto table = [&]<bool kBytewise, std::size_t... I>(std::bool_constant<kBytewise>,
-                                                           std::index_sequence<I...>) {
-    return std::array{pick.template operator()<static_cast<Action>(I), kBytewise>()...};
+// The result of `pick.template operator()<A, kLean>()`, for the A and kLean that are given.
+auto compiled_for(Action action, bool is_lean, auto pick) {
+  const auto table = [&]<bool kLean, std::size_t... I>(std::bool_constant<kLean>, std::index_sequence<I...>) {
+    return std::array{pick.template operator()<static_cast<Action>(I), kLean && may_be_lean(Action{I})>()...};
   };
   constexpr auto kAll = std::make_index_sequence<kActionCount>{};
-  return (is_bytewise ? table(std::true_type{}, kAll)
-                      : table(std::false_type{}, kAll))[static_cast<std::size_t>(action)];
+  return (is_lean ? table(std::true_type{}, kAll)
+                  : table(std::false_type{}, kAll))[static_cast<std::size_t>(action)];
 }
 
-template <Action A, bool kBytewise>
+template <Action A, bool kLean>
 [[gnu::always_inline]] inline StepVerdict Checker::run_as(const Step& step, std::uint32_t index) {
   begin_step(index);
   if constexpr (!names_node(A)) {
-    return carry_out<A, kBytewise>(step, index, request_for<A>(step, {}), 0, false);
+    return carry_out<A, kLean, true>(step, index, request_for<A>(step, {}), 0, false);
   } else {
     Member member;
     if (step.node != kNullNode) {
@@ -48,16 +47,23 @@ template <Action A, bool kBytewise>
       if (!operations_[step.operation].survives(misuse)) return {.skip = skip};
     }
     const Word handle = is_null ? reference_.nodes.null(claimed_list) : reference_.nodes.handle(member.slot);
-    return carry_out<A, kBytewise>(step, index, request, handle, is_misuse);
+    return carry_out<A, kLean, true>(step, index, request, handle, is_misuse);
   }
 }
 
-template <Action A, bool kBytewise>
+template <Action A, bool kLean>
 [[gnu::always_inline]] inline StepVerdict Checker::run_on(Member member, const Step& step,
                                                           std::uint32_t index) {
   begin_step(index);
   const Word handle = names_node(A) ? reference_.nodes.handle(member.slot) : 0;
-  return carry_out<A, kBytewise>(step, index, request_for<A>(step, member), handle, false);
+  return carry_out<A, kLean, !kLean>(step, index, request_for<A>(step, member), handle, false);
+}
+
+[[gnu::always_inline]] inline PropertySet Checker::catch_up() {
+  if (!std::exchange(owes_comparison_, false)) return {};
+  if (is_lost_ || !is_met<true>()) [[unlikely]]
+    check_slowly();
+  return findings_.broken();
 }
 
 [[gnu::always_inline]] inline void Checker::begin_step(std::uint32_t index) {
@@ -74,13 +80,13 @@ template <Action A>
 }
 
 // `handle` is that of the node that the step names.
-template <Action A, bool kBytewise>
+template <Action A, bool kLean, bool kComparesNow>
 [[gnu::always_inline]] inline StepVerdict Checker::carry_out(const Step& step, std::uint32_t index,
                                                              Request request, Word handle, bool is_misuse) {
   const Operation& operation = operations_[step.operation];
   if (A == Action::splice && step.from == step.list) return {.skip = Skip::same_list};
   if (A == Action::map_insert) present_ = model().find_key(request.list, step.key);
-  if (allocates(A) && (A == Action::map_insert || is_allocation_unusual_)) {
+  if (!kLean && allocates(A) && (A == Action::map_insert || is_allocation_unusual_)) {
     if (const Skip skip = prepare_allocation(step.slot); skip != Skip::none) return {.skip = skip};
   }
   if (names_node(A)) (takes(A, Variable::at) ? call_.at : call_.node) = handle;
@@ -94,21 +100,21 @@ template <Action A, bool kBytewise>
   call_.length = facts(A).model == ModelKind::pool ? call_.live : model().list(request.list).size();
   call_.value = step.value;
   call_.key = step.key;
-  if (operation.has_requires && !subject_.admits(call_)) [[unlikely]]
+  if (!kLean && operation.has_requires && !subject_.admits(call_)) [[unlikely]]
     return {.skip = Skip::required};
 
   // In place: a copy would load the narrow fields together, and wait for their stores to retire.
   new (&outcome_) Outcome(subject_.apply(call_));
-  if (!outcome_.broken.empty() && !take_outcome()) [[unlikely]]
+  if (!kLean && !outcome_.broken.empty() && !take_outcome()) [[unlikely]]
     return {findings_.broken(), Skip::none, false, request.node};
 
   reference_.free.just_released.clear();
-  Deriver<kBytewise> deriver(expectation_, reference_);
+  Deriver<kLean> deriver(expectation_, reference_);
   Answer answer{request.node, true};
   if (is_misuse) [[unlikely]] {
     // Nothing may change, whatever it answers.
   } else if constexpr (allocates(A)) {
-    answer = follow_allocation<A>(operation, request, index, deriver);
+    answer = follow_allocation<A, kLean>(operation, request, index, deriver);
   } else {
     answer = reference_.model.apply(request, deriver);
     if ((operation.has_failed | operation.has_result) &&
@@ -118,20 +124,25 @@ template <Action A, bool kBytewise>
   }
   if (facts(A).model == ModelKind::map) check_map_extras(answer);
   if (frees(A) && !reference_.free.just_released.empty() && reading_ < Reading::walk) {
-    *is_reading_ = true;  // until is_met has read the rest
+    *is_reading_ = true;
     deriver.place_released();
+    *is_reading_ = false;
   }
 
-  if ((allocates(A) && is_lost_) || !is_met<kBytewise>()) [[unlikely]]
+  if (!kComparesNow) {
+    owes_comparison_ = true;
+    return {{}, Skip::none, answer.refused, answer.node};
+  }
+  if ((allocates(A) && is_lost_) || !is_met<kLean>()) [[unlikely]]
     check_slowly();
-  if (has_assertions_) [[unlikely]] {
+  if (!kLean && has_assertions_) [[unlikely]] {
     if (answer.node != kNoSlot && facts(A).gives_node) call_.node = reference_.nodes.handle(answer.node);
     check_assertions(&call_, answer.refused);
   }
   return {findings_.broken(), Skip::none, answer.refused, answer.node};
 }
 
-template <Action A>
+template <Action A, bool kLean>
 [[gnu::always_inline]] inline Answer Checker::follow_allocation(const Operation& operation, Request request,
                                                                 std::uint32_t index, auto& deriver) {
   if (A == Action::map_insert && present_ != kNoSlot) {
@@ -139,11 +150,12 @@ template <Action A>
     if (!answer.refused) names_[index] = {makers_[present_], present_};
     return answer;
   }
-  if (model().pool().full() || (operation.has_failed && outcome_.failed)) [[unlikely]]
+  if (model().pool().full() || ((kLean || operation.has_failed) && outcome_.failed)) [[unlikely]]
     return follow_refusal(operation);
 
   Slot slot = reference_.nodes.slot_of(outcome_.result);
-  if (!operation.has_result || is_allocation_unusual_ || slot == kNoSlot || model().pool().is_live(slot))
+  const bool is_as_told = kLean || (operation.has_result && !is_allocation_unusual_);
+  if (!is_as_told || slot == kNoSlot || model().pool().is_live(slot))
       [[unlikely]] {
     slot = doubtful_new_node(operation, request.node);
     if (slot == kNoSlot) return {};
@@ -152,7 +164,7 @@ template <Action A>
     if (const Slot due = reference_.free.due(slot); due != slot) [[unlikely]]
       report_reuse(slot, due);
   }
-  if (adopts_values_) request.value = subject_.read(Field::value, slot);
+  if (!kLean && adopts_values_) request.value = subject_.read(Field::value, slot);
   const std::uint32_t place = A == Action::map_insert
                                   ? guess_place_in_bucket(subject_, reference_, request.list, slot)
                                   : model().place_for(request);

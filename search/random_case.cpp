@@ -13,11 +13,12 @@ using Taker = bool (*)(Runner&, Generator&, Generator::Choice);
 [[gnu::noinline]] bool take_any(Runner& runner, Generator& generator, Generator::Choice choice) {
   Step step;
   generator.fill(step, choice);
+  if (!runner.accept(runner.checker().catch_up())) return false;
   return runner.run_by(step, [&](Checker& checker, std::uint32_t index) { return checker.run(step, index); });
 }
 
 // The same in one piece, so that the variables stay in registers and a node's name need not be looked up.
-template <Action A, bool kBytewise>
+template <Action A, bool kLean>
 bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
   ArgumentPicker& arguments = generator.arguments();
   if constexpr (names_node(A)) {
@@ -28,8 +29,10 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
   }
   Step step{.operation = choice.operation};
   const Member member = arguments.fill_rightly(step, A, choice.bits);
+  // Wide loads must wait for the last step's narrow stores to retire, and choosing has filled that time.
+  if (kLean && !runner.accept(runner.checker().catch_up())) return false;
   return runner.run_by(step, [&](Checker& checker, std::uint32_t index) __attribute__((always_inline)) {
-    return checker.run_on<A, kBytewise>(member, step, index);
+    return checker.run_on<A, kLean>(member, step, index);
   });
 }
 
@@ -39,8 +42,8 @@ std::array<Taker, kMostOperationNames> takers_for(const Checker& checker, Genera
   std::array<Taker, kMostOperationNames> takers;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     takers[index] = !is_plain ? &take_any
-                              : compiled_for(subject.operations[index].action, checker.is_bytewise(),
-                                             []<Action A, bool kBytewise>() { return &take_as<A, kBytewise>; });
+                              : compiled_for(subject.operations[index].action, checker.is_lean(),
+                                             []<Action A, bool kLean>() { return &take_as<A, kLean>; });
   }
   return takers;
 }
@@ -58,7 +61,7 @@ bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
     }
     board.pulse = board.pulse + 1;
   }
-  return true;
+  return runner.accept(runner.checker().catch_up());
 }
 
 Steps trace_of(Sandbox& sandbox, const Plan& plan) {

@@ -36,6 +36,12 @@ class Runner {
     if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
+  // Takes a verdict that came late, on the last step.
+  [[gnu::always_inline]] bool accept(PropertySet broken) {
+    if (!broken.empty()) [[unlikely]]
+      post_failure(broken);
+    return broken.empty();
+  }
   Step& next_step() { return board_.steps[length_]; }
 
   // A step of a given trace: it keeps its place even when it is skipped, and leaves a record.
