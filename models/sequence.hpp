@@ -1,20 +1,27 @@
 #pragma once
 
-#include <boost/container/vector.hpp>
+#include <algorithm>
 #include <cstring>
 #include <listcheck/detail/vocabulary.hpp>
+#include <memory>
 #include <span>
+#include <utility>
 
 namespace listcheck::detail {
 
 // A vector of slots with room at both ends, so that an edit moves only the shorter side.
 class Sequence {
  public:
-  Sequence() : storage_(3 * kMargin, 0), room_(3 * kMargin), begin_(3 * kMargin / 2) {}
+  Sequence() { make_room(0); }
+  Sequence(const Sequence& other) : Sequence() { assign(other); }
+  Sequence& operator=(const Sequence& other) {
+    if (this != &other) assign(other);
+    return *this;
+  }
 
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  const Slot* begin() const { return storage_.data() + begin_; }
+  const Slot* begin() const { return begin_; }
   const Slot* end() const { return begin() + size_; }
   // One place beyond either end may be read too, and holds some slot of the pool: callers can avoid a branch.
   Slot operator[](std::ptrdiff_t place) const { return begin()[place]; }
@@ -31,14 +38,15 @@ class Sequence {
   }
 
   [[gnu::always_inline]] void insert(std::uint32_t place, Slot slot) {
-    if (begin_ <= kMargin || begin_ + size_ + kMargin >= room_) [[unlikely]]
+    if (begin_ <= storage_.get() + kMargin || (place != 0 && end() + kMargin >= storage_.get() + room_))
+        [[unlikely]]
       recentre();
     if (place == 0) {
       --begin_;
     } else if (place != size_) {
       open_gap(place);
     }
-    data()[place] = slot;
+    begin_[place] = slot;
     ++size_;
   }
 
@@ -46,10 +54,10 @@ class Sequence {
     --size_;
     if (place <= kMargin) {
       // Always the same number of slots, from the margin if need be: a move of a known size has no branches.
-      move_margin(data() + place - kMargin + 1, data() + place - kMargin);
+      move_margin(begin_ + place - kMargin + 1, begin_ + place - kMargin);
       ++begin_;
     } else if (size_ - place <= kMargin) {
-      move_margin(data() + place, data() + place + 1);
+      move_margin(begin_ + place, begin_ + place + 1);
     } else {
       close_gap(place);
     }
@@ -59,16 +67,16 @@ class Sequence {
   void clear() { size_ = 0; }
 
   void assign(std::span<const Slot> slots) {
-    clear();
-    for (const Slot slot : slots) insert(size_, slot);
+    size_ = static_cast<std::uint32_t>(slots.size());
+    if (size_ + 2 * kMargin + 2 > room_) make_room(size_);
+    begin_ = storage_.get() + (room_ - size_) / 2;
+    std::copy(slots.begin(), slots.end(), begin_);
   }
 
  private:
   static_assert(std::endian::native == std::endian::little, "search_for counts lanes from the low end");
   static constexpr std::uint32_t kLanes = 8;
   static constexpr std::uint32_t kMargin = 32;
-
-  Slot* data() { return storage_.data() + begin_; }
 
   [[gnu::noinline]] std::uint32_t search_for(Slot slot) const {
     using Lanes = Slot __attribute__((vector_size(16)));
@@ -92,33 +100,40 @@ class Sequence {
   void open_gap(std::uint32_t place) {
     if (place <= size_ - place) {
       --begin_;
-      std::memmove(data(), data() + 1, place * sizeof(Slot));
+      std::memmove(begin_, begin_ + 1, place * sizeof(Slot));
     } else {
-      std::memmove(data() + place + 1, data() + place, (size_ - place) * sizeof(Slot));
+      std::memmove(begin_ + place + 1, begin_ + place, (size_ - place) * sizeof(Slot));
     }
   }
 
   void close_gap(std::uint32_t place) {
     if (place <= size_ - place) {
-      std::memmove(data() + 1, data(), place * sizeof(Slot));
+      std::memmove(begin_ + 1, begin_, place * sizeof(Slot));
       ++begin_;
     } else {
-      std::memmove(data() + place, data() + place + 1, (size_ - place) * sizeof(Slot));
+      std::memmove(begin_ + place, begin_ + place + 1, (size_ - place) * sizeof(Slot));
     }
+  }
+
+  // Gives the old storage.
+  std::unique_ptr<Slot[]> make_room(std::uint32_t count) {
+    room_ = count == 0 ? 3 * kMargin : 4 * count + 4 * kMargin;
+    std::unique_ptr<Slot[]> old = std::exchange(storage_, std::make_unique<Slot[]>(room_));
+    begin_ = storage_.get() + (room_ - count) / 2;
+    return old;
   }
 
   // Storage only grows, so a search stops allocating once each list has been at its longest.
   [[gnu::noinline]] void recentre() {
-    if (storage_.size() < 3 * size_ + 4 * kMargin) storage_.resize(4 * size_ + 4 * kMargin, 0);
-    room_ = static_cast<std::uint32_t>(storage_.size());
-    const std::uint32_t middle = (room_ - size_) / 2;
-    std::memmove(storage_.data() + middle, data(), size_ * sizeof(Slot));
-    begin_ = middle;
+    const Slot* members = begin_;
+    const auto old = room_ < 3 * size_ + 3 * kMargin ? make_room(size_) : nullptr;
+    begin_ = storage_.get() + (room_ - size_) / 2;
+    std::memmove(begin_, members, size_ * sizeof(Slot));
   }
 
-  boost::container::vector<Slot> storage_;
-  std::uint32_t room_;
-  std::uint32_t begin_;
+  std::unique_ptr<Slot[]> storage_;
+  Slot* begin_ = nullptr;
+  std::uint32_t room_ = 0;
   std::uint32_t size_ = 0;
   mutable std::uint32_t picked_ = 0;
 };

@@ -31,8 +31,7 @@ class Runner {
   bool start();
   // Runs a step by `check(checker, index)`. One that is skipped leaves no trace.
   [[gnu::always_inline]] bool run_by(const Step& step, auto check) {
-    next_step() = step;
-    const StepVerdict verdict = advance(step.operation, check);
+    const StepVerdict verdict = advance(step, check);
     if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
@@ -52,14 +51,17 @@ class Runner {
   bool skim(std::span<const Step> steps);
 
  private:
-  [[gnu::always_inline]] StepVerdict advance(std::uint16_t operation, auto check) {
+  [[gnu::always_inline]] StepVerdict advance(const Step& step, auto check) {
     // The step is on the board before the subject can crash: calling the subject is a barrier.
+    Board& board = board_;
     const std::uint32_t index = length_;
-    board_.length = length_ = index + 1;
+    board.steps[index] = step;
+    board.length = length_ = index + 1;
     const StepVerdict verdict = check(checker_, index);
     Tally& tally = board_.tally;
-    if (verdict.skip == Skip::none) ++tally.by_operation[operation];
-    tally.peak_live = std::max(tally.peak_live, checker_.model().pool().live());
+    if (verdict.skip == Skip::none) ++tally.by_operation[step.operation];
+    if (const std::uint32_t live = checker_.model().pool().live(); live > tally.peak_live) [[unlikely]]
+      tally.peak_live = live;
     if (!verdict.broken.empty()) [[unlikely]]
       post_failure(verdict.broken);
     return verdict;
