@@ -42,7 +42,8 @@ bool Checker::needs_no_extras() const {
            (!allocates(operation.action) || (operation.has_result && operation.has_failed));
   };
   return description_.watched.empty() && !description_.skipped.has(Property::order) &&
-         !is_allocation_unusual_ && !adopts_values_ && std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
+         !is_allocation_unusual_ && !adopts_values_ &&
+         std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
 }
 
 StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index) {

@@ -168,7 +168,7 @@ class Checker final : private Census {
   Outcome outcome_;
   Slot present_ = kNoSlot;  // the node that already had the key of the last insert
   bool owes_comparison_ = false;
-  bool is_lost_ = false;    // the model cannot follow what the subject did
+  bool is_lost_ = false;  // the model cannot follow what the subject did
 
   // Only for a subject that watches `interrupt`.
   std::unique_ptr<InterruptCheck> interrupts_;

@@ -15,7 +15,8 @@ namespace listcheck::detail {
 // The result of `pick.template operator()<A, kLean>()`, for the A and kLean that are given.
 auto compiled_for(Action action, bool is_lean, auto pick) {
   const auto table = [&]<bool kLean, std::size_t... I>(std::bool_constant<kLean>, std::index_sequence<I...>) {
-    return std::array{pick.template operator()<static_cast<Action>(I), kLean && may_be_lean(Action{I})>()...};
+    return std::array{pick.template operator() < static_cast<Action>(I),
+                      kLean && may_be_lean(Action{I}) > ()...};
   };
   constexpr auto kAll = std::make_index_sequence<kActionCount>{};
   return (is_lean ? table(std::true_type{}, kAll)
@@ -74,7 +75,9 @@ template <Action A, bool kLean>
 
 template <Action A>
 [[gnu::always_inline]] inline Request Checker::request_for(const Step& step, Member member) {
-  const auto settled = [&](std::uint32_t list) { return names_node(A) && list == kOwnList ? member.list : list; };
+  const auto settled = [&](std::uint32_t list) {
+    return names_node(A) && list == kOwnList ? member.list : list;
+  };
   const std::uint32_t list = takes(A, Variable::key) ? subject_.bucket(step.key) : settled(step.list);
   return {A, member.slot, list, settled(step.from), step.value, step.key};
 }
@@ -155,8 +158,7 @@ template <Action A, bool kLean>
 
   Slot slot = reference_.nodes.slot_of(outcome_.result);
   const bool is_as_told = kLean || (operation.has_result && !is_allocation_unusual_);
-  if (!is_as_told || slot == kNoSlot || model().pool().is_live(slot))
-      [[unlikely]] {
+  if (!is_as_told || slot == kNoSlot || model().pool().is_live(slot)) [[unlikely]] {
     slot = doubtful_new_node(operation, request.node);
     if (slot == kNoSlot) return {};
   }

@@ -39,7 +39,8 @@ class Deriver {
   [[gnu::always_inline]] void place_released() {
     const FreeOrder& free = reference_.free;
     const Reuse reuse = description().reuse;
-    const bool at_back = reuse != Reuse::any ? free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
+    const bool at_back =
+        reuse != Reuse::any ? free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
     if (free.just_released.size() != 1) return copy().place_several(at_back ? free.nodes.size() : 0);
     at_back ? enter_free_order(free.nodes.size(), free.just_released.front())
             : enter_free_order(0, free.just_released.front());

@@ -66,7 +66,8 @@ void Expectation::lay_out() {
   is_bytewise_ &= !is_sparse_;
 
   for (const Field field : kAllFields) {
-    view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes, description_.width_of(field)};
+    view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes,
+                                                      description_.width_of(field)};
     chunk_count_ += is_bytewise_ ? kColumnBytes / kChunkBytes : chunks_of(field);
   }
   const std::uint32_t block = chunk_count_ + 1;

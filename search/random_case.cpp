@@ -23,17 +23,17 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
   ArgumentPicker& arguments = generator.arguments();
   if constexpr (names_node(A)) {
     const Checker& checker = runner.checker();
-    if (checker.model().pool().live() == 0 || arguments.tries_misuse(checker.operation(choice.operation), choice.bits))
-        [[unlikely]]
+    if (checker.model().pool().live() == 0 ||
+        arguments.tries_misuse(checker.operation(choice.operation), choice.bits)) [[unlikely]]
       return take_any(runner, generator, choice);
   }
   Step step{.operation = choice.operation};
   const Member member = arguments.fill_rightly(step, A, choice.bits);
   // Wide loads must wait for the last step's narrow stores to retire, and choosing has filled that time.
   if (kLean && !runner.accept(runner.checker().catch_up())) return false;
-  return runner.run_by(step, [&](Checker& checker, std::uint32_t index) __attribute__((always_inline)) {
-    return checker.run_on<A, kLean>(member, step, index);
-  });
+  return runner.run_by(
+      step, [&](Checker & checker, std::uint32_t index)
+                __attribute__((always_inline)) { return checker.run_on<A, kLean>(member, step, index); });
 }
 
 std::array<Taker, kMostOperationNames> takers_for(const Checker& checker, Generator& generator) {

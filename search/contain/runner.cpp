@@ -23,7 +23,8 @@ StepVerdict Runner::run(const Step& step) {
     }
   }
   StepRecord& record = board_.records[length_] = {};
-  const StepVerdict verdict = advance(placed, [&](Checker& checker, std::uint32_t index) { return checker.run(placed, index); });
+  const StepVerdict verdict =
+      advance(placed, [&](Checker& checker, std::uint32_t index) { return checker.run(placed, index); });
   record = {verdict.node, verdict.skip, verdict.refused};
   return verdict;
 }

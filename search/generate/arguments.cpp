@@ -8,7 +8,8 @@ namespace {
 constexpr std::uint32_t kMostTriesForABucket = 2048;
 
 std::array<Aim, 8> aims_for(Plan::Positions positions) {
-  constexpr Aim any{0xFFFF, 0, 0}, head{0, 0, 0}, tail{0, 0xFFFF, 0}, second{0, 0, 1}, second_last{0, 0xFFFF, -1};
+  constexpr Aim any{0xFFFF, 0, 0}, head{0, 0, 0}, tail{0, 0xFFFF, 0}, second{0, 0, 1},
+      second_last{0, 0xFFFF, -1};
   switch (positions) {
     case Plan::Positions::anywhere: break;
     case Plan::Positions::heads: return {head, head, head, head, head, head, head, second};

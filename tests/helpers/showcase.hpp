@@ -22,6 +22,7 @@ struct Style {
   Order order = Order::ascending;
   Ties ties = Ties::after;
   std::uint32_t capacity = 9;
+  bool has_invariant = true;  // without, the steps of a small one are lean
 };
 
 // What the checker reads. Handles are 1 to the capacity; 0 is null, and reserved.
@@ -128,7 +129,7 @@ class Showcase {
   auto free_tail() const requires kIsListed { return memory.free_tail; }
   auto free_entry(int index) const requires kIsStacked { return memory.free_entry[index]; }
   auto free_size() const requires(kIsListed || kIsStacked) { return memory.free_size; }
-  bool invariant() const { return is_content; }
+  bool invariant() const requires(kStyle.has_invariant) { return is_content; }
 
   int length(int list) const { return static_cast<int>(lists_[list].size()); }
 

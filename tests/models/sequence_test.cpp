@@ -32,5 +32,19 @@ TEST(Sequence, BehavesAsAVectorThroughGrowthAndDrift) {
   }
 }
 
+TEST(Sequence, IsCopiedWhateverRoomTheCopyHadAndCanThenBeEditedAtBothEnds) {
+  Sequence source, copy;
+  for (Slot fresh = 0; fresh < 400; ++fresh) {
+    copy = source;
+    copy.insert(0, 1000);
+    copy.insert(copy.size(), 1001);
+    copy.erase(copy.size() - 1);
+    copy.erase(0);
+    ASSERT_TRUE(std::equal(copy.begin(), copy.end(), source.begin(), source.end()));
+    ASSERT_EQ(Sequence(source).size(), fresh);
+    source.insert(fresh / 2, fresh);
+  }
+}
+
 }  // namespace
 }  // namespace listcheck::detail

@@ -66,9 +66,16 @@ void expect_agreement(int traces = 1200) {
 
 TEST(FastPath, AgreesWithTheWalkOnLinearLists) { expect_agreement<Style{}>(); }
 
+TEST(FastPath, AgreesWithTheWalkOnLinearListsInLeanSteps) {
+  expect_agreement<Style{.has_invariant = false}>();
+}
+
 TEST(FastPath, AgreesWithTheWalkOnRingsOverAQueue) {
-  expect_agreement<Style{
-      .links = Links::ring, .spare = Spare::listed, .reuse = Reuse::fifo, .ties = Ties::before}>();
+  expect_agreement<Style{.links = Links::ring,
+                         .spare = Spare::listed,
+                         .reuse = Reuse::fifo,
+                         .ties = Ties::before,
+                         .has_invariant = false}>();
 }
 
 TEST(FastPath, AgreesWithTheWalkOnHalfRingsWhoseNewNodesAreRecognised) {
@@ -77,7 +84,8 @@ TEST(FastPath, AgreesWithTheWalkOnHalfRingsWhoseNewNodesAreRecognised) {
 }
 
 TEST(FastPath, AgreesWithTheWalkOnArraysOverAStack) {
-  expect_agreement<Style{.spare = Spare::stacked, .reuse = Reuse::lifo, .is_array = true}>();
+  expect_agreement<Style{
+      .spare = Spare::stacked, .reuse = Reuse::lifo, .is_array = true, .has_invariant = false}>();
 }
 
 TEST(FastPath, AgreesWithTheWalkOnSuppliedNodesAroundHeaders) {

@@ -1,0 +1,102 @@
+// A random case takes short cuts. These hold it to the plain way: generate a step, then walk.
+#include "search/random_case.hpp"
+
+#include <gtest/gtest.h>
+
+#include "props/names.hpp"
+#include "tests/helpers/showcase.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+struct Ran {
+  Steps steps;
+  std::vector<std::string> broken;
+};
+
+template <class S>
+class TwoWays {
+ public:
+  TwoWays() {
+    S::fault = [this](S& subject, std::string_view, int&) {
+      if (calls_++ == damaged_call_) reinterpret_cast<std::uint8_t*>(&subject.memory)[offset_] ^= 1;
+    };
+  }
+  ~TwoWays() { S::fault = {}; }
+
+  bool is_lean() { return runner_.checker().is_lean(); }
+
+  // Call 0 is init.
+  void damage(std::size_t call, std::size_t offset) {
+    damaged_call_ = call;
+    offset_ = offset;
+  }
+
+  // Gives what both ways found.
+  Ran run(const Plan& plan) {
+    Ran defined = run_plainly(plan);
+    calls_ = 0;
+    Generator generator(runner_.checker());
+    const bool held = run_case(runner_, generator, plan);
+    EXPECT_EQ(names_of(held ? PropertySet{} : board_->broken), defined.broken);
+    if (held) board_->length = runner_.length();
+    EXPECT_EQ(board_->trace(quick_.description()), defined.steps);
+    return defined;
+  }
+
+ private:
+  Ran run_plainly(const Plan& plan) {
+    calls_ = 0;
+    Steps steps;
+    Generator generator(walker_);
+    PropertySet broken = walker_.start();
+    for (std::uint32_t left = generator.begin(plan); left > 0 && broken.empty(); --left) {
+      Step step;
+      generator.next(step);
+      const StepVerdict verdict = walker_.run(step, static_cast<std::uint32_t>(steps.size()));
+      if (verdict.skip == Skip::none) steps.push_back(step);
+      broken = verdict.broken;
+    }
+    return {steps, names_of(broken)};
+  }
+
+  Adapted<S> walked_{"walked"}, quick_{"quick"};
+  SharedBoard board_ = make_board();
+  Checker walker_{walked_, Reading::walk};
+  Runner runner_{quick_, Reading::bulk, *board_};
+  std::size_t calls_ = 0, damaged_call_ = ~std::size_t{0}, offset_ = 0;
+};
+
+template <Style kStyle>
+void expect_the_same_failures() {
+  using S = Showcase<kStyle>;
+  TwoWays<S> ways;
+  EXPECT_EQ(ways.is_lean(), !kStyle.has_invariant);
+  Random random(3);
+  int failures = 0;
+  for (std::uint64_t index = 0; index < 60 && !::testing::Test::HasFailure(); ++index) {
+    Plan plan = draw_plan(11, index);
+    plan.length = std::min(plan.length, Plan::Length::usual);
+    ways.damage(~std::size_t{0}, 0);
+    const Ran sound = ways.run(plan);
+    ASSERT_EQ(sound.broken, std::vector<std::string>{});
+
+    ways.damage(sound.steps.size(), offsetof(decltype(S::memory), live));
+    EXPECT_EQ(ways.run(plan).broken, std::vector<std::string>{"count"}) << "at the very last step";
+
+    for (int tries = 0; tries < 4; ++tries) {
+      ways.damage(1 + random.below(sound.steps.size()), random.below(sizeof(S::memory)));
+      failures += ways.run(plan).broken.empty() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(failures, 30);
+}
+
+TEST(RandomCase, FailsAtTheSameStepAsTheWalkThoughALeanStepIsComparedLate) {
+  expect_the_same_failures<Style{.spare = Spare::listed, .reuse = Reuse::fifo, .has_invariant = false}>();
+}
+
+TEST(RandomCase, FailsAtTheSameStepAsTheWalkOnAnyOtherSubject) { expect_the_same_failures<Style{}>(); }
+
+}  // namespace
+}  // namespace listcheck::detail
