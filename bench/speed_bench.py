@@ -1,14 +1,19 @@
 """Checked operations a second on sound structures, beside the peers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from statistics import median
 
 import tools
 from measure import CORES, Build, Cost, Word, print_table, run
 
-SECONDS = 2
+SECONDS = 1
 SEED = 1
+# A shared machine speeds up and slows down, so the tools take turns, and each is given its median round.
+ROUNDS = 7
+EMULATED = "soa-roots/6502"
 
 
 @dataclass(frozen=True)
@@ -34,10 +39,14 @@ def check(build: Build, subject: str, jobs: int) -> Cost:
     return run(build.listcheck, "check", subject, *options, cores=CORES[-jobs:])
 
 
-def own_pace(build: Build, subject: str) -> Pace:
+def own_pace(build: Build, subject: str, mean_live: float) -> Pace:
     cost = check(build, subject, 1)
-    _, mean_live = totals(run(build.program("bench_occupancy"), subject))
     return Pace(cost.result["ops"] / cost.cpu_seconds, mean_live, cost.peak_mebibytes)
+
+
+def own_tool(build: Build, subject: str) -> Callable[[], Pace]:
+    _, mean_live = totals(run(build.program("bench_occupancy"), subject))
+    return partial(own_pace, build, subject, mean_live)
 
 
 def paces(build: Build, subject: str) -> dict[str, Pace]:
@@ -48,7 +57,12 @@ def paces(build: Build, subject: str) -> dict[str, Pace]:
         "walking loop": tools.loop(build, "walking", subject, SEED, SECONDS),
         "unchecked loop": tools.loop(build, "unchecked", subject, SEED, SECONDS),
     }
-    return {"listcheck": own_pace(build, subject)} | {name: peer_pace(command) for name, command in peers.items()}
+    entrants = {"listcheck": own_tool(build, subject)} | {name: partial(peer_pace, peers[name]) for name in peers}
+    if subject == "soa-roots/native":
+        entrants[EMULATED] = own_tool(build, EMULATED)
+    rounds = [{name: measure() for name, measure in entrants.items()} for _ in range(ROUNDS)]
+    return {name: sorted((each[name] for each in rounds), key=lambda pace: pace.per_second)[ROUNDS // 2]
+            for name in entrants}
 
 
 def row(subject: str, tool: str, pace: Pace, own: Pace) -> list[Word]:
@@ -60,17 +74,23 @@ def pace_rows(build: Build) -> Iterator[list[Word]]:
     for structure in tools.STRUCTURES:
         subject = f"{structure}/native"
         measured = paces(build, subject)
+        emulated = measured.pop(EMULATED, None)
         for tool, pace in measured.items():
             yield row(subject, tool, pace, measured["listcheck"])
-        if structure == "soa-roots":
-            emulated = own_pace(build, "soa-roots/6502")
-            yield row("soa-roots/6502", "listcheck", emulated, emulated)
-            yield row("soa-roots/6502", "`rc::state`, on the native code", measured["`rc::state`"], emulated)
+        if emulated:
+            yield row(EMULATED, "listcheck", emulated, emulated)
+            yield row(EMULATED, "`rc::state`, on the native code", measured["`rc::state`"], emulated)
+
+
+def wall_pace(build: Build, subject: str, jobs: int) -> float:
+    cost = check(build, subject, jobs)
+    return cost.result["ops"] / cost.wall_seconds
 
 
 def job_rows(build: Build) -> Iterator[list[Word]]:
-    for subject in ("soa-roots/native", "soa-roots/6502"):
-        one, two = (cost.result["ops"] / cost.wall_seconds for cost in (check(build, subject, jobs) for jobs in (1, 2)))
+    for subject in ("soa-roots/native", EMULATED):
+        rounds = [[wall_pace(build, subject, jobs) for jobs in (1, 2)] for _ in range(ROUNDS)]
+        one, two = map(median, zip(*rounds))
         yield [f"`{subject}`", one / 1e6, two / 1e6, two / one]
 
 
