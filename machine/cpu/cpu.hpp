@@ -5,9 +5,9 @@
 //   struct State { std::uint16_t pc; Halt halt; ... };
 //   template <Bus B> static unsigned step(State&, B&);           one instruction; gives its cycles
 //   static bool accepts_interrupt(const State&);                 whether a maskable one can be taken now
-//   template <Bus B> static unsigned interrupt(State&, B&, InterruptKind);    the entry; gives its cycles
 //
 // A core makes only the accesses that the instruction means: none of the hardware's dummy reads and writes.
+// It never enters a handler: run/interrupter.hpp calls the handler's operation in its place.
 #pragma once
 
 #include <concepts>
@@ -22,8 +22,6 @@ enum class Halt : std::uint8_t {
   illegal,  // an opcode that jams the CPU, is undefined, or is unstable
   waiting,  // HALT, WAI, STP or STOP
 };
-
-enum class InterruptKind : std::uint8_t { maskable, nmi };
 
 template <class B>
 concept Bus = requires(B bus, std::uint16_t address, std::uint8_t byte) {

@@ -17,9 +17,7 @@
 //
 // Interrupts. cli, sei and plp change the mask after the chip has polled its IRQ line, so `accepts_interrupt`
 // answers by the old mask for one more instruction: no IRQ is taken straight after cli, and one can be
-// straight after sei, with the mask set in the status that it pushes. rti acts at once. `interrupt` does not
-// ask whether it may: it ends a wait, pushes pc and the status, masks, clears decimal mode on the 65C02, and
-// jumps through $fffe or $fffa.
+// straight after sei. rti acts at once.
 #pragma once
 
 #include "machine/cpu/cpu.hpp"
@@ -54,14 +52,6 @@ struct Mos6502 {
 
   LISTCHECK_6502_INLINE static bool accepts_interrupt(const State& state) {
     return state.masked == state.mask_just_flipped;
-  }
-
-  template <Bus B>
-  LISTCHECK_6502_INLINE static unsigned interrupt(State& state, B& bus, InterruptKind kind) {
-    if (state.halt == Halt::waiting) state.halt = Halt::running;
-    state.mask_just_flipped = false;
-    return mos6502::Execution<V, B>(state, bus)
-        .enter_handler(kind == InterruptKind::nmi ? mos6502::kNmiVector : mos6502::kIrqVector, 0);
   }
 };
 

@@ -17,8 +17,7 @@
 
 namespace listcheck::detail::mos6502 {
 
-inline constexpr std::uint16_t kStackPage = 0x0100, kNmiVector = 0xfffa, kIrqVector = 0xfffe;
-inline constexpr unsigned kInterruptCycles = 7;
+inline constexpr std::uint16_t kStackPage = 0x0100, kIrqVector = 0xfffe;
 
 // The bits of A that ane and lax #n take as set. It differs from chip to chip.
 inline constexpr std::uint8_t kUnstableBits = 0xee;
@@ -97,15 +96,6 @@ class Execution {
     } else {
       return other<kOp>();
     }
-  }
-
-  LISTCHECK_6502_INLINE unsigned enter_handler(std::uint16_t vector, std::uint8_t break_bit) {
-    push_pc();
-    push(r_.p() | break_bit);
-    r_.masked = true;
-    if (kWdc) r_.decimal = false;
-    r_.pc = read_word(vector, vector + 1);
-    return kInterruptCycles;
   }
 
  private:
@@ -370,7 +360,12 @@ class Execution {
       return 6;
     } else if constexpr (kOp == brk) {
       ++r_.pc;
-      return enter_handler(kIrqVector, Mos6502State::kBreak);
+      push_pc();
+      push(r_.p() | Mos6502State::kBreak);
+      r_.masked = true;
+      if (kWdc) r_.decimal = false;
+      r_.pc = read_word(kIrqVector, kIrqVector + 1);
+      return 7;
     } else {
       static_assert(kOp == jam || kOp == stp || kOp == wai);
       if (kOp != wai) --r_.pc;

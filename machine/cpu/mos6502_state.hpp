@@ -22,8 +22,6 @@ struct Mos6502State {
 
   [[gnu::always_inline]] bool zero() const { return z_source == 0; }
   [[gnu::always_inline]] bool negative() const { return (n_source & kNegative) != 0; }
-  [[gnu::always_inline]] void set_zero(bool set) { z_source = set ? 0 : 1; }
-  [[gnu::always_inline]] void set_negative(bool set) { n_source = set ? kNegative : 0; }
 
   // The status register as an interrupt pushes it: bit 5 set, bit 4 clear.
   [[gnu::always_inline]] std::uint8_t p() const {

@@ -6,11 +6,10 @@
 //
 // - `step` is always inlined, and large: call it from one loop per bus, on a local copy of the state.
 // - F's low four bits do not exist: whoever sets `f` leaves them 0.
-// - `step` does not look at `halt`. HALT and STOP set it to `waiting`, with PC past the opcode, and an
-// interrupt
-//   sets it running again. The eleven opcodes that lock the CPU set it to `illegal`, with PC left on them.
+// - `step` does not look at `halt`. HALT and STOP set it to `waiting`, with PC past the opcode. The eleven
+//   opcodes that lock the CPU set it to `illegal`, with PC left on them.
 // - The registers IE and IF belong to the bus. `ime` is the master enable, and `ei` takes effect one
-//   instruction late. There is no NMI: both kinds of interrupt enter alike.
+//   instruction late.
 #pragma once
 
 #include <bit>
@@ -276,7 +275,6 @@ LISTCHECK_8080_INLINE unsigned execute(State& s, B& bus) {
 
 struct Sm83 {
   using State = Sm83State;
-  static constexpr std::uint16_t kVBlankVector = 0x40;
 
   template <Bus B>
   LISTCHECK_8080_INLINE static unsigned step(State& s, B& bus) {
@@ -291,14 +289,6 @@ struct Sm83 {
   }
 
   static bool accepts_interrupt(const State& s) { return s.ime && !s.enabling; }
-
-  template <Bus B>
-  static unsigned interrupt(State& s, B& bus, InterruptKind, std::uint16_t vector = kVBlankVector) {
-    if (s.halt == Halt::waiting) s.halt = Halt::running;
-    s.ime = s.enabling = false;
-    i8080::call(s, bus, vector);
-    return 5;
-  }
 };
 
 }  // namespace listcheck::detail

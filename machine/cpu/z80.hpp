@@ -6,8 +6,7 @@
 //
 // - `step` is always inlined, and large: call it from one loop per bus, on a local copy of the state.
 // - The undocumented opcodes, flag bits 3 and 5, and the hidden registers behind them are all there.
-// - `step` does not look at `halt`. HALT sets it to `waiting`, with PC past the instruction, and an interrupt
-//   sets it running again.
+// - `step` does not look at `halt`. HALT sets it to `waiting`, with PC past the instruction.
 // - An ED opcode that means nothing sets it to `illegal`, with PC left on the prefix. The chip would idle for
 //   8 T-states, but such bytes are data, or Z80N code on the wrong CPU.
 // - A block instruction runs one round per step. A DD or FD before DD, ED or FD is a step of its own.
@@ -273,31 +272,6 @@ struct Z80 {
 
   static bool accepts_interrupt(const State& s) {
     return s.iff1 && s.last != State::Last::ei && s.last != State::Last::prefix;
-  }
-
-  // `data` is what the device puts on the bus: in mode 0 an `rst`, in mode 2 the vector's low byte.
-  template <Bus B>
-  static unsigned interrupt(State& s, B& bus, InterruptKind kind, std::uint8_t data = 0xFF) {
-    const bool after_read_of_iff2 = s.last == State::Last::read_iff2;
-    if (s.halt == Halt::waiting) s.halt = Halt::running;
-    s.last = State::Last::other;
-    s.q = 0;
-    s.iff1 = false;
-    ++s.refreshes;
-    i8080::push(s, bus, s.pc);
-    if (kind == InterruptKind::nmi) {
-      s.wz = s.pc = 0x66;
-      return 11;
-    }
-    s.iff2 = false;
-    // The NMOS chip clears IFF2 before `ld a,i` or `ld a,r` has copied it.
-    if (V == Cpu::z80 && after_read_of_iff2) s.f &= ~State::kParity;
-    if (s.im == 2) {
-      s.wz = s.pc = i8080::read_word(bus, i8080::word(s.i, data));
-      return 19;
-    }
-    s.wz = s.pc = s.im == 1 ? 0x38 : data & 0x38;
-    return 13;
   }
 };
 

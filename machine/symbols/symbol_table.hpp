@@ -53,7 +53,6 @@ class SymbolTable {
   // "next+2", "next", or nothing; safe to print.
   std::string name_of(std::uint16_t address) const;
 
-  bool has_source_lines() const { return !line_by_address_.empty(); }
   std::optional<SourceLine> line_at(std::uint16_t address) const;
 
   std::span<const Symbol> symbols() const { return symbols_; }

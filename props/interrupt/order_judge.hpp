@@ -19,7 +19,6 @@ class OrderJudge final : private Census {
 
   // Takes over what was learnt after init.
   void learn(const Reference& learnt);
-  const Reference& reference() const { return reference_; }
 
   // The first thing that does not fit that order, or nothing.
   std::string misfit(const Model& before, std::span<const Racer> order);

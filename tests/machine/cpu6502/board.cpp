@@ -13,8 +13,4 @@ bool Board::accepts_interrupt() const {
   return cpu == Cpu::mos6502 ? Nmos::accepts_interrupt(state) : Wdc::accepts_interrupt(state);
 }
 
-unsigned Board::interrupt(InterruptKind kind) {
-  return cpu == Cpu::mos6502 ? Nmos::interrupt(state, bus, kind) : Wdc::interrupt(state, bus, kind);
-}
-
 }  // namespace listcheck::detail

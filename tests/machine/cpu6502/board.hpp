@@ -13,7 +13,6 @@ struct Board {
 
   unsigned step();
   bool accepts_interrupt() const;
-  unsigned interrupt(InterruptKind kind);
 
   // Steps through one instruction, placed at pc.
   unsigned run(std::initializer_list<std::uint8_t> bytes) {

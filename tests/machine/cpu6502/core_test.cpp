@@ -7,12 +7,10 @@ namespace {
 
 using Writes = std::vector<FlatBus::Access>;
 
-constexpr std::uint8_t kCli = 0x58, kSei = 0x78, kPlp = 0x28, kRti = 0x40, kNop = 0xea;
+constexpr std::uint8_t kBrk = 0x00, kCli = 0x58, kSei = 0x78, kPlp = 0x28, kRti = 0x40, kNop = 0xea;
 
 class Core6502 : public testing::TestWithParam<Cpu> {
  protected:
-  Core6502() { board.bus.load(0xfffa, {0x00, 0x90, 0x00, 0x00, 0x00, 0x80}); }
-
   Board board{GetParam()};
   Mos6502State& state = board.state;
 };
@@ -82,11 +80,12 @@ TEST_P(Core6502, ComparesAndSubtractionsReportTheirOperands) {
   EXPECT_EQ(board.bus.comparisons, (decltype(board.bus.comparisons){{1, 9}, {2, 9}, {3, 9}, {1, 9}}));
 }
 
-TEST_P(Core6502, AnInterruptPushesPcAndTheStatusAndMasks) {
-  state.pc = 0x1234;
+TEST_P(Core6502, BrkPushesPcAndTheStatusAndMasksUntilRti) {
+  board.bus.load(0xfffe, {0x00, 0x80});
+  state.pc = 0x1232;
   state.set_p(0xd9);
-  EXPECT_EQ(board.interrupt(InterruptKind::maskable), 7U);
-  EXPECT_EQ(board.bus.writes, (Writes{{0x01ff, 0x12}, {0x01fe, 0x34}, {0x01fd, 0xe9}}));
+  EXPECT_EQ(board.run({kBrk}), 7U);
+  EXPECT_EQ(board.bus.writes, (Writes{{0x01ff, 0x12}, {0x01fe, 0x34}, {0x01fd, 0xf9}}));
   EXPECT_EQ(state.pc, 0x8000);
   EXPECT_EQ(state.decimal, GetParam() == Cpu::mos6502);
   EXPECT_FALSE(board.accepts_interrupt());
@@ -96,12 +95,6 @@ TEST_P(Core6502, AnInterruptPushesPcAndTheStatusAndMasks) {
   EXPECT_EQ(state.p(), 0xe9);
   EXPECT_EQ(state.s, 0xff);
   EXPECT_TRUE(board.accepts_interrupt());
-}
-
-TEST_P(Core6502, AnNmiHasItsOwnVector) {
-  state.masked = true;
-  board.interrupt(InterruptKind::nmi);
-  EXPECT_EQ(state.pc, 0x9000);
 }
 
 TEST_P(Core6502, NoInterruptIsTakenStraightAfterCli) {
@@ -114,12 +107,10 @@ TEST_P(Core6502, NoInterruptIsTakenStraightAfterCli) {
   EXPECT_TRUE(board.accepts_interrupt());
 }
 
-TEST_P(Core6502, AnInterruptStraightAfterSeiReturnsMasked) {
+TEST_P(Core6502, AnInterruptCanComeStraightAfterSeiButNoLater) {
   board.run({kSei});
-  ASSERT_TRUE(board.accepts_interrupt());
-  board.interrupt(InterruptKind::maskable);
-  EXPECT_FALSE(board.accepts_interrupt());
-  board.run({kRti});
+  EXPECT_TRUE(board.accepts_interrupt());
+  board.run({kNop});
   EXPECT_FALSE(board.accepts_interrupt());
   board.run({kSei});
   EXPECT_FALSE(board.accepts_interrupt());
@@ -136,11 +127,10 @@ TEST_P(Core6502, PlpChangesTheMaskOneInstructionLate) {
   EXPECT_TRUE(board.accepts_interrupt());
 }
 
-TEST(Halting6502, JamStaysOnItsOpcodeAndNoInterruptFreesIt) {
+TEST(Halting6502, JamStaysOnItsOpcode) {
   Board board{Cpu::mos6502};
   board.run({0x02});
   EXPECT_EQ(board.state.pc, 0x0200);
-  board.interrupt(InterruptKind::nmi);
   EXPECT_EQ(board.state.halt, Halt::illegal);
 }
 
@@ -153,15 +143,12 @@ TEST(Halting6502, ShxIsIllegalOnlyAcrossAPage) {
   EXPECT_EQ(board.state.halt, Halt::illegal);
 }
 
-TEST(Halting6502, AnInterruptReturnsPastWaiButOntoStp) {
-  for (const auto& [opcode, resumed_at] : {std::pair{0xcb, 0x0201}, {0xdb, 0x0200}}) {
+TEST(Halting6502, WaiWaitsPastItsOpcodeAndStpOnIt) {
+  for (const auto& [opcode, stopped_at] : {std::pair{0xcb, 0x0201}, {0xdb, 0x0200}}) {
     Board board{Cpu::wdc65c02};
     board.run({static_cast<std::uint8_t>(opcode)});
     EXPECT_EQ(board.state.halt, Halt::waiting);
-    board.interrupt(InterruptKind::maskable);
-    EXPECT_EQ(board.state.halt, Halt::running);
-    board.run({kRti});
-    EXPECT_EQ(board.state.pc, resumed_at);
+    EXPECT_EQ(board.state.pc, stopped_at);
   }
 }
 

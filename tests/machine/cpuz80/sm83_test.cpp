@@ -73,18 +73,16 @@ TEST_F(Sm83Program, EiTakesEffectAfterTheNextInstruction) {
   EXPECT_TRUE(Sm83::accepts_interrupt(s));
 }
 
-TEST_F(Sm83Program, AnInterruptEndsAHaltAndRetiEnablesAtOnce) {
-  s.ime = true;
+TEST_F(Sm83Program, HaltWaitsPastItsOpcode) {
   run({0x76});
   EXPECT_EQ(s.halt, Halt::waiting);
-  EXPECT_EQ(Sm83::interrupt(s, bus, InterruptKind::maskable), 5u);
-  EXPECT_EQ(s.pc, 0x40);
-  EXPECT_EQ(s.sp, kStack - 2);
-  EXPECT_EQ(s.halt, Halt::running);
-  EXPECT_FALSE(Sm83::accepts_interrupt(s));
-  bus.load(0x40, {0xD9});
-  step_sm83(s, bus);
   EXPECT_EQ(s.pc, kStart + 1);
+}
+
+TEST_F(Sm83Program, RetiEnablesAtOnce) {
+  bus.load(kStack, {0x34, 0x12});
+  run({0xD9});
+  EXPECT_EQ(s.pc, 0x1234);
   EXPECT_TRUE(Sm83::accepts_interrupt(s));
 }
 

@@ -24,26 +24,12 @@ class Z80Program : public ::testing::Test {
   NextBus bus;
 };
 
-TEST_F(Z80Program, EachInterruptModeEntersAtItsOwnAddress) {
-  bus.load(0x39FF, {0x34, 0x12});
-  const struct { unsigned mode, address, cycles; } modes[] = {{0, 0x38, 13}, {1, 0x38, 13}, {2, 0x1234, 19}};
-  for (const auto& mode : modes) {
-    s.pc = 0x8123, s.sp = kStack, s.i = 0x39, s.im = mode.mode, s.iff1 = s.iff2 = true;
-    bus.forget_accesses();
-    EXPECT_EQ(Core::interrupt(s, bus, InterruptKind::maskable), mode.cycles);
-    EXPECT_EQ(s.pc, mode.address);
-    EXPECT_EQ(bus.writes, (Accesses{{kStack - 1, 0x81}, {kStack - 2, 0x23}}));
-    EXPECT_FALSE(s.iff1 || s.iff2);
-  }
-}
-
 TEST_F(Z80Program, RetnRestoresWhatAnNmiMasked) {
-  s.iff1 = s.iff2 = true;
-  EXPECT_EQ(Core::interrupt(s, bus, InterruptKind::nmi), 11u);
-  EXPECT_EQ(s.pc, 0x66);
+  s.iff2 = true;
+  bus.load(kStack, {0x34, 0x12});
   EXPECT_FALSE(Core::accepts_interrupt(s));
   run({0xED, 0x45});
-  EXPECT_EQ(s.pc, kStart);
+  EXPECT_EQ(s.pc, 0x1234);
   EXPECT_TRUE(Core::accepts_interrupt(s));
 }
 
@@ -69,21 +55,18 @@ TEST_F(Z80Program, TheLastOfSeveralPrefixesCountsAndNoInterruptSplitsThem) {
   EXPECT_TRUE(Core::accepts_interrupt(s));
 }
 
-TEST_F(Z80Program, AnInterruptEndsAHaltAndReturnsPastIt) {
+TEST_F(Z80Program, HaltWaitsPastItsOpcode) {
   run({0x76});
   EXPECT_EQ(s.halt, Halt::waiting);
-  Core::interrupt(s, bus, InterruptKind::maskable);
-  EXPECT_EQ(s.halt, Halt::running);
-  run({0xED, 0x4D});
   EXPECT_EQ(s.pc, kStart + 1);
 }
 
-TEST_F(Z80Program, AnInterruptAfterLdAIMakesInterruptsLookDisabled) {
-  s.iff1 = s.iff2 = true;
-  run({0xED, 0x57});
-  EXPECT_TRUE(s.f & Z80State::kParity);
-  Core::interrupt(s, bus, InterruptKind::maskable);
-  EXPECT_FALSE(s.f & Z80State::kParity);
+TEST_F(Z80Program, LdAIShowsWhetherInterruptsAreEnabled) {
+  for (const bool enabled : {true, false}) {
+    s.iff1 = s.iff2 = enabled;
+    run({0xED, 0x57});
+    EXPECT_EQ((s.f & Z80State::kParity) != 0, enabled);
+  }
 }
 
 TEST_F(Z80Program, AnUndefinedOpcodeIsIllegalAndLeavesPcOnIt) {

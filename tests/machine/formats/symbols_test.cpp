@@ -222,7 +222,7 @@ TEST(SymbolTable, GivesSourceLinesWhereTheFileHasThem) {
   EXPECT_EQ(line_at(table_of(sample("z88dk")), 0xC010), "C:\\src\\ring.asm:20");
   EXPECT_EQ(line_at(table_of(sample("z88dk")), 0xC020), "ring.c:7");
   EXPECT_EQ(line_at(table_of(sample("noice")), 0xC010), "ring.c:12");
-  EXPECT_FALSE(table_of(sample("vice")).has_source_lines());
+  EXPECT_EQ(line_at(table_of(sample("vice")), 0xC000), "");
   const SymbolTable both({read_symbols("a", sample("sld")), read_symbols("b", sample("noice"))});
   EXPECT_EQ(line_at(both, 0xC010), "ring.c:12");
 }
