@@ -10,12 +10,22 @@
 // It never enters a handler: run/interrupter.hpp calls the handler's operation in its place.
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace listcheck::detail {
 
+inline constexpr std::size_t kAddresses = 0x10000;
+
 enum class Cpu : std::uint8_t { mos6502, wdc65c02, z80, z80n, sm83 };
+
+inline constexpr std::array<std::string_view, 5> kCpuNames{"6502", "65c02", "z80", "z80n", "sm83"};
+
+constexpr bool is_6502(Cpu cpu) { return cpu == Cpu::mos6502 || cpu == Cpu::wdc65c02; }
+constexpr std::string_view name_of(Cpu cpu) { return kCpuNames[static_cast<std::size_t>(cpu)]; }
 
 enum class Halt : std::uint8_t {
   running,

@@ -20,6 +20,9 @@ struct Instruction {
   Flow flow = Flow::onward;
   bool conditional = false;             // it may also fall through
   std::optional<std::uint16_t> target;  // of a direct jump or call
+
+  // Whether the next instruction may run after it, perhaps once a call has returned.
+  bool leads_onward() const { return conditional || flow == Flow::onward || flow == Flow::call; }
 };
 
 using InstructionBytes = std::span<const std::uint8_t, kLongestInstruction>;

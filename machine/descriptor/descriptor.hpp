@@ -15,7 +15,6 @@
 namespace listcheck::detail {
 
 inline constexpr std::size_t kDescriptorLimit = kMebibyte;
-inline constexpr std::size_t kAddresses = 0x10000;
 
 // Handles and fields are 32 bits wide, so that -1 equals -1 wherever it is written.
 constexpr Word to_word(Number number) { return static_cast<std::uint32_t>(number); }

@@ -12,7 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostFiles = 64;
-constexpr Number kHighestBank = 511;
 
 // TOML has read the "\n" of "build\new.prg" as a line end.
 std::string with_slashes(std::string_view written) {
@@ -58,7 +57,7 @@ class ProgramReader {
     if (items_of(&images).empty()) fail(images, "'image' names no file");
     for_each_file(top_.find("symbols"), &ProgramReader::read_symbol_file);
     if (const TomlEntry* bank = Table(top_.find("memory"), kMemoryKeys).find("bank")) {
-      bank_ = static_cast<std::uint32_t>(early_names(*bank).number_in(*bank, 0, kHighestBank));
+      bank_ = static_cast<std::uint32_t>(early_names(*bank).number_in(*bank, 0, kLastBank));
     }
     for_each_file(&images, &ProgramReader::read_image_file);
     descriptor_.symbols = SymbolTable(std::move(symbol_files_), mapped_bank_ ? mapped_bank_ : bank_);

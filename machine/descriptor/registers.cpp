@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "support/text.hpp"
@@ -35,7 +36,7 @@ constexpr std::array k6502{
     yielding(low("sp", kSp)),
 };
 
-constexpr std::array kZ80{
+constexpr std::array k8080{
     high("a", kAf),
     high("b", kBc),
     low("c", kBc),
@@ -46,15 +47,25 @@ constexpr std::array kZ80{
     whole("bc", kBc),
     whole("de", kDe),
     whole("hl", kHl),
+    yielding(low("f", kAf)),
+    yielding(whole("af", kAf)),
+    yielding(whole("sp", kSp)),
+};
+
+template <std::size_t kOwn>
+constexpr auto of_8080_and(const std::array<Register, kOwn>& own) {
+  std::array<Register, k8080.size() + kOwn> all;
+  std::copy(own.begin(), own.end(), std::copy(k8080.begin(), k8080.end(), all.begin()));
+  return all;
+}
+
+constexpr auto kZ80 = of_8080_and(std::array{
     whole("ix", kIx),
     whole("iy", kIy),
     flag("carry", 0),
     flag("zero", 6),
     flag("negative", 7),
     yielding(flag("overflow", 2)),
-    yielding(low("f", kAf)),
-    yielding(whole("af", kAf)),
-    yielding(whole("sp", kSp)),
     yielding(high("ixh", kIx)),
     yielding(low("ixl", kIx)),
     yielding(high("iyh", kIy)),
@@ -63,27 +74,10 @@ constexpr std::array kZ80{
     yielding(whole("bc2", kBc2)),
     yielding(whole("de2", kDe2)),
     yielding(whole("hl2", kHl2)),
-};
+});
 
-constexpr std::array kSm83{
-    high("a", kAf),
-    high("b", kBc),
-    low("c", kBc),
-    high("d", kDe),
-    low("e", kDe),
-    high("h", kHl),
-    low("l", kHl),
-    whole("bc", kBc),
-    whole("de", kDe),
-    whole("hl", kHl),
-    flag("carry", 4),
-    flag("zero", 7),
-    // Bit 6 is called N, though it means that the last operation subtracted.
-    flag("negative", 6),
-    yielding(low("f", kAf)),
-    yielding(whole("af", kAf)),
-    yielding(whole("sp", kSp)),
-};
+// Bit 6 is called N, though it means that the last operation subtracted.
+constexpr auto kSm83 = of_8080_and(std::array{flag("carry", 4), flag("zero", 7), flag("negative", 6)});
 
 }  // namespace
 

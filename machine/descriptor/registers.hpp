@@ -50,11 +50,6 @@ struct Register {
   Leaf leaf() const { return {.scale = 1, .mask = mask, .slot = slot, .shift = shift}; }
 };
 
-inline constexpr std::array<std::string_view, 5> kCpuNames{"6502", "65c02", "z80", "z80n", "sm83"};
-
-constexpr bool is_6502(Cpu cpu) { return cpu == Cpu::mos6502 || cpu == Cpu::wdc65c02; }
-constexpr std::string_view name_of(Cpu cpu) { return kCpuNames[static_cast<std::size_t>(cpu)]; }
-
 std::span<const Register> registers_of(Cpu cpu);
 
 // In any letter case.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "machine/cpu/cpu.hpp"
 #include "machine/image/image.hpp"
 
 namespace listcheck::detail {
@@ -22,7 +23,6 @@ class Canvas {
   std::vector<Segment> segments() const;
 
  private:
-  static constexpr std::size_t kAddresses = 0x10000;
   static constexpr std::int16_t kEmpty = -1;
 
   std::string file_;

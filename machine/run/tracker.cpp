@@ -60,8 +60,7 @@ class CodeWalk {
   static std::vector<std::uint16_t> successors(std::uint16_t address, const Instruction& instruction) {
     std::vector<std::uint16_t> next;
     if (instruction.flow == Flow::jump && instruction.target) next.push_back(*instruction.target);
-    if (instruction.conditional || instruction.flow == Flow::onward || instruction.flow == Flow::call)
-      next.push_back(address + instruction.length);
+    if (instruction.leads_onward()) next.push_back(address + instruction.length);
     return next;
   }
 

@@ -8,8 +8,6 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::size_t kAddresses = 0x10000;
-
 Cpu with_extensions(Cpu cpu) {
   return cpu == Cpu::mos6502 ? Cpu::wdc65c02 : cpu == Cpu::z80 ? Cpu::z80n : cpu;
 }
@@ -56,7 +54,7 @@ CodeMap map_code(const Image& image, Cpu cpu, std::span<const std::uint16_t> ent
         return std::string();
       });
     }
-    if (instruction.conditional || instruction.flow == Flow::onward || instruction.flow == Flow::call) {
+    if (instruction.leads_onward()) {
       pending.push_back(static_cast<std::uint16_t>(address + instruction.length));
     }
   }

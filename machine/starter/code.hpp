@@ -12,9 +12,7 @@
 
 namespace listcheck::detail {
 
-using AddressSet = std::bitset<0x10000>;
-
-inline bool is_6502(Cpu cpu) { return cpu == Cpu::mos6502 || cpu == Cpu::wdc65c02; }
+using AddressSet = std::bitset<kAddresses>;
 
 struct CodeMap {
   AddressSet plausible;      // loaded, and no zero, with which variables start and routines do not

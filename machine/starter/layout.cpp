@@ -33,7 +33,7 @@ const Name* head_of(const Survey& survey) { return named(survey, Use::variable, 
 
 class Layout {
  public:
-  Layout(const Survey& survey, StarterModel model, Sheet& sheet)
+  Layout(const Survey& survey, ModelKind model, Sheet& sheet)
       : survey_(survey),
         model_(model),
         sheet_(sheet),
@@ -58,7 +58,7 @@ class Layout {
       write_record_handles();
     }
     write_fields();
-    const bool several = model_ != StarterModel::pool && write_lists();
+    const bool several = model_ != ModelKind::pool && write_lists();
     write_free();
     return {has_pointers_, several};
   }
@@ -130,8 +130,7 @@ class Layout {
 
   void write_array_handles() {
     const std::uint32_t slots = next_->extent;
-    const Name* null = best_name(survey_, Use::number,
-                                 [](const Name& name) { return name.meanings == kNull && name.in_family; });
+    const Name* null = null_name();
     const Name* capacity = best_name(survey_, Use::number, [&](const Name& name) {
       return slots != 0 && name.value == slots && name.has(kCapacity | kCount | kSize | kSeveral);
     });
@@ -149,11 +148,16 @@ class Layout {
     } else {
       sheet_.ask("count", "the capacity: how many nodes can be live at once");
     }
-    write_null(null);
+    write_null();
   }
 
-  void write_null(const Name* null) {
-    if (null != nullptr) {
+  const Name* null_name() const {
+    return best_name(survey_, Use::number,
+                     [](const Name& name) { return name.meanings == kNull && name.in_family; });
+  }
+
+  void write_null() {
+    if (const Name* null = null_name()) {
       sheet_.put_text("null",
                       survey_.spell(*null) + (null->value == 0xFFFF && !has_pointers_ ? " & $FF" : ""));
     } else {
@@ -175,9 +179,7 @@ class Layout {
     if (has_pointers_ && size == nullptr)
       sheet_.ask("stride", "a node's size in bytes; 1 if links are indices");
     write_record_count(size);
-    if (!has_pointers_)
-      write_null(best_name(survey_, Use::number,
-                           [](const Name& name) { return name.meanings == kNull && name.in_family; }));
+    if (!has_pointers_) write_null();
   }
 
   void write_record_count(const Name* size) {
@@ -212,21 +214,21 @@ class Layout {
     };
     if (const std::string next = known(next_, true); !next.empty()) {
       sheet_.put_text("next", next);
-    } else if (model_ != StarterModel::pool || next_ != nullptr) {
+    } else if (model_ != ModelKind::pool || next_ != nullptr) {
       sheet_.ask("next",
                  "a node's link, " + (next_ != nullptr ? "from " + next_->text + ", " : "") + example);
     }
     if (const std::string prev = known(field_named(kPrev), true); !prev.empty()) {
       sheet_.put_text("prev", prev);
-    } else if (next_ == nullptr && model_ == StarterModel::lists) {
+    } else if (next_ == nullptr && model_ == ModelKind::lists) {
       sheet_.offer("prev", fmt::format("word[{} + 2]", node_), "if nodes link backward too");
     }
-    if (model_ == StarterModel::map) {
+    if (model_ == ModelKind::map) {
       const Name* key = field_named(kKey);
       sheet_.ask("key", key != nullptr ? "a node's key, from " + key->text + "; add key_bits = 16 for a word"
                                        : "a node's key; add key_bits = 16 for a word");
     }
-    if (model_ != StarterModel::pool) write_value(known(value_field(), false));
+    if (model_ != ModelKind::pool) write_value(known(value_field(), false));
     if (const std::string used = known(field_named(kUsed), false); !used.empty())
       sheet_.offer("used", used, "if it is 0 just for free nodes");
     if (const Name* total = named(survey_, Use::variable, kCount | kSize, kFree);
@@ -256,7 +258,7 @@ class Layout {
   // Gives whether there are several.
   bool write_lists() {
     sheet_.table("lists");
-    const bool several = model_ == StarterModel::map ||
+    const bool several = model_ == ModelKind::map ||
                          (head_ != nullptr && head_->has(kSeveral | kRoot) && head_->extent != head_width());
     if (several) {
       const bool has_room = head_ != nullptr && head_->extent != 0;
@@ -276,7 +278,7 @@ class Layout {
              name.subjects == head_->subjects;
     });
     if (tail != nullptr) sheet_.put_text("tail", handle_in(*tail, several));
-    if (model_ == StarterModel::map)
+    if (model_ == ModelKind::map)
       sheet_.ask("bucket", "the list that a key belongs in, such as \"key & 15\"");
     return several;
   }
@@ -307,12 +309,12 @@ class Layout {
     sheet_.put_text("kind", "list");
     sheet_.put_text("head", handle_in(*head, false));
     if (const Name* tail = free_variable(kBack, 0)) sheet_.put_text("tail", handle_in(*tail, false));
-    if (model_ == StarterModel::pool && next_ == nullptr)
+    if (model_ == ModelKind::pool && next_ == nullptr)
       sheet_.ask("next", "a free node's link, such as \"word[node]\"");
   }
 
   const Survey& survey_;
-  StarterModel model_;
+  ModelKind model_;
   Sheet& sheet_;
   std::string node_;
   const Name* head_;
@@ -324,7 +326,7 @@ class Layout {
 
 }  // namespace
 
-StarterModel guess_model(const Survey& survey) {
+ModelKind guess_model(const Survey& survey) {
   const Name* head = head_of(survey);
   Meanings family = 0;
   bool only_allocates = true;
@@ -333,12 +335,12 @@ StarterModel guess_model(const Survey& survey) {
     family |= name.meanings;
     if (name.use == Use::routine && name.has(kAdd | kPop) && !name.has(kAllocate)) only_allocates = false;
   }
-  if ((family & kMap) != 0 || ((family & kKey) != 0 && (family & kFind) != 0)) return StarterModel::map;
+  if ((family & kMap) != 0 || ((family & kKey) != 0 && (family & kFind) != 0)) return ModelKind::map;
   const bool has_list = head != nullptr && (head->in_family || head->has(kUsed));
-  return !has_list && only_allocates && (family & kAllocate) != 0 ? StarterModel::pool : StarterModel::lists;
+  return !has_list && only_allocates && (family & kAllocate) != 0 ? ModelKind::pool : ModelKind::lists;
 }
 
-LayoutFacts propose_layout(const Survey& survey, StarterModel model, Sheet& sheet) {
+LayoutFacts propose_layout(const Survey& survey, ModelKind model, Sheet& sheet) {
   return Layout(survey, model, sheet).write();
 }
 

@@ -68,20 +68,20 @@ std::string_view list_operation(const Name& name) {
                                                 : "";
 }
 
-std::string_view operation_of(const Name& name, StarterModel model) {
+std::string_view operation_of(const Name& name, ModelKind model) {
   if (name.use != Name::Use::routine) return {};
   if (name.has(kInit)) return "init";
   // `add_free` and `pop_free` keep the free list for the other routines.
   if (name.has(kFree) && name.has(kVerbs & ~kRemove)) return {};
   switch (model) {
-    case StarterModel::pool: return name.has(kAdd | kPop | kFind) ? "alloc" : name.has(kRemove) ? "free" : "";
-    case StarterModel::map:
+    case ModelKind::pool: return name.has(kAdd | kPop | kFind) ? "alloc" : name.has(kRemove) ? "free" : "";
+    case ModelKind::map:
       return name.has(kAdd)      ? "insert"
              : name.has(kRemove) ? "remove"
              : name.has(kFind)   ? "find"
              : name.has(kClear)  ? "clear"
                                  : "";
-    case StarterModel::lists: break;
+    case ModelKind::lists: break;
   }
   return list_operation(name);
 }
@@ -93,7 +93,7 @@ auto demerit(const Name& name) {
 
 class OperationWriter {
  public:
-  OperationWriter(const Survey& survey, StarterModel model, LayoutFacts layout, bool is_c, Sheet& sheet)
+  OperationWriter(const Survey& survey, ModelKind model, LayoutFacts layout, bool is_c, Sheet& sheet)
       : survey_(survey), model_(model), layout_(layout), is_c_(is_c), sheet_(sheet) {}
 
   void write(const OperationForm& form, const Name* routine) {
@@ -117,8 +117,8 @@ class OperationWriter {
   std::vector<std::string> variables_of(const OperationForm& form) const {
     std::vector<std::string> variables;
     if (form.name == "init") return variables;
-    if (model_ == StarterModel::map && (form.name == "find" || form.name == "remove")) return {"key"};
-    if (model_ == StarterModel::lists && layout_.has_several_lists) variables.emplace_back("list");
+    if (model_ == ModelKind::map && (form.name == "find" || form.name == "remove")) return {"key"};
+    if (model_ == ModelKind::lists && layout_.has_several_lists) variables.emplace_back("list");
     for (std::string_view rest = form.variables; !rest.empty();) {
       const std::string_view variable = take_word(rest);
       if (variable != "from" || form.name == "splice") variables.emplace_back(variable);
@@ -169,7 +169,7 @@ class OperationWriter {
   }
 
   const Survey& survey_;
-  StarterModel model_;
+  ModelKind model_;
   LayoutFacts layout_;
   bool is_c_;
   Sheet& sheet_;
@@ -190,7 +190,7 @@ void comment_on_others(const Survey& survey, const std::vector<ProposedRoutine>&
 
 }  // namespace
 
-std::vector<ProposedRoutine> choose_routines(const Survey& survey, StarterModel model) {
+std::vector<ProposedRoutine> choose_routines(const Survey& survey, ModelKind model) {
   // A routine outside the family counts if it lies among the family's and is named after a variable, as
   // `task_unlink` is after `tasks`.
   std::set<std::string_view> variables;
@@ -229,9 +229,8 @@ std::vector<ProposedRoutine> choose_routines(const Survey& survey, StarterModel 
   return routines;
 }
 
-void propose_operations(const Survey& survey, StarterModel model,
-                        const std::vector<ProposedRoutine>& routines, LayoutFacts layout, bool is_c,
-                        Sheet& sheet) {
+void propose_operations(const Survey& survey, ModelKind model, const std::vector<ProposedRoutine>& routines,
+                        LayoutFacts layout, bool is_c, Sheet& sheet) {
   OperationWriter writer(survey, model, layout, is_c, sheet);
   const bool has_init = !routines.empty() && routines.front().operation == "init";
   if (!has_init) writer.write(form_of("init"), nullptr);
@@ -242,9 +241,9 @@ void propose_operations(const Survey& survey, StarterModel model,
   }
   // Nothing can be checked until something adds a node.
   if (!adds)
-    writer.write(form_of(model == StarterModel::pool  ? "alloc"
-                         : model == StarterModel::map ? "insert"
-                                                      : "add"),
+    writer.write(form_of(model == ModelKind::pool  ? "alloc"
+                         : model == ModelKind::map ? "insert"
+                                                   : "add"),
                  nullptr);
   comment_on_others(survey, routines, sheet);
 }

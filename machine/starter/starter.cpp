@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <listcheck/detail/actions.hpp>
 
 #include "machine/starter/proposal.hpp"
 #include "machine/symbols/words.hpp"
@@ -14,8 +15,6 @@ namespace listcheck::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kModelNames[] = {"lists", "pool", "map"};
 
 // Links are resolved, since `..` leads out of a link's target and not back to where the link is.
 fs::path real_folder_of(const std::string& file) {
@@ -86,7 +85,7 @@ void write_memory(const Survey& survey, bool is_c, Sheet& sheet) {
 
 Starter draft_descriptor(const StarterOptions& options) {
   const Survey survey = survey_program(options);
-  const StarterModel model = guess_model(survey);
+  const ModelKind model = guess_model(survey);
   const std::vector<ProposedRoutine> routines = choose_routines(survey, model);
   // The linkers of both compilers also link assembly, whose labels have no underscore before them.
   const auto is_from_c = [](const ProposedRoutine& routine) {
@@ -100,7 +99,7 @@ Starter draft_descriptor(const StarterOptions& options) {
       "Guessed from the names of labels. Read each line against the source, and fill in each question mark.");
   sheet.put("format", "1");
   if (survey.cpu) {
-    sheet.put_text("cpu", name_in_descriptors(*survey.cpu));
+    sheet.put_text("cpu", name_of(*survey.cpu));
   } else {
     sheet.ask("cpu", "\"6502\", \"65c02\", \"z80\", \"z80n\" or \"sm83\"");
   }

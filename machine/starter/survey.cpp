@@ -18,13 +18,9 @@ namespace {
 
 using namespace meaning;
 
-// In the order of Cpu.
-const std::string kCpuNames[] = {"6502", "65c02", "z80", "z80n", "sm83"};
-
 constexpr std::string_view kBuiltIns =
-    "node list value at from key index live length returned noise slot byte word old carry zero negative "
-    "overflow "
-    "a b c d e f h l i r p s x y af ax bc de hl ix iy ixh ixl iyh iyl sp pc";
+    "node list value at from key index live length returned noise slot byte word old "
+    "carry zero negative overflow a b c d e f h l i r p s x y af ax bc de hl ix iy ixh ixl iyh iyl sp pc";
 
 bool is_among(std::string_view word, std::string_view words) {
   while (!words.empty()) {
@@ -35,10 +31,11 @@ bool is_among(std::string_view word, std::string_view words) {
 
 std::optional<Cpu> given_cpu(const std::string& name) {
   if (name.empty()) return std::nullopt;
-  const auto* known = std::find(std::begin(kCpuNames), std::end(kCpuNames), lower_case(name));
-  if (known != std::end(kCpuNames)) return static_cast<Cpu>(known - std::begin(kCpuNames));
-  throw InputError("there is no CPU " + in_quotes(name) + " among " + join(kCpuNames, ", ") +
-                   did_you_mean(name, kCpuNames));
+  const std::vector<std::string> names(kCpuNames.begin(), kCpuNames.end());
+  const auto known = std::find(names.begin(), names.end(), lower_case(name));
+  if (known != names.end()) return static_cast<Cpu>(known - names.begin());
+  throw InputError("there is no CPU " + in_quotes(name) + " among " + join(names, ", ") +
+                   did_you_mean(name, names));
 }
 
 std::optional<Cpu> cpu_of(ImageFormat format) {
@@ -78,10 +75,6 @@ std::vector<SymbolFile> read_symbol_files(const StarterOptions& options, std::op
   return files;
 }
 
-bool has_lower_case(std::string_view text) {
-  return std::any_of(text.begin(), text.end(), [](char c) { return c >= 'a' && c <= 'z'; });
-}
-
 // A small value is an address only in a 6502's zero page, where constants are told by their capitals or
 // struct.
 bool is_number(const Symbol& symbol, Cpu cpu, bool case_tells) {
@@ -94,12 +87,10 @@ bool is_number(const Symbol& symbol, Cpu cpu, bool case_tells) {
 }
 
 std::vector<Name> names_of(const Survey& survey) {
-  const std::span<const Symbol> symbols = survey.table.symbols();
-  const bool case_tells =
-      std::any_of(symbols.begin(), symbols.end(), [](const Symbol& s) { return has_lower_case(s.name); });
+  const bool case_tells = survey.table.uses_lower_case();
   const bool is_c = survey.is_cc65();
   std::vector<Name> names;
-  for (const Symbol& symbol : symbols) {
+  for (const Symbol& symbol : survey.table.symbols()) {
     if (symbol.local || symbol.kind == SymbolKind::linker || symbol.value < -1 || symbol.value > 0xFFFF)
       continue;
     // The runtime has labels such as `pushax` and `initlib`; those of C start with one underscore.
@@ -199,8 +190,6 @@ void measure_extents(std::vector<Name>& names) {
 }
 
 }  // namespace
-
-std::string_view name_in_descriptors(Cpu cpu) { return kCpuNames[static_cast<std::size_t>(cpu)]; }
 
 bool Survey::is_cc65() const {
   const auto has = [&](std::string_view name) { return table.defines(name); };

@@ -48,8 +48,6 @@ struct Survey {
   std::string built_in(std::string_view word) const;
 };
 
-std::string_view name_in_descriptors(Cpu cpu);
-
 Survey survey_program(const StarterOptions& options);
 
 }  // namespace listcheck::detail

@@ -5,12 +5,13 @@
 #include <tuple>
 
 #include "machine/symbols/symbol_table.hpp"
+#include "machine/symbols/words.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-constexpr std::uint32_t kAddresses = 0x10000, kPage = 0x100;
+constexpr std::uint32_t kPage = 0x100;
 // How far a label of unknown size still names what follows it.
 constexpr std::uint32_t kReach = 4096;
 // Below this, a constant is an offset or a count far more often than an address.
@@ -18,15 +19,10 @@ constexpr std::int64_t kLeastAddressConstant = 16;
 
 enum class Rank : std::uint8_t { label, likely_label, local, constant, useless };
 
-bool has_lower_case(const Symbol& symbol) {
-  return std::any_of(symbol.name.begin(), symbol.name.end(), [](char c) { return c >= 'a' && c <= 'z'; });
-}
-
 // In a program that uses both cases, a small value with a name in capitals is taken for a constant.
 Rank rank_of(const Symbol& symbol, bool case_tells) {
-  if (symbol.kind == SymbolKind::linker || symbol.value < 0 || symbol.value >= kAddresses)
-    return Rank::useless;
-  const bool is_shouted = !has_lower_case(symbol);
+  if (symbol.kind == SymbolKind::linker || symbol.value < 0 || symbol.value > 0xFFFF) return Rank::useless;
+  const bool is_shouted = !has_lower_case(symbol.name);
   if (symbol.kind == SymbolKind::constant ||
       (symbol.kind == SymbolKind::unknown && case_tells && is_shouted && symbol.value < kPage)) {
     const bool is_offset = is_shouted || symbol.name.find('.') != std::string::npos;
@@ -45,9 +41,14 @@ bool reaches(const Symbol& label, std::uint32_t address, std::uint32_t reach) {
 
 }  // namespace
 
+bool SymbolTable::uses_lower_case() const {
+  return std::any_of(symbols_.begin(), symbols_.end(),
+                     [](const Symbol& each) { return has_lower_case(each.name); });
+}
+
 void SymbolTable::index_addresses() {
   if (symbols_.empty()) return;
-  const bool case_tells = std::any_of(symbols_.begin(), symbols_.end(), has_lower_case);
+  const bool case_tells = uses_lower_case();
   std::vector<Rank> ranks(kAddresses, Rank::useless);
   label_by_address_.assign(kAddresses, kNoSymbol);
   for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
@@ -89,7 +90,7 @@ void SymbolTable::index_lines(std::vector<SymbolFile>& files) {
     const auto first_file = static_cast<std::uint32_t>(source_files_.size());
     std::move(file.source_files.begin(), file.source_files.end(), std::back_inserter(source_files_));
     for (auto span = file.spans.rbegin(); span != file.spans.rend(); ++span) {
-      const std::uint32_t end = std::min(span->address + span->size, kAddresses);
+      const std::uint32_t end = std::min<std::uint32_t>(span->address + span->size, kAddresses);
       for (std::uint32_t at = first_open(span->address); at < end; at = first_open(at)) {
         line_by_address_[at] = {.file = first_file + span->file, .line = span->line};
         next_open[at] = at + 1;

@@ -12,7 +12,6 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostSpans = 4 * kMostSymbols;
-constexpr std::int64_t kLastBank = 511;
 
 bool is_comment(std::string_view line) { return line[0] == ';' || line[0] == '#' || line.starts_with("//"); }
 bool is_in_switchable_bank(std::int64_t address) { return address >= 0x4000 && address < 0x8000; }

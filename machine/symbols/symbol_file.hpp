@@ -16,6 +16,7 @@ namespace listcheck::detail {
 inline constexpr std::size_t kSymbolFileLimit = 64 * kMebibyte;
 inline constexpr std::size_t kMostSymbols = 1'000'000;  // in one file
 inline constexpr std::size_t kLongestSymbolName = 1024;
+inline constexpr std::int64_t kLastBank = 511;  // of the largest cartridge
 
 enum class SymbolKind : std::uint8_t {
   label,     // an address of code or data

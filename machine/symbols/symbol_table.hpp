@@ -56,6 +56,8 @@ class SymbolTable {
   std::optional<SourceLine> line_at(std::uint16_t address) const;
 
   std::span<const Symbol> symbols() const { return symbols_; }
+  // Only then do capitals mark a constant.
+  bool uses_lower_case() const;
 
  private:
   struct Origin {

@@ -45,6 +45,10 @@ std::optional<std::int64_t> parse_signed(std::string_view word) {
   return static_cast<std::int64_t>(negated ? 0 - *number : inverted ? ~*number : *number);
 }
 
+bool has_lower_case(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
 std::string with_dots(std::string_view name) {
   std::string dotted;
   dotted.reserve(name.size());

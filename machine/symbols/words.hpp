@@ -22,6 +22,8 @@ std::optional<std::int64_t> parse_decimal(std::string_view word);
 // Any spelling of parse_number, perhaps after `-` or `~`.
 std::optional<std::int64_t> parse_signed(std::string_view word);
 
+bool has_lower_case(std::string_view text);
+
 // A name whose scopes are joined by `::` or `:`, with dots instead.
 std::string with_dots(std::string_view name);
 
