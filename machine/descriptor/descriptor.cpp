@@ -64,6 +64,10 @@ void read_excuses(const Table& top, Description& description) {
   }
 }
 
+bool shows_lists(const Description& description) {
+  return description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
+}
+
 Interrupt read_interrupt(const Table& table, Names& labels, const Description& description) {
   Interrupt interrupt{.saves = read_ranges(labels, table.find("saves"))};
   if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
@@ -83,26 +87,9 @@ Interrupt read_interrupt(const Table& table, Names& labels, const Description& d
   if (!interrupt.walks && interrupt.runs.empty()) {
     throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
   }
-  const bool can_walk =
-      description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
-  if (interrupt.walks && !can_walk)
+  if (interrupt.walks && !shows_lists(description))
     fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
   return interrupt;
-}
-
-PropertySet watched_properties(const Descriptor& descriptor) {
-  PropertySet watched{Property::crash, Property::termination, Property::stack, Property::uninitialised_read};
-  watched.add_if(!descriptor.memory.rom.empty() || descriptor.memory.writable, Property::stray_write);
-  watched.add_if(!descriptor.invariants.empty(), Property::assertion);
-  watched.add_if(descriptor.interrupt.has_value(), Property::interrupt);
-  const auto add = [&watched](const Procedure& procedure) {
-    watched.add_if(!procedure.keeps.empty(), Property::kept_register);
-    watched.add_if(!procedure.ensures.empty() || !procedure.ensures_failed.empty(), Property::assertion);
-    watched.add_if(procedure.max_cycles.has_value(), Property::cycles);
-  };
-  add(descriptor.init);
-  std::for_each(descriptor.procedures.begin(), descriptor.procedures.end(), add);
-  return watched - descriptor.description.skipped;
 }
 
 const TomlEntry& entry_of(const Table& top, const Operation& operation) {
@@ -112,11 +99,11 @@ const TomlEntry& entry_of(const Table& top, const Operation& operation) {
 }
 
 // A descriptor that shows too little would pass anything.
-void check_enough_is_described(const Table& top, const Description& description) {
-  const bool shows_new_nodes = description.free != FreeKind::unknown || description.has(Field::used) ||
-                               description.has(Field::entry) ||
-                               (description.has(Field::head) && description.has(Field::next));
-  bool shows_anything = description.watched.has(Property::assertion) ||
+void check_enough_is_described(const Table& top, const Descriptor& descriptor) {
+  const Description& description = descriptor.description;
+  const bool shows_new_nodes =
+      description.free != FreeKind::unknown || description.has(Field::used) || shows_lists(description);
+  bool shows_anything = watched_properties(descriptor).has(Property::assertion) ||
                         std::any_of(description.widths.begin(), description.widths.end(),
                                     [](auto width) { return width != 0; });
   for (const Operation& operation : description.operations) {
@@ -162,8 +149,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   read_excuses(top, description);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
     descriptor.interrupt = read_interrupt(table, names, description);
-  description.watched = watched_properties(descriptor);
-  check_enough_is_described(top, description);
+  check_enough_is_described(top, descriptor);
 }
 
 }  // namespace
@@ -175,6 +161,21 @@ std::string one_line(std::string_view text) {
     if (!is_space || !line.ends_with(' ')) line += is_space ? ' ' : c;
   }
   return printable(line);
+}
+
+PropertySet watched_properties(const Descriptor& descriptor) {
+  PropertySet watched{Property::crash, Property::termination, Property::stack, Property::uninitialised_read};
+  watched.add_if(!descriptor.memory.rom.empty() || descriptor.memory.writable, Property::stray_write);
+  watched.add_if(!descriptor.invariants.empty(), Property::assertion);
+  watched.add_if(descriptor.interrupt.has_value(), Property::interrupt);
+  const auto add = [&watched](const Procedure& procedure) {
+    watched.add_if(!procedure.keeps.empty(), Property::kept_register);
+    watched.add_if(!procedure.ensures.empty() || !procedure.ensures_failed.empty(), Property::assertion);
+    watched.add_if(procedure.max_cycles.has_value(), Property::cycles);
+  };
+  add(descriptor.init);
+  std::for_each(descriptor.procedures.begin(), descriptor.procedures.end(), add);
+  return watched - descriptor.description.skipped;
 }
 
 Descriptor read_descriptor(const std::string& path, const FileSource& files) {

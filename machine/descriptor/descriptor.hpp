@@ -110,7 +110,7 @@ struct Interrupt {
 struct Descriptor {
   std::string file;
   Cpu cpu = Cpu::mos6502;
-  Description description;
+  Description description;  // but for `watched`, which follows from the rest
   Handles handles;
 
   std::vector<Image> images;
@@ -134,6 +134,9 @@ struct Descriptor {
   const std::optional<Formula>& field(Field which) const { return fields[static_cast<std::size_t>(which)]; }
   std::optional<Formula>& field(Field which) { return fields[static_cast<std::size_t>(which)]; }
 };
+
+// Those that the machine checks itself.
+PropertySet watched_properties(const Descriptor& descriptor);
 
 // Throws InputError, which names the file and line.
 Descriptor read_descriptor(const std::string& path, const FileSource& files);

@@ -80,7 +80,6 @@ void survey_memory(PlainCalls& calls, const Machine& machine) {
 
 PlainCalls record_plain_calls(Descriptor descriptor, std::span<const Step> steps, std::size_t most_calls) {
   descriptor.interrupt.reset();
-  descriptor.description.watched = descriptor.description.watched - PropertySet{Property::interrupt};
   const std::vector<std::string> lines = step_lines(steps, descriptor.description);
   const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
   PlainCalls calls{.groups = {{"init"}},

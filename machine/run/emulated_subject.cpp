@@ -15,6 +15,7 @@ namespace listcheck::detail {
 EmulatedSubject::EmulatedSubject(Descriptor descriptor)
     : descriptor_(std::move(descriptor)), fields_(descriptor_), machine_(descriptor_, fields_.watched()) {
   description_ = descriptor_.description;
+  description_.watched = watched_properties(descriptor_);
   handles_ = descriptor_.handles;
   for (const Formula& condition : descriptor_.invariants) {
     const Expression& value = condition.value;

@@ -17,12 +17,6 @@
 namespace listcheck::detail {
 namespace {
 
-// The driver raises none.
-void drop_interrupts(Descriptor& descriptor) {
-  descriptor.interrupt.reset();
-  descriptor.description.watched = descriptor.description.watched - PropertySet{Property::interrupt};
-}
-
 namespace fs = std::filesystem;
 
 constexpr std::uint32_t kDeepestStack = 64;
@@ -57,7 +51,7 @@ std::unique_ptr<EmulatedSubject> driven(const Machine& machine, std::uint16_t or
   descriptor.images.push_back({.segments = {{origin, {bytes.begin(), bytes.end()}}}});
   descriptor.memory.stack = machine.board().stacks.top - (is_6502(descriptor.cpu) ? 1 : 0);
   descriptor.memory.c_stack.reset();
-  drop_interrupts(descriptor);
+  descriptor.interrupt.reset();
   if (!descriptor.boot || !descriptor.boot->until) {
     descriptor.boot.reset();
     descriptor.memory.zeroed.clear();
@@ -128,7 +122,7 @@ TEST(Driver, ReachesTheBrokenStateOfEachWorkedCase) {
     SCOPED_TRACE(file);
     Descriptor descriptor = read_descriptor(fs::path(file).replace_extension(".toml"), read_bytes);
     const bool needs_interrupt = descriptor.interrupt.has_value();
-    drop_interrupts(descriptor);
+    descriptor.interrupt.reset();
     const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
     EXPECT_EQ(expect_same_state(*subject, read_trace(file, subject->description())).empty(), needs_interrupt);
   }
