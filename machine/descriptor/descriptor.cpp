@@ -140,7 +140,9 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   DescriptorReading reading{top, descriptor, names};
   read_memory_map(reading);
   read_operations(reading);
+  read_stubs(reading);
   read_structure(reading);
+  read_handles(reading);
 
   const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
                            .yielding = {slot::kNode, slot::kIndex}};

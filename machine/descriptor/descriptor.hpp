@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "machine/descriptor/file_source.hpp"
 #include "machine/descriptor/registers.hpp"
 #include "machine/image/image.hpp"
-#include "machine/load.hpp"
 #include "machine/symbols/symbol_table.hpp"
 
 namespace listcheck::detail {

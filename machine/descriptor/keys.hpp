@@ -17,9 +17,8 @@ struct TableKeys {
 };
 
 inline constexpr TableKeys kTopKeys{"top", "the top level",
-                                    "format cpu model abi image symbols invariants skip allow constants "
-                                    "nodes lists free ops memory boot stubs "
-                                    "interrupt"};
+                                    "format cpu model abi image symbols invariants skip allow "
+                                    "constants nodes lists free ops memory boot stubs interrupt"};
 inline constexpr TableKeys kNodesKeys{
     "nodes", "[nodes]",
     "first stride count null reserved next prev value key used value_bits key_bits value_from live_count"};

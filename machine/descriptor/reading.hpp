@@ -1,4 +1,4 @@
-// The stages of read_descriptor, each in the file of its name. They throw Mistake.
+// The stages of read_descriptor, by the file that holds each. They throw Mistake.
 #pragma once
 
 #include "machine/descriptor/abi.hpp"
@@ -8,6 +8,9 @@
 
 namespace listcheck::detail {
 
+// Of all fields, their terms times their cells. It bounds the time and memory that reading them takes.
+inline constexpr std::size_t kMostFieldTerms = std::size_t{1} << 25;
+
 struct DescriptorReading {
   const Table& top;
   Descriptor& descriptor;
@@ -15,15 +18,28 @@ struct DescriptorReading {
   std::optional<Convention> convention;
 };
 
-// `image` and `symbols`.
+// program.cpp: `image` and `symbols`.
 void read_program(const Table& top, const FileSource& files, Descriptor& descriptor);
-// `abi`, [memory] and [boot].
+
+// memory_map.cpp: `abi`, [memory] and [boot].
 void read_memory_map(DescriptorReading& reading);
 // A list of "from..to", or none without the entry.
 std::vector<Range> read_ranges(Names& names, const TomlEntry* entry);
-// [ops] and [stubs].
+
+// operations.cpp: [ops].
 void read_operations(DescriptorReading& reading);
-// [nodes], [lists] and [free]. The operations say whether a null is ever compared.
+
+// calls.cpp: [stubs], and one call of an operation.
+void read_stubs(DescriptorReading& reading);
+// `shared_returns` is the operation's own `returns`, if it stands beside `steps`.
+Routine read_step(const DescriptorReading& reading, const Table& table, Place place,
+                  const TomlEntry* shared_returns, bool is_last);
+Register read_register(const DescriptorReading& reading, const TomlEntry& entry, std::string_view word);
+
+// structure.cpp: the fields and rules in [nodes], [lists] and [free].
 void read_structure(DescriptorReading& reading);
+
+// handles.cpp: the handles and nulls in the same tables. The fields and operations say which nulls matter.
+void read_handles(DescriptorReading& reading);
 
 }  // namespace listcheck::detail
