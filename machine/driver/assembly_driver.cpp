@@ -5,6 +5,7 @@
 #include "machine/driver/source.hpp"
 #include "machine/run/emulated_subject.hpp"
 #include "machine/run/listing.hpp"
+#include "machine/run/room.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -25,26 +26,16 @@ Range usual_ram(Cpu cpu) {
                             : Range{0x6000, 0xFEFF};
 }
 
-// Near the end of the longest free stretch, because variables reach upward from their labels.
-std::optional<std::uint16_t> room_within(Range window, std::size_t size, auto is_free) {
-  std::uint32_t start = window.first, best_start = 0, best_end = 0;
-  for (std::uint32_t address = start; address <= window.last + 1U; ++address) {
-    if (address <= window.last && is_free(address)) continue;
-    if (address - start > best_end - best_start) std::tie(best_start, best_end) = std::pair(start, address);
-    start = address + 1;
-  }
-  if (best_end - best_start < size) return std::nullopt;
-  return std::max<std::uint32_t>(best_start, (best_end - size) & 0xFF00);
-}
-
+// Memory that nothing wrote is better than memory that was only cleared.
 std::optional<std::uint16_t> find_room(const PlainCalls& calls, Cpu cpu, std::size_t size) {
-  const auto is_spare = [&](std::uint32_t address) { return !calls.is_needed[address]; };
-  const auto is_untouched = [&](std::uint32_t address) {
-    return is_spare(address) && !calls.is_written[address];
-  };
+  std::vector<bool> is_touched = calls.is_needed;
+  for (std::uint32_t address = 0; address < kAddresses; ++address) {
+    if (calls.is_written[address]) is_touched[address] = true;
+  }
   for (const Range window : {usual_ram(cpu), Range{0x0200, 0xFFFF}}) {
-    if (const auto origin = room_within(window, size, is_untouched)) return origin;
-    if (const auto origin = room_within(window, size, is_spare)) return origin;
+    Stretch free = longest_free_stretch(window, is_touched);
+    if (free.size() < size) free = longest_free_stretch(window, calls.is_needed);
+    if (free.size() >= size) return std::max<std::uint32_t>(free.start, (free.end - size) & 0xFF00);
   }
   return std::nullopt;
 }
@@ -126,9 +117,8 @@ class DriverWriter {
                       place(descriptor_.boot->from), place(*descriptor_.boot->until)));
     }
     all.push_back(
-        fmt::format("Load driver.bin at ${:04X}, or in any other free RAM, and jump there. Then last_step is "
-                    "at ${:04X}, and "
-                    "driver_done at ${:04X}. Interrupts are masked.",
+        fmt::format("Load driver.bin at ${:04X}, or in any other free RAM, and jump there. "
+                    "Then last_step is at ${:04X}, and driver_done at ${:04X}. Interrupts are masked.",
                     origin_, last_step_, done_));
     all.push_back(calls_.broken.empty()
                       ? "Every step held."

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "machine/run/emulated_subject.hpp"
+#include "machine/run/room.hpp"
 #include "models/trace_text.hpp"
 #include "props/checker.hpp"
 
@@ -60,16 +61,11 @@ class CallNoter final : public Probe {
 void survey_memory(PlainCalls& calls, const Machine& machine) {
   const Memory& memory = machine.memory();
   const auto need = [&](std::uint16_t address) { calls.is_needed[address] = true; };
+  const std::vector<bool> is_claimed = claimed_addresses(machine.descriptor(), memory);
   for (std::uint32_t address = 0; address < kAddresses; ++address) {
     calls.is_written[address] = !memory.has(address, Memory::kUnwritten);
-    if (memory.has(address, Memory::kLoaded | Memory::kWatched | Memory::kByte) ||
-        memory.region(address) != Memory::Region::ram)
-      need(address);
+    if (is_claimed[address] || memory.byte(address) != 0) need(address);
   }
-  for (const Symbol& symbol : machine.descriptor().symbols.symbols()) {
-    if (symbol.value >= 0 && symbol.value <= 0xFFFF) need(symbol.value);
-  }
-  for_each_address(machine.descriptor().memory.scratch, need);
   for (std::uint32_t offset = 0; offset < 2 * kStackRoom; ++offset) {
     need(calls.stacks.top - kStackRoom + offset);
     if (calls.stacks.c_pointer) need(calls.stacks.c_top - kStackRoom + offset);

@@ -5,6 +5,7 @@
 #include <listcheck/detail/actions.hpp>
 #include <utility>
 
+#include "machine/run/code_walk.hpp"
 #include "machine/run/explain.hpp"
 #include "machine/run/snapshots.hpp"
 #include "props/checker.hpp"

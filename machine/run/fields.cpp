@@ -57,7 +57,7 @@ void Fields::read_field(const Memory& memory, Field field, View& view) {
 }
 
 void Fields::read_all(Memory& memory, View& view) {
-  memory.drain_log([](std::uint16_t) {});
+  memory.drain_log();
   for (std::size_t i = 0; i < kFieldCount; ++i) read_field(memory, static_cast<Field>(i), view);
 }
 

@@ -44,10 +44,6 @@ void mask(CoreState& state) {
   if (auto* sm83 = std::get_if<Sm83State>(&state)) sm83->ime = false;
 }
 
-void drain(Memory& memory) {
-  memory.drain_log([](std::uint16_t) {});
-}
-
 }  // namespace
 
 Interrupter::Interrupter(const Machine& original)
@@ -94,11 +90,11 @@ void Interrupter::take_state() {
 
 void Interrupter::rewind() {
   memory_.rewind();
-  drain(memory_);
+  memory_.drain_log();
 }
 
 void Interrupter::list_changes(std::vector<std::uint32_t>& changes) {
-  drain(memory_);
+  memory_.drain_log();
   changes.clear();
   for (const std::uint16_t address : memory_.journal()) {
     const Memory::Cell content = memory_.content(address);
@@ -156,7 +152,7 @@ Progress Interrupter::conduct() {
 }
 
 void Interrupter::take_interrupt(std::uint16_t last_pc) {
-  drain(memory_);
+  memory_.drain_log();
   const std::uint32_t stack_top = push_registers(last_pc);
   footprint_.clear();
   if (handler_ == nullptr) return;

@@ -20,7 +20,7 @@ std::string disassembly(const Descriptor& descriptor, const CodeBytes& code, std
 // "$0901 (spr_next+1)", or "$0901".
 std::string place_name(const SymbolTable& symbols, std::uint16_t address);
 
-// "a=$41 x=$00 y=$02 s=$FD carry zero".
+// "a=$41 x=$00 y=$02 sp=$FD carry zero".
 std::string register_values(Cpu cpu, const Number* slots);
 
 // "$0801..$08FF, $C000..$C010".

@@ -86,6 +86,10 @@ class Machine {
   void guard_unwritable();
   void check_calls(const Procedure& procedure) const;
 
+  // no_return.cpp
+  void judge_no_return(const Progress& progress, std::uint32_t limit);
+  std::optional<std::uint16_t> wild_return() const;
+
   bool take_step(const Routine& step, Outcome& outcome);
   bool call(const Routine& step, Outcome& outcome);
   void make_noise();
@@ -98,8 +102,6 @@ class Machine {
   const Stub* stub_at(std::uint16_t address) const;
   Progress run_stub(const Stub& stub);
   void check_return(const Routine& step, std::uint16_t last_pc);
-  void judge_no_return(const Progress& progress, std::uint32_t limit);
-  std::optional<std::uint16_t> wild_return() const;
 
   const Descriptor& descriptor_;
   const Core& core_;

@@ -90,6 +90,10 @@ class Memory {
     logged_ = 0;
   }
 
+  void drain_log() {
+    drain_log([](std::uint16_t) {});
+  }
+
   // Makes the present content the baseline, and forgets the log.
   void take_baseline();
   // The same for one cell, with another memory's content. The log and the journal must be empty.

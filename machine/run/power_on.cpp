@@ -6,6 +6,7 @@
 #include "machine/run/explain.hpp"
 #include "machine/run/listing.hpp"
 #include "machine/run/machine.hpp"
+#include "machine/run/room.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -18,33 +19,10 @@ constexpr std::uint32_t kLeastStack = 0x100;
 // Between a stack that we place and whatever follows it, so that a small overrun hits neither.
 constexpr std::uint32_t kMargin = 0x40;
 
-// For a stack that nobody placed: near the end of the longest stretch that nothing is known to use. Variables
-// reach upward from their labels, so the end is the safest.
-std::optional<std::uint32_t> unused_top(const Descriptor& descriptor, const Memory& memory) {
-  std::vector<bool> is_used(kAddresses + 1);
-  const auto use = [&is_used](std::uint16_t address) { is_used[address] = true; };
-  for (const Symbol& symbol : descriptor.symbols.symbols()) {
-    if (symbol.value >= 0 && symbol.value <= 0xFFFF) use(symbol.value);
-  }
-  for_each_address(descriptor.memory.scratch, use);
-  is_used[kAddresses] = true;
-
-  std::uint32_t start = kPastStackPage, longest = 0, end = 0;
-  for (std::uint32_t address = start; address <= kAddresses; ++address) {
-    const bool is_taken = is_used[address] || memory.has(address, Memory::kLoaded | Memory::kWatched) ||
-                          memory.region(address) != Memory::Region::ram;
-    if (!is_taken) continue;
-    if (address - start >= longest) {
-      longest = address - start;
-      end = address;
-    }
-    start = address + 1;
-  }
-  return longest >= kLeastStack + kMargin ? std::optional(end - kMargin) : std::nullopt;
-}
-
+// For a stack that nobody placed.
 std::uint32_t choose_top(const Descriptor& descriptor, const Memory& memory, std::string_view key) {
-  if (const auto top = unused_top(descriptor, memory)) return *top;
+  const Stretch free = longest_free_stretch({kPastStackPage, 0xFFFF}, claimed_addresses(descriptor, memory));
+  if (free.size() >= kLeastStack + kMargin) return free.end - kMargin;
   throw InputError(descriptor.file, descriptor.memory.line,
                    fmt::format("no memory is plainly free for a stack; give its top as [memory] {}", key));
 }
@@ -59,8 +37,7 @@ void check_is_ram(const Descriptor& descriptor, const Memory& memory, std::uint3
   if (memory.region(top - 1) == Memory::Region::ram) return;
   throw InputError(
       descriptor.file, descriptor.memory.line,
-      fmt::format("'{}' begins at ${:04X}, which 'rom', 'io' or 'ignore_writes' keeps from being "
-                  "written",
+      fmt::format("'{}' begins at ${:04X}, which 'rom', 'io' or 'ignore_writes' keeps from being written",
                   key, top - 1));
 }
 

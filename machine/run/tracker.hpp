@@ -1,4 +1,3 @@
-// Coverage of a descriptor's program.
 #pragma once
 
 #include "machine/run/machine.hpp"
@@ -27,9 +26,5 @@ class Tracker final : public Probe {
   Footprints& footprints_;
   std::vector<Decoded> decoded_ = std::vector<Decoded>(kAddresses);
 };
-
-// Follows every path from the routines that the descriptor calls, and from wherever else there are
-// footprints.
-std::vector<SurveyedRoutine> survey_routines(const Machine& machine, const Footprints& footprints);
 
 }  // namespace listcheck::detail

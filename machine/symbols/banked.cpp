@@ -46,11 +46,9 @@ std::string_view banked_format(SymbolReader& reader) {
   }
   if (is_no_labelslist) return "rgbds";
   reader.refuse(
-      "this may be bank:address, as RGBDS and WLA-DX write, or sjasmplus's LABELSLIST, whose page:offset is "
-      "no "
-      "address. For the first, write symbols = { file = \"...\", format = \"rgbds\" }; for sjasmplus, use "
-      "its "
-      "--sym or --sld");
+      "this may be bank:address, as RGBDS and WLA-DX write, or sjasmplus's LABELSLIST, "
+      "whose page:offset is no address. For the first, write "
+      "symbols = { file = \"...\", format = \"rgbds\" }; for sjasmplus, use its --sym or --sld");
 }
 
 void read_rgbds(SymbolReader& reader) {
