@@ -4,8 +4,9 @@
 
 #include "machine/descriptor/descriptor.hpp"
 #include "models/trace_text.hpp"
+#include "search/prove/explore.hpp"
 #include "tests/helpers/expect.hpp"
-#include "tests/machine/run/driver.hpp"
+#include "tests/machine/run/playing.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -28,15 +29,17 @@ TEST_F(Bundled, SoundSubjectsPassAndFillTheirPools) {
   }
 }
 
-TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsReached) {
+TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsItsExactWorstCase) {
+  // A map is slowest when its keys share their low byte, and one more is absent.
+  const ExploreOptions options{.alphabet = {.values = {0, 1}, .keys = {0, 0x100, 0x200, 0x300, 0x400}}};
   for (const AssembledSubject& assembled : assembled_subjects()) {
     if (assembled.faulty || !assembled.name.ends_with("/small")) continue;
     const Descriptor descriptor = read_descriptor("subject.toml", files_of(assembled));
     const auto subject = load_bundled(assembled.name);
-    Checker checker(*subject);
-    const Searched searched = search(checker, 200'000);
+    const Explored explored = explore(Sandbox(*subject), options);
+    ASSERT_EQ(explored.end, Explored::End::exhausted) << assembled.name;
     for (std::size_t i = 0; i < descriptor.procedures.size(); ++i) {
-      EXPECT_EQ(searched.most_cycles[i], descriptor.procedures[i].max_cycles.value().constant().value())
+      EXPECT_EQ(explored.cycles[i].most, descriptor.procedures[i].max_cycles.value().constant().value())
           << assembled.name << " " << descriptor.description.operations[i].name;
     }
   }

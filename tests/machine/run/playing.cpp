@@ -1,4 +1,4 @@
-#include "tests/machine/run/driver.hpp"
+#include "tests/machine/run/playing.hpp"
 
 #include "models/trace_text.hpp"
 #include "search/generate/generator.hpp"
