@@ -30,13 +30,14 @@ TEST_F(Bundled, SoundSubjectsPassAndFillTheirPools) {
 }
 
 TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsItsExactWorstCase) {
-  // A map is slowest when its keys share their low byte, and one more is absent.
-  const ExploreOptions options{.alphabet = {.values = {0, 1}, .keys = {0, 0x100, 0x200, 0x300, 0x400}}};
   for (const AssembledSubject& assembled : assembled_subjects()) {
     if (assembled.faulty || !assembled.name.ends_with("/small")) continue;
     const Descriptor descriptor = read_descriptor("subject.toml", files_of(assembled));
     const auto subject = load_bundled(assembled.name);
-    const Explored explored = explore(Sandbox(*subject), options);
+    // A search is slowest for an id that is free or is none, and among keys that share their low byte.
+    Alphabet alphabet{.values = {0xFF}, .keys = {0, 0x100, 0x200, 0x300, 0x400}};
+    if (descriptor.description.value_from_subject) alphabet.values.push_back(1);
+    const Explored explored = explore(Sandbox(*subject), {.alphabet = alphabet});
     ASSERT_EQ(explored.end, Explored::End::exhausted) << assembled.name;
     for (std::size_t i = 0; i < descriptor.procedures.size(); ++i) {
       EXPECT_EQ(explored.cycles[i].most, descriptor.procedures[i].max_cycles.value().constant().value())
