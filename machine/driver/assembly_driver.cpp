@@ -123,6 +123,9 @@ class DriverWriter {
     all.push_back(calls_.broken.empty()
                       ? "Every step held."
                       : "The last step breaks " + join(names_of(calls_.broken), ", ") + ".");
+    if (descriptor_.interrupt)
+      all.emplace_back(
+          "That is without the [interrupt] handler: 'listcheck replay' says where one does harm.");
     for (const Stub& stub : descriptor_.stubs)
       all.push_back(
           fmt::format("The check stubs out {}; here, whatever is there runs.", place(stub.address)));

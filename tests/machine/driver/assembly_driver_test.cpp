@@ -122,6 +122,10 @@ TEST(Driver, ReachesTheBrokenStateOfEachWorkedCase) {
     SCOPED_TRACE(file);
     Descriptor descriptor = read_descriptor(fs::path(file).replace_extension(".toml"), read_bytes);
     const bool needs_interrupt = descriptor.interrupt.has_value();
+    const auto whole = std::make_unique<EmulatedSubject>(descriptor);
+    const std::string source =
+        assembly_driver(*whole, read_trace(file, whole->description()), "test.trace").source;
+    EXPECT_EQ(source.find("[interrupt]") != std::string::npos, needs_interrupt);
     descriptor.interrupt.reset();
     const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
     EXPECT_EQ(expect_same_state(*subject, read_trace(file, subject->description())).empty(), needs_interrupt);
