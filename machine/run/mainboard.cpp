@@ -32,6 +32,7 @@ void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uin
 }
 
 void Mainboard::unwritten_read(std::uint16_t address, std::uint16_t pc) {
+  if (std::binary_search(bit_skips.begin(), bit_skips.end(), pc)) return;
   // Compilers store to a new local with ex (sp),hl or ex (sp),ix, and drop what was there.
   const bool has_prefix = (memory.byte(pc) | 0x20) == 0xFD;
   const bool exchanges = !is_6502(cpu) && memory.byte(pc + (has_prefix ? 1 : 0)) == kExchangeWithStack;

@@ -31,6 +31,7 @@ struct Mainboard {
   Cpu cpu = Cpu::mos6502;
   Stacks stacks;
   Incidents incidents;
+  std::vector<std::uint16_t> bit_skips;  // see bit_skips.hpp
   StackWatch* stack_watch = nullptr;
   std::uint32_t deepest = 0;  // that the stack is known to reach in this call
   // The last instruction that pulled from the stack, and the last two cells pulled.

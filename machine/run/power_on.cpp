@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "machine/run/bit_skips.hpp"
 #include "machine/run/explain.hpp"
 #include "machine/run/listing.hpp"
 #include "machine/run/machine.hpp"
@@ -61,6 +62,7 @@ Outcome Machine::power_on() {
   const Incidents of_boot = board_.incidents;
   std::uint16_t patched = descriptor_.patch.address;
   for (const std::uint8_t byte : descriptor_.patch.bytes) memory.store(patched++, byte);
+  if (is_6502_) board_.bit_skips = find_bit_skips(descriptor_, memory);
 
   if (const auto pointer = map.c_stack_pointer) {
     const bool boot_placed_it = descriptor_.boot && memory.has(*pointer, Memory::kLogged);

@@ -172,6 +172,17 @@ class MemoryKeys(MachineTest):
                 self.passes(memory={key: ["spare..spare"]})
             self.fails("uninitialised-read", memory={"zeroed": ["spare + 1..spare + 9"]})
 
+    def test_a_bit_that_only_steps_over_an_instruction_reads_nothing(self):
+        for hook in ("clc; .byte $24; other: sec", "ldy #0; .byte $2C; other: ldy #1",
+                     "bcs :+; ldy #0; .byte $2C; : ldy #1", "bcs :+; .byte $2C; : iny; iny"):
+            self.pool("6502", hook)
+            self.passes()
+
+    def test_any_other_bit_reads_its_operand(self):
+        for hook in ("bit $38", "bit $01A0", ".byte $24; operand: .byte $38; bmi *+2"):
+            self.pool("6502", hook)
+            self.fails("uninitialised-read", 1, "'bit ")
+
     def test_bytes_that_set_writes_count_as_initialised(self):
         for _ in self.pools(*self.READ):
             self.passes(ops=alloc(set={"byte[spare]": "live"}, ensures="byte[spare] == live - 1"))
