@@ -17,7 +17,7 @@ struct CType {
   bool is_signed = false;
 };
 
-inline constexpr std::string_view kCTypeNames = "u8, u16, u32, i8, i16, i32 and ptr";
+inline constexpr std::string_view kCTypeNames = "u8, u16, u32, i8, i16, i32, ptr and bool";
 
 std::optional<CType> find_c_type(std::string_view name);
 

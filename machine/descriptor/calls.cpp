@@ -115,7 +115,7 @@ Register read_register(const DescriptorReading& reading, const TomlEntry& entry,
   const Cpu cpu = reading.descriptor.cpu;
   const std::string_view name = trim(word).substr(trim(word).starts_with('@') ? 1 : 0);
   if (const auto found = find_register(cpu, name)) return *found;
-  if (const std::string foreign = foreign_register(cpu, name); !foreign.empty()) fail(entry, foreign);
+  if (const std::string foreign = mistaken_register(cpu, name); !foreign.empty()) fail(entry, foreign);
   std::vector<std::string> known;
   for (const Register& each : registers_of(cpu)) known.emplace_back(each.name);
   const std::string advice = reading.names.find(std::string(name))

@@ -27,10 +27,25 @@ std::optional<Range> in_zero_page(Names& names, RuntimeVariable variable) {
                static_cast<std::uint16_t>(*address + variable.bytes - 1)};
 }
 
+[[noreturn]] void refuse_as_range(const TomlEntry& entry) {
+  fail(entry, in_quotes(entry.key) + " takes ranges written \"from..to\"");
+}
+
+// [0, 0x3FFF] looks like one range, and would quietly be two bytes. Lone registers and temporaries are
+// common, so their keys may be written so.
+bool is_pair_of_ends(const TomlEntry& entry) {
+  const auto is_integer = [](const TomlEntry& item) { return item.kind == TomlEntry::Kind::integer; };
+  const std::string key = lower_case(entry.key);
+  return (key == "rom" || key == "zeroed" || key == "writable") && entry.children.size() == 2 &&
+         std::all_of(entry.children.begin(), entry.children.end(), is_integer);
+}
+
 Range read_range(Names& names, const TomlEntry& entry) {
-  if (!entry.is_scalar()) fail(entry, in_quotes(entry.key) + " takes ranges written \"from..to\"");
+  if (!entry.is_scalar()) refuse_as_range(entry);
   const std::string_view text = entry.text;
   const std::size_t dots = text.find("..");
+  // "$C000-$DFFF" is a subtraction.
+  if (dots == std::string_view::npos && names.number(entry, text) < 0) refuse_as_range(entry);
   const std::uint16_t first = names.address(entry, text.substr(0, dots));
   const std::uint16_t last =
       dots == std::string_view::npos ? first : names.address(entry, text.substr(dots + 2));
@@ -126,15 +141,9 @@ std::vector<Range> read_ranges(Names& names, const TomlEntry* entry) {
   if (items_of(entry).size() > kMostRanges) {
     fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
   }
+  if (entry != nullptr && is_pair_of_ends(*entry)) refuse_as_range(*entry);
   std::vector<Range> ranges;
-  for (const TomlEntry& item : items_of(entry)) {
-    // [0, 0x3FFF] looks like one range, and would quietly be two bytes.
-    if (item.kind == TomlEntry::Kind::integer && entry->children.size() == 2 &&
-        same_ignoring_case(entry->key, "rom")) {
-      fail(item, "'rom' takes ranges written \"from..to\"");
-    }
-    ranges.push_back(read_range(names, item));
-  }
+  for (const TomlEntry& item : items_of(entry)) ranges.push_back(read_range(names, item));
   return ranges;
 }
 

@@ -184,7 +184,8 @@ bool Names::defines(const std::string& name) const {
 
 std::string Names::explain_unknown(const std::string& name, const Place& place) const {
   if (symbols_.find(name).status != Lookup::Status::missing) return symbols_.explain(name);
-  if (std::string foreign = foreign_register(cpu_, name); place.registers && !foreign.empty()) return foreign;
+  if (std::string foreign = mistaken_register(cpu_, name); place.registers && !foreign.empty())
+    return foreign;
   const std::string lower = lower_case(name);
   if (lower == slot::kNames[slot::kReturned] && place.registers) {
     return "'returned' has no value here: it follows a call that has 'returns', such as returns = \"u8\"";

@@ -79,6 +79,12 @@ constexpr auto kZ80 = of_8080_and(std::array{
 // Bit 6 is called N, though it means that the last operation subtracted.
 constexpr auto kSm83 = of_8080_and(std::array{flag("carry", 4), flag("zero", 7), flag("negative", 6)});
 
+// As assemblers and data sheets write them.
+constexpr std::pair<std::string_view, std::string_view> kConditions[] = {
+    {"c", "carry"}, {"cy", "carry"}, {"cf", "carry"}, {"nc", "!carry"},
+    {"z", "zero"},  {"zf", "zero"},  {"nz", "!zero"},
+};
+
 }  // namespace
 
 std::span<const Register> registers_of(Cpu cpu) {
@@ -105,7 +111,11 @@ std::string main_registers(Cpu cpu) {
   return join(names, ", ");
 }
 
-std::string foreign_register(Cpu cpu, std::string_view name) {
+std::string mistaken_register(Cpu cpu, std::string_view name) {
+  for (const auto& [letters, meaning] : kConditions) {
+    if (!same_ignoring_case(letters, name) || find_register(cpu, name)) continue;
+    return fmt::format("a flag is written in full: for {}, write '{}'", in_quotes(name), meaning);
+  }
   for (const Cpu other : {Cpu::mos6502, Cpu::z80}) {
     if (find_register(cpu, name) || !find_register(other, name)) continue;
     return fmt::format("{} is a register of the {}; the {} has {}", in_quotes(name), name_of(other),

@@ -55,8 +55,8 @@ std::span<const Register> registers_of(Cpu cpu);
 // In any letter case.
 std::optional<Register> find_register(Cpu cpu, std::string_view name);
 
-// "'hl' is a register of the z80; the 6502 has ...", or nothing when no other CPU has that name either.
-std::string foreign_register(Cpu cpu, std::string_view name);
+// Advice for another CPU's register or for a flag's short name; nothing for any other word.
+std::string mistaken_register(Cpu cpu, std::string_view name);
 
 // "a, x, y, carry, zero, negative".
 std::string main_registers(Cpu cpu);

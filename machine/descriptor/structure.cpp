@@ -58,6 +58,19 @@ class StructureReader {
     }
     // `alloc` is given no value.
     if (description_.model == ModelKind::pool && has(Field::value)) description_.value_from_subject = true;
+    if (!description_.value_from_subject) note_untried_bits(Field::value, "value", description_.value_bits);
+    note_untried_bits(Field::key, "key", description_.key_bits);
+  }
+
+  // Left at the default width, code that drops or ignores a high byte would pass without a word.
+  void note_untried_bits(Field field, const std::string& key, unsigned bits) {
+    if (!has(field) || nodes_.find(key + "_bits") != nullptr) return;
+    const std::vector<std::uint16_t> all_set(kAddresses, 0xFF);
+    const FixedSlots slots{};
+    const Expression& expression = descriptor_.field(field)->value;
+    if (expression.bytes_read() < 2 || expression({slots.data(), all_set.data()}) >> bits <= 0) return;
+    description_.assumptions.push_back(fmt::format(
+        "only {0}s of {1} bits are tried, though '{0}' holds more; '{0}_bits' widens them", key, bits));
   }
 
   void read_lists() {

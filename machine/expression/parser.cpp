@@ -233,6 +233,8 @@ class Parser {
       emit(scope_.resolve(take_word().substr(1), Spelling::built_in));
     } else if (starts_name(first)) {
       named(take_word());
+    } else if (first == '<' || first == '>') {
+      throw ExpressionError("write a low byte as (e & $FF), and a high byte as (e >> 8)");
     } else {
       expected("a number, a name or '('");
     }

@@ -10,6 +10,7 @@
 #include "machine/run/snapshots.hpp"
 #include "props/checker.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 
@@ -196,6 +197,8 @@ std::optional<Executed> EmulatedSubject::last_writer(Field field, std::uint32_t 
 }
 
 std::string EmulatedSubject::place_of(Field field, std::uint32_t index) {
+  if (const auto& formula = descriptor_.field(field); formula && formula->value.bytes_read() == 0)
+    return in_quotes(one_line(formula->text)) + ", which has no byte[...] or word[...] to read memory";
   return explain_places(machine_, fields_.addresses(machine_.memory(), field, index));
 }
 

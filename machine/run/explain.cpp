@@ -59,7 +59,7 @@ std::string explain_stray_write(const Machine& machine, const Incident& incident
 std::string explain_uninitialised_read(const Machine& machine, const Incident& incident) {
   return fmt::format(
       "{} reads {}, which nothing loaded or wrote; if start-up code clears it, list it in [memory] "
-      "zeroed, or in io if it is hardware",
+      "zeroed; if it is hardware, in io; if it is an argument, give it in 'set'",
       explain_instruction(machine, incident.pc), place_name(machine.descriptor().symbols, incident.address));
 }
 

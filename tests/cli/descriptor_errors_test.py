@@ -57,6 +57,34 @@ class Mistakes(DescriptorTest):
         self.refuses('"args"', "no type", {"abi": "cc65", **alloc(args=["int 0"])})
         self.refuses('"args"', "'sp' or 'c_sp'", {"abi": "cc65", **alloc(args=["u8 0", "u8 0"])})
 
+    def test_an_assembler_s_spellings_are_translated(self):
+        self.refuses('"failed"', "write 'carry'", alloc(failed="C"))
+        self.refuses('"failed"', "write '!zero'", alloc(failed="nz"))
+        self.refuses('"keeps"', "write 'zero'", alloc(keeps="z"))
+        self.refuses('"set"', "a high byte as (e >> 8)", alloc(set={"x": ">slots"}))
+
+    def test_a_range_in_another_notation_is_not_taken_for_single_bytes(self):
+        for key in ("rom", "zeroed", "writable"):
+            for written in ([0x200, 0x7FF], "$200-$7FF"):
+                self.refuses(f'"{key}"', '"from..to"', {"memory": {key: written}})
+        self.passes(memory={"io": [0x2000, 0x2007], "zeroed": "slots - 1"})
+
+    def test_a_field_that_reads_no_memory_is_pointed_out(self):
+        run = self.run_program("check", self.describe(free={"size": "count"}), status=1)
+        self.assertIn("'count', which has no byte[...]", " ".join(run.stdout.split()))
+
+    def test_a_wide_value_that_is_tried_at_the_default_width_is_an_assumption(self):
+        self.pool("6502", more="put: sta spare; stx spare+1; lda #1; rts")
+        self.descriptor = merged(self.descriptor, {
+            "model": "lists", "free": None, "nodes": {"first": 1, "count": 1, "value": "word[spare]"},
+            "ops": {"alloc": None, "free": None,
+                    "push_front": {"call": "put", "set": {"a": "value", "x": 0}, "result": "live ? 0 : 1",
+                                   "requires": "!live"}}})
+        self.assertIn("'value_bits' widens", str(self.passes()["assumptions"]))
+        for nodes in ({"value_bits": 8}, {"value": "word[spare] & $FF"}):
+            self.assertNotIn("value_bits", str(self.passes(nodes=nodes)["assumptions"]))
+        self.fails("value", 1, nodes={"value_bits": 16})
+
     def test_names_have_a_meaning_where_they_stand(self):
         self.refuses('"set"', "has no value here", alloc(set={"a": "node"}))
         self.refuses('"requires"', "has no value here", alloc(requires="a"))
