@@ -1,19 +1,15 @@
 """Other people's programs, each with a known verdict: the folders under LISTCHECK_CASES."""
 
-import csv
 import shutil
 
-from harness import ProgramTest, shared_folder
+from harness import ProgramTest, rows_of, shared_folder
 
 
 class Cases(ProgramTest):
     @classmethod
     def setUpClass(cls):
-        cls.rows = []
-        for table in sorted(shared_folder("LISTCHECK_CASES").glob("*/expected.tsv")):
-            with table.open(newline="") as lines:
-                rows = csv.DictReader(lines, delimiter="\t")
-                cls.rows += [(table.parent / row["descriptor"], row) for row in rows]
+        tables = sorted(shared_folder("LISTCHECK_CASES").glob("*/expected.tsv"))
+        cls.rows = [(table.parent / row["descriptor"], row) for table in tables for row in rows_of(table)]
 
     def with_status(self, status):
         rows = [(descriptor, row) for descriptor, row in self.rows if row["status"] == status]

@@ -1,8 +1,6 @@
 """Best and worst cycles."""
 
-import csv
-
-from harness import ProgramTest, shared_folder
+from harness import ProgramTest, rows_of, shared_folder
 from programs import DescriptorTest
 
 
@@ -56,10 +54,9 @@ class Cases(ProgramTest):
         self.assertTrue(tables)
         for table in tables:
             expected = {}
-            with table.open(newline="") as lines:
-                for row in csv.DictReader(lines, delimiter="\t"):
-                    figures = {"min": int(row["min"]), "max": int(row["max"])}
-                    expected.setdefault(row["descriptor"], {})[row["op"]] = figures
+            for row in rows_of(table):
+                figures = {"min": int(row["min"]), "max": int(row["max"])}
+                expected.setdefault(row["descriptor"], {})[row["op"]] = figures
             for descriptor, cycles in expected.items():
                 with self.subTest(table.parent / descriptor):
                     self.assertEqual(self.result("cycles", table.parent / descriptor)["cycles"], cycles)

@@ -57,9 +57,6 @@ def session_of(leader):
 
 
 class FuzzTest(ProgramTest):
-    def tool(self, *command):
-        return self.run_program(*command[1:], program=command[0]).stdout
-
     def pile_6502(self, *defines):
         name = "-".join(["pile", *defines]).lower()
         self.tool("ca65", "-g", *(f"-D{define}" for define in defines), "-o", "pile.o", SOURCES / "pile_6502.s")
@@ -72,7 +69,7 @@ class FuzzTest(ProgramTest):
         self.tool("z80-unknown-coff-as", "-o", "z80.o", SOURCES / "pile_z80.s")
         self.tool("z80-unknown-coff-ld", "-Ttext=0x8000", "-o", "z80.coff", "z80.o")
         self.tool("z80-unknown-coff-objcopy", "-O", "binary", "z80.coff", "z80.bin")
-        self.write("z80.nm", self.tool("z80-unknown-coff-nm", "z80.coff"))
+        self.write("z80.nm", self.tool("z80-unknown-coff-nm", "z80.coff").stdout)
         self.write("z80.toml", DESCRIPTOR.format(cpu="z80", name="z80", symbols="z80.nm", register="c"))
         return "z80.toml"
 

@@ -1,7 +1,9 @@
 """What the end-to-end tests share. Run one file from this folder with: python3 -m unittest check_test"""
 
+import csv
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -17,6 +19,12 @@ def shared_folder(variable):
     if not os.environ.get(variable):
         raise unittest.SkipTest(f"{variable} is not set")
     return Path(os.environ[variable])
+
+
+def rows_of(table):
+    """Of a file of tab-separated values with a header."""
+    with table.open(newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t"))
 
 
 class ProgramTest(unittest.TestCase):
@@ -42,6 +50,16 @@ class ProgramTest(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, f"{' '.join(command)}\n{done.stdout[-4000:]}{done.stderr}")
         return done
+
+    def tool(self, name, *arguments, **options):
+        return self.run_program(*arguments, program=name, **options)
+
+    def flags_by_command(self):
+        """As the program's help gives them."""
+        commands = re.findall(r"^  ([a-z]+)  ", self.run_program("--help").stdout, re.MULTILINE)
+        self.assertIn("check", commands)
+        helps = {command: self.run_program(command, "--help").stdout for command in commands}
+        return {name: set(re.findall(r"^  (?:-\w,)?(--[a-z-]+)", text, re.MULTILINE)) for name, text in helps.items()}
 
     def results(self, *arguments, **options):
         return json.loads(self.run_program(*arguments, "--json", **options).stdout)["results"]

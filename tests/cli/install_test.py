@@ -40,12 +40,6 @@ class Program(InstalledTest):
 
 
 class Manual(InstalledTest):
-    def flags_by_command(self):
-        commands = re.findall(r"^  ([a-z]+)  ", self.run_program("--help").stdout, re.MULTILINE)
-        self.assertIn("check", commands)
-        helps = {command: self.run_program(command, "--help").stdout for command in commands}
-        return {name: set(re.findall(r"^  (?:-\w,)?(--[a-z-]+)", text, re.MULTILINE)) for name, text in helps.items()}
-
     def in_bash(self, *words):
         script = """source "$1"; shift; compopt() { :; }; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
             _listcheck "$1" "${@: -1}" "${@: -2:1}"; printf '%s\\n' "${COMPREPLY[@]}" """

@@ -1,20 +1,7 @@
 """[interrupt] on lists and a map with fine-grained masking: sound as they are, and faulty with any section left open."""
 # Not under sanitizers: compiled 6502 code, raced at every point, takes too long there.
 
-import shutil
-import tempfile
-from pathlib import Path
-
-from programs import DescriptorTest, link_6502, tool
-
-
-def call(routine, *arguments):
-    return {"call": "_" + routine, "args": [f"u8 {each}" for each in arguments]}
-
-
-def gives(routine, *arguments):
-    return {**call(routine, *arguments), "returns": "u8", "result": "returned", "failed": "returned == 0"}
-
+from compiled import CC65, CompiledTest, call, gives
 
 LIST_OPERATIONS = {
     **{name: gives("add", "list", 0, "value", how) for how, name in enumerate(("push_front", "push_back", "insert_sorted"))},
@@ -32,25 +19,17 @@ LIST_OPERATIONS = {
 }
 SECTIONS = ("take", "give", "add", "cut", "pop", "move", "splice", "find", "sweep", "insert", "erase")
 SHARED = {
-    "cpu": "6502", "model": "lists", "abi": "cc65", "image": {"file": "a.bin", "at": 0x8000}, "symbols": "a.sym",
-    "memory": {"zeroed": ["$2000..$2FFF"], "writable": ["$2000..$2FFF"]},
+    **CC65,
     "nodes": {"first": 1, "count": 9, **{field: f"byte[_{field} + node]" for field in ("next", "prev", "value")}},
     "lists": {"count": 2, "head": "byte[_head + list]", "tail": "byte[_tail + list]"},
     "free": {"kind": "list", "head": "byte[_free_head]", "reuse": "lifo"},
 }
 
 
-class SharedListsTest(DescriptorTest):
-    @classmethod
-    def setUpClass(cls):
-        built = tempfile.TemporaryDirectory(prefix="listcheck-test-")
-        cls.addClassCleanup(built.cleanup)
-        cls.built = Path(built.name)
-        tool(cls.built, "cc65", "-O", "-t", "none", "-o", "a.s", Path(__file__).with_name("shared_lists.c").resolve())
-        link_6502(cls.built, "none.lib")
+class SharedListsTest(CompiledTest):
+    source = "shared_lists.c"
 
     def use(self, operations, left_open=None, **changes):
-        shutil.copytree(self.built, self.folder, dirs_exist_ok=True)
         init = {"call": "_init", "set": {"byte[_left_open]": SECTIONS.index(left_open) + 1 if left_open else 0}}
         self.descriptor = {**SHARED, "ops": {"init": init, **operations}, "interrupt": {"runs": list(operations)}, **changes}
 

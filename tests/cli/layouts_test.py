@@ -1,18 +1,7 @@
 """Each key of [nodes], [lists] and [free], on a program that is sound by it and on one that is not."""
 
-import shutil
-import tempfile
-from pathlib import Path
-
-from programs import DescriptorTest, link_6502, merged, tool
-
-
-def call(routine, *arguments):
-    return {"call": "_" + routine, "args": [each if " " in each else f"u8 {each}" for each in arguments]}
-
-
-def gives(routine, *arguments):
-    return {**call(routine, *arguments), "returns": "u8", "result": "returned", "failed": "returned == 0"}
+from compiled import CC65, CompiledTest, call, gives
+from programs import merged
 
 
 def told(**settings):
@@ -20,8 +9,7 @@ def told(**settings):
 
 
 LISTS = {
-    "cpu": "6502", "model": "lists", "abi": "cc65", "image": {"file": "a.bin", "at": 0x8000}, "symbols": "a.sym",
-    "memory": {"zeroed": ["$2000..$2FFF"], "writable": ["$2000..$2FFF"]},
+    **CC65,
     "nodes": {"first": 1, "count": 5, "reserved": [0], "live_count": "byte[_total]",
               **{field: f"byte[_{field} + node]" for field in ("next", "prev", "value", "used")}},
     "lists": {"count": 2, **{field: f"byte[_{field} + list]" for field in ("head", "tail", "size")}},
@@ -45,20 +33,9 @@ NO_LINKS = {"head": None, "tail": None, "next": None, "prev": None}
 STACK = {**NO_LINKS, "kind": "stack", "size": "byte[_spares]", "entry": "byte[_spare + index]"}
 
 
-class LayoutTest(DescriptorTest):
+class LayoutTest(CompiledTest):
+    source = "every_layout.c"
     descriptor = LISTS
-
-    @classmethod
-    def setUpClass(cls):
-        built = tempfile.TemporaryDirectory(prefix="listcheck-test-")
-        cls.addClassCleanup(built.cleanup)
-        cls.built = Path(built.name)
-        tool(cls.built, "cc65", "-O", "-t", "none", "-o", "a.s", Path(__file__).with_name("every_layout.c").resolve())
-        link_6502(cls.built, "none.lib")
-
-    def setUp(self):
-        super().setUp()
-        shutil.copytree(self.built, self.folder, dirs_exist_ok=True)
 
 
 class Lists(LayoutTest):
@@ -186,8 +163,8 @@ class Maps(LayoutTest):
             "insert": gives("map_insert", "u16 key", "value"),
             "find": gives("map_find", "u16 key"),
             "remove": gives("map_remove", "u16 key"),
-            "remove_if": {"call": None, "args": None, "steps": [{**call("remove_if", "list", "value"),
-                "each": "list"}]},
+            "remove_if": {"call": None, "args": None,
+                          "steps": [{**call("remove_if", "list", "value"), "each": "list"}]},
             "clear": {"call": None, "args": None, "steps": [{**call("clear", "list"), "each": "list"}]},
         },
     })

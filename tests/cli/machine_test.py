@@ -118,8 +118,8 @@ class Properties(MachineTest):
 class Conditions(MachineTest):
     def test_ensures_sees_before_and_after(self):
         for _ in self.pools("", ""):
-            self.passes(ops=alloc(ensures=["byte[count] == old(byte[count]) - 1", "live == old(live) + 1",
-                "a == node"]))
+            promises = ["byte[count] == old(byte[count]) - 1", "live == old(live) + 1", "a == node"]
+            self.passes(ops=alloc(ensures=promises))
             self.fails("assertion", 4, "(count) holds $00", ops=alloc(ensures="byte[count] != 0"))
 
     def test_old_sees_the_registers_that_went_in(self):
@@ -289,8 +289,8 @@ class Calls(MachineTest):
             self.passes(abi="sdcccall1", ops=third)
 
     def test_cc65_code_must_pop_its_own_stack(self):
-        keys = {"abi": "cc65", "constants": {"sp": "spare"}, "memory": {"c_stack": 0x4080,
-            "writable": ["count..slots + 3"]},
+        keys = {"abi": "cc65", "constants": {"sp": "spare"},
+                "memory": {"c_stack": 0x4080, "writable": ["count..slots + 3"]},
                 "ops": {"free": {"call": "take", "set": None, "args": ["u8 node", "u8 0"]}}}
         self.pool("6502", more="take: ldy #0; lda (spare),y; sta (spare),y; inc spare; jmp free")
         self.passes(**keys)

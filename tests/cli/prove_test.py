@@ -1,11 +1,10 @@
 """Proofs: their counts, their traces and their limits."""
 
-import csv
 import math
 import shutil
 
 from bundled_faults import FAULTS
-from harness import ProgramTest, shared_folder
+from harness import ProgramTest, rows_of, shared_folder
 from programs import DescriptorTest
 
 
@@ -181,8 +180,7 @@ class Cases(ProgramTest):
         self.assertEqual(self.result("prove", self.five / "sound.toml", "--values", 0)["states"], math.factorial(6))
 
     def test_every_verdict_and_shortest_length_agrees(self):
-        with (self.five / "expected.tsv").open(newline="") as lines:
-            rows = list(csv.DictReader(lines, delimiter="\t"))
+        rows = rows_of(self.five / "expected.tsv")
         self.assertTrue(rows)
         for row in rows:
             with self.subTest(row["descriptor"]):

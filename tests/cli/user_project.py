@@ -44,9 +44,6 @@ class InstalledTest(ProgramTest):
         first.rename(cls.prefix)
         cls.program = cls.prefix / "bin/listcheck"
 
-    def tool(self, name, *arguments, **options):
-        return self.run_program(*arguments, program=name, **options)
-
     def write_project(self, lines, languages="CXX", minimum="3.16", name="my game"):
         self.source = self.folder / name
         self.build = self.source / "build"
@@ -64,8 +61,8 @@ class InstalledTest(ProgramTest):
         self.assertEqual(built.returncode, 0, built.stdout[-4000:] + built.stderr[-4000:])
         return self.tool("ctest", "--test-dir", self.build, "--output-on-failure", "--no-tests=error", status=status).stdout
 
-    def expect_a_pass_and_then_the_planted_fault(self, tests=1):
-        self.assertIn(f"0 tests failed out of {tests}\n", self.build_and_test())
+    def expect_a_pass_and_then_the_planted_fault(self):
+        self.assertIn("0 tests failed out of 1\n", self.build_and_test())
         code = self.source / "sprites.c"
         code.write_text(code.read_text().replace(BACK_LINK, ""))
         report = self.build_and_test(status=8)

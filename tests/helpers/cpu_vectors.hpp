@@ -2,8 +2,7 @@
 //
 //   const auto path = cpu_vector_path("6502");
 //   if (!path) GTEST_SKIP() << kNoCpuVectors;
-//   const std::size_t cases = for_each_cpu_vector(*path, [&](const CpuVector& v) { ... v.initial["pc"] ...
-//   });
+//   for_each_cpu_vector(*path, [&](const CpuVector& vector) { ... vector.initial["pc"] ... });
 #pragma once
 
 #include <zlib.h>
