@@ -68,8 +68,7 @@ void hand_over_to_fuzzer(const Options& options) {
   if (errno != ENOENT) throw SystemError(fmt::format("cannot run {}: {}", path, std::strerror(errno)));
   throw InputError(fmt::format(
       "the coverage of a native subject comes from {}, which is missing. It is built beside this program "
-      "when "
-      "the compiler is clang and libFuzzer's runtime is installed. Descriptors are fuzzed without it.",
+      "when the compiler is clang and libFuzzer's runtime is installed. Descriptors are fuzzed without it.",
       path));
 }
 

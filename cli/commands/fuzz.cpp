@@ -6,6 +6,7 @@
 #include "cli/report/campaign_status.hpp"
 #include "cli/report/console.hpp"
 #include "cli/report/coverage.hpp"
+#include "cli/report/lcov.hpp"
 #include "cli/report/reporter.hpp"
 #include "fuzz/engine/libfuzzer.hpp"
 #include "fuzz/engine/native_coverage.hpp"
@@ -83,8 +84,7 @@ Exit run_fuzz(const Options& options) {
   if (!has_libfuzzer()) {
     throw InputError(
         "this program was built without libFuzzer's runtime, libclang_rt.fuzzer_no_main. Install it (on "
-        "Debian: "
-        "libclang-rt-dev), then configure and build again.");
+        "Debian: libclang-rt-dev), then configure and build again.");
   }
   std::vector<Target> targets = open_watched_targets(options);
   Reporter reporter(options);

@@ -4,7 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "props/capabilities/coverage.hpp"
+#include "cli/report/reach.hpp"
 #include "search/explain/watch.hpp"
 #include "search/generate/generator.hpp"
 #include "support/clock.hpp"
@@ -22,20 +22,18 @@ constexpr std::size_t kChartedPerNode = 48;
 // How many of its instructions ran, and those that did not or that branched one way only.
 Json json_of(const SurveyedRoutine& routine) {
   Json gaps = Json::array();
-  std::size_t ran = 0;
   for (const SurveyedInstruction& instruction : routine.instructions) {
-    const Footprints::Marks marks = instruction.marks;
-    ran += marks.ran ? 1 : 0;
-    if (marks.ran && (!instruction.is_branch || (marks.jumped && marks.fell_through))) continue;
+    if (gap_of(instruction).empty()) continue;
     gaps.push_back({{"address", instruction.address},
                     {"label", printable(instruction.label)},
                     {"text", printable(instruction.text)},
-                    {"lack", !marks.ran     ? "never ran"
-                             : marks.jumped ? "always jumped"
-                                            : "never jumped"}});
+                    {"never", gap_of(instruction)}});
   }
-  return {
-      {"name", printable(routine.name)}, {"ran", ran}, {"size", routine.instructions.size()}, {"gaps", gaps}};
+  const Reach reach = reach_of({&routine, 1});
+  return {{"name", printable(routine.name)},
+          {"ran", reach.instructions_reached},
+          {"size", reach.instructions},
+          {"gaps", gaps}};
 }
 
 class Profile final : private CodeWatcher {

@@ -105,7 +105,7 @@ function cyclesCard({ cycles }, operations) {
 function coverageCard({ routines }) {
   const [ran, size] = ["ran", "size"].map((key) => total(routines.map((routine) => routine[key])));
   const gaps = routines.flatMap((routine) => routine.gaps);
-  const gapLine = (gap) => `${gap.lack.padEnd(15)}${instructionWords(gap)}\n`;
+  const gapLine = (gap) => `never ${gap.never.padEnd(14)}${instructionWords(gap)}\n`;
   return (
     routines.length > 0 &&
     card(

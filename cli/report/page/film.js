@@ -26,7 +26,7 @@ function scenesOf(film) {
   return film.frames.map((frame) => (scene = changed(scene, frame.change)));
 }
 
-// The keys of the cells that hold something new, outside the nodes that have just come to life.
+// The keys of the cells that hold something new.
 function newCells(before, change) {
   const keys = new Set();
   const compare = (old, cells) => {
