@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
+#include "cli/report/json.hpp"
 #include "machine/starter/starter.hpp"
 #include "machine/symbols/symbol_file.hpp"
 #include "support/errors.hpp"
@@ -41,12 +42,10 @@ std::vector<std::string> symbols_beside(const Options& options) {
 }
 
 std::string as_json(const StarterOptions& request, const Starter& starter) {
-  using Json = nlohmann::ordered_json;
   Json blanks = Json::array();
   for (const Blank& blank : starter.blanks)
     blanks.push_back({{"line", blank.line}, {"key", blank.key}, {"hint", blank.hint}});
-  const Json json{{"format", 1}, {"file", request.output}, {"symbols", request.symbols}, {"blanks", blanks}};
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_document({{"file", request.output}, {"symbols", request.symbols}, {"blanks", blanks}});
 }
 
 std::string as_text(const StarterOptions& request, const Starter& starter, const std::string& program) {

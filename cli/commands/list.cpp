@@ -5,18 +5,17 @@
 
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
+#include "cli/report/json.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 std::string as_json() {
-  using Json = nlohmann::ordered_json;
   Json subjects = Json::array();
   for (const CatalogEntry& entry : catalog())
     subjects.push_back({{"name", entry.name}, {"faulty", entry.faulty}, {"summary", entry.summary}});
-  return Json{{"format", 1}, {"subjects", subjects}}.dump(2, ' ', false, Json::error_handler_t::replace) +
-         "\n";
+  return json_document({{"subjects", subjects}});
 }
 
 std::string as_text() {

@@ -51,13 +51,19 @@ Json json_of(const Entry& entry) {
 
 }  // namespace
 
+std::string json_document(const Json& body) {
+  Json document{{"format", kFormat}};
+  document.update(body);
+  // A path need not be UTF-8.
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
 std::string json_report(std::span<const Entry> entries, std::optional<std::uint64_t> seed) {
-  Json report{{"format", kFormat}};
+  Json report = Json::object();
   if (seed) report["seed"] = *seed;
   Json& results = report["results"] = Json::array();
   for (const Entry& entry : entries) results.push_back(json_of(entry));
-  // A path need not be UTF-8.
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_document(report);
 }
 
 }  // namespace listcheck::detail

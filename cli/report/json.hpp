@@ -4,6 +4,9 @@
 
 namespace listcheck::detail {
 
+// All that --json prints: the format's number, and then the keys of `body`.
+std::string json_document(const Json& body);
+
 std::string json_report(std::span<const Entry> entries, std::optional<std::uint64_t> seed);
 
 }  // namespace listcheck::detail
