@@ -1,19 +1,37 @@
 #include "cli/command.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace listcheck::detail {
 namespace {
 
-// A script may pass these to every command that gives a verdict, whether or not that one has a use for them.
-constexpr std::string_view kCommonFlags[] = {
-    "--seed", "--cases", "--time", "--jobs", "--hang-time", "--corpus", "--json", "--junit", "--html",
-};
+// A script may pass these to every command, whether or not that one has a use for them.
+constexpr std::string_view kSearchFlags[] = {"--seed", "--cases",     "--time",
+                                             "--jobs", "--hang-time", "--corpus"};
+constexpr std::string_view kReportFlags[] = {"--json", "--junit", "--html"};
+
+void add_missing(std::vector<std::string_view>& flags, std::span<const std::string_view> more) {
+  for (const std::string_view flag : more) {
+    if (std::find(flags.begin(), flags.end(), flag) == flags.end()) flags.push_back(flag);
+  }
+}
 
 }  // namespace
 
 std::vector<std::string_view> Command::all_flags() const {
   std::vector<std::string_view> all = flags;
-  if (gives_verdict) all.insert(all.end(), std::begin(kCommonFlags), std::end(kCommonFlags));
+  if (gives_verdict) {
+    add_missing(all, kSearchFlags);
+    add_missing(all, kReportFlags);
+  }
   return all;
+}
+
+std::vector<std::string_view> Command::accepted_flags() const {
+  std::vector<std::string_view> accepted = all_flags();
+  add_missing(accepted, kSearchFlags);
+  return accepted;
 }
 
 const std::vector<Command>& all_commands() {

@@ -17,7 +17,10 @@ struct Command {
   std::vector<std::string_view> examples;  // without the program's name
   Exit (*run)(const Options& options) = nullptr;
 
+  // Those that its help lists.
   std::vector<std::string_view> all_flags() const;
+  // Those, and the common ones that it passes over.
+  std::vector<std::string_view> accepted_flags() const;
 };
 
 // In the order of the help.

@@ -24,12 +24,36 @@ const Command& find_command(const std::string& word, const std::string& program)
                                guess.empty() ? fmt::format("; see '{} --help'", program) : guess));
 }
 
+bool takes_value(std::string_view word) {
+  return std::any_of(all_flags().begin(), all_flags().end(), [&](const Flag& flag) {
+    return !flag.value.empty() && (word == flag.long_name() || word == flag.short_name());
+  });
+}
+
+// Flags may come before the command too, so it is the first word that is neither a flag nor a flag's value.
+std::size_t place_of_command(const std::vector<std::string>& words) {
+  std::size_t place = 0;
+  while (place < words.size() && words[place].starts_with('-')) place += takes_value(words[place]) ? 2 : 1;
+  return place;
+}
+
+// An unset shell variable leaves "--corpus=", to which CLI11 would give the next word.
+void refuse_empty_values(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (word == "--") return;
+    const std::string name = word.substr(0, word.find('='));
+    if (name.starts_with("--") && word == name + "=" && takes_value(name))
+      throw InputError(name, "its value is missing");
+  }
+}
+
 void add_flag(CLI::App& app, const Flag& flag, Options& options) {
   const auto take = [&flag, &options](const std::string& value) {
     try {
+      if (value.starts_with("--")) throw InputError("its value is missing before " + in_quotes(value));
       flag.take(options, value);
     } catch (const InputError& error) {
-      throw InputError(std::string(flag.name.substr(flag.name.find("--"))), error.what());
+      throw InputError(std::string(flag.long_name()), error.what());
     }
   };
   const std::string name(flag.name);
@@ -63,6 +87,20 @@ void check_arguments(const Command& command, const Options& options, const std::
                                did_you_mean(name, std::vector<std::string>(flags.begin(), flags.end()))));
 }
 
+// From what CLI11 left over. As an option of its own, it would read an argument in brackets as a list.
+std::vector<std::string> arguments_among(const std::vector<std::string>& rest, const Command& command) {
+  std::vector<std::string> arguments;
+  for (auto word = rest.begin(); word != rest.end(); ++word) {
+    if (*word == "--") {
+      arguments.insert(arguments.end(), word + 1, rest.end());
+      break;
+    }
+    if (word->size() > 1 && word->starts_with('-')) refuse_flag(command, *word);
+    arguments.push_back(*word);
+  }
+  return arguments;
+}
+
 }  // namespace
 
 Invocation parse_command_line(int argc, char** argv, std::string_view version) {
@@ -72,27 +110,23 @@ Invocation parse_command_line(int argc, char** argv, std::string_view version) {
   const std::string program = printable(options.program.substr(options.program.rfind('/') + 1));
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   options.words = words;
-  if (words.empty()) throw InputError("a command is needed\n\n" + program_help(program));
 
-  if (words[0] == "--version" || words[0] == "-V") return {.text = fmt::format("listcheck {}\n", version)};
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+  const std::string first = words.empty() ? "" : words[0];
+  if (first == "--version" || first == "-V") return {.text = fmt::format("listcheck {}\n", version)};
+  if (first == "--help" || first == "-h" || first == "help") {
     return {.text = words.size() == 1 ? program_help(program)
                                       : command_help(program, find_command(words[1], program))};
   }
-  // Flags may come before the command too.
-  const auto named = std::find_if(words.begin(), words.end(), [&](const std::string& word) {
-    return !words[0].starts_with('-') ||
-           std::any_of(all_commands().begin(), all_commands().end(),
-                       [&](const Command& command) { return command.name == word; });
-  });
-  const Command& command = find_command(named == words.end() ? words[0] : *named, program);
-  words.erase(named);
+  const std::size_t place = place_of_command(words);
+  if (place >= words.size()) throw InputError("a command is needed\n\n" + program_help(program));
+  const Command& command = find_command(words[place], program);
+  words.erase(words.begin() + static_cast<std::ptrdiff_t>(place));
+  refuse_empty_values(words);
   options.command = command.name;
 
   CLI::App app;
   app.allow_extras();
-  for (const std::string_view name : command.all_flags()) add_flag(app, find_flag(name), options);
-  app.add_option("arguments", options.arguments);
+  for (const std::string_view name : command.accepted_flags()) add_flag(app, find_flag(name), options);
   try {
     std::reverse(words.begin(), words.end());
     app.parse(words);
@@ -101,9 +135,7 @@ Invocation parse_command_line(int argc, char** argv, std::string_view version) {
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());
   }
-  for (const std::string& extra : app.remaining()) {
-    if (extra != "--") refuse_flag(command, extra);
-  }
+  options.arguments = arguments_among(app.remaining(), command);
   check_arguments(command, options, program);
   invocation.command = &command;
   return invocation;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -96,6 +97,15 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
 
 const std::string& path_of(const std::string& text) {
   if (text.empty()) throw InputError("the path is empty");
+  return text;
+}
+
+const std::string& destination_of(const std::string& text) {
+  const std::string lowered = lower_case(path_of(text));
+  std::error_code absent;
+  if ((lowered.ends_with(".toml") || lowered.ends_with(".trace")) &&
+      std::filesystem::is_regular_file(text, absent))
+    throw InputError(in_quotes(text) + " is a descriptor or a trace; is this flag's own value missing?");
   return text;
 }
 

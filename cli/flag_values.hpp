@@ -23,4 +23,8 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text);
 
 const std::string& path_of(const std::string& text);
 
+// Where reports or traces go. A descriptor or a trace is refused: in `check --junit game.toml` the flag has
+// lost its value, and would write over the file and pass the bundled subjects in its place.
+const std::string& destination_of(const std::string& text);
+
 }  // namespace listcheck::detail

@@ -25,7 +25,7 @@ const Flag kFlags[] = {
     {"--hang-time", "TIME", "The CPU time after which a native call has hung (default: 1s)",
      [](Options& options, Text text) { options.hang_seconds = duration_of(text); }},
     {"--corpus", "DIR", "Where traces are read and saved, in a folder per subject (default: corpus)",
-     [](Options& options, Text text) { options.corpus = path_of(text); }},
+     [](Options& options, Text text) { options.corpus = destination_of(text); }},
     {"--json", "", "Print one JSON document and nothing else",
      [](Options& options, Text) { options.json = true; }},
 
@@ -42,6 +42,8 @@ const Flag kFlags[] = {
      [](Options& options, Text text) { options.at = number_between(text, 0, 0xFFFF); }},
     {"--symbol-format", "NAME", "The symbols' format, where their content leaves it open",
      [](Options& options, Text text) { options.symbol_format = text; }},
+
+    // init, export
     {"-o,--output", "FILE",
      "The file to write (default: for init the image's name with .toml, for export standard output)",
      [](Options& options, Text text) { options.output = path_of(text); }},
@@ -50,7 +52,7 @@ const Flag kFlags[] = {
     {"--shard", "I/N", "Be the Ith of N campaigns that share a corpus; count from 0 or from 1",
      [](Options& options, Text text) { options.shard = shard_of(text); }},
     {"--lcov", "FILE", "Write the source lines that were reached as an LCOV tracefile",
-     [](Options& options, Text text) { options.lcov = path_of(text); }},
+     [](Options& options, Text text) { options.lcov = destination_of(text); }},
     {"--from", "DIR", "A corpus to bring in, which is only read; may be given again",
      [](Options& options, Text text) { options.sources.push_back(path_of(text)); }},
 
@@ -66,13 +68,11 @@ const Flag kFlags[] = {
     {"--memory", "SIZE", "The memory for states: 500M, 8G (default: 2G, or half the machine's)",
      [](Options& options, Text text) { options.memory = size_of(text); }},
 
-    // mutate
-
     // Reports
     {"--junit", "FILE", "Also write the verdicts as JUnit XML",
-     [](Options& options, Text text) { options.junit = path_of(text); }},
+     [](Options& options, Text text) { options.junit = destination_of(text); }},
     {"--html", "FILE", "Also write a page that draws each failure, and charts each pass",
-     [](Options& options, Text text) { options.html = path_of(text); }},
+     [](Options& options, Text text) { options.html = destination_of(text); }},
 };
 
 }  // namespace
@@ -80,9 +80,8 @@ const Flag kFlags[] = {
 std::span<const Flag> all_flags() { return kFlags; }
 
 const Flag& find_flag(std::string_view name) {
-  const Flag* found = std::find_if(std::begin(kFlags), std::end(kFlags), [&](const Flag& flag) {
-    return flag.name.substr(flag.name.find("--")) == name;
-  });
+  const Flag* found = std::find_if(std::begin(kFlags), std::end(kFlags),
+                                   [&](const Flag& flag) { return flag.long_name() == name; });
   if (found == std::end(kFlags)) throw std::logic_error("no flag is named " + std::string(name));
   return *found;
 }

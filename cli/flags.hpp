@@ -13,9 +13,11 @@ struct Flag {
   std::string_view help;
   // Called once for each time that the flag is given. Throws InputError, which need not name the flag.
   void (*take)(Options& options, const std::string& value);
+
+  std::string_view long_name() const { return name.substr(name.find("--")); }
+  std::string_view short_name() const { return name.substr(0, name[1] == '-' ? 0 : 2); }
 };
 
-// Every flag, with its default and its help.
 std::span<const Flag> all_flags();
 // By its long name, which must be in the table.
 const Flag& find_flag(std::string_view name);

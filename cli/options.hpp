@@ -29,6 +29,8 @@ struct Options {
   std::string cpu;
   std::optional<std::uint16_t> at;
   std::string symbol_format;
+
+  // init, export
   std::string output;
 
   // fuzz, merge
@@ -43,8 +45,6 @@ struct Options {
   std::optional<std::uint64_t> memory;
   std::vector<std::uint64_t> values;
   std::vector<std::uint64_t> keys;
-
-  // mutate
 
   // Reports
   std::string junit;

@@ -35,6 +35,16 @@ const CatalogEntry* find_entry(const std::string& name, bool ignores_case) {
                    (guess.empty() ? "; 'list' names the subjects" : guess));
 }
 
+// The TOML reader could only say that these are not TOML.
+void refuse_other_files(const std::string& name) {
+  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+  if (extension == ".trace") throw InputError(name, "this is a trace; name the subject first");
+  for (const std::string_view image : {".prg", ".bin", ".hex", ".ihx", ".gb", ".gbc", ".nex", ".tap"}) {
+    if (extension == image)
+      throw InputError(name, "this is a program; name its descriptor, which 'init' drafts");
+  }
+}
+
 Target target_of(std::unique_ptr<Subject> subject, const std::string& folder, const Options& options) {
   Subject& held = *subject;
   return {std::move(subject), Sandbox(held, options.hang_seconds.value_or(kDefaultHangSeconds)),
@@ -51,6 +61,7 @@ Target open_target(const std::string& name, const Options& options) {
   if (entry == nullptr && !is_file) entry = find_entry(name, true);
   if (entry != nullptr) return target_of(entry->make(entry->name), entry->name, options);
   if (!is_file) refuse(name);
+  refuse_other_files(name);
   return target_of(load_descriptor(name, name), corpus_name_of(name, options.corpus), options);
 }
 

@@ -11,8 +11,6 @@
 namespace listcheck::detail {
 namespace {
 
-std::string_view long_name(const Flag& flag) { return flag.name.substr(flag.name.find("--")); }
-std::string_view short_name(const Flag& flag) { return flag.name.substr(0, flag.name[1] == '-' ? 0 : 2); }
 bool takes_subjects(const Command& command) { return command.arguments.find("SUBJECT") != std::string::npos; }
 
 // The words that a flag's value may be, where they are few.
@@ -36,8 +34,8 @@ std::string bash_case_of(const Flag& flag) {
   if (flag.value == "FILE") action = "compopt -o default; return";
   if (flag.value == "DIR") action = "compopt -o dirnames; return";
   if (!choices_of(flag).empty()) action = fmt::format("words='{}'", choices_of(flag));
-  return fmt::format("    {}{}{}) {} ;;\n", short_name(flag), short_name(flag).empty() ? "" : " | ",
-                     long_name(flag), action);
+  return fmt::format("    {}{}{}) {} ;;\n", flag.short_name(), flag.short_name().empty() ? "" : " | ",
+                     flag.long_name(), action);
 }
 
 std::string bash_case_of(const Command& command) {
@@ -62,7 +60,7 @@ std::string zsh_case_of(const Command& command) {
   for (const std::string_view name : command.all_flags()) {
     const Flag& flag = find_flag(name);
     text += " \\\n    " + zsh_spec_of(flag, name);
-    if (!short_name(flag).empty()) text += " \\\n    " + zsh_spec_of(flag, short_name(flag));
+    if (!flag.short_name().empty()) text += " \\\n    " + zsh_spec_of(flag, flag.short_name());
   }
   if (!command.arguments.empty())
     text += takes_subjects(command) ? " \\\n    '*: :_listcheck_subjects'" : " \\\n    '*:file:_files'";
@@ -72,8 +70,8 @@ std::string zsh_case_of(const Command& command) {
 std::string fish_word(std::string_view text) { return "'" + with_backslashes(text, "'") + "'"; }
 
 std::string fish_options_of(const Flag& flag) {
-  std::string text = fmt::format("-l {} -d {}", long_name(flag).substr(2), fish_word(flag.help));
-  if (!short_name(flag).empty()) text += fmt::format(" -s {}", short_name(flag)[1]);
+  std::string text = fmt::format("-l {} -d {}", flag.long_name().substr(2), fish_word(flag.help));
+  if (!flag.short_name().empty()) text += fmt::format(" -s {}", flag.short_name()[1]);
   if (flag.value == "FILE") return text + " -r -F";
   if (flag.value == "DIR") return text + " -x -a '(__fish_complete_directories)'";
   if (!choices_of(flag).empty()) return text + " -x -a " + fish_word(choices_of(flag));

@@ -97,7 +97,6 @@ void show(const Mutation& mutation) {
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  mutable_of(*target.subject);
   Reporter reporter(options);
   const HuntOptions hunt{reporter.seed(), options.cases, options.seconds, reporter.jobs()};
   const Mutation mutation = mutate(target.sandbox, {{hunt, &target.corpus}, show});

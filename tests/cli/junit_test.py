@@ -58,8 +58,8 @@ class ReportFiles(ReportTest):
         self.assertEqual(json.loads(done.stdout)["results"][0]["status"], "fail")
 
     def test_none_writes_over_an_input_or_another(self):
-        trace = self.write("a.trace", "push_back\n")
-        self.assertIn("will not write over it", self.refusal("replay", "ring", trace, "--html", "a.trace"))
-        self.assertIn("will not write over it", self.refusal("export", "ring", trace, "-o", "./a.trace"))
+        trace = self.write("a.txt", "push_back\n")
+        self.assertIn("will not write over it", self.refusal("replay", "ring", trace, "--html", "a.txt"))
+        self.assertIn("will not write over it", self.refusal("export", "ring", trace, "-o", "./a.txt"))
         self.assertEqual(trace.read_text(), "push_back\n")
         self.assertIn("a file each", self.refusal(*self.failing, "--html", "r", "--junit", "./r"))

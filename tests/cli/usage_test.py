@@ -1,5 +1,3 @@
-import re
-
 from harness import ProgramTest
 
 SOUND = "soa-roots/native"
@@ -7,10 +5,8 @@ SOUND = "soa-roots/native"
 
 class Usage(ProgramTest):
     def test_every_command_has_help_with_examples_that_fits_a_terminal(self):
-        overview = self.run_program("--help").stdout
-        commands = re.findall(r"^  ([a-z]+)  ", overview, re.MULTILINE)
-        self.assertIn("check", commands)
-        for text in [overview] + [self.run_program(command, "--help").stdout for command in commands]:
+        for command in [(), *((name,) for name in self.flags_by_command())]:
+            text = self.run_program(*command, "--help").stdout
             self.assertRegex(text, r"Examples:\n  listcheck ")
             self.assertLessEqual(max(map(len, text.splitlines())), 80, text)
 
@@ -23,8 +19,11 @@ class Usage(ProgramTest):
 
     def test_each_mistake_is_refused_with_its_cause(self):
         self.write("bad.trace", "push_front\npush_frnt\n")
+        self.write("game.prg", b"\x00\xc0\x60")
         for arguments, cause in [
             ((), "a command is needed"),
+            (("--json",), "a command is needed"),
+            (("--seed", "1", "chek"), "did you mean 'check'?"),
             (("chek",), "did you mean 'check'?"),
             (("check", "soa-root/native"), "did you mean 'soa-roots/native'?"),
             (("check", "hash"), "hash/native"),
@@ -36,6 +35,10 @@ class Usage(ProgramTest):
             (("check", "--time", "soon"), "--time: 'soon' is not a time"),
             (("check", "--time", "0s"), "above zero"),
             (("check", "--time", "nan"), "is not a time"),
+            (("check", "[]"), "'[]' is neither a subject"),
+            (("check", "--", "--json"), "'--json' is neither a subject"),
+            (("check", "game.prg"), "game.prg: this is a program"),
+            (("replay", "bad.trace", SOUND), "bad.trace: this is a trace"),
             (("replay", SOUND), "replay takes SUBJECT TRACE"),
             (("replay", SOUND, "gone.trace"), "gone.trace"),
             (("replay", SOUND, "bad.trace", "--json"), "bad.trace:2: "),
@@ -43,6 +46,22 @@ class Usage(ProgramTest):
         ]:
             with self.subTest(arguments):
                 self.assertIn(cause, self.refusal(*arguments))
+
+    def test_a_flag_that_lost_its_value_does_not_take_the_subject_or_the_next_flag(self):
+        descriptor = self.write("game.toml", "mine")
+        for command, flag in (("check", "--corpus"), ("check", "--junit"), ("check", "--html"), ("fuzz", "--lcov")):
+            for words in ((flag, "game.toml"), (f"{flag}=", SOUND), (SOUND, flag, "--json")):
+                with self.subTest(words):
+                    self.assertRegex(self.refusal(command, "--cases", 1, *words), f"^{flag}: .*missing")
+        self.assertEqual((list(self.folder.iterdir()), descriptor.read_text()), ([descriptor], "mine"))
+
+    def test_a_value_before_the_command_may_be_a_command_s_name(self):
+        failure = self.failure("--corpus", "list", "check", "free-used/native/stale-tail")
+        self.assertRegex(failure["file"], "^list/")
+
+    def test_a_command_that_does_not_search_passes_over_the_flags_of_a_search(self):
+        flags = ("--seed", 1, "--cases", 1, "--time", "1s", "--jobs", 1, "--corpus", "mine")
+        self.assertEqual(self.run_program("list", *flags).stdout, self.run_program("list").stdout)
 
     def test_flags_may_stand_anywhere_and_be_spelled_freely(self):
         plain = self.result("check", SOUND, "--seed", 255, "--cases", 3)["ops"]
