@@ -3,8 +3,8 @@
 #include "cli/report/destination.hpp"
 #include "cli/report/test_case.hpp"
 #include "cli/target.hpp"
+#include "fuzz/input.hpp"
 #include "machine/driver/assembly_driver.hpp"
-#include "models/trace_text.hpp"
 #include "support/files.hpp"
 
 namespace listcheck::detail {
@@ -15,7 +15,7 @@ Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const Description& subject = target.description();
   const std::string& file = options.arguments[1];
-  const Steps steps = read_trace(file, subject);
+  const Steps steps = read_trace_or_input(file, subject);
   const std::string source = subject.native ? test_case_source(subject, steps, file, options.hang_seconds)
                                             : assembly_driver(*target.subject, steps, file).source;
   options.output.empty() ? print(source) : save_atomically(options.output, source);

@@ -69,6 +69,7 @@ Exit run(const Options& options) {
   if (options.steps && !options.json) print("\n");
 
   Entry entry{target, {.tally = rehearsal.tally, .seconds = now() - started}};
+  if (steps.empty()) entry.result.notes.push_back(file + " has no operations, so only init ran");
   note_skips(entry.result, rehearsal.records, file, line_numbers);
   if (rehearsal.failure) {
     rehearsal.failure->file = file;

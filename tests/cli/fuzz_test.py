@@ -99,6 +99,7 @@ class Reporting(FuzzTest):
         for shard in ["3/2", "1", "1/0", "a/2"]:
             self.assertIn("--shard", self.refusal("fuzz", "hash/z80", "--shard", shard))
         self.assertIn("nowhere", self.refusal("merge", "hash/z80", "--from", "nowhere"))
+        self.assertIn("a file each", self.refusal("fuzz", "hash/z80", "--cases", 1, "--html", "r", "--lcov", "./r"))
 
     def test_without_its_fuzzer_the_program_fuzzes_descriptors_and_says_what_native_code_needs(self):
         alone = shutil.copy(self.program, self.folder)
@@ -119,6 +120,7 @@ class PlainLibFuzzer(FuzzTest):
             self.assertIn(f"FAIL {subject}", done.stderr)
             self.run_program("replay", subject, "crash-1", "--steps", program=program, status=1)
             self.assertEqual(self.failure("shrink", subject, "crash-1", program=program)["length"], length)
+            self.assertIn("push_back", self.run_program("export", subject, "crash-1", program=program).stdout)
         self.assertIn("crash-1: ", self.refusal("replay", "stack-alloc/z80", "crash-1"))
 
     def test_traces_are_seeds_and_merging_works(self):

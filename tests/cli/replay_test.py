@@ -24,6 +24,11 @@ class Replay(ProgramTest):
         self.write("long.trace", "".join(f"n{i} = push_front\nremove node=n{i}\n" for i in range(400_000)))
         self.assertEqual(self.result("replay", SOUND, "long.trace")["ops"], 800_000)
 
+    def test_an_empty_trace_is_remarked_on(self):
+        self.write("t.trace", "")
+        notes = self.result("replay", SOUND, "t.trace")["notes"]
+        self.assertEqual(notes, ["t.trace has no operations, so only init ran"])
+
     def test_replay_saves_nothing(self):
         self.write("t.trace", "repeat 200 alloc")
         failure = self.failure("replay", "stack-alloc/native/zero-when-empty", "t.trace")
