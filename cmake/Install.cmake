@@ -11,7 +11,7 @@ endif()
 install(DIRECTORY fuzz/recipes DESTINATION ${CMAKE_INSTALL_DOCDIR}/fuzz USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/listcheck TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # Installs `target` and every library of ours that it links. Users see them as listcheck::detail_NAME.
