@@ -1,4 +1,4 @@
-"""Follows the tutorials as they are written, and compiles the C one for each CPU and convention."""
+"""Holds the docs to the program: the tutorials as they are written, the reference, and the links."""
 
 import os
 import re
@@ -6,6 +6,8 @@ import shutil
 import tomllib
 
 from harness import BUILD, ROOT, ProgramTest
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
 
 def blocks_of(name):
@@ -57,13 +59,9 @@ class Tutorial(ProgramTest):
                     if kind != "c":
                         getattr(self, f"follow_{kind}")(block)
 
-    def test_the_readme_shows_a_failure_as_it_is_printed(self):
-        self.follow_console(dict(blocks_of("../README"))["console"].replace("./dev run", "listcheck"))
-
-    def test_every_link_in_the_docs_leads_to_a_file(self):
-        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-            for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page}: {target}")
+    def test_the_readme_and_the_page_on_reports_show_a_failure_as_it_is_printed(self):
+        for name in ("../README", "reports"):
+            self.follow_console(dict(blocks_of(name))["console"].replace("./dev run", "listcheck"))
 
     def test_sdcc_code_fails_with_the_fault_and_passes_without_on_each_cpu_and_convention(self):
         for cpu, convention in [("z80", 1), ("z80", 0), ("sm83", 1), ("sm83", 0)]:
@@ -82,3 +80,29 @@ class Tutorial(ProgramTest):
                 self.follow_diff(mending)
                 self.run_program(*compiling, program="sdcc")
                 self.assertEqual(self.result("check", "enemies.toml", "--seed", 1, "--cases", 100)["peak_live"], 20)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+class Reference(ProgramTest):
+    def test_every_link_leads_to_a_file_and_its_heading(self):
+        for page in PAGES:
+            for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+                target = page.parent / file if file else page
+                self.assertTrue(target.exists(), f"{page}: {file}")
+                if anchor:
+                    self.assertIn(anchor, anchors_of(target), f"{page}: {file}")
+
+    def test_the_table_of_commands_has_each_once(self):
+        table = (ROOT / "docs/commands.md").read_text().partition("\n## ")[0]
+        self.assertCountEqual(re.findall(r"^\| `([a-z]+)", table, re.MULTILINE), self.flags_by_command())
+
+    def test_every_flag_is_on_some_page(self):
+        named = {flag for page in PAGES for flag in re.findall(r"[` ](--[a-z-]+)", page.read_text())}
+        self.assertEqual(set().union(*self.flags_by_command().values()) - named, set())
+
+    def test_the_adapter_on_the_native_page_is_the_example_that_is_built(self):
+        self.assertEqual(blocks_of("native")[0][1], (ROOT / "examples/sprites/sprites_subject.cpp").read_text())
