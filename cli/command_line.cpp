@@ -37,13 +37,16 @@ std::size_t place_of_command(const std::vector<std::string>& words) {
   return place;
 }
 
-// An unset shell variable leaves "--corpus=", to which CLI11 would give the next word.
-void refuse_empty_values(const std::vector<std::string>& words) {
-  for (const std::string& word : words) {
+// Left to CLI11, "--corpus=" from an unset shell variable would take the next word, and "-o=x" would name
+// "=x".
+void settle_values(std::vector<std::string>& words) {
+  for (std::string& word : words) {
     if (word == "--") return;
     const std::string name = word.substr(0, word.find('='));
-    if (name.starts_with("--") && word == name + "=" && takes_value(name))
+    if (!takes_value(name)) continue;
+    if (word == name + "=" || (word == name && &word == &words.back()))
       throw InputError(name, "its value is missing");
+    if (word != name && !name.starts_with("--")) word.erase(name.size(), 1);
   }
 }
 
@@ -121,7 +124,7 @@ Invocation parse_command_line(int argc, char** argv, std::string_view version) {
   if (place >= words.size()) throw InputError("a command is needed\n\n" + program_help(program));
   const Command& command = find_command(words[place], program);
   words.erase(words.begin() + static_cast<std::ptrdiff_t>(place));
-  refuse_empty_values(words);
+  settle_values(words);
   options.command = command.name;
 
   CLI::App app;

@@ -97,6 +97,7 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
 
 const std::string& path_of(const std::string& text) {
   if (text.empty()) throw InputError("the path is empty");
+  if (text == "-") throw InputError("'-' is not taken for a stream; name a file, or /dev/stdout");
   return text;
 }
 

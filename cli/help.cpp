@@ -17,7 +17,7 @@ std::string row(std::string_view term, std::size_t width, std::string_view meani
 std::string program_help(const std::string& program) {
   std::string text = fmt::format(
       "Checks hand-written lists, pools and hash tables against a model, and answers\n"
-      "with the shortest sequence of operations that breaks them.\n\n"
+      "with a minimal sequence of operations that breaks them.\n\n"
       "Usage: {} COMMAND [ARGUMENTS] [FLAGS]\n\nCommands:\n",
       program);
   for (const Command& command : all_commands()) text += row(command.name, 11, command.summary);

@@ -35,6 +35,8 @@ class Usage(ProgramTest):
             (("check", "--time", "soon"), "--time: 'soon' is not a time"),
             (("check", "--time", "0s"), "above zero"),
             (("check", "--time", "nan"), "is not a time"),
+            (("check", "--seed"), "--seed: its value is missing"),
+            (("check", "--junit", "-"), "--junit: '-' is not taken for a stream"),
             (("check", "[]"), "'[]' is neither a subject"),
             (("check", "--", "--json"), "'--json' is neither a subject"),
             (("check", "game.prg"), "game.prg: this is a program"),
@@ -54,6 +56,12 @@ class Usage(ProgramTest):
                 with self.subTest(words):
                     self.assertRegex(self.refusal(command, "--cases", 1, *words), f"^{flag}: .*missing")
         self.assertEqual((list(self.folder.iterdir()), descriptor.read_text()), ([descriptor], "mine"))
+
+    def test_a_short_flag_s_value_may_be_joined_to_it(self):
+        self.write("t.trace", "push_front\n")
+        for word in ("-o=a.cpp", "-ob.cpp", "--output==c.cpp"):
+            self.run_program("export", SOUND, "t.trace", word)
+        self.assertCountEqual([file.name for file in self.folder.glob("*.cpp")], ["a.cpp", "b.cpp", "=c.cpp"])
 
     def test_a_value_before_the_command_may_be_a_command_s_name(self):
         failure = self.failure("--corpus", "list", "check", "free-used/native/stale-tail")
