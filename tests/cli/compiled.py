@@ -13,7 +13,7 @@ CC65 = {
 
 
 def call(routine, *arguments):
-    return {"call": "_" + routine, "args": [each if " " in each else f"u8 {each}" for each in arguments]}
+    return {"call": "_" + routine, "args": [each if " " in str(each) else f"u8 {each}" for each in arguments]}
 
 
 def gives(routine, *arguments):
