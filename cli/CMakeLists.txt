@@ -21,19 +21,24 @@ add_custom_command(OUTPUT page.cpp
   DEPENDS ${page_files} COMMENT "Embedding the HTML page" VERBATIM)
 target_sources(listcheck_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 
-add_library(listcheck_main STATIC main.cpp)
-set_target_properties(listcheck_main PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Where a program starts. A plain main would lose to one among the user's sources or libraries, and that one's exit
+# status would pass for a verdict.
+function(listcheck_entry name)
+  add_library(listcheck_${name} STATIC ${name}.cpp)
+  set_target_properties(listcheck_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_options(listcheck_${name} INTERFACE LINKER:--wrap=main)
+  listcheck_own_code(listcheck_${name})
+endfunction()
+
+listcheck_entry(main)
 target_link_libraries(listcheck_main PUBLIC listcheck_cli)
-listcheck_own_code(listcheck_main)
 
 # It names no library, so that a fuzzer is linked in the same order as its checker.
-add_library(listcheck_fuzzer_main STATIC fuzzer_main.cpp)
+listcheck_entry(fuzzer_main)
 add_library(listcheck::detail_fuzzer_main ALIAS listcheck_fuzzer_main)
-set_target_properties(listcheck_fuzzer_main PROPERTIES POSITION_INDEPENDENT_CODE ON)
-listcheck_own_code(listcheck_fuzzer_main)
 
-add_executable(listcheck main.cpp)
-target_link_libraries(listcheck PRIVATE listcheck_impls listcheck_cli)
+add_executable(listcheck)
+target_link_libraries(listcheck PRIVATE listcheck_impls listcheck_main)
 set_target_properties(listcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 listcheck_own_code(listcheck)
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,3 +1,6 @@
 #include "cli/fuzzer.hpp"
 
-int main(int argc, char** argv) { return listcheck::detail::run_fuzzer_program(argc, argv); }
+// See listcheck_entry in CMakeLists.txt.
+extern "C" int __wrap_main(int argc, char** argv) {
+  return listcheck::detail::run_fuzzer_program(argc, argv);
+}
