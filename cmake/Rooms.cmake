@@ -5,6 +5,12 @@ set(CMAKE_CXX_STANDARD 20)
 # Whatever an enclosing project prefers: the files' private names clash, and the globals must stay in link order.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+# Games often turn these off for a whole tree.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if("${inherited_options} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fno-(rtti|exceptions)")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-frtti;-fexceptions>")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   find_program(LISTCHECK_CCACHE ccache)

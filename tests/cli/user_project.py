@@ -22,6 +22,7 @@ target_link_libraries(check_sprites game)
 FETCH = """include(FetchContent)
 FetchContent_Declare(listcheck GIT_REPOSITORY "{url}" GIT_TAG main OVERRIDE_FIND_PACKAGE)
 """
+BARE_CXX = 'add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")\n'
 BACK_LINK = "  if (next) sprites.prev[next] = prev;\n"
 CLANG = ["-DCMAKE_CXX_COMPILER=clang++"]
 GCC = ["-DCMAKE_CXX_COMPILER=g++"]
