@@ -27,7 +27,7 @@ set(CPACK_PACKAGE_CONTACT "The listcheck authors")
 set(CPACK_PACKAGE_VENDOR "The listcheck authors")
 set(CPACK_PACKAGE_FILE_NAME listcheck-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "listcheck runs a list, pool or hash table beside a reference model, and answers
-with the shortest sequence of operations that breaks it. It checks C and C++,
+with a minimal sequence of operations that breaks it. It checks C and C++,
 and programs for the 6502, the Z80 and the Game Boy.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 set(CPACK_STRIP_FILES ON)

@@ -17,7 +17,7 @@ listcheck \- check hand\-written lists, pools and hash tables against a model
 .SH DESCRIPTION
 .B listcheck
 runs a list, pool or hash table beside a reference model, reads its links after
-every operation, and answers with the shortest sequence of operations that
+every operation, and answers with a minimal sequence of operations that
 breaks it.
 .PP
 A
