@@ -38,11 +38,11 @@ Checker::~Checker() = default;
 
 bool Checker::needs_no_extras() const {
   const auto is_simple = [](const Operation& operation) {
-    return may_be_lean(operation.action) && !operation.has_requires &&
+    return !operation.has_requires &&
            (!allocates(operation.action) || (operation.has_result && operation.has_failed));
   };
-  return description_.watched.empty() && !description_.skipped.has(Property::order) &&
-         !is_allocation_unusual_ && !adopts_values_ &&
+  return description_.watched.empty() && !description_.order_is_free() && !is_allocation_unusual_ &&
+         !adopts_values_ &&
          std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
 }
 
@@ -80,10 +80,10 @@ PropertySet Checker::start() {
 void Checker::learn_start() {
   reference_.reserved.clear();
   for (std::uint32_t node = 0; node < description_.reserved; ++node) {
-    for (Field field = Field::next; is_node_field(field);
-         field = static_cast<Field>(static_cast<int>(field) + 1)) {
+    for (const Field field : kAllFields) {
       const std::uint32_t index = description_.capacity + node;
-      if (description_.has(field)) reference_.reserved.push_back({field, index, subject_.read(field, index)});
+      if (is_node_field(field) && description_.has(field))
+        reference_.reserved.push_back({field, index, subject_.read(field, index)});
     }
   }
 
@@ -227,7 +227,8 @@ Slot Checker::doubtful_new_node(const Operation& operation, Slot at) {
   const Slot slot = recognise_new_node(subject_, reference_, request.list, model().place_for(request));
   if (slot != kNoSlot) return slot;
   // No node shows. Unless it says that it succeeded, a routine that changed nothing has refused.
-  if (operation.has_failed || !expectation_.is_met()) return pool.lowest_free();
+  if (operation.has_failed || !shows_growth(description_) || !expectation_.is_met())
+    return pool.lowest_free();
   findings_.add(Property::capacity, std::nullopt, [&] {
     return fmt::format("it added no node with {} of {} nodes live", live(), description_.capacity);
   });

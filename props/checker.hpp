@@ -23,7 +23,7 @@ struct StepVerdict {
 constexpr bool may_be_lean(Action action) { return facts(action).model != ModelKind::map; }
 
 // A node, and the list that it is in.
-struct Member {
+struct ListedNode {
   Slot slot = kNoSlot;
   std::uint32_t list = 0;
 };
@@ -61,7 +61,7 @@ class Checker final : private Census {
   // one, is `member`, which is live, and its list is kOwnList. Not for a subject with interrupts.
   // A lean step is left half done, and catch_up must give its verdict before anything else calls the subject.
   template <Action A, bool kLean>
-  StepVerdict run_on(Member member, const Step& step, std::uint32_t index);
+  StepVerdict run_on(ListedNode member, const Step& step, std::uint32_t index);
   PropertySet catch_up();
   // Whether the subject is bytewise, and needs none of the rarer parts of a step.
   bool is_lean() const { return is_lean_; }
@@ -112,7 +112,7 @@ class Checker final : private Census {
   void begin_step(std::uint32_t index);
   void make_room_for_names(std::uint32_t count);
   template <Action A>
-  Request request_for(const Step& step, Member member);
+  Request request_for(const Step& step, ListedNode member);
   template <Action A, bool kLean, bool kComparesNow>
   StepVerdict carry_out(const Step& step, std::uint32_t index, Request request, Word handle, bool is_misuse);
 

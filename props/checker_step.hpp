@@ -29,7 +29,7 @@ template <Action A, bool kLean>
   if constexpr (!names_node(A)) {
     return carry_out<A, kLean, true>(step, index, request_for<A>(step, {}), 0, false);
   } else {
-    Member member;
+    ListedNode member;
     if (step.node != kNullNode) {
       const Name name = step.node < index ? names_[step.node] : Name{};
       if (name.slot == kNoSlot) return {.skip = Skip::no_node};
@@ -53,7 +53,7 @@ template <Action A, bool kLean>
 }
 
 template <Action A, bool kLean>
-[[gnu::always_inline]] inline StepVerdict Checker::run_on(Member member, const Step& step,
+[[gnu::always_inline]] inline StepVerdict Checker::run_on(ListedNode member, const Step& step,
                                                           std::uint32_t index) {
   begin_step(index);
   const Word handle = names_node(A) ? reference_.nodes.handle(member.slot) : 0;
@@ -74,7 +74,7 @@ template <Action A, bool kLean>
 }
 
 template <Action A>
-[[gnu::always_inline]] inline Request Checker::request_for(const Step& step, Member member) {
+[[gnu::always_inline]] inline Request Checker::request_for(const Step& step, ListedNode member) {
   const auto settled = [&](std::uint32_t list) {
     return names_node(A) && list == kOwnList ? member.list : list;
   };

@@ -1,5 +1,7 @@
 #include "props/deriver.hpp"
 
+#include "props/recognise.hpp"
+
 namespace listcheck::detail {
 
 template <bool kBytewise>
@@ -68,10 +70,7 @@ void Deriver<kBytewise>::place_several(std::uint32_t place) {
   const bool can_read = !is_stack() || subject.read(Field::free_size, 0) >= end;
   for (const Slot slot : free.just_released) is_unplaced[slot] = true;
   for (; can_read && place < end; ++place) {
-    const Word handle = is_stack()   ? subject.read(Field::free_entry, place)
-                        : place == 0 ? subject.read(Field::free_head, 0)
-                                     : subject.read(description().free_link(), free.nodes[place - 1]);
-    const Slot slot = nodes().slot_of(handle);
+    const Slot slot = nodes().slot_of(read_free_order(subject, free.nodes, place));
     if (slot == kNoSlot || !is_unplaced[slot]) break;
     is_unplaced[slot] = false;
     enter_free_order(place, slot);

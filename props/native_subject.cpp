@@ -73,6 +73,7 @@ void NativeSubject::finish_description() {
     assumptions.emplace_back("an operation runs only when admits() is true");
   if (description_.free == FreeKind::heap) {
     assumptions.push_back("at most " + counted(description_.capacity, "node") + " live at once");
+    if (!description_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
   }
   if (description_.allow_stale_tail) assumptions.emplace_back("an empty list's tail may hold anything");
   for (const std::string& name : names_of(description_.skipped)) assumptions.push_back(name + " is skipped");

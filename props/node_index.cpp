@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace listcheck::detail {
 namespace {
@@ -69,7 +70,10 @@ std::string NodeIndex::describe(Word handle, Word null) const {
   const std::vector<Word>& nulls = handles_->nulls;
   const auto other = std::find(nulls.begin(), nulls.end(), handle);
   if (other != nulls.end()) return fmt::format("the null of list {}", other - nulls.begin());
-  return fmt::format("${:02X} ({})", handle, is_reserved(handle) ? "reserved" : "no node");
+  const char* kind = is_reserved(handle) ? "reserved" : "no node";
+  const auto number = static_cast<std::int64_t>(handle);
+  const bool is_negative = number < 0 && number >= std::numeric_limits<std::int32_t>::min();
+  return is_negative ? fmt::format("{} ({})", number, kind) : fmt::format("${:02X} ({})", handle, kind);
 }
 
 }  // namespace listcheck::detail

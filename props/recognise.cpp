@@ -34,11 +34,8 @@ Slot from_free_order(Subject& subject, const Reference& reference) {
   const bool is_stack = description.free == FreeKind::stack;
   const Word size = is_stack ? subject.read(Field::free_size, 0) : before.size();
   for (std::uint32_t place = 0; place < before.size(); ++place) {
-    if (place >= size) return before[place];
-    const Word handle = is_stack     ? subject.read(Field::free_entry, place)
-                        : place == 0 ? subject.read(Field::free_head, 0)
-                                     : subject.read(description.free_link(), before[place - 1]);
-    if (handle != reference.nodes.handle(before[place])) return before[place];
+    if (place >= size || read_free_order(subject, before, place) != reference.nodes.handle(before[place]))
+      return before[place];
   }
   return kNoSlot;
 }
@@ -51,6 +48,20 @@ Slot from_used_flags(Subject& subject, const Pool& pool) {
 }
 
 }  // namespace
+
+bool shows_growth(const Description& subject) {
+  const bool lists_show = subject.model != ModelKind::pool &&
+                          (subject.has(Field::head) || subject.has(Field::tail) || subject.has(Field::size));
+  return lists_show || subject.has(Field::used) || subject.has(Field::live_count) ||
+         keeps_free_order(subject);
+}
+
+Word read_free_order(Subject& subject, const Sequence& order, std::uint32_t place) {
+  const Description& description = subject.description();
+  return description.free == FreeKind::stack ? subject.read(Field::free_entry, place)
+         : place == 0                        ? subject.read(Field::free_head, 0)
+                                             : subject.read(description.free_link(), order[place - 1]);
+}
 
 Slot recognise_new_node(Subject& subject, const Reference& reference, std::uint32_t list,
                         std::uint32_t place) {

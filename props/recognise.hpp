@@ -4,6 +4,12 @@
 
 namespace listcheck::detail {
 
+// Whether any field must change when a node is allocated.
+bool shows_growth(const Description& subject);
+
+// What stands at `place` in the subject's free list or stack, given that `order` holds up to there.
+Word read_free_order(Subject& subject, const Sequence& order, std::uint32_t place);
+
 // The free node that an allocation has just taken, going by the subject's fields; kNoSlot if none shows.
 // `place` is where in `list` it is likeliest to be.
 Slot recognise_new_node(Subject& subject, const Reference& reference, std::uint32_t list,

@@ -2,15 +2,17 @@
 
 #include <listcheck/detail/actions.hpp>
 #include "props/names.hpp"
+#include "props/recognise.hpp"
 
 namespace listcheck::detail {
 
 PropertySet checked_properties(const Description& subject) {
-  bool allocating = false;
+  bool shows_refusal = false;
   bool answers = false;
   bool gives_new_nodes = false;
   for (const Operation& operation : subject.operations) {
-    allocating |= allocates(operation.action);
+    shows_refusal |= allocates(operation.action) &&
+                     (operation.has_failed || operation.has_result || shows_growth(subject));
     answers |= operation.has_result || operation.has_failed || operation.action == Action::map_iterate;
     gives_new_nodes |= allocates(operation.action) && operation.has_result;
   }
@@ -23,7 +25,7 @@ PropertySet checked_properties(const Description& subject) {
   checked.add(Property::crash);
   checked.add(Property::termination);
   checked.add_if(subject.reserved != 0, Property::sentinel);
-  checked.add_if(allocating && subject.free < FreeKind::caller, Property::capacity);
+  checked.add_if(shows_refusal && subject.free < FreeKind::caller, Property::capacity);
   checked.add_if(has_lists && (subject.has(Field::head) || subject.has(Field::tail)), Property::root);
   checked.add_if(shows_order, Property::order);
   checked.add_if(has_lists && subject.has(Field::prev), Property::link_symmetry);

@@ -7,6 +7,15 @@
 #include "props/names.hpp"
 
 namespace listcheck::detail {
+namespace {
+
+// Whether `found`, within `ones`, is what a narrower signed type makes of `number`.
+bool is_sign_extended(Word found, Word ones, Word number) {
+  const auto bits = static_cast<std::uint32_t>(std::bit_width(number));
+  return bits != 0 && bits % 8 == 0 && found == (number | (ones & ~all_ones(bits)));
+}
+
+}  // namespace
 
 Walk::Walk(Subject& subject, Reference& reference, Findings& findings)
     : subject_(subject),
@@ -57,7 +66,7 @@ void Walk::check_visits() {
 }
 
 void Walk::adopt_orders() {
-  if (description_.model == ModelKind::map || description_.skipped.has(Property::order)) {
+  if (description_.order_is_free()) {
     for (std::uint32_t list = 0; description_.model != ModelKind::pool && list < description_.lists; ++list) {
       const Chain& chain = chains_.list(list);
       if (has_right_members(list, chain)) reference_.model.reorder(list, chain.nodes);
@@ -90,8 +99,7 @@ bool Walk::has_right_members(std::uint32_t list, const Chain& chain) const {
 }
 
 void Walk::check_roots(std::uint32_t list, const Chain& chain, bool right_members) {
-  const bool order_is_free =
-      description_.model == ModelKind::map || description_.skipped.has(Property::order);
+  const bool order_is_free = description_.order_is_free();
   const bool shows_order = description_.has(Field::next) || description_.has(Field::entry);
   const bool takes_found_order = order_is_free && shows_order && right_members;
   const std::span<const Slot> members =
@@ -266,8 +274,13 @@ void Walk::expect_number(Property property, Cell cell, Word expected) {
   if (!description_.has(cell.field)) return;
   const Word found = subject_.read(cell.field, cell.index);
   if (found == expected) return;
-  findings_.add(property, cell,
-                [&] { return fmt::format("{}: expected {}, found {}", name(cell), expected, found); });
+  findings_.add(property, cell, [&] {
+    const Word ones = all_ones(8 * description_.width_of(cell.field));
+    if (property != Property::value || !description_.native || !is_sign_extended(found, ones, expected))
+      return fmt::format("{}: expected {}, found {}", name(cell), expected, found);
+    return fmt::format("{}: expected {}, found -{} (if that is meant, have the adapter cast it to unsigned)",
+                       name(cell), expected, ones - found + 1);
+  });
 }
 
 // Null for a place beyond either end.

@@ -16,8 +16,6 @@ constexpr std::uint64_t kAmplePerNode = 400'000;
 constexpr double kLongestDefaultSeconds = 60;
 // These each get a new process, in case the subject has state that only a new process resets.
 constexpr std::uint64_t kPristineCases = 8;
-// A subject that leaks gets a new process now and then.
-constexpr std::uint64_t kStepsPerChild = 4'000'000;
 
 // Runs every `jobs`th case, from the board's.
 void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {

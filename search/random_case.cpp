@@ -28,7 +28,7 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
       return take_any(runner, generator, choice);
   }
   Step step{.operation = choice.operation};
-  const Member member = arguments.fill_rightly(step, A, choice.bits);
+  const ListedNode member = arguments.fill_rightly(step, A, choice.bits);
   // Wide loads must wait for the last step's narrow stores to retire, and choosing has filled that time.
   if (kLean && !runner.accept(runner.checker().catch_up())) return false;
   return runner.run_by(

@@ -37,7 +37,8 @@ std::optional<std::string> nearest(std::string_view word, std::span<const std::s
   if (word.empty() || word.size() > kLongestWord) return std::nullopt;
   const std::string wanted = lower_case(word);
   std::optional<std::string> best;
-  std::size_t least = std::max<std::size_t>(wanted.size() / 3, 1) + 1;
+  // Something of the word must be left.
+  std::size_t least = std::min(std::max<std::size_t>(wanted.size() / 3, 1) + 1, wanted.size());
   for (const std::string& name : names) {
     const std::size_t edits = distance(wanted, lower_case(name), least);
     if (edits < least) {

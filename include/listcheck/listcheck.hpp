@@ -5,6 +5,11 @@
 #include <listcheck/detail/catalog.hpp>
 #include <listcheck/shape.hpp>
 
+#if defined(_GLIBCXX_DEBUG)
+#error \
+    "listcheck: _GLIBCXX_DEBUG changes the containers that the library shares with you; use _GLIBCXX_ASSERTIONS"
+#endif
+
 // LISTCHECK_SUBJECT(Adapter, "name") or LISTCHECK_SUBJECT(Adapter, "name", "a summary for `list`").
 #define LISTCHECK_SUBJECT(Adapter, ...) LISTCHECK_DETAIL_REGISTER(__COUNTER__, Adapter, false, __VA_ARGS__)
 

@@ -78,7 +78,7 @@ std::string InterruptCheck::try_every_point(const Call& call, Slot answer) {
 
 std::string InterruptCheck::walk_lists() {
   const bool is_map = description_.model == ModelKind::map;
-  const bool order_is_free = is_map || description_.skipped.has(Property::order);
+  const bool order_is_free = description_.order_is_free();
   for (std::uint32_t list = 0; list < description_.lists; ++list) {
     const Chain& chain = chains_.list(list);
     const auto is_as_in = [&](const Model& model) {

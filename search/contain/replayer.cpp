@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace listcheck::detail {
-namespace {
-
-// A subject that leaks gets a new process now and then.
-constexpr std::uint64_t kStepsPerChild = 2'000'000;
-
-}  // namespace
 
 Replayer::Replayer(Sandbox& sandbox, double hang_seconds) : sandbox_(sandbox), hang_seconds_(hang_seconds) {
   if (!sandbox.description().native) runner_.emplace(sandbox.subject, sandbox.reading, *board_);

@@ -6,6 +6,8 @@
 namespace listcheck::detail {
 
 inline constexpr double kDefaultHangSeconds = 1;
+// A subject that leaks gets a new process now and then.
+inline constexpr std::uint64_t kStepsPerChild = 4'000'000;
 
 // A subject, and how warily it has to be run. The searches share one, and make it warier as they learn.
 struct Sandbox {

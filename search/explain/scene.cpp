@@ -178,7 +178,7 @@ class Painter {
 
   Slots order_of_list(const SceneRow& seen) const {
     const Sequence& members = reference_.model.list(list_of(seen));
-    const bool is_free = description_.model == ModelKind::map || description_.skipped.has(Property::order);
+    const bool is_free = description_.order_is_free();
     if (is_free && seen.unreached.empty() && seen.nodes.size() == members.size()) return seen.nodes;
     return {members.begin(), members.end()};
   }

@@ -29,8 +29,8 @@ class ArgumentPicker {
   // In both, `bits` are 56 random ones, and the pool must not be empty if the operation names a node.
   void fill(Step& step, const Operation& operation, std::uint64_t bits);
   // For a step that is not to be misuse. Gives the node that it names.
-  [[gnu::always_inline]] Member fill_rightly(Step& step, Action action, std::uint64_t bits) {
-    Member member;
+  [[gnu::always_inline]] ListedNode fill_rightly(Step& step, Action action, std::uint64_t bits) {
+    ListedNode member;
     if (names_node(action)) {
       member = live_node(facts(action).model, bits);
       step.node = checker_.maker_of(member.slot);
@@ -69,7 +69,7 @@ class ArgumentPicker {
   }
 
   // Uses 35 bits.
-  [[gnu::always_inline]] Member live_node(ModelKind model, std::uint64_t bits) const {
+  [[gnu::always_inline]] ListedNode live_node(ModelKind model, std::uint64_t bits) const {
     const Pool& pool = model_.pool();
     const std::uint32_t pile = std::min(pile_, pool.live() - 1);
     const std::uint32_t any = pile + scaled(bits, pool.live() - pile);

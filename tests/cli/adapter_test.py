@@ -15,6 +15,7 @@ MISTAKES = [
     (SHAPE + ADD + "int next(int);", "next(node) needs head(list)"),
     (SHAPE + ADD + "int head(int); char* next(int);", "either integers or pointers"),
     (SHAPE + "float push_front(int, int);", "returns a handle, a std::optional of one, bool or nothing"),
+    (SHAPE + "bool alloc(); void free(int);", "nothing shows which node an allocation took"),
     (SHAPE.replace(", .first = 1", "") + ADD, "shape.null is also a node"),
     (SHAPE.replace("8", "70000") + ADD, "shape.capacity must be from 1 to 65,535"),
 ]
@@ -31,3 +32,8 @@ class Adapter(ProgramTest):
             for _, words in MISTAKES:
                 with self.subTest(compiler=compiler[0], words=words):
                     self.assertTrue(words in messages, messages[:3000])
+
+    def test_the_debug_mode_of_the_standard_library_is_refused(self):
+        source = self.write("debug.cpp", "#include <listcheck/listcheck.hpp>\n")
+        command = ["g++", "-std=c++20", "-E", "-D_GLIBCXX_DEBUG", f"-I{ROOT}/include", source]
+        self.assertIn("use _GLIBCXX_ASSERTIONS", subprocess.run(command, capture_output=True, text=True).stderr)

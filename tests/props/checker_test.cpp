@@ -101,6 +101,43 @@ TEST(Value, BreaksWhenOneBitIsDropped) {
   expect_failure(verdict, "value", "at step 1, insert_sorted");
 }
 
+struct SignedValues {
+  static constexpr Shape shape{.capacity = 2, .first = 1};
+  int push_back(int, int value) {
+    if (count == 2) return 0;
+    values[++count] = static_cast<std::int8_t>(value);
+    return count;
+  }
+  int value(int node) const { return values[node]; }  // NOLINT(bugprone-signed-char-misuse): the mistake
+
+  std::array<std::int8_t, 3> values{};
+  int count = 0;
+};
+
+TEST(Value, PointsOutASignExtension) {
+  expect_failure(listcheck::replay<SignedValues>("push_back value=200"), "value",
+                 "expected 200, found -56 (if that is meant, have the adapter cast it to unsigned)");
+}
+
+struct Secretive {
+  static constexpr Shape shape{.capacity = 4, .first = 1};
+  void push_back(int, int) { count = std::min(count + 1, 4); }
+  bool pop_front(int) { return count != 0 && count-- != 0; }
+
+  int count = 0;
+};
+
+TEST(Capacity, IsUncheckedWhereNothingShowsAnAllocation) {
+  const Verdict verdict = listcheck::check<Secretive>("secretive", {.seed = 1, .cases = 50});
+  EXPECT_TRUE(verdict.passed) << verdict.report;
+  EXPECT_TRUE(contains(verdict.report, "unchecked: sentinel, capacity"));
+}
+
+TEST(Result, ShowsANegativeHandleAsOne) {
+  expect_failure(with_fault("push_back", [](Flagged&, int& node) { node = -1; }), "result",
+                 "it gave -1 (no node)");
+}
+
 TEST(Count, BreaksWhenASizeIsNotUpdated) {
   expect_failure(with_fault("splice", [](Flagged& s, int&) { s.memory.size[1] = 0; }), "count",
                  "size of list 1: expected 1, found 0");

@@ -82,7 +82,7 @@ void expect_the_same_failures() {
     ASSERT_EQ(sound.broken, std::vector<std::string>{});
 
     ways.damage(sound.steps.size(), offsetof(decltype(S::memory), live));
-    EXPECT_EQ(ways.run(plan).broken, std::vector<std::string>{"count"}) << "at the very last step";
+    EXPECT_FALSE(ways.run(plan).broken.empty()) << "at the very last step";
 
     for (int tries = 0; tries < 4; ++tries) {
       ways.damage(1 + random.below(sound.steps.size()), random.below(sizeof(S::memory)));

@@ -52,6 +52,9 @@ TEST(Nearest, SuggestsOnlyCloseNames) {
   EXPECT_EQ(nearest("PUSH-FRONT", names), "push_front");
   EXPECT_EQ(nearest("push", names), "push_front");
   EXPECT_EQ(nearest("zebra", names), std::nullopt);
+  const std::vector<std::string> letters{"N", "Q"};
+  EXPECT_EQ(nearest("T", letters), std::nullopt);
+  EXPECT_EQ(nearest("q", letters), "Q");
 }
 
 }  // namespace

@@ -62,6 +62,8 @@ struct Description {
 
   std::uint32_t width_of(Field field) const { return widths[static_cast<std::size_t>(field)]; }
   bool has(Field field) const { return width_of(field) != 0; }
+  // Whether the model takes each list's order from the subject.
+  bool order_is_free() const { return model == ModelKind::map || skipped.has(Property::order); }
   Field free_link() const { return has(Field::free_next) ? Field::free_next : Field::next; }
 
   std::uint32_t cells_of(Field field) const {

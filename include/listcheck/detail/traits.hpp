@@ -93,6 +93,13 @@ struct Traits {
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
     static_assert(kFree != FreeKind::heap || !allocates(A) || kGivesHandle,
                   "listcheck: without handle(index), an operation that allocates must return its node");
+    constexpr bool kShowsNewNodes = kFree != FreeKind::unknown || kReads<Field::head> ||
+                                    kReads<Field::tail> || kReads<Field::entry> || kReads<Field::used>;
+    constexpr bool kNeedsNodes =
+        does<Action::remove>() || does<Action::free>() || kReads<Field::value> || kReads<Field::key>;
+    static_assert(!allocates(A) || kGivesHandle || kShowsNewNodes || !kNeedsNodes,
+                  "listcheck: nothing shows which node an allocation took; return its handle, or give "
+                  "head, entry, used, or a free list or stack");
     return {.name = {},
             .action = A,
             .has_result = kGivesHandle,
