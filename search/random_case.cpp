@@ -13,7 +13,6 @@ using Taker = bool (*)(Runner&, Generator&, Generator::Choice);
 [[gnu::noinline]] bool take_any(Runner& runner, Generator& generator, Generator::Choice choice) {
   Step step;
   generator.fill(step, choice);
-  if (!runner.accept(runner.checker().catch_up())) return false;
   return runner.run_by(step, [&](Checker& checker, std::uint32_t index) { return checker.run(step, index); });
 }
 
@@ -29,8 +28,6 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
   }
   Step step{.operation = choice.operation};
   const ListedNode member = arguments.fill_rightly(step, A, choice.bits);
-  // Wide loads must wait for the last step's narrow stores to retire, and choosing has filled that time.
-  if (kLean && !runner.accept(runner.checker().catch_up())) return false;
   return runner.run_by(
       step, [&](Checker & checker, std::uint32_t index)
                 __attribute__((always_inline)) { return checker.run_on<A, kLean>(member, step, index); });
@@ -57,7 +54,10 @@ bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
   for (std::uint32_t left = generator.begin(plan); left > 0 && !board.must_stop;) {
     for (const std::uint32_t until = left - std::min(left, kStepsBetweenLooks); left > until; --left) {
       const Generator::Choice choice = generator.choose();
-      if (!takers[choice.operation](runner, generator, choice)) return false;
+      const Taker take = takers[choice.operation];
+      // Comparing waits for the last step's stores to retire, and a mispredicted call recovers meanwhile.
+      if (!runner.accept(runner.checker().catch_up())) return false;
+      if (!take(runner, generator, choice)) return false;
     }
     board.pulse = board.pulse + 1;
   }
