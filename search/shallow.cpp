@@ -1,6 +1,6 @@
 #include "search/shallow.hpp"
 
-#include "search/shrink/moves.hpp"
+#include "search/moves.hpp"
 #include "support/interrupt.hpp"
 
 namespace listcheck::detail {
@@ -10,27 +10,15 @@ namespace {
 constexpr std::uint64_t kCostOfATrace = 200;
 constexpr std::uint64_t kBudget = 20'000'000;
 constexpr std::uint64_t kMostTracesInChildrenOfTheirOwn = 2'000;
-constexpr Word kMostKeysTried = 1 << 18;
 
 // Key 0, keys that share its bucket, and one that does not.
 std::vector<Word> telling_keys(Subject& subject, bool varied) {
-  const Word most = all_ones(subject.description().key_bits);
-  const std::uint32_t home = subject.bucket(0);
   std::vector<Word> keys{0};
-  const auto add_first = [&](Word start, Word stride, bool shares) {
-    for (Word key = start, tries = 0; key != 0 && key <= most && tries < kMostKeysTried;
-         key += stride, ++tries) {
-      const bool is_new = std::find(keys.begin(), keys.end(), key) == keys.end();
-      if (is_new && (subject.bucket(key) == home) == shares) return keys.push_back(key);
-    }
-  };
-  add_first(1, 1, true);
-  add_first(1, 1, true);
-  add_first(1, 1, false);
+  for (const bool shares_bucket : {true, true, false}) add_key_beside_zero(keys, subject, 0, shares_bucket);
   if (!varied) return keys;
   // For a compare that stops short of the higher bytes.
-  for (const std::uint32_t shift : {8, 16, 32}) add_first(Word{1} << shift, Word{1} << shift, true);
-  add_once(keys, most);
+  for (const std::uint32_t shift : {8, 16, 32}) add_key_beside_zero(keys, subject, shift, true);
+  add_once(keys, all_ones(subject.description().key_bits));
   return keys;
 }
 

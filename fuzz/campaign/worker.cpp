@@ -1,16 +1,14 @@
 #include "fuzz/campaign/worker.hpp"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
-#include <csignal>
 #include <deque>
 #include <fstream>
 
+#include "fuzz/campaign/reported_trial.hpp"
 #include "fuzz/engine/libfuzzer.hpp"
 #include "fuzz/engine/native_coverage.hpp"
-#include "fuzz/engine/trial.hpp"
 #include "fuzz/input.hpp"
 #include "fuzz/shared.hpp"
 #include "search/shrink/edits.hpp"
@@ -58,15 +56,12 @@ class Worker final : public FuzzTarget {
         subject_(turn.sandbox.description()),
         board_(board),
         slate_(slate),
-        parent_(parent),
         feedback_(feedback),
-        trial_(turn.sandbox.subject, turn.sandbox.reading, board, feedback, turn.detours, slate.traits,
-               turn.footprints),
-        known_(turn.faults.known()) {}
+        trial_(turn, board, slate, parent, feedback) {}
 
   [[noreturn]] void run() {
     // The first trace of a process has edges of its own, which no other should be kept for.
-    holds(Steps{}, false);
+    trial_.holds(Steps{}, false);
     for (std::size_t index = 0; index < turn_.stock.specimens().size(); ++index) take_in(index);
     ends_at_ = now() + turn_.seconds;
     leave_if_done();
@@ -112,10 +107,10 @@ class Worker final : public FuzzTarget {
     if (specimen.state == Specimen::State::useful)
       offer({specimen.input, specimen.features}, specimen.size_class);
     if (specimen.state != Specimen::State::unmeasured) return;
-    if (board_.must_stop) leave();
+    if (board_.must_stop) trial_.leave();
     slate_.specimen = index;
-    if (holds(steps_of(specimen.input, subject_), false)) {
-      tell({.kind = Dispatch::Kind::measured, .specimen = index, .features = features()});
+    if (trial_.holds(steps_of(specimen.input, subject_), false)) {
+      trial_.tell({.kind = Dispatch::Kind::measured, .specimen = index, .features = features()});
       offer({specimen.input, features()}, specimen.size_class);
     }
     slate_.specimen = kNoSpecimen;
@@ -140,13 +135,13 @@ class Worker final : public FuzzTarget {
   std::uint64_t try_case(const Case& given, bool is_the_input) {
     leave_if_done();
     slate_.cases = slate_.cases + 1;
-    const bool held = holds(given, turn_.detours.begin_trace());
+    const bool held = trial_.holds(given, turn_.detours.begin_trace());
     const std::size_t length = board_.length;
     if (!held) {
       // The way to a failure may be new, even if the failure is not.
       Steps before = applied_steps(board_, subject_);
       if (!before.empty()) before.pop_back();
-      if (holds(before, false)) keep_if_new();
+      if (trial_.holds(before, false)) keep_if_new();
     } else if (!keep_if_new() && is_the_input) {
       show(feedback_.features());
     }
@@ -165,9 +160,9 @@ class Worker final : public FuzzTarget {
     // Whatever comes of it, so that a feature that comes and goes is not chased for ever.
     for (const Feature feature : novel) best_size_[feature] = size;
     const Steps steps = trimmed(applied_steps(board_, subject_), novel);
-    if (!holds(steps, false)) return true;
+    if (!trial_.holds(steps, false)) return true;
     Offer found{encode_input(steps, subject_), features()};
-    tell({.kind = Dispatch::Kind::discovered, .input = found.input, .features = found.features});
+    trial_.tell({.kind = Dispatch::Kind::discovered, .input = found.input, .features = found.features});
     offer(std::move(found), size_class(steps.size()));
     return true;
   }
@@ -183,7 +178,7 @@ class Worker final : public FuzzTarget {
     if (!is_new) return false;
     Steps steps = applied_steps(board_, subject_);
     steps.resize(std::min(steps.size(), longest_input_steps(subject_)));
-    return holds(steps, false);
+    return trial_.holds(steps, false);
   }
 
   // Deletes ever shorter stretches, from the end, for as long as the features stay.
@@ -196,7 +191,7 @@ class Worker final : public FuzzTarget {
         const Steps shorter = without(steps, std::move(doomed), subject_);
         spent += shorter.size() + kTraceOverhead;
         const auto is_kept = [&](Feature feature) { return feedback_.has(feature); };
-        if (!holds(shorter, true) || !std::all_of(features.begin(), features.end(), is_kept)) continue;
+        if (!trial_.holds(shorter, true) || !std::all_of(features.begin(), features.end(), is_kept)) continue;
         steps = applied_steps(board_, subject_);
         end = std::min(end, steps.size());
       }
@@ -204,77 +199,22 @@ class Worker final : public FuzzTarget {
     return steps;
   }
 
-  template <class Case>
-  bool holds(const Case& given, bool takes_detours) {
-    board_.length = 0;
-    board_.state = Board::State::running;
-    slate_.is_in_trace = 1;
-    const auto run = [&] { return trial_.run(given, takes_detours); };
-    const bool held = turn_.sandbox.forks_per_trace ? run_alone(run) : run();
-    slate_.is_in_trace = 0;
-    if (!held) report_failure();
-    return held;
-  }
-
-  // The board and the feedback are shared, so only the subject's state is lost with the process.
-  template <class Run>
-  bool run_alone(Run run) {
-    const pid_t self = ::getpid();
-    const pid_t child = ::fork();
-    if (child == 0) {
-      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-      if (::getppid() == self && run()) board_.state = Board::State::tired;
-      ::_exit(0);
-    }
-    if (child < 0) leave();
-    while (::waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
-    if (board_.state == Board::State::running) ::_exit(1);
-    return board_.state == Board::State::tired;
-  }
-
-  void report_failure() {
-    const PropertySet broken = board_.broken;
-    const Steps steps = board_.trace(subject_);
-    const std::size_t fault = fault_of(broken, steps);
-    const bool is_last = steps.empty() || turn_.faults.is_spoilt_by_failure();
-    turn_.detours.note_failure(slate_.traits, is_last || broken.has(Property::termination));
-    if (!known_[fault] || slate_.specimen != kNoSpecimen) {
-      tell({.kind = Dispatch::Kind::failed,
-            .specimen = slate_.specimen,
-            .input = encode_input(steps, subject_),
-            .broken = broken,
-            .follows_a_failure = slate_.has_failed != 0});
-    }
-    known_.set(fault);
-    slate_.has_failed = subject_.native && !turn_.sandbox.forks_per_trace ? 1 : 0;
-    if (is_last) leave();
-  }
-
   std::vector<Feature> features() const { return {feedback_.features().begin(), feedback_.features().end()}; }
-  void tell(const Dispatch& dispatch) { parent_.send(dispatch.packed()); }
 
   void leave_if_done() {
     const double moment = now();
-    if (board_.must_stop || slate_.cases >= turn_.cases || moment >= ends_at_) leave();
+    if (board_.must_stop || slate_.cases >= turn_.cases || moment >= ends_at_) trial_.leave();
     if (moment - weighed_at_ < kSecondsBetweenWeighings) return;
     weighed_at_ = moment;
-    if (slate_.cases != 0 && resident_bytes() > first_weight_ + kMostGrowth) leave();
-  }
-
-  [[noreturn]] void leave() {
-    slate_.is_in_trace = 0;
-    board_.state = Board::State::finished;
-    ::_exit(0);
+    if (slate_.cases != 0 && resident_bytes() > first_weight_ + kMostGrowth) trial_.leave();
   }
 
   const Turn& turn_;
   const Description& subject_;
   Board& board_;
   Slate& slate_;
-  Channel& parent_;
   Feedback& feedback_;
-  Trial trial_;
-  FaultSet known_;
+  ReportedTrial trial_;
 
   std::vector<std::uint8_t> best_size_ = std::vector<std::uint8_t>(kFeatures, kNeverSeen);
   std::vector<std::uint32_t> numbers_ = std::vector<std::uint32_t>(kFeatures);

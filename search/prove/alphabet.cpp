@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include "search/contain/runner.hpp"
-#include "search/shrink/moves.hpp"
+#include "search/moves.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kDefaultKeys = 5;
-constexpr Word kMostKeysTried = 1 << 18;
 constexpr Word kUnused[] = {0};
 
 // 0, two that share its bucket, one that does not, and the largest. One of the two differs from 0 only in its
@@ -18,16 +17,9 @@ constexpr Word kUnused[] = {0};
 std::vector<Word> default_keys(Subject& subject) {
   const std::uint32_t bits = subject.description().key_bits;
   std::vector<Word> keys{0};
-  const auto add_first = [&](std::uint32_t shift, bool shares) {
-    for (Word high = 1; high <= std::min(all_ones(bits) >> shift, kMostKeysTried); ++high) {
-      const Word key = high << shift;
-      if (std::count(keys.begin(), keys.end(), key) != 0) continue;
-      if ((subject.bucket(key) == subject.bucket(0)) == shares) return keys.push_back(key);
-    }
-  };
-  add_first(0, true);
-  add_first((bits - 1) / 8 * 8, true);
-  add_first(0, false);
+  add_key_beside_zero(keys, subject, 0, true);
+  add_key_beside_zero(keys, subject, (bits - 1) / 8 * 8, true);
+  add_key_beside_zero(keys, subject, 0, false);
   add_once(keys, all_ones(bits));
   for (Word key = 1; keys.size() < kDefaultKeys && key <= all_ones(bits); ++key) add_once(keys, key);
   std::sort(keys.begin(), keys.end());

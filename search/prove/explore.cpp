@@ -1,10 +1,6 @@
 #include "search/prove/explore.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <deque>
-#include <fstream>
 
 #include "search/contain/wire.hpp"
 #include "search/prove/expander.hpp"
@@ -17,7 +13,6 @@ namespace {
 
 using End = Explored::End;
 
-constexpr std::uint64_t kUsualBudget = std::uint64_t{2} << 30;
 constexpr std::uint64_t kNoLimit = ~std::uint64_t{0};
 // A level is cut into about this many runs, of no fewer states than the least and no more nodes than the
 // most.
@@ -258,17 +253,6 @@ class Exploration {
 };
 
 }  // namespace
-
-std::uint64_t default_memory_budget() {
-  auto memory = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::uint64_t limit = 0; std::ifstream(path) >> limit) memory = std::min(memory, limit);
-  }
-  // The set reserves twice its budget in addresses.
-  if (rlimit addresses{}; ::getrlimit(RLIMIT_AS, &addresses) == 0)
-    memory = std::min<std::uint64_t>(memory, addresses.rlim_cur / 2);
-  return std::min(kUsualBudget, memory / 2);
-}
 
 Explored explore(const Sandbox& sandbox, const ExploreOptions& options) {
   return Exploration(sandbox, options).run();

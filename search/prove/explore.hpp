@@ -3,6 +3,7 @@
 #include "props/capabilities/snapshots.hpp"
 #include "search/contain/sandbox.hpp"
 #include "search/prove/alphabet.hpp"
+#include "search/prove/memory.hpp"
 
 namespace listcheck::detail {
 
@@ -28,9 +29,6 @@ struct Explored {
   std::optional<Catch> caught;
   std::vector<CycleRange> cycles;
 };
-
-// 2 GiB, or half of what the machine or container has if that is less.
-std::uint64_t default_memory_budget();
 
 struct ExploreOptions {
   Alphabet alphabet;

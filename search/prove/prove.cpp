@@ -38,12 +38,6 @@ Steps with_names(Sandbox& sandbox, std::span<const Step> steps) {
   return Replayer(sandbox, sandbox.hang_seconds).run(steps).steps;
 }
 
-std::string memory_size(std::uint64_t bytes) {
-  const int power = bytes >> 30 != 0 ? 3 : bytes >> 20 != 0 ? 2 : 1;
-  const double amount = static_cast<double>(bytes) / static_cast<double>(1 << 10 * power);
-  return fmt::format("{:.{}g} {}iB", amount, amount < 100 ? 3 : 4, "KMG"[power - 1]);
-}
-
 Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const Description& subject = sandbox.description();
   check_fit(subject, "value", options.alphabet.values, subject.value_bits);

@@ -19,7 +19,4 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus);
 // With ordinary names for its loose ones, up to the step that fails if one does.
 Steps with_names(Sandbox& sandbox, std::span<const Step> steps);
 
-// "1.5 GiB".
-std::string memory_size(std::uint64_t bytes);
-
 }  // namespace listcheck::detail

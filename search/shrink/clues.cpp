@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "search/shrink/moves.hpp"
+#include "search/moves.hpp"
 
 namespace listcheck::detail {
 namespace {

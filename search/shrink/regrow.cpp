@@ -1,8 +1,8 @@
 // Deleting steps changes which slots the later ones get, so it cannot shorten a trace whose fault lies in one
 // slot, or needs some count. These passes build a new trace instead: the shortest way to that slot or count,
 // then a short ending.
+#include "search/moves.hpp"
 #include "search/shrink/clues.hpp"
-#include "search/shrink/moves.hpp"
 #include "search/shrink/passes.hpp"
 
 namespace listcheck::detail {

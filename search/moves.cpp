@@ -1,9 +1,11 @@
-#include "search/shrink/moves.hpp"
+#include "search/moves.hpp"
 
 #include <listcheck/detail/actions.hpp>
 
 namespace listcheck::detail {
 namespace {
+
+constexpr Word kMostKeysTried = 1 << 18;
 
 template <class T>
 void multiply(Steps& steps, T Step::*variable, const std::vector<T>& settings) {
@@ -49,6 +51,16 @@ Steps moves_of(const Description& subject, const Choices& choices) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
+}
+
+void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket) {
+  const Word highest = std::min(all_ones(subject.description().key_bits) >> shift, kMostKeysTried);
+  const std::uint32_t home = subject.bucket(0);
+  for (Word high = 1; high <= highest; ++high) {
+    const Word key = high << shift;
+    const bool is_new = std::find(keys.begin(), keys.end(), key) == keys.end();
+    if (is_new && (subject.bucket(key) == home) == shares_bucket) return keys.push_back(key);
+  }
 }
 
 }  // namespace listcheck::detail

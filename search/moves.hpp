@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject.hpp>
 
 #include "models/step.hpp"
 
@@ -19,6 +19,9 @@ struct Choices {
 
 // Every operation with every combination of them, and the misuse that it tolerates. The plainest come first.
 Steps moves_of(const Description& subject, const Choices& choices);
+
+// Adds the lowest new multiple of 2 to the `shift` that is in key 0's bucket, or that is not, if one is near.
+void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket);
 
 template <class T>
 void add_once(std::vector<T>& items, T item) {

@@ -1,0 +1,31 @@
+// What the parent and a worker share for one turn at one subject.
+#pragma once
+
+#include "fuzz/campaign/dispatch.hpp"
+#include "fuzz/campaign/faults.hpp"
+#include "fuzz/campaign/stock.hpp"
+#include "fuzz/engine/detours.hpp"
+
+namespace listcheck::detail {
+
+// What a worker was doing, for the parent to read beside the board.
+struct Slate {
+  volatile std::uint64_t cases;
+  volatile std::uint64_t specimen;  // the one being measured
+  volatile std::uint8_t is_in_trace;
+  volatile std::uint8_t has_failed;  // before this trace
+  Detours::Traits traits;
+};
+
+struct Turn {
+  const Sandbox& sandbox;
+  const Stock& stock;
+  const Faults& faults;
+  Detours& detours;
+  Footprints& footprints;
+  std::uint64_t seed = 0;
+  std::uint64_t cases = 0;
+  double seconds = 0;  // from when the stock is measured
+};
+
+}  // namespace listcheck::detail
