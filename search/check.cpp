@@ -29,8 +29,10 @@ class Check {
   void replay_corpus(const Corpus& corpus) {
     const double started = now();
     std::optional<Replayer> replayer(std::in_place, sandbox_, sandbox_.hang_seconds);
+    bool is_first = true;
     corpus.for_each(
-        [&](const std::string&, const Steps& steps) {
+        [&](const std::string& path, const Steps& steps) {
+          const bool is_alone = std::exchange(is_first, false) || sandbox_.forks_per_trace;
           const Replayed& replayed = replayer->run(steps);
           result_.seconds = now() - started;
           if (replayed.broken.empty()) return !is_interrupted();
@@ -38,9 +40,9 @@ class Check {
           result_.tally.add(replayer->tally());
           // Shrinking needs the subject to itself.
           replayer.reset();
-          const bool is_real = settle(caught, false);
+          if (!settle(caught, false)) judge_unrepeated(caught, !is_alone && fails_again(corpus, path));
           replayer.emplace(sandbox_, sandbox_.hang_seconds);
-          return !is_real;
+          return result_.failures.empty();
         },
         [&](const std::string& message) { result_.notes.push_back(message); });
     result_.tally.add(replayer->tally());
@@ -56,11 +58,19 @@ class Check {
     // The call was only slow.
     if (hunted.caught->broken.has(Property::termination) && std::exchange(hunt_.is_hasty, false))
       return search();
-    if (sandbox_.forks_per_trace || hunted.was_first_in_child || !fails_again(hunted))
-      return result_.keep(unreproduced(*hunted.caught), options_.corpus);
-    sandbox_.forks_per_trace = true;
-    result_.notes.emplace_back(kCarriesStateNote);
-    search();
+    const bool was_alone = sandbox_.forks_per_trace || hunted.was_first_in_child;
+    judge_unrepeated(*hunted.caught, !was_alone && fails_again(hunted));
+    if (result_.failures.empty()) search();
+  }
+
+  // A trace that holds by itself has still failed, unless the traces before it were the cause.
+  void judge_unrepeated(const Catch& caught, bool needs_earlier_traces) {
+    if (needs_earlier_traces) {
+      sandbox_.forks_per_trace = true;
+      result_.notes.emplace_back(kCarriesStateNote);
+    } else {
+      result_.keep(unreproduced(caught), options_.corpus);
+    }
   }
 
   // With the same cases before it, in the same process. Then they are the cause, and not chance.
@@ -68,6 +78,18 @@ class Check {
     const Hunted again = hunt(
         sandbox_, {.seed = options_.hunt.seed, .cases = hunted.case_index + 1, .jobs = options_.hunt.jobs});
     return again.caught.has_value();
+  }
+
+  bool fails_again(const Corpus& corpus, const std::string& last) {
+    Replayer replayer(sandbox_, sandbox_.hang_seconds);
+    bool fails = false;
+    corpus.for_each(
+        [&](const std::string& path, const Steps& steps) {
+          fails = !replayer.run(steps).broken.empty();
+          return !fails && path != last;
+        },
+        [](const std::string&) {});
+    return fails;
   }
 
   // Says whether the trace fails by itself.
@@ -78,9 +100,12 @@ class Check {
     // Which signature the search met first is chance, but a saved failure keeps its own.
     std::optional<Failure> failure =
         minimise_or_go_shallow(sandbox_, caught.steps, {.takes_any_shorter = is_new});
-    if (failure) result_.keep(std::move(*failure), options_.corpus);
     std::error_code ignored;
-    if (result_.errors.empty()) std::filesystem::remove(spare, ignored);
+    if (failure) {
+      result_.keep(std::move(*failure), options_.corpus, spare);
+    } else {
+      std::filesystem::remove(spare, ignored);
+    }
     return failure.has_value();
   }
 

@@ -9,20 +9,26 @@ namespace {
 // Once a shallow failure is known, shrinking only has to see whether it can get below that.
 constexpr std::uint64_t kReplaysBesideAShallowFailure = 3'000;
 
+std::optional<Failure> shrunk_and_confirmed(Sandbox& sandbox, std::span<const Step> steps,
+                                            const ShrinkOptions& options) {
+  const std::optional<Catch> shrunk = shrink(sandbox, steps, options);
+  const bool is_unfinished = options.must_stop();
+  std::optional<Failure> failure = shrunk ? rehearse(sandbox, shrunk->steps).failure : std::nullopt;
+  if (!failure || failure->signature() != shrunk->broken.first()) return std::nullopt;
+  failure->is_unfinished = is_unfinished;
+  return failure;
+}
+
 }  // namespace
 
 std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
-  if (const std::optional<Catch> shrunk = shrink(sandbox, steps, options)) {
-    std::optional<Failure> failure = rehearse(sandbox, shrunk->steps).failure;
-    if (failure && failure->signature() == shrunk->broken.first()) return failure;
-  }
+  if (std::optional<Failure> failure = shrunk_and_confirmed(sandbox, steps, options)) return failure;
   // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
   std::optional<Failure> whole = rehearse(sandbox, steps).failure;
   if (!whole) return std::nullopt;
   options.is_strict = true;
   options.takes_any_shorter = false;
-  const std::optional<Catch> shrunk = shrink(sandbox, whole->steps, options);
-  std::optional<Failure> failure = shrunk ? rehearse(sandbox, shrunk->steps).failure : std::nullopt;
+  std::optional<Failure> failure = shrunk_and_confirmed(sandbox, whole->steps, options);
   return failure && failure->signature() == whole->signature() ? failure : whole;
 }
 

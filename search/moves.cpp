@@ -53,6 +53,14 @@ Steps moves_of(const Description& subject, const Choices& choices) {
   return all;
 }
 
+std::optional<std::uint16_t> plain_allocation(const Description& subject) {
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    const Action action = subject.operations[index].action;
+    if (allocates(action) && !names_node(action)) return index;
+  }
+  return std::nullopt;
+}
+
 void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket) {
   const Word highest = std::min(all_ones(subject.description().key_bits) >> shift, kMostKeysTried);
   const std::uint32_t home = subject.bucket(0);

@@ -20,6 +20,9 @@ struct Choices {
 // Every operation with every combination of them, and the misuse that it tolerates. The plainest come first.
 Steps moves_of(const Description& subject, const Choices& choices);
 
+// The first operation that can make a node in an empty list.
+std::optional<std::uint16_t> plain_allocation(const Description& subject);
+
 // Adds the lowest new multiple of 2 to the `shift` that is in key 0's bucket, or that is not, if one is near.
 void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket);
 

@@ -1,6 +1,7 @@
 #include "search/result.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "props/names.hpp"
 #include "support/errors.hpp"
@@ -9,16 +10,20 @@
 
 namespace listcheck::detail {
 
-void Result::keep(Failure failure, const Corpus* corpus) {
+const Failure& Result::keep(Failure failure, const Corpus* corpus, const std::string& spare) {
   try {
-    if (corpus != nullptr) failure.file = corpus->save(failure.steps, name_of(failure.signature()));
+    // Under its signature an unfinished one would pass for minimal, and no campaign would shrink it.
+    const std::string_view label = failure.is_unfinished ? kSpareLabel : name_of(failure.signature());
+    if (corpus != nullptr) failure.file = corpus->save(failure.steps, label);
+    std::error_code ignored;
+    if (!spare.empty() && spare != failure.file) std::filesystem::remove(spare, ignored);
   } catch (const SystemError& error) {
     errors.emplace_back(error.what());
   }
   const auto longer = std::find_if(failures.begin(), failures.end(), [&](const Failure& other) {
     return other.steps.size() > failure.steps.size();
   });
-  failures.insert(longer, std::move(failure));
+  return *failures.insert(longer, std::move(failure));
 }
 
 void Result::note_gaps(const Description& subject) {

@@ -21,8 +21,9 @@ struct Result {
     return !failures.empty() ? Status::fail : why_incomplete.empty() ? Status::pass : Status::incomplete;
   }
 
-  // Saves the failure and adds it. It is added even if it cannot be saved.
-  void keep(Failure failure, const Corpus* corpus);
+  // Saves the failure and adds it. It is added even if it cannot be saved. Once it is saved, the file
+  // `spare` is deleted; see Corpus::save_spare.
+  const Failure& keep(Failure failure, const Corpus* corpus, const std::string& spare = {});
 
   // Marks a search that was interrupted, or that never ran one of the operations.
   void note_gaps(const Description& subject);

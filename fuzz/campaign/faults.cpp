@@ -1,18 +1,18 @@
 #include "fuzz/campaign/faults.hpp"
 
-#include <filesystem>
-
 #include "fuzz/campaign/stock.hpp"
 #include "props/names.hpp"
 #include "search/explain/rehearse.hpp"
 #include "search/minimise.hpp"
-#include "support/interrupt.hpp"
+#include "support/clock.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 // This many failures that need the traces before them are no accident.
 constexpr std::size_t kUnconfirmedBeforeIsolating = 3;
+// A fault that is found as time runs out may still be shrunk for this long.
+constexpr double kLeastSecondsToShrink = 5;
 
 }  // namespace
 
@@ -53,26 +53,18 @@ Failure Faults::settle(Failure whole, const std::string& path) {
   if (label_of(path) == name_of(whole.signature())) return keep(std::move(whole));
 
   const std::string spare = corpus_.save_spare(whole.steps);
-  std::optional<Failure> shrunk = minimise(sandbox_, whole.steps, {.keeps_operation = true});
+  ShrinkOptions options{.keeps_operation = true};
+  if (ends_at_) options.deadline = std::max(*ends_at_, now() + kLeastSecondsToShrink);
+  std::optional<Failure> shrunk = minimise(sandbox_, whole.steps, options);
   const bool is_same =
       shrunk && fault_of(shrunk->broken, shrunk->steps) == fault_of(whole.broken, whole.steps);
-  Failure failure = std::move(is_same ? *shrunk : whole);
-  // Under its own name it would pass for minimal, and the next run would not finish the job.
-  if (is_interrupted()) failure.file = corpus_.save_spare(failure.steps);
-  failure = keep(std::move(failure));
-  std::error_code ignored;
-  if (!failure.file.empty() && failure.file != spare) std::filesystem::remove(spare, ignored);
-  return failure;
+  return keep(std::move(is_same ? *shrunk : whole), spare);
 }
 
-Failure Faults::keep(Failure failure) {
-  const std::size_t fault = fault_of(failure.broken, failure.steps);
-  known_.set(fault);
+Failure Faults::keep(Failure failure, const std::string& spare) {
+  known_.set(fault_of(failure.broken, failure.steps));
   breaks_at_init_ |= failure.steps.empty();
-  const Corpus* corpus = failure.file.empty() ? &corpus_ : nullptr;
-  result_.keep(std::move(failure), corpus);
-  return *std::find_if(result_.failures.begin(), result_.failures.end(),
-                       [&](const Failure& kept) { return fault_of(kept.broken, kept.steps) == fault; });
+  return result_.keep(std::move(failure), &corpus_, spare);
 }
 
 void Faults::finish() {

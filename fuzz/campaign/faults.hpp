@@ -27,8 +27,9 @@ struct Sighting {
 // Confirms, shrinks and saves each fault of one subject once, and learns how its workers must be run.
 class Faults {
  public:
-  Faults(Sandbox& sandbox, const Corpus& corpus, Result& result)
-      : sandbox_(sandbox), corpus_(corpus), result_(result) {}
+  // Shrinking stops soon after `ends_at`, which is by now().
+  Faults(Sandbox& sandbox, const Corpus& corpus, Result& result, std::optional<double> ends_at)
+      : sandbox_(sandbox), corpus_(corpus), result_(result), ends_at_(ends_at) {}
 
   // Gives the failure if it is a new one.
   std::optional<Failure> consider(const Sighting& sighting);
@@ -47,11 +48,12 @@ class Faults {
 
   std::optional<Failure> doubt(const Sighting& sighting);
   Failure settle(Failure whole, const std::string& path);
-  Failure keep(Failure failure);
+  Failure keep(Failure failure, const std::string& spare = {});
 
   Sandbox& sandbox_;
   const Corpus& corpus_;
   Result& result_;
+  std::optional<double> ends_at_;
   FaultSet known_;
   std::vector<Catch> unconfirmed_;
   bool breaks_at_init_ = false;

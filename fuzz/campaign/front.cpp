@@ -26,7 +26,8 @@ Front::Front(const Quarry& quarry, const CampaignOptions& options, double starte
       subject_(quarry.sandbox.description()),
       started_(started),
       stock_(quarry.corpus, subject_, options.prunes_old),
-      faults_(quarry.sandbox, quarry.corpus, harvest_.result),
+      faults_(quarry.sandbox, quarry.corpus, harvest_.result,
+              options.seconds ? std::optional(started + *options.seconds) : std::nullopt),
       seeds_(Random(options.seed).next() ^ Random(~std::uint64_t{options.shard}).next()),
       cases_left_(options.cases.value_or(kNoLimit)) {
   read_corpus(quarry.corpus);

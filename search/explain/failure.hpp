@@ -24,6 +24,8 @@ struct Failure {
   bool reproduced = true;          // in a fresh process
   std::string file;                // where the trace is, once saved
   std::string picture;             // of the failing step, as lines of text
+  bool never_works = false;        // see doubt.hpp
+  bool is_unfinished = false;      // shrinking was stopped early
 
   Property signature() const { return broken.first(); }
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
 
 #include "props/names.hpp"
 #include "support/text.hpp"
@@ -12,10 +11,6 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostFindingsPerProperty = 3;
-constexpr std::size_t kPathEnd = 12;
-constexpr std::size_t kWritesMargin = 40;
-constexpr std::size_t kLongestLoop = 16;
-constexpr std::size_t kFewestTurnsFolded = 4;
 constexpr std::size_t kMostOutputLines = 60;
 
 bool was_never_written(const Evidence& evidence) { return !evidence.place.empty() && !evidence.instruction; }
@@ -37,35 +32,6 @@ std::vector<std::string> whereabouts(const Evidence& evidence) {
   return lines;
 }
 
-// How many times the `period` instructions at the start of `path` run, one turn after another.
-std::size_t turns_of(std::span<const Executed> path, std::size_t period) {
-  std::size_t end = period;
-  while (end < path.size() && path[end].address == path[end - period].address) ++end;
-  return end / period;
-}
-
-std::string path_text(std::span<const Executed> executed) {
-  std::size_t label_width = 0, text_width = 0;
-  for (const Executed& instruction : executed) {
-    label_width = std::max(label_width, instruction.label.size());
-    if (!instruction.registers.empty()) text_width = std::max(text_width, instruction.text.size());
-  }
-  std::string text = "\n  The path that the call took:\n";
-  for (std::size_t index = 0; index < executed.size(); ++index) {
-    if (index == kPathEnd && executed.size() > 2 * kPathEnd + 1) {
-      text += "    ...\n";
-      index = executed.size() - kPathEnd;
-    }
-    const Executed& instruction = executed[index];
-    const std::string line =
-        fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
-                    instruction.text, text_width, instruction.writes);
-    text += wrapped("    ", printable(trim(instruction.registers.empty() ? instruction.text : line)),
-                    kWritesMargin);
-  }
-  return text;
-}
-
 std::string_view last_lines(std::string_view text, std::size_t count) {
   for (auto lines = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')); lines > count;
        --lines)
@@ -85,13 +51,6 @@ std::string output_text(std::string_view output) {
   return "\n  It printed:\n" + indented(output, "    ");
 }
 
-bool is_misuse(const Step& step, const Description& subject) {
-  const Action action = subject.operations[step.operation].action;
-  const std::uint16_t claimed = takes(action, Variable::from) ? step.from : step.list;
-  return names_node(action) &&
-         (step.node == kNullNode || (takes(action, Variable::list) && claimed != kOwnList));
-}
-
 }  // namespace
 
 std::string failing_operation(const Failure& failure, const Description& subject) {
@@ -107,21 +66,6 @@ std::string headline(const Failure& failure, const Description& subject) {
 std::string instruction_text(const Executed& instruction) {
   return printable(fmt::format("${:04X}{}{}: {}", instruction.address, instruction.label.empty() ? "" : " ",
                                instruction.label, instruction.text));
-}
-
-std::vector<Executed> with_loops_folded(std::span<const Executed> path) {
-  std::vector<Executed> kept;
-  while (!path.empty()) {
-    std::size_t period = 1;
-    while (period <= kLongestLoop && turns_of(path, period) < kFewestTurnsFolded) ++period;
-    const std::size_t turns = period <= kLongestLoop ? turns_of(path, period) : 1;
-    if (turns == 1) period = 1;
-    kept.insert(kept.end(), path.data(), path.data() + period);
-    if (turns > 1)
-      kept.push_back({.text = fmt::format("... the {} above, {} more times", period, turns - 1)});
-    path = path.subspan(period * turns);
-  }
-  return kept;
 }
 
 std::string message_of(const Failure& failure) {
@@ -146,18 +90,14 @@ std::string evidence_text(const Failure& failure) {
 std::string aftermath_text(const Failure& failure) {
   const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
                            failure.signature() != Property::termination;
-  return (has_culprit || failure.executed.empty() ? "" : path_text(with_loops_folded(failure.executed))) +
+  return (has_culprit || failure.executed.empty() ? "" : path_text(failure.executed)) +
          (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 
 std::string doubt_about(const Failure& failure, const Description& subject) {
-  const Steps& steps = failure.steps;
-  const bool is_first_use =
-      steps.size() == 1 || (steps.size() == 2 && steps[0].operation != steps[1].operation);
-  if (!failure.reproduced || (!steps.empty() && (!is_first_use || is_misuse(steps.back(), subject))))
-    return {};
+  if (!failure.reproduced || !(failure.steps.empty() || failure.never_works)) return {};
   return fmt::format("{}, so the {} may be at fault rather than the code.",
-                     steps.empty()
+                     failure.steps.empty()
                          ? "It is already wrong after init"
                          : printable(failing_operation(failure, subject)) + " fails on its first use",
                      subject.native ? "adapter" : "descriptor");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/explain/failure.hpp"
+#include "search/explain/path_text.hpp"
 
 namespace listcheck::detail {
 
@@ -13,9 +14,6 @@ std::string headline(const Failure& failure, const Description& subject);
 
 // "$0812 spr_add+18: sta spr_next,x".
 std::string instruction_text(const Executed& instruction);
-
-// Each loop keeps its first turn. An entry without registers counts the others.
-std::vector<Executed> with_loops_folded(std::span<const Executed> path);
 
 // One line on the signature: what was expected and found, and the instruction at fault.
 std::string message_of(const Failure& failure);

@@ -68,7 +68,11 @@ std::string text_of(const Picture& picture, const Failure& failure, const Descri
 std::string picture_text(Sandbox& sandbox, const Failure& failure) {
   const std::span<const Step> steps = failure.steps;
   const std::vector<std::string> drafts = watch(sandbox, [&](Runner& runner, const Channel& parent) {
-    if (!steps.empty() && !runner.replay(steps.first(steps.size() - 1))) return;
+    if (!steps.empty()) {
+      // These are known to hold, and reading a large native pool after each would take seconds.
+      const std::span<const Step> before = steps.first(steps.size() - 1);
+      if (!(sandbox.description().native ? runner.skim(before) : runner.replay(before))) return;
+    }
     draw_last_step(runner, failure, [&](const Picture& picture) {
       parent.send(text_of(picture, failure, sandbox.description()));
     });

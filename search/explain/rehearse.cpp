@@ -1,5 +1,6 @@
 #include "search/explain/rehearse.hpp"
 
+#include "search/explain/doubt.hpp"
 #include "search/explain/evidence.hpp"
 #include "search/explain/picture_text.hpp"
 #include "support/interrupt.hpp"
@@ -79,6 +80,7 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
             : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
   }
   failure.picture = picture_text(sandbox, failure);
+  failure.never_works = never_works(sandbox, failure.steps);
   rehearsal.failure = std::move(failure);
   return rehearsal;
 }

@@ -89,6 +89,7 @@ std::string failure_text(const Failure& failure, const Description& subject, con
     for (const std::string& assumption : subject.assumptions) text += paragraph("assumed: " + assumption);
   }
   if (const std::string doubt = doubt_about(failure, subject); !doubt.empty()) text += paragraph(doubt);
+  if (failure.is_unfinished) text += paragraph("Shrinking was stopped early; 'shrink' takes it further.");
   if (failure.file.empty()) return text;
   text += indented("File:   " + failure.file, "  ");
   if (style.replay_command) text += indented("Replay: " + style.replay_command(failure.file), "  ");

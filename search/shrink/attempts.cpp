@@ -1,7 +1,6 @@
 #include "search/shrink/attempts.hpp"
 
 #include "search/shrink/edits.hpp"
-#include "support/interrupt.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -13,6 +12,7 @@ constexpr std::uint64_t kStepsHashedPerReplay = 2'000;
 constexpr std::uint64_t kLeastToSkim = 256;  // nodes
 constexpr std::uint64_t kReplaysPerHang = 300;
 constexpr std::uint64_t kReplaysPerNewChild = 10;
+constexpr std::uint64_t kSkimsPerBisection = 20;
 
 }  // namespace
 
@@ -24,24 +24,58 @@ std::uint64_t Attempts::cost_of(std::size_t length) const {
   return 1 + (length * per_step + subject_.capacity / 16) / kStepsPerReplay;
 }
 
-bool Attempts::is_spent() const { return left_ == 0 || is_interrupted(); }
+// Most candidates hold, and in a large pool reading it is nearly all of the cost.
+bool Attempts::skims(std::size_t length) const {
+  return subject_.native && subject_.capacity >= kLeastToSkim && length >= kLeastToSkim / 4;
+}
+
+std::uint64_t Attempts::cost_of_trying(std::span<const Step> steps) const {
+  if (!skims(steps.size())) return cost_of(steps.size());
+  const auto is_read = [&](const Step& step) {
+    return !allocates(subject_.operations[step.operation].action);
+  };
+  const auto reads = 2 * static_cast<std::size_t>(std::count_if(steps.begin(), steps.end(), is_read));
+  return cost_of(std::min(reads, steps.size())) + steps.size() / kStepsPerReplay;
+}
 
 const Replayed& Attempts::observe(std::span<const Step> steps) {
-  if (subject_.native && subject_.capacity >= kLeastToSkim && steps.size() >= kLeastToSkim / 4) {
-    // Most candidates hold, and in a large pool reading it is nearly all of the cost.
-    const Replayed& skimmed = replayer_.skim(steps);
-    const auto is_read = [&](const Step& step) {
-      return !allocates(subject_.operations[step.operation].action);
-    };
-    const auto reads = 2 * static_cast<std::size_t>(std::count_if(steps.begin(), steps.end(), is_read));
-    left_ -= std::min(left_, cost_of(std::min(reads, steps.size())) + steps.size() / kStepsPerReplay);
-    if (skimmed.broken.empty()) return skimmed;
-  }
+  if (!skims(steps.size())) return replay(steps);
+  const Replayed& skimmed = skim(steps);
+  if (skimmed.broken.empty()) return skimmed;
+  // Damage that a later allocation mends escapes a skim, so strict shrinking never rests on one.
+  if (skimmed.steps.empty() || replayer_.sandbox().forks_per_trace) return replay(steps);
+  // Any step but an allocation has a reading just before it, so the fault is its own.
+  if (!allocates(subject_.operations[skimmed.steps.back().operation].action)) return skimmed;
+  const std::span<const Step> failing = steps.first(std::min(skimmed.steps.size(), steps.size()));
+  const bool is_dear =
+      cost_of(failing.size()) > kSkimsPerBisection * (cost_of_trying(failing) + kReplaysPerNewChild);
+  return is_dear ? skim_to_first_failure(failing) : replay(steps);
+}
+
+const Replayed& Attempts::replay(std::span<const Step> steps) {
   const Replayed& replayed = replayer_.run(steps);
-  const std::uint64_t penalty = replayed.broken.has(Property::termination)    ? kReplaysPerHang
-                                : subject_.native && !replayed.broken.empty() ? kReplaysPerNewChild
-                                                                              : 0;
-  left_ -= std::min(left_, cost_of(replayed.steps.size()) + penalty);
+  return paid_for(replayed, cost_of(replayed.steps.size()));
+}
+
+const Replayed& Attempts::skim(std::span<const Step> steps) {
+  return paid_for(replayer_.skim(steps), cost_of_trying(steps));
+}
+
+// By bisection, since a skim reads after its last step. That step is the likeliest, so it is tried first.
+const Replayed& Attempts::skim_to_first_failure(std::span<const Step> failing) {
+  std::size_t holds = 0, fails = failing.size();
+  for (std::size_t length = fails - 1; length > holds; length = holds + (fails - holds) / 2)
+    (skim(failing.first(length)).broken.empty() ? holds : fails) = length;
+  return skim(failing.first(fails));
+}
+
+const Replayed& Attempts::paid_for(const Replayed& replayed, std::uint64_t cost) {
+  if (replayed.broken.has(Property::termination)) {
+    cost += kReplaysPerHang;
+  } else if (subject_.native && !replayed.broken.empty()) {
+    cost += kReplaysPerNewChild;
+  }
+  left_ -= std::min(left_, cost);
   return replayed;
 }
 

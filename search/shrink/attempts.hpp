@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -38,14 +39,22 @@ class Attempts {
   // The budget is counted in replays, so that a result does not depend on the machine. A long one counts as
   // several.
   std::uint64_t cost_of(std::size_t length) const;
+  std::uint64_t cost_of_trying(std::span<const Step> steps) const;
+  // Whether a trace of this length is run without reading the subject between allocations.
+  bool skims(std::size_t length) const;
+  void stop_when(std::function<bool()> must_stop) { must_stop_ = std::move(must_stop); }
   void allow(std::uint64_t replays) { left_ = replays; }
   std::uint64_t left() const { return left_; }
-  bool is_spent() const;
+  bool is_spent() const { return left_ == 0 || must_stop_(); }
   std::uint64_t improvements() const { return improvements_; }
 
  private:
-  // Lasts until the next one.
+  // Each result lasts until the next.
   const Replayed& observe(std::span<const Step> steps);
+  const Replayed& replay(std::span<const Step> steps);
+  const Replayed& skim(std::span<const Step> steps);
+  const Replayed& skim_to_first_failure(std::span<const Step> failing);
+  const Replayed& paid_for(const Replayed& replayed, std::uint64_t cost);
   bool accepts(const Replayed& replayed);
   std::size_t digest_of(std::span<const Step> steps);
   Replayed tidied(const Replayed& replayed) const;
@@ -54,6 +63,7 @@ class Attempts {
   const Description& subject_;
   Keeps keeps_;
   Replayed best_;
+  std::function<bool()> must_stop_ = [] { return false; };
   // These three are by digest.
   std::unordered_set<std::size_t> tried_;
   std::unordered_map<std::size_t, std::optional<Step>> last_steps_;

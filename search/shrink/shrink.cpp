@@ -1,17 +1,27 @@
 #include "search/shrink/shrink.hpp"
 
 #include "search/shrink/passes.hpp"
+#include "support/clock.hpp"
+#include "support/interrupt.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 // Whole replays of the original that are allowed, however long it is: many, unless each takes seconds.
 constexpr std::uint64_t kLeastReplays = 200;
+constexpr std::uint64_t kLeastSkims = 2'000;
 constexpr std::uint64_t kLeastDearReplays = 16;
 constexpr std::uint64_t kDearBudget = 1'000'000;
 // What a trial in a new process costs, in ordinary replays.
 constexpr std::uint64_t kSlowdownWhenForking = 30;
 constexpr std::size_t kFewSteps = 48;
+
+// What is left of a trace in a large pool is mostly a fill, which is cheap to skim, so it gets more tries.
+std::uint64_t budget_for(const Attempts& attempts, std::uint64_t replays) {
+  const std::uint64_t cost = attempts.cost_of_trying(attempts.best().steps);
+  const std::uint64_t tries = attempts.skims(attempts.length()) ? kLeastSkims : kLeastReplays;
+  return std::max({replays, std::min(tries * cost, kDearBudget), kLeastDearReplays * cost});
+}
 
 // Runs a pass that may never run out of candidates on a part of what is left.
 void with_share(Attempts& attempts, std::uint64_t divisor, auto pass) {
@@ -66,6 +76,8 @@ bool shrink_once(Attempts& attempts) {
 
 }  // namespace
 
+bool ShrinkOptions::must_stop() const { return is_interrupted() || (deadline && now() >= *deadline); }
+
 std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const ShrinkOptions& options) {
   Sandbox trials = sandbox;
   trials.forks_per_trace |= options.is_strict;
@@ -77,12 +89,12 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
                       : options.keeps_operation && !original.steps.empty() ? Keeps::signature_and_operation
                                                                            : Keeps::signature;
   Attempts attempts(replayer, sandbox.description(), original, keeps);
+  attempts.stop_when([&] { return options.must_stop(); });
   const bool forks = trials.forks_per_trace && sandbox.description().native;
-  const std::uint64_t cost = attempts.cost_of(attempts.length());
-  attempts.allow(std::max({options.replays / (forks ? kSlowdownWhenForking : 1),
-                           std::min(kLeastReplays * cost, kDearBudget), kLeastDearReplays * cost}));
-  while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts)) {
-  }
+  const std::uint64_t replays = options.replays / (forks ? kSlowdownWhenForking : 1);
+  attempts.allow(budget_for(attempts, replays));
+  while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts))
+    attempts.allow(std::min(attempts.left(), budget_for(attempts, replays)));
   sandbox.reading = trials.reading;
   return Catch{attempts.best().steps, attempts.best().broken};
 }

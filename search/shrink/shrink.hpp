@@ -9,6 +9,9 @@ struct ShrinkOptions {
   bool keeps_operation = false;     // the failing operation stays the same, as well as the signature
   bool is_strict = false;           // every trial runs in a new process, at the full hang limit
   bool takes_any_shorter = false;   // a shorter failure is better, whatever its signature
+  std::optional<double> deadline;   // by now()
+
+  bool must_stop() const;
 };
 
 // A trace as short and plain as the passes can make it, with the same signature. Nothing if `steps` do not

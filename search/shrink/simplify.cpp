@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "search/moves.hpp"
 #include "search/shrink/passes.hpp"
 
 namespace listcheck::detail {
@@ -25,15 +26,6 @@ void edit_in_runs(Attempts& attempts, std::size_t shortest, auto edit) {
       if (!candidate.empty()) attempts.improves(candidate);
     }
   }
-}
-
-// The first operation that can make a node in an empty list.
-std::optional<std::uint16_t> plain_allocation(const Description& subject) {
-  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    const Action action = subject.operations[index].action;
-    if (allocates(action) && !names_node(action)) return index;
-  }
-  return std::nullopt;
 }
 
 // `visit(step, action, use)` calls `use` on each variable of one kind.

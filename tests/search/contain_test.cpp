@@ -3,6 +3,8 @@
 
 #include <csignal>
 
+#include "models/trace_text.hpp"
+#include "search/corpus.hpp"
 #include "support/clock.hpp"
 #include "tests/helpers/expect.hpp"
 #include "tests/helpers/scratch.hpp"
@@ -102,6 +104,36 @@ TEST(Containment, ReportsAFailureThatWillNotComeAgain) {
   });
   EXPECT_EQ(verdict.signature, "sentinel");
   EXPECT_TRUE(contains(verdict.report, "not again in a fresh process"));
+}
+
+// A corpus of two traces, of which only the second removes a node.
+template <class Adapter>
+Settings with_corpus(const Scratch& scratch, const std::string& name) {
+  const std::unique_ptr<Subject> subject = make_native<Adapter>(name);
+  const Corpus corpus(scratch.path("corpus"), name, subject->description());
+  for (const char* text : {"push_front", "a = push_front\nremove node=a"})
+    corpus.save(parse_trace(text, "trace", subject->description()));
+  Settings settings{.seed = 1, .cases = 2};
+  settings.corpus = scratch.path("corpus");
+  return settings;
+}
+
+TEST(Containment, ReportsASavedTraceThatFailsOnlyOnce) {
+  const Scratch scratch;
+  const auto strike_once = [&](Mishap& subject, int, int) {
+    if (std::filesystem::create_directory(scratch.path("struck"))) subject.spoil();
+  };
+  const Verdict verdict = check_mishap(strike_once, with_corpus<Mishap>(scratch, "mishap"));
+  EXPECT_EQ(verdict.signature, "sentinel");
+  EXPECT_TRUE(contains(verdict.report, "not again in a fresh process"));
+}
+
+TEST(Containment, DoesNotAccuseASubjectOfWhatAnEarlierSavedTraceLeftBehind) {
+  const Scratch scratch;
+  const Verdict verdict =
+      listcheck::check<Forgetful>("forgetful", with_corpus<Forgetful>(scratch, "forgetful"));
+  EXPECT_TRUE(verdict.passed) << verdict.report;
+  EXPECT_TRUE(contains(verdict.report, "carries state from one trace to the next"));
 }
 
 }  // namespace

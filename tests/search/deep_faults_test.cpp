@@ -4,7 +4,7 @@
 #include "impls/free-used/adapter.hpp"
 #include "impls/hash/adapter.hpp"
 #include "models/trace_text.hpp"
-#include "search/contain/replayer.hpp"
+#include "search/shrink/attempts.hpp"
 #include "search/shrink/shrink.hpp"
 #include "tests/search/mishap.hpp"
 
@@ -19,6 +19,15 @@ struct Queue : free_used::Adapter<300> {
     const bool is_lost = leaks(*this, node);
     objects.used.unlink(node);
     if (!is_lost) objects.free.append(node);
+  }
+};
+
+// Large enough for a failing skim to be bisected. Taking node 4,000 damages the first.
+struct Vast : free_used::Adapter<6000> {
+  free_used::Node* push_back(int list, int value) {
+    free_used::Node* node = Adapter::push_back(list, value);
+    if (node != nullptr && node->id == 4000) head(0)->prev = node;
+    return node;
   }
 };
 
@@ -111,6 +120,17 @@ TEST(DeepFaults, ChangeTheirSignatureForAShorterTraceOnlyWhenAllowed) {
   const std::string_view trace = "repeat 9 push_front\nz = push_front\nremove node=z";
   EXPECT_EQ(shrunk_length<Mishap>(trace), 7U);
   EXPECT_EQ(shrunk_length<Mishap>(trace, {.takes_any_shorter = true}), 6U);
+}
+
+TEST(Skimming, IsTracedBackToTheAllocationAtFault) {
+  const std::unique_ptr<Subject> subject = make_native<Vast>("vast");
+  Sandbox sandbox(*subject);
+  Replayer replayer(sandbox, 1);
+  Attempts attempts(replayer, subject->description(),
+                    replayer.run(steps_of<Vast>("find\nrepeat 4001 push_back")), Keeps::signature);
+  attempts.allow(100'000);
+  EXPECT_TRUE(attempts.improves(steps_of<Vast>("repeat 6000 push_back")));
+  EXPECT_EQ(attempts.length(), 4001U);
 }
 
 TEST(Skimming, SeesAFaultWhereAFullReplayDoesAndAccusesNothingElse) {

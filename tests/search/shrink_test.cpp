@@ -5,7 +5,11 @@
 #include <listcheck/rapidcheck.hpp>
 
 #include "models/trace_text.hpp"
+#include "search/minimise.hpp"
+#include "search/result.hpp"
 #include "search/shrink/passes.hpp"
+#include "tests/helpers/expect.hpp"
+#include "tests/helpers/scratch.hpp"
 #include "tests/search/mishap.hpp"
 
 namespace listcheck::detail {
@@ -82,6 +86,20 @@ TEST_F(Shrinking, KeepsTheSignatureThoughAnotherFailureIsShorter) {
 }
 
 TEST_F(Shrinking, GivesNothingForATraceThatHolds) { EXPECT_FALSE(shrink(sandbox_, steps_of("push_front"))); }
+
+TEST_F(Shrinking, ThatMeetsItsDeadlineIsSavedForTheNextRunToFinish) {
+  const Scratch scratch;
+  const Corpus corpus(scratch.path("corpus"), "mishap", subject_->description());
+  const Steps steps = steps_of("repeat 9 push_front\nz = push_front value=16\nremove node=z");
+  const std::string spare = corpus.save_spare(steps);
+  Result result;
+  EXPECT_EQ(result.keep(minimise(sandbox_, steps, {.deadline = 0}).value(), &corpus, spare).steps, steps);
+  EXPECT_EQ(corpus.files(), std::vector{spare});
+
+  const std::string file = result.keep(minimise(sandbox_, steps).value(), &corpus, spare).file;
+  EXPECT_TRUE(contains(file, "/sentinel-"));
+  EXPECT_EQ(corpus.files(), std::vector{file});
+}
 
 // RapidCheck's own loop, on the first generated trace that `holds` is false of.
 Trace shrunk_by_rapidcheck(const std::function<bool(const Trace&)>& holds) {

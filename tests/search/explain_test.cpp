@@ -1,0 +1,54 @@
+#include <gtest/gtest.h>
+
+#include "search/explain/path_text.hpp"
+#include "tests/helpers/expect.hpp"
+#include "tests/search/mishap.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+TEST(Doubt, FallsOnTheAdapterWhenAnOperationNeverWorks) {
+  const Verdict verdict = check_mishap([](Mishap& subject, int, int) { subject.spoil(); });
+  EXPECT_TRUE(contains(verdict.report, "remove fails on its first use"));
+}
+
+TEST(Doubt, SparesTheAdapterWhenOtherCallsWork) {
+  const Verdict verdict = check_mishap([](Mishap& subject, int, int) {
+    if (subject.live() == 1) subject.spoil();
+  });
+  EXPECT_EQ(verdict.trace, "a = push_front list=0 value=0\nremove node=a\n");
+  EXPECT_FALSE(contains(verdict.report, "first use"));
+}
+
+// `routine` goes by `transfer` to 30 instructions at `label`, the last of which is `way_back`.
+std::vector<Executed> detour(const std::string& routine, const std::string& transfer,
+                             const std::string& label, const std::string& way_back) {
+  std::vector<Executed> path{{0x1000, routine, transfer + " " + label, "a=0"}, {0x2000, label, "nop", "a=0"}};
+  for (std::uint32_t offset = 1; offset < 30; ++offset)
+    path.push_back({0x2000 + offset, label + "+" + std::to_string(offset), "nop", "a=0"});
+  path.back().text = way_back;
+  path.push_back({0x1003, routine + "+3", "rts", "a=0"});
+  return path;
+}
+
+TEST(Path, StepsOverTheRuntimeRoutinesOfCompiledCode) {
+  EXPECT_EQ(path_text(detour("_find", "jsr", "pushax", "rts")),
+            "\n  The path that the call took, stepping over runtime routines:\n"
+            "    $1000  _find    jsr pushax\n"
+            "    $1003  _find+3  rts\n");
+}
+
+TEST(Path, EndsAtTheJumpThatDropsAFunctionsArguments) {
+  std::vector<Executed> path = detour("_find", "jmp", "incsp4", "rts");
+  path.pop_back();
+  EXPECT_TRUE(path_text(path).ends_with("jmp incsp4\n"));
+}
+
+TEST(Path, KeepsTheUsersOwnRoutinesAndLoops) {
+  EXPECT_TRUE(contains(path_text(detour("_find", "jsr", "_hash", "rts")), "_hash+1"));
+  EXPECT_TRUE(contains(path_text(detour("find", "jsr", "hash", "rts")), "hash+1"));
+  EXPECT_TRUE(contains(path_text(detour("_find", "jmp", "L0005", "bne _find+3")), "L0005+1"));
+}
+
+}  // namespace
+}  // namespace listcheck::detail
