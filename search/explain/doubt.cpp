@@ -53,12 +53,16 @@ bool never_works(Sandbox& sandbox, std::span<const Step> failing) {
       failing.size() == 1 || (failing.size() == 2 && failing[0].operation != failing[1].operation);
   if (!is_first_use || is_misuse(failing.back(), subject)) return false;
 
+  // Where the subject chooses the values, a search for ours can only miss.
+  const Action action = subject.operations[failing.back().operation].action;
+  const bool may_miss = subject.value_from_subject && takes(action, Variable::value) && !allocates(action);
   Replayer replayer(sandbox, sandbox.short_hang_seconds());
   for (const std::uint32_t nodes : {3, 1, 0}) {
     for (const Steps& trace : ordinary_uses(subject, failing.back().operation, nodes)) {
       const Replayed& replayed = replayer.run(trace);
       if (!replayed.broken.empty() || replayed.records.size() != trace.size()) continue;
-      if (!replayed.records.back().was_skipped() && !replayed.records.back().refused) return false;
+      const StepRecord& use = replayed.records.back();
+      if (!use.was_skipped() && (may_miss || !use.refused)) return false;
     }
   }
   return true;

@@ -80,7 +80,8 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
             : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
   }
   failure.picture = picture_text(sandbox, failure);
-  failure.never_works = never_works(sandbox, failure.steps);
+  // A step that breaks `interrupt` has worked without one.
+  failure.never_works = failure.signature() != Property::interrupt && never_works(sandbox, failure.steps);
   rehearsal.failure = std::move(failure);
   return rehearsal;
 }
