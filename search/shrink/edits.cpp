@@ -9,7 +9,7 @@ namespace listcheck::detail {
 namespace {
 
 auto intricacy(std::span<const Step> steps) {
-  std::uint64_t noise = 0, operations = 0, lists = 0, slots = 0;
+  std::uint64_t noise = 0, operations = 0, lists = 0, slots = 0, names = 0;
   unsigned __int128 keys = 0, values = 0;
   const auto rank = [](std::uint16_t list) { return list == kOwnList ? 0U : list + 1U; };
   for (const Step& step : steps) {
@@ -17,10 +17,11 @@ auto intricacy(std::span<const Step> steps) {
     operations += step.operation + (step.node != kNullNode ? kMostOperationNames : 0);
     lists += rank(step.list) + rank(step.from);
     slots += step.slot == kNoSlot ? 0U : step.slot + 1U;
+    names += step.node < steps.size() ? steps.size() - step.node : 0;
     keys += step.key;
     values += step.value;
   }
-  return std::tuple(operations, noise, lists, slots, keys, values);
+  return std::tuple(operations, noise, lists, slots, keys, values, names);
 }
 
 }  // namespace

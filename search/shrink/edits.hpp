@@ -11,7 +11,7 @@ namespace listcheck::detail {
 // such a node stays, and takes the place that the node's own step would have taken.
 Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Description& subject);
 
-// Shorter first; then plainer arguments.
+// Shorter first; then plainer arguments; then newer nodes.
 bool is_simpler(std::span<const Step> left, std::span<const Step> right);
 
 }  // namespace listcheck::detail

@@ -37,6 +37,8 @@ void regrow_ending(Attempts& attempts, Effort effort);
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.
 void lower_numbers(Attempts& attempts);
+// Names the newest node that will do, so that seeds which differ only in that choice give one trace.
+void name_newer_nodes(Attempts& attempts);
 
 // `steps[index]` naming its node, and any that it supplies, by the slot that it had in the best trace.
 Step bound_to_slot(const Attempts& attempts, std::size_t index);

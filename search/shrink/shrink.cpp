@@ -95,6 +95,7 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
   attempts.allow(budget_for(attempts, replays));
   while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts))
     attempts.allow(std::min(attempts.left(), budget_for(attempts, replays)));
+  if (attempts.length() <= kFewSteps) name_newer_nodes(attempts);
   sandbox.reading = trials.reading;
   return Catch{attempts.best().steps, attempts.best().broken};
 }

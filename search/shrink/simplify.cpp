@@ -118,4 +118,19 @@ void lower_numbers(Attempts& attempts) {
   });
 }
 
+void name_newer_nodes(Attempts& attempts) {
+  for (std::uint32_t older = 0; older < attempts.length(); ++older) {
+    const Steps steps = attempts.best().steps;
+    const auto names_older = [&](const Step& step) { return step.node == older; };
+    const auto first_use = std::find_if(steps.begin(), steps.end(), names_older);
+    if (first_use == steps.end()) continue;
+    for (auto newer = static_cast<std::uint32_t>(first_use - steps.begin()); newer-- > older + 1;) {
+      if (!allocates(attempts.action_at(newer))) continue;
+      Steps candidate = steps;
+      for (Step& step : candidate) step.node = names_older(step) ? newer : step.node;
+      if (attempts.improves(candidate)) break;
+    }
+  }
+}
+
 }  // namespace listcheck::detail

@@ -66,6 +66,13 @@ TEST_F(Shrinking, LowersANumberToTheLeastThatFails) {
             "a = push_front list=0 value=$10\nremove node=a\n");
 }
 
+TEST_F(Shrinking, NamesTheNewestNodeThatFails) {
+  EXPECT_EQ(
+      after(name_newer_nodes, "z = push_front value=16\npush_front value=16\npush_front\nremove node=z"),
+      "push_front list=0 value=$10\na = push_front list=0 value=$10\npush_front list=0 value=0\n"
+      "remove node=a\n");
+}
+
 TEST_F(Shrinking, RefillsStraightToTheSlotAtFault) {
   Mishap::on_remove = [](Mishap& subject, int, int node) {
     if (node == 5) subject.spoil();
