@@ -65,6 +65,9 @@ std::vector<std::string> Corpus::files() const {
     if (lower_case(entry->path().extension().string()) == ".trace" && entry->is_regular_file(vanished))
       found.emplace_back(entry->file_size(vanished), entry->path());
   }
+  // Taken for empty, it would let every saved failure pass. Other errors may go away, as on a shared disk.
+  if (error == std::errc::permission_denied || error == std::errc::too_many_symbolic_link_levels)
+    throw InputError(folder_, "cannot read: " + error.message());
   std::sort(found.begin(), found.end());
   std::vector<std::string> paths;
   for (auto& file : found) paths.push_back(std::move(file.second));

@@ -16,7 +16,7 @@ std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const 
 // For when traces fail only after others.
 inline constexpr std::string_view kCarriesStateNote =
     "the subject carries state from one trace to the next, so each trace ran in a process of its own; "
-    "resetting that state in init() would be faster";
+    "it would be faster to reset that state in init(), or keep it in the adapter";
 
 // For a trace that failed once, and then would not.
 Failure unreproduced(const Catch& caught);

@@ -92,8 +92,12 @@ class NativeSnapshots final : public Snapshots {
       if (word - reinterpret_cast<std::uintptr_t>(region.bytes.data()) <= region.bytes.size()) return;
     }
     if (!heap_.holds(word)) return;
-    refuse(subject_, std::string(index < adapter_words_ ? "the adapter" : "a global") +
-                         " points into the heap. Keep the pool in a fixed array to prove it, or use 'check'");
+    refuse(
+        subject_,
+        index < adapter_words_
+            ? "the adapter points into the heap. Keep the pool in a fixed array to prove it, or use 'check'"
+            : "a global points into the heap. Keep the pool in a fixed array, and leave unrelated "
+              "globals out of this program, to prove it; or use 'check'");
   }
 
   NativeSubject& subject_;

@@ -39,16 +39,27 @@ std::string_view last_lines(std::string_view text, std::size_t count) {
   return text;
 }
 
+// Each stack ends at its first frame in listcheck, into which the subject may have been inlined.
+std::string without_our_frames(std::string_view report) {
+  std::string kept;
+  for (bool is_below_subject = false; !report.empty();) {
+    const std::string_view line = take_line(report);
+    const bool is_frame = trim(line).starts_with('#');
+    if (!is_frame || !is_below_subject) kept += std::string(line) + "\n";
+    is_below_subject =
+        is_frame && (is_below_subject || line.find("listcheck::detail::") != std::string_view::npos);
+  }
+  return kept;
+}
+
 // A sanitizer's report says the most at its start, and anything else at its end.
 std::string output_text(std::string_view output) {
   const std::size_t report = output.rfind("==ERROR: ");
-  if (report != std::string_view::npos) {
-    output.remove_prefix(output.rfind('\n', report) + 1);
-    output = output.substr(0, output.find("Shadow bytes around"));
-  } else {
-    output = last_lines(output, kMostOutputLines);
-  }
-  return "\n  It printed:\n" + indented(output, "    ");
+  if (report != std::string_view::npos) output.remove_prefix(output.rfind('\n', report) + 1);
+  const std::string shown = report != std::string_view::npos
+                                ? without_our_frames(output.substr(0, output.find("Shadow bytes around")))
+                                : std::string(last_lines(output, kMostOutputLines));
+  return "\n  It printed:\n" + indented(shown, "    ");
 }
 
 }  // namespace

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
+
+#include "support/errors.hpp"
 #include "tests/helpers/scratch.hpp"
 
 namespace listcheck::detail {
@@ -26,6 +29,14 @@ TEST(Corpus, LeavesTheFoldersWithinItToOtherSubjects) {
   scratch.write("a/small/one.trace", "alloc");
   const std::string own = scratch.write("a/TWO.TRACE", "alloc");
   EXPECT_EQ(Corpus(scratch.root(), "a", kPool).files(), std::vector{own});
+}
+
+TEST(Corpus, IsEmptyWhenAbsentButNotWhenUnreadable) {
+  const Scratch scratch;
+  const Corpus corpus(scratch.root(), "a", kPool);
+  EXPECT_TRUE(corpus.files().empty());
+  std::filesystem::create_symlink("a", scratch.path("a"));
+  EXPECT_THROW(corpus.files(), InputError);
 }
 
 TEST(Corpus, GivesADescriptorOneFolderHoweverItsPathIsSpelled) {

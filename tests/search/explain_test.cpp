@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "search/explain/failure_text.hpp"
 #include "search/explain/path_text.hpp"
 #include "tests/helpers/expect.hpp"
 #include "tests/search/mishap.hpp"
@@ -18,6 +19,15 @@ TEST(Doubt, SparesTheAdapterWhenOtherCallsWork) {
   });
   EXPECT_EQ(verdict.trace, "a = push_front list=0 value=0\nremove node=a\n");
   EXPECT_FALSE(contains(verdict.report, "first use"));
+}
+
+TEST(SanitizerReport, EndsEachStackAtTheAdapter) {
+  const std::string used =
+      "==1==ERROR: heap-use-after-free\n  #0 in unlink\n  #1 in listcheck::detail::Adapted<S>::apply\n";
+  const std::string freed = "freed here:\n  #0 in free\n";
+  const std::string ours = "  #2 in listcheck::detail::run_case\n  #3 in main\n";
+  const Failure failure{.output = used + ours + freed};
+  EXPECT_EQ(aftermath_text(failure), "\n  It printed:\n" + indented(used + freed, "    "));
 }
 
 // `routine` goes by `transfer` to 30 instructions at `label`, the last of which is `way_back`.
