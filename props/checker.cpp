@@ -5,11 +5,17 @@
 #include <algorithm>
 
 #include "props/answer.hpp"
-#include "props/deriver.hpp"
+#include "props/checker_step.hpp"
 #include "props/interrupt/interrupt_check.hpp"
 #include "props/recognise.hpp"
 
 namespace listcheck::detail {
+namespace {
+
+constexpr std::uint32_t kMoreNames = 1024;
+constexpr std::uint32_t kNamesInAShortTrace = 16 * kMoreNames;
+
+}  // namespace
 
 Checker::Checker(Subject& subject, Reading reading)
     : subject_(subject),
@@ -130,7 +136,13 @@ void Checker::return_to(const Standing& standing) {
   expectation_.restore_start();
 }
 
-void Checker::make_room_for_names(std::uint32_t count) { names_.resize(name_count_ = count); }
+void Checker::make_room_for_names(std::uint32_t count) {
+  // Address space is cheap, but copying to fresh pages is not, and each child begins anew.
+  if (count > kNamesInAShortTrace) names_.reserve(kLongestTrace + kMoreNames);
+  names_.resize(name_count_ = count + kMoreNames);
+}
+
+void Checker::pass_over(std::uint32_t index) { begin_step(index); }
 
 Skip Checker::prepare_allocation(Slot supplied) {
   const Pool& pool = model().pool();

@@ -57,7 +57,9 @@ class Checker final : private Census {
   StepVerdict run(const Step& step, std::uint32_t index) {
     return steppers_[step.operation](*this, step, index);
   }
-  // The same, for a caller that knows the action and includes checker_step.hpp. The step's node, if it names
+  // In place of run, for a step that keeps its place but is not run.
+  void pass_over(std::uint32_t index);
+  // As run, for a caller that knows the action and includes checker_step.hpp. The step's node, if it names
   // one, is `member`, which is live, and its list is kOwnList. Not for a subject with interrupts.
   // A lean step is left half done, and catch_up must give its verdict before anything else calls the subject.
   template <Action A, bool kLean>

@@ -69,7 +69,7 @@ template <Action A, bool kLean>
 
 [[gnu::always_inline]] inline void Checker::begin_step(std::uint32_t index) {
   if (index >= name_count_) [[unlikely]]
-    make_room_for_names(2 * index + 1024);
+    make_room_for_names(index);
   names_[index].slot = kNoSlot;
 }
 

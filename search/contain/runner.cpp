@@ -17,6 +17,7 @@ StepVerdict Runner::run(const Step& step) {
   if (placed.node != kNullNode && placed.node >= kLooseName) {
     placed.node = tie_down(placed.node);
     if (placed.node == kNullNode) {
+      checker_.pass_over(length_);
       board_.records[length_] = {.skip = Skip::no_node};
       board_.length = ++length_;
       return {.skip = Skip::no_node};

@@ -33,6 +33,11 @@ class Adapter(ProgramTest):
                 with self.subTest(compiler=compiler[0], words=words):
                     self.assertTrue(words in messages, messages[:3000])
 
+    def test_a_large_subject_gives_an_optimising_gcc_nothing_to_warn_of(self):
+        command = ["g++", "-std=c++20", "-O2", "-Wall", "-Wextra", "-Wno-missing-field-initializers", f"-I{ROOT}",
+                   f"-I{ROOT}/include", "-S", "-o", "-", ROOT / "impls/hash/native.cpp"]
+        self.assertEqual(subprocess.run(command, capture_output=True, text=True).stderr, "")
+
     def test_the_debug_mode_of_the_standard_library_is_refused(self):
         source = self.write("debug.cpp", "#include <listcheck/listcheck.hpp>\n")
         command = ["g++", "-std=c++20", "-E", "-D_GLIBCXX_DEBUG", f"-I{ROOT}/include", source]

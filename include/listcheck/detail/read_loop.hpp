@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <listcheck/detail/view.hpp>
+#include <optional>
 #include <type_traits>
 
 namespace listcheck::detail {
@@ -23,23 +24,25 @@ class Differences {
  public:
   explicit Differences(const View& view) : view_(view) {}
 
-  // `count` is at least `kLeast`. Blocks of one size, the last overlapping the one before, leave no scalar
-  // tail.
-  template <class CellType, std::uint32_t kLeast, class Read>
-  [[gnu::always_inline]] void add(Field field, std::size_t first, std::size_t count, Read read) {
+  // Adds the same cells of each column that `columns(visit)` passes to `visit(field, read)`. The `care` of
+  // `mask` says which of them matter; without one, all do. `count` is at least `kLeast`. Blocks of one size,
+  // the last overlapping the one before, leave no scalar tail.
+  template <class CellType, std::uint32_t kLeast>
+  [[gnu::always_inline]] void add(std::optional<Field> mask, std::size_t first, std::size_t count,
+                                  auto columns) {
     constexpr std::size_t kBlock = std::bit_floor(std::min<std::size_t>(kLeast, kBytes / sizeof(CellType)));
     const std::size_t last = first + count - kBlock;
     for (std::size_t start = first; start < last; start += kBlock)
-      add_block<CellType, kBlock>(field, start, read);
-    add_block<CellType, kBlock>(field, last, read);
+      add_block<CellType, kBlock>(mask, start, columns);
+    add_block<CellType, kBlock>(mask, last, columns);
   }
 
   // For a count that is only known now.
-  template <class CellType, class Read>
-  [[gnu::always_inline]] void add_any(Field field, std::size_t first, std::size_t count, Read read) {
-    if (count >= kBytes) return add<CellType, kBytes>(field, first, count, read);
-    if (count >= 4) return add<CellType, 4>(field, first, count, read);
-    if (count != 0) add<CellType, 1>(field, first, count, read);
+  template <class CellType>
+  [[gnu::always_inline]] void add_any(Field mask, std::size_t first, std::size_t count, auto columns) {
+    if (count >= kBytes) return add<CellType, kBytes>(mask, first, count, columns);
+    if (count >= 4) return add<CellType, 4>(mask, first, count, columns);
+    if (count != 0) add<CellType, 1>(mask, first, count, columns);
   }
 
   // Without so much as reading the cells that are not compared.
@@ -62,25 +65,31 @@ class Differences {
   // g++ applies the attribute too late unless the element type depends on a template argument.
   typedef std::enable_if_t<kBytes != 0, Word> Vector __attribute__((vector_size(kBytes)));
 
-  template <class CellType, std::size_t kBlock, class Read>
-  [[gnu::always_inline]] void add_block(Field field, std::size_t start, Read read) {
-    CellType block[kBlock];
-    for (std::size_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
-    const std::size_t offset = view_.column(field).offset + start * sizeof(CellType);
-    if constexpr (sizeof block <= sizeof(Word)) {
-      gather<sizeof block>(word_, block, offset);
+  template <class CellType, std::size_t kBlock>
+  [[gnu::always_inline]] void add_block(std::optional<Field> mask, std::size_t start, auto columns) {
+    if constexpr (kBlock * sizeof(CellType) <= sizeof(Word)) {
+      gather<CellType, kBlock>(word_, mask, start, columns);
     } else {
-      gather<sizeof block>(vector_, block, offset);
+      gather<CellType, kBlock>(vector_, mask, start, columns);
     }
   }
 
-  template <std::size_t kSize, class Bits>
-  [[gnu::always_inline]] void gather(Bits& differences, const void* block, std::size_t offset) const {
-    Bits found{}, expected{}, care{};
-    std::memcpy(&found, block, kSize);
-    std::memcpy(&expected, view_.expected + offset, kSize);
-    std::memcpy(&care, view_.care + offset, kSize);
-    differences |= (found ^ expected) & care;
+  template <class CellType, std::size_t kBlock, class Bits>
+  [[gnu::always_inline]] void gather(Bits& gathered, std::optional<Field> mask, std::size_t start,
+                                     auto columns) const {
+    constexpr std::size_t kSize = kBlock * sizeof(CellType);
+    const std::size_t offset = start * sizeof(CellType);
+    Bits differences{}, care{};
+    columns([&](Field field, auto read) __attribute__((always_inline)) {
+      CellType block[kBlock];
+      for (std::size_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
+      Bits found{}, expected{};
+      std::memcpy(&found, block, kSize);
+      std::memcpy(&expected, view_.expected + view_.column(field).offset + offset, kSize);
+      differences |= found ^ expected;
+    });
+    if (mask) std::memcpy(&care, view_.care + view_.column(*mask).offset + offset, kSize);
+    gathered |= mask ? differences & care : differences;
   }
 
   const View& view_;
@@ -105,15 +114,14 @@ template <class CellType, class Read>
 [[gnu::always_inline]] inline void read_few_changes(View& view, Field field, std::size_t first,
                                                     std::size_t count, Read read) {
   const std::uint8_t* column = view.cells + view.column(field).offset;
-  const std::size_t end = first + count;
-  for (; first + kNodesPerBatch <= end; first += kNodesPerBatch) {
+  for (std::size_t left = count / kNodesPerBatch; left > 0; --left, first += kNodesPerBatch) {
     CellType differences = 0;
     for (std::size_t i = 0; i < kNodesPerBatch; ++i)
       differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
     if (differences != 0) [[unlikely]]
       read_changes<CellType>(view, field, first, kNodesPerBatch, read);
   }
-  read_changes<CellType>(view, field, first, end - first, read);
+  read_changes<CellType>(view, field, first, count % kNodesPerBatch, read);
 }
 
 }  // namespace listcheck::detail
