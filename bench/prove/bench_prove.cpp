@@ -91,26 +91,29 @@ std::unique_ptr<Subject> load(const std::string& name) {
 }
 
 void small_subjects() {
-  fmt::print("{:<28} {:>9} {:>12}\n", "default values and keys", "states", "CPU seconds");
+  std::pair<double, std::string> slowest;
   for (const CatalogEntry& entry : catalog()) {
     if (entry.faulty || !entry.name.ends_with("/small")) continue;
     const Measured proof = time_proof(*entry.make(entry.name), {});
-    fmt::print("{:<28} {:>9} {:>12.2f}\n", entry.name, with_commas(proof.states), proof.seconds);
+    slowest = std::max(slowest, {proof.seconds, entry.name});
   }
+  fmt::print("The slowest of the bundled `/small` subjects, `{}`, is proved in {:.2f} s of CPU time.\n",
+             slowest.second, slowest.first);
 }
 
 void beside_replaying() {
-  constexpr std::string_view kRow = "{:<28} {:>9} {:>12} {:>12} {:>6} {:>18}\n";
-  fmt::print("\n");
-  fmt::print(kRow, "one value, per CPU second", "states", "prove", "replaying", "ratio", "all cores, wall");
+  fmt::print(
+      "\n| subject and nodes, with one value | states | states a CPU second | replaying from the start | "
+      "ratio "
+      "| states a second on all cores |\n|---|---|---|---|---|---|\n");
   for (const char* name : {"stack-alloc-6502-6", "soa-roots-6502-6", "free-used-z80-7"}) {
     const Measured proof = time_proof(*load(name), kOneValue);
     const Measured peer = time_replaying(*load(name), kOneValue);
     if (peer.states != proof.states)
       throw std::runtime_error(
           fmt::format("{}: {} states, but {} by replaying", name, proof.states, peer.states));
-    fmt::print(kRow, name, with_commas(proof.states), proof.rate(), peer.rate(),
-               fmt::format("{:.1f}", peer.seconds / proof.seconds),
+    fmt::print("| `{}` | {} | {} | {} | {} | {} |\n", name, with_commas(proof.states), proof.rate(),
+               peer.rate(), fmt::format("{:.1f}", peer.seconds / proof.seconds),
                time_on_all_cores(*load(name), kOneValue).rate());
   }
 }
@@ -121,7 +124,7 @@ void many_states() {
       explore(Sandbox(*load("free-used-z80-10")), {.alphabet = kOneValue, .states = kManyStates});
   rusage usage{};
   ::getrusage(RUSAGE_SELF, &usage);
-  fmt::print("\nfree-used-z80-10: {} in {}, {} resident at the peak, {:.0f} CPU seconds\n",
+  fmt::print("\n`free-used-z80-10` keeps {} in {}, with {} resident at the peak, after {:.0f} CPU seconds.\n",
              counted(explored.states, "state"), memory_size(explored.bytes),
              memory_size(static_cast<std::uint64_t>(usage.ru_maxrss) << 10), cpu_seconds() - started);
 }
