@@ -82,15 +82,10 @@ void keep_distinct(std::vector<std::uint16_t>& addresses) {
 
 std::string explain_instruction(const Machine& machine, std::uint16_t pc) {
   const Descriptor& descriptor = machine.descriptor();
-  std::vector<std::string> names;
-  if (std::string label = descriptor.symbols.name_of(pc); !label.empty()) names.push_back(std::move(label));
-  if (const auto source = descriptor.symbols.line_at(pc)) {
-    names.push_back(fmt::format("{}:{}", printable(source->file), source->line));
-  }
   const std::string text = machine.memory().has(pc, Memory::kTrap)
                                ? "the stub"
                                : "'" + disassembly(descriptor, code_at(machine.memory(), pc), pc) + "'";
-  return fmt::format("{} at ${:04X}{}", text, pc, names.empty() ? "" : " (" + join(names, ", ") + ")");
+  return text + " at " + code_place_name(descriptor.symbols, pc);
 }
 
 std::string explain_incident(const Machine& machine, Property property) {

@@ -27,6 +27,14 @@ std::string place_name(const SymbolTable& symbols, std::uint16_t address) {
   return label.empty() ? fmt::format("${:04X}", address) : fmt::format("${:04X} ({})", address, label);
 }
 
+std::string code_place_name(const SymbolTable& symbols, std::uint16_t address) {
+  std::vector<std::string> names;
+  if (std::string label = symbols.name_of(address); !label.empty()) names.push_back(std::move(label));
+  if (const auto source = symbols.line_at(address))
+    names.push_back(fmt::format("{}:{}", printable(source->file), source->line));
+  return fmt::format("${:04X}{}", address, names.empty() ? "" : " (" + join(names, ", ") + ")");
+}
+
 std::string register_values(Cpu cpu, const Number* slots) {
   std::vector<std::string> parts;
   for (const std::string_view name : {"a", "x", "y", "bc", "de", "hl", "ix", "iy", "sp", "carry", "zero"}) {

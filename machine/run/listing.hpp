@@ -20,6 +20,9 @@ std::string disassembly(const Descriptor& descriptor, const CodeBytes& code, std
 // "$0901 (spr_next+1)", or "$0901".
 std::string place_name(const SymbolTable& symbols, std::uint16_t address);
 
+// "$0812 (spr_add+3, sprites.s:40)", or as much of that as is known.
+std::string code_place_name(const SymbolTable& symbols, std::uint16_t address);
+
 // "a=$41 x=$00 y=$02 sp=$FD carry zero".
 std::string register_values(Cpu cpu, const Number* slots);
 

@@ -30,10 +30,24 @@ void Recorder::after(Machine& machine, const Retired& retired) {
   ++current_.number;
   current_.retired = retired;
   machine.core().save(machine.core_state(), current_.registers.data());
+  follow_calls(machine);
   note_changes(machine);
   if (first_.size() < kKeptAtEachEnd) return first_.push_back(current_);
   if (last_.size() == kKeptAtEachEnd) last_.pop_front();
   last_.push_back(current_);
+}
+
+// A call is over once its return address is off the stack, whether a return took it or not.
+void Recorder::follow_calls(const Machine& machine) {
+  const auto sp = static_cast<std::uint16_t>(current_.registers[slot::kSp]);
+  const std::uint16_t pc = current_.retired.progress.last_pc;
+  current_.caller = open_calls_.empty() ? std::nullopt : std::optional(open_calls_.back().pc);
+  while (!open_calls_.empty() && open_calls_.back().sp < sp) open_calls_.pop_back();
+  const bool pushed = current_.retired.write_count != 0 && current_.retired.writes[0].is_push;
+  if (pushed && disassemble(machine.descriptor().cpu, current_.code, pc).flow == Flow::call) {
+    if (!open_calls_.empty() && open_calls_.back().sp == sp) open_calls_.pop_back();
+    open_calls_.push_back({pc, sp});
+  }
 }
 
 void Recorder::note_changes(const Machine& machine) {
@@ -67,6 +81,14 @@ Executed Recorder::describe(const Machine& machine, const Record& record) {
           register_values(descriptor.cpu, record.registers.data()), join(writes, " ")};
 }
 
+// A helper that many places share, such as a compiler's, says little by itself.
+Executed Recorder::describe_with_caller(const Machine& machine, const Record& record) {
+  Executed executed = describe(machine, record);
+  if (record.caller)
+    executed.text += " ; called from " + code_place_name(machine.descriptor().symbols, *record.caller);
+  return executed;
+}
+
 std::vector<Executed> Recorder::path(const Machine& machine) const {
   std::vector<Executed> all;
   for (const Record& record : first_) all.push_back(describe(machine, record));
@@ -86,7 +108,7 @@ std::optional<Executed> Recorder::last_writer(const Machine& machine,
       latest = &found->second;
     }
   }
-  return latest != nullptr ? std::optional(describe(machine, *latest)) : std::nullopt;
+  return latest != nullptr ? std::optional(describe_with_caller(machine, *latest)) : std::nullopt;
 }
 
 std::optional<Executed> Recorder::culprit(const Machine& machine, Property property) const {
@@ -97,7 +119,7 @@ std::optional<Executed> Recorder::culprit(const Machine& machine, Property prope
     return describe(machine, found->second);
   if (const auto found = changers_.find(incident.address);
       property == Property::kept_register && found != changers_.end()) {
-    return describe(machine, found->second);
+    return describe_with_caller(machine, found->second);
   }
   const auto is_there = [&](const Record& record) { return record.retired.progress.last_pc == incident.pc; };
   if (const auto found = std::find_if(last_.rbegin(), last_.rend(), is_there); found != last_.rend()) {

@@ -12,6 +12,7 @@ namespace listcheck::detail {
 class Recorder final : public Probe {
  public:
   void starting(Machine&) override { clear(); }
+  void calling(Machine&, const Routine&) override { open_calls_.clear(); }
   void before(Machine& machine, std::uint16_t pc) override;
   void after(Machine& machine, const Retired& retired) override;
   void clear();
@@ -25,14 +26,23 @@ class Recorder final : public Probe {
     std::uint64_t number = 0;  // from 1
     CodeBytes code{};
     Retired retired;
-    FixedSlots registers{};  // after it ran
+    FixedSlots registers{};               // after it ran
+    std::optional<std::uint16_t> caller;  // the call instruction, if it ran in a subroutine
+  };
+
+  struct OpenCall {
+    std::uint16_t pc = 0;
+    std::uint16_t sp = 0;  // with the return address pushed
   };
 
   static Executed describe(const Machine& machine, const Record& record);
+  static Executed describe_with_caller(const Machine& machine, const Record& record);
   void note_changes(const Machine& machine);
+  void follow_calls(const Machine& machine);
 
   Record current_;
   FixedSlots before_{};
+  std::vector<OpenCall> open_calls_;  // the innermost last
   std::vector<Record> first_;
   std::deque<Record> last_;
   std::map<std::uint16_t, Record> writers_;  // by address
