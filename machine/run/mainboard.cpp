@@ -6,9 +6,17 @@ namespace {
 constexpr std::uint8_t kExchangeWithStack = 0xE3;
 // A pop that fetches a one-byte argument takes the byte above it too.
 constexpr std::uint32_t kOverreach = 2;
-// A stack pointer that leaps further than this has been borrowed to move data, and its pushes are plain
-// writes.
 constexpr std::uint32_t kLargestFrame = 0x400;
+
+// A stack pointer that leaps further than a frame, or over a described field, has been borrowed to move data:
+// its pushes and pops are plain writes and reads.
+bool is_borrowed(const Mainboard& board, std::uint32_t sp) {
+  if (sp + kLargestFrame < board.deepest) return true;
+  for (std::uint32_t address = sp; address < board.deepest; ++address) {
+    if (board.memory.has(address, Memory::kWatched)) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -16,7 +24,7 @@ void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uin
   const Memory::Region region = memory.region(address);
   if (region == Memory::Region::ignored) return;
   if (region == Memory::Region::ram) {
-    const bool is_stack = address >= sp && address < stacks.top && sp + kLargestFrame >= deepest;
+    const bool is_stack = address >= sp && address < stacks.top && !is_borrowed(*this, sp);
     if (is_stack) deepest = std::min<std::uint32_t>(deepest, sp);
     const bool is_c_stack =
         stacks.c_pointer && address < stacks.c_top &&
@@ -42,8 +50,8 @@ void Mainboard::unwritten_read(std::uint16_t address, std::uint16_t pc) {
 
 // Popping is also how code gives back stack that it never filled.
 void Mainboard::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
-  const std::uint32_t lowest = deepest - std::min(deepest, kLargestFrame);
-  if (is_6502(cpu) || static_cast<std::uint16_t>(address - lowest) < stacks.top - lowest + kOverreach) return;
+  if (is_6502(cpu) || static_cast<std::uint16_t>(address - stacks.top) < kOverreach) return;
+  if (address < stacks.top && !memory.has(address, Memory::kWatched) && !is_borrowed(*this, address)) return;
   incidents.note(Property::uninitialised_read, {.pc = pc, .address = address});
 }
 
