@@ -84,6 +84,15 @@ class Properties(MachineTest):
         self.pool("z80", "dec sp; dec sp; ex (sp),hl; dec sp; dec sp; pop af; pop af")
         self.passes()
 
+    def test_a_pointer_that_leaps_over_the_nodes_is_no_longer_the_stack(self):
+        memory = {"stack": 0xC200, "writable": ["count..spare + 1"]}
+        borrow = "ld (spare),sp; ld sp,{}; {} hl; ld sp,(spare)"
+        for access, signature in (("push", "stray-write"), ("pop", "uninitialised-read")):
+            self.pool("z80", borrow.format("count - 2", access))
+            self.fails(signature, 1, f"'{access} hl'", memory=memory)
+            self.pool("z80", borrow.format("count + 0x20", access))
+            self.passes(memory=memory)
+
     def test_a_register_in_keeps_must_come_back(self):
         for cpu in self.pools("ldy #0", "ld b,0"):
             kept = "y" if cpu == "6502" else "bc"
@@ -102,6 +111,12 @@ class Properties(MachineTest):
         self.passes()
         self.pool("z80", "ld a,i; scf; ret po")
         self.passes()
+
+    def test_an_ensures_finds_decimal_mode_left_on(self):
+        self.pool("6502", "sed; cld")
+        self.passes(ops=alloc(ensures="!(p & 8)"))
+        self.pool("6502", "sed")
+        self.fails("assertion", 1, ops=alloc(ensures="!(p & 8)"))
 
     def test_max_cycles_counts_through_the_return(self):
         cycles = {"6502": 3 + 4 + 5 + 6, "z80": 10 + 11 + 7 + 7 + 10, "sm83": 3 + 3 + 2 + 2 + 4}
@@ -161,6 +176,24 @@ class Conditions(MachineTest):
         self.fails("uninitialised-read", skip=["stack"])
 
 
+class Blame(MachineTest):
+    SPOIL = ("spoil: lda #9; sta slots; rts", "spoil: ld a,9; ld (slots),a; ret")
+
+    def test_a_write_in_a_subroutine_names_the_call(self):
+        for _ in self.pools("nop; jsr spoil", "nop; call spoil", more=self.SPOIL, cpus=("6502", "z80")):
+            self.fails("ownership", 1, "; called from $")
+            self.fails("ownership", 1, "(alloc+1)")
+
+    def test_a_call_is_over_once_its_return_address_is_popped(self):
+        hooks = ("jsr on; on: pla; pla; lda #9; sta slots", "call on; on: pop hl; ld a,9; ld (slots),a")
+        for _ in self.pools(*hooks, cpus=("6502", "z80")):
+            self.assertNotIn("called from", self.fails("ownership", 1, "last written by")["message"])
+
+    def test_a_kept_register_that_a_subroutine_changed_names_the_call(self):
+        self.pool("6502", "jsr spoil", "spoil: ldy #0; rts")
+        self.fails("register", 1, "ldy #$00 ; called from $", ops=alloc(keeps=["y"]))
+
+
 class MemoryKeys(MachineTest):
     READ = ("lda spare", "ld hl,spare; ld a,(hl)")
     WRITE = ("sta spare", "ld hl,spare; ld (hl),a")
@@ -174,13 +207,19 @@ class MemoryKeys(MachineTest):
 
     def test_a_bit_that_only_steps_over_an_instruction_reads_nothing(self):
         for hook in ("clc; .byte $24; other: sec", "ldy #0; .byte $2C; other: ldy #1",
-                     "bcs :+; ldy #0; .byte $2C; : ldy #1", "bcs :+; .byte $2C; : iny; iny"):
+                     "bcs :+; ldy #0; .byte $2C; : ldy #1", "bcs :+; .byte $2C; : iny; iny",
+                     "clc; .byte $24; other: sec; php; plp", ".byte $2C; other: ldy #1; tya; beq *+2"):
             self.pool("6502", hook)
             self.passes()
 
     def test_any_other_bit_reads_its_operand(self):
         for hook in ("bit $38", "bit $01A0", ".byte $24; operand: .byte $38; bmi *+2"):
             self.pool("6502", hook)
+            self.fails("uninitialised-read", 1, "'bit ")
+
+    def test_a_skip_reads_its_operand_when_a_later_branch_depends_on_it(self):
+        for later in ("pha; bne *+2; pla", "lda #0; bvs *+2", "jmp on; brk; on: bmi *+2"):
+            self.pool("6502", "ldy #0; .byte $2C; other: ldy #1; " + later)
             self.fails("uninitialised-read", 1, "'bit ")
 
     def test_bytes_that_set_writes_count_as_initialised(self):
@@ -271,6 +310,12 @@ class Calls(MachineTest):
         for _ in self.pools("pha; pha; jsr draw", "push bc; call draw", more=("draw: jmp draw", "draw: jr draw")):
             self.passes(stubs={"draw": {"pops": 2}})
             self.fails("stack", 1, stubs={"draw": {}})
+
+    def test_a_stub_can_step_over_an_inline_argument(self):
+        for cpu in self.pools("jsr $1234; .byte 2", "call 0x1234; .byte 0x76"):
+            address = "word[$101 + sp]" if cpu == "6502" else "word[sp]"
+            self.passes(stubs={"$1234": {"set": {address: address + " + 1"}}})
+            self.fails("crash" if cpu == "6502" else "termination", 1, stubs={"$1234": {}})
 
     def test_a_stub_pops_its_arguments_where_the_abi_has_the_callee_do_so(self):
         self.pool("z80", "push bc; call 0x1234")
