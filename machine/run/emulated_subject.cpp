@@ -29,15 +29,34 @@ EmulatedSubject::EmulatedSubject(Descriptor descriptor)
 }
 
 void EmulatedSubject::choose_init_noise() {
-  // The last is what a sound init keeps: a register that it forgot to clear then shows in later steps too.
-  for (const std::uint32_t noise : {0, 2, 1}) {
+  const auto start_with = [this](std::uint32_t noise) {
     if (std::exchange(descriptor_.init_noise, noise) != noise) machine_.power_on();
-    if (Checker(*this).start().empty()) continue;
-    if (noise != 0)
-      description_.assumptions.emplace_back(
-          "init may find anything in the registers and flags; it holds when they are all clear");
-    return;
+  };
+  const std::vector<std::uint16_t> described = fields_.watched();
+  const auto is_unwritten = [this](std::uint16_t address) {
+    return machine_.memory().has(address, Memory::kUnwritten);
+  };
+  // An unwritten field looks like 0, so the noise that leaves the most of them is the harshest. The last wins
+  // a tie: a register that init forgot to clear then shows in later steps too.
+  std::uint32_t harshest = 0;
+  std::ptrdiff_t most_unwritten = 0;
+  for (const std::uint32_t noise : {0, 2, 1}) {
+    start_with(noise);
+    if (!Checker(*this).start().empty()) {
+      if (noise != 0)
+        description_.assumptions.emplace_back(
+            "init may find anything in the registers and flags; it holds when they are all clear");
+      return;
+    }
+    const std::ptrdiff_t unwritten = std::count_if(described.begin(), described.end(), is_unwritten);
+    if (unwritten < most_unwritten) continue;
+    most_unwritten = unwritten;
+    harshest = noise;
   }
+  if (harshest == descriptor_.init_noise) return;
+  start_with(harshest);
+  description_.assumptions.emplace_back(
+      "init may find anything in the registers and flags, and how much it writes depends on them");
 }
 
 Outcome EmulatedSubject::reset() {

@@ -22,7 +22,7 @@ class EmulatedSubject final : public Subject,
   // Runs the start-up code and init. Throws InputError.
   explicit EmulatedSubject(Descriptor descriptor);
 
-  // Tries init with several contents in the registers, and keeps to one that breaks it, if any does.
+  // Tries init with several contents in the registers, and keeps to the one that is hardest on it.
   void choose_init_noise();
 
   Machine& machine() { return machine_; }

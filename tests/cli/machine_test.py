@@ -106,6 +106,14 @@ class Properties(MachineTest):
             self.assertIn("noise=1", self.fails("capacity", 1)["trace"])
             self.passes(ops=alloc(set={"carry": 0}))
 
+    def test_traces_start_from_the_noise_under_which_init_writes_least(self):
+        careless = "careless: bcc on; lda #0; sta spare; on: jmp init"
+        self.pool("6502", "lda spare", careless)
+        keys = {"nodes": {"live_count": "4 - byte[count] + byte[spare]"}}
+        self.fails("uninitialised-read", 1, "(spare)", ops={"init": {"call": "careless"}}, **keys)
+        result = self.passes(ops={"init": {"call": "careless", "set": {"carry": 1}}}, **keys)
+        self.assertEqual(result["assumptions"], [])
+
     def test_noise_leaves_decimal_mode_off_and_interrupts_on(self):
         self.pool("6502", "php; pla; and #$0C; bne full")
         self.passes()
