@@ -23,6 +23,8 @@ constexpr std::string_view kHandOver = "--as-checker";
 // libFuzzer ignores a flag with two dashes, and passes it on when it starts itself again.
 constexpr std::string_view kSubjectFlag = "--subject=";
 
+bool is_the_fuzzer = false;
+
 // The one sound subject, not counting its variants such as NAME/small.
 std::string default_subject() {
   std::vector<std::string> names;
@@ -39,6 +41,7 @@ std::string default_subject() {
 
 int run_fuzzer_program(int argc, char** argv) {
   if (argc > 1 && argv[1] == kHandOver) {
+    is_the_fuzzer = true;
     argv[1] = argv[0];
     return run_program(argc - 1, argv + 1);
   }
@@ -57,6 +60,11 @@ int run_fuzzer_program(int argc, char** argv) {
 }
 
 void hand_over_to_fuzzer(const Options& options) {
+  if (is_the_fuzzer) {
+    throw InputError(
+        "none of this program's code reports coverage. Name the sources of the adapter and its subject in "
+        "listcheck_add, rather than objects or libraries that are built apart.");
+  }
   std::error_code unknown;
   const std::string path = std::filesystem::read_symlink("/proc/self/exe", unknown).string() + "-fuzzer";
   std::vector<std::string> words{options.program, std::string(kHandOver)};

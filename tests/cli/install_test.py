@@ -105,6 +105,17 @@ class Project(InstalledTest):
                 self.assertIn("link-symmetry", self.build_and_test(status=8))
                 self.failure("fuzz", "sprites", "--cases", 200, program=self.build / "check_sprites")
 
+    def test_fuzzing_objects_that_were_built_apart_is_refused_with_the_cause(self):
+        lines = """find_package(listcheck REQUIRED)
+add_library(apart OBJECT sprites_subject.cpp sprites.c)
+target_link_libraries(apart PRIVATE listcheck::listcheck)
+listcheck_add(check_sprites $<TARGET_OBJECTS:apart> NO_SANITIZERS TEST_ARGS --cases 5)
+"""
+        self.write_project(lines, languages="C CXX")
+        self.configure("-GNinja", *CLANG)
+        self.build_and_test()
+        self.assertIn("Name the sources", self.refusal("fuzz", "sprites", program=self.build / "check_sprites"))
+
     def test_a_project_without_rtti_or_exceptions_has_every_command(self):
         self.write_project(BARE_CXX + TWO_LINES)
         self.configure("-GNinja", *CLANG, "-DCMAKE_BUILD_TYPE=Debug")
