@@ -18,6 +18,8 @@ constexpr double kLongestTurn = 30;
 constexpr double kSecondsBetweenMerges = 1;
 // A worker that shows no sign of life for this long, outside any trace, has been broken by its subject.
 constexpr double kStuckSeconds = 120;
+// After an interrupt, the workers have this long to stop by themselves.
+constexpr double kSecondsToStop = 2;
 constexpr double kForever = std::numeric_limits<double>::infinity();
 
 class Campaign {
@@ -28,17 +30,14 @@ class Campaign {
   }
 
   std::vector<Harvest> run() {
-    for (std::vector<Child*> busy; !is_interrupted() && !(busy = fill_seats()).empty();) {
-      Child::wait_for_any(busy);
-      for (Job& job : jobs_) {
-        if (job.seat.child) attend(job);
-      }
+    while (!is_interrupted()) {
+      fill_seats();
+      if (!wait_for_workers()) break;
+      attend_all();
       if (now() - merged_at_ >= kSecondsBetweenMerges) merge();
       if (options_.on_progress) options_.on_progress(score());
     }
-    for (Job& job : jobs_) {
-      if (job.seat.child) collect(job);
-    }
+    hear_out();
     std::vector<Harvest> harvests;
     for (Front& front : fronts_) harvests.push_back(front.finish());
     return harvests;
@@ -76,8 +75,7 @@ class Campaign {
     return std::max(std::min(grown, *options_.seconds * share / 2), kShortestTurn);
   }
 
-  std::vector<Child*> fill_seats() {
-    std::vector<Child*> busy;
+  void fill_seats() {
     for (Job& job : jobs_) {
       if (const auto next = job.seat.child ? std::nullopt : next_front()) {
         job.front = *next;
@@ -87,13 +85,43 @@ class Campaign {
         used_[job.front] += job.booked;
         fronts_[job.front].start(job.seat, turn_seconds());
       }
+    }
+  }
+
+  // Waits a little for news. Says whether there is any worker.
+  bool wait_for_workers() {
+    std::vector<Child*> busy;
+    for (Job& job : jobs_) {
       if (!job.seat.child) continue;
       busy.push_back(&*job.seat.child);
       // The watchdog is for the subject's calls, not for libFuzzer's own work.
       Board& board = *job.seat.board;
       if (job.seat.slate->is_in_trace == 0) board.pulse = board.pulse + 1;
     }
-    return busy;
+    if (!busy.empty()) Child::wait_for_any(busy);
+    return !busy.empty();
+  }
+
+  // What they found while a failure was being shrunk has not been read yet.
+  void hear_out() {
+    for (Job& job : jobs_) {
+      if (job.seat.child) job.seat.board->must_stop = true;
+    }
+    for (double waited = 0; waited < kSecondsToStop;) {
+      const double began = now();
+      if (!wait_for_workers()) return;
+      waited += now() - began;
+      attend_all();
+    }
+    for (Job& job : jobs_) {
+      if (job.seat.child) collect(job);
+    }
+  }
+
+  void attend_all() {
+    for (Job& job : jobs_) {
+      if (job.seat.child) attend(job);
+    }
   }
 
   void attend(Job& job) {

@@ -6,7 +6,7 @@ import os
 import resource
 import signal
 
-from fuzzing import FuzzTest, faults_of, session_of
+from fuzzing import PILES, FuzzTest, faults_of, session_of
 from harness import ROOT
 
 FAULTY = "stack-alloc/native/double-free"
@@ -22,6 +22,11 @@ class Ending(FuzzTest):
             (result,) = json.loads(campaign.communicate()[0])["results"]
             self.assertEqual((campaign.returncode, session_of(campaign.pid)), (status, []))
             self.assertGreater(result["ops"], 0)
+
+    def test_a_failure_that_comes_with_the_signal_is_reported_and_saved(self):
+        (result,) = self.results("fuzz", "crashes-late", "--time", "1h", "--jobs", 1, program=PILES, status=1)
+        self.assertEqual(list(faults_of(result)), [("crash", "pop_back")])
+        self.assertIn(self.folder / result["failures"][0]["file"], self.traces())
 
     def test_kills_leave_whole_files_and_no_worker(self):
         self.survive_kills(3, longest_life=1.5)

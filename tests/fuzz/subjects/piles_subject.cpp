@@ -1,3 +1,7 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdlib>
 #include <listcheck/listcheck.hpp>
 extern "C" {
@@ -47,6 +51,18 @@ struct Tires : Pile<> {
   bool is_tired = false;
 };
 
+// The first time, its campaign is interrupted just before it crashes.
+struct CrashesLate : Pile<> {
+  bool pop_back(int list) {
+    if (pile_size != 3) return Pile::pop_back(list);
+    if (::open("interrupted", O_CREAT | O_EXCL, 0600) >= 0) {
+      ::kill(::getppid(), SIGINT);
+      ::usleep(10'000);
+    }
+    std::abort();
+  }
+};
+
 using Locked = AfterPush<pile_try_five_bytes>;
 using WideLocked = AfterPush<pile_try_two_words, 32>;
 
@@ -57,4 +73,5 @@ LISTCHECK_FAULTY_SUBJECT(Locked, "five-bytes");
 LISTCHECK_FAULTY_SUBJECT(WideLocked, "two-words");
 LISTCHECK_FAULTY_SUBJECT(ThreeFaults, "three-faults");
 LISTCHECK_FAULTY_SUBJECT(BrokenInit, "broken-init");
+LISTCHECK_FAULTY_SUBJECT(CrashesLate, "crashes-late");
 LISTCHECK_FAULTY_SUBJECT(Tires, "tires");
