@@ -5,6 +5,7 @@
 
 #include <listcheck/detail/actions.hpp>
 #include "models/trace_text.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/nearest.hpp"

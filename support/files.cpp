@@ -6,10 +6,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <random>
 
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/file_descriptor.hpp"
 #include "support/text.hpp"
@@ -53,6 +56,32 @@ std::string write_beside(const std::string& path, std::string_view content) {
   return temporary;
 }
 
+// The standard stream that a link such as /dev/stdout leads to.
+std::optional<int> own_stream_behind(const std::string& path) {
+  struct stat named {};
+  if (::lstat(path.c_str(), &named) != 0 || !S_ISLNK(named.st_mode) || ::stat(path.c_str(), &named) != 0)
+    return std::nullopt;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat opened {};
+    if (::fstat(stream, &opened) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino)
+      return stream;
+  }
+  return std::nullopt;
+}
+
+// Even where nothing is there yet: a link is never replaced.
+std::string end_of_links(const std::string& path) {
+  constexpr int kMostLinks = 40;
+  std::filesystem::path end = path;
+  for (int links = 0; links < kMostLinks; ++links) {
+    std::error_code no_link;
+    const std::filesystem::path next = std::filesystem::read_symlink(end, no_link);
+    if (no_link) return end;
+    end = end.parent_path() / next;
+  }
+  fail_to_save(path, ELOOP);
+}
+
 }  // namespace
 
 std::string read_bytes(const std::string& path, std::size_t limit) {
@@ -85,7 +114,14 @@ std::string read_text(const std::string& path, std::size_t limit) {
 }
 
 void save_atomically(const std::string& path, std::string_view content) {
-  // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
+  // It may be redirected to a log, which must keep what it holds.
+  if (const std::optional<int> stream = own_stream_behind(path)) {
+    std::fflush(nullptr);
+    const FileDescriptor copy(::dup(*stream));
+    if (!copy || !copy.write_all(content)) fail_to_save(path, errno);
+    return;
+  }
+  // Renaming over a device or a pipe would replace it.
   struct stat status {};
   if (::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
     const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
@@ -93,9 +129,7 @@ void save_atomically(const std::string& path, std::string_view content) {
     return;
   }
   if (::lstat(path.c_str(), &status) != 0 && write_then_name(path, content)) return;
-  std::error_code absent;
-  const std::filesystem::path linked = std::filesystem::canonical(path, absent);
-  const std::string target = !absent && std::filesystem::is_symlink(path, absent) ? linked.string() : path;
+  const std::string target = end_of_links(path);
   const std::string temporary = write_beside(target, content);
   if (::rename(temporary.c_str(), target.c_str()) == 0) return;
   const int cause = errno;

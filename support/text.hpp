@@ -10,9 +10,6 @@
 
 namespace listcheck::detail {
 
-// UTF-8 with "\n" line ends, from UTF-8 or UTF-16, with or without a byte-order mark, with LF, CRLF or CR.
-std::string decode_text(std::string_view bytes);
-
 // Removes the first line from `text` and gives it, without its line end.
 std::string_view take_line(std::string_view& text);
 

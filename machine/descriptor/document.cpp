@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <optional>
 
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "machine/image/bytes.hpp"
 #include "machine/symbols/formats.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"

@@ -9,6 +9,7 @@
 #include "search/check.hpp"
 #include "search/explain/rehearse.hpp"
 #include "search/explain/result_text.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 

@@ -1,6 +1,10 @@
 #include "support/files.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "support/errors.hpp"
+#include "support/file_descriptor.hpp"
 #include "tests/helpers/expect.hpp"
 #include "tests/helpers/scratch.hpp"
 
@@ -13,6 +17,27 @@ TEST(Files, SavingMakesFoldersAndLeavesNothingElse) {
   save_atomically(scratch.path("a/b"), "new");
   EXPECT_EQ(read_bytes(scratch.path("a/b"), 3), "new");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("a")), {}), 1);
+}
+
+TEST(Files, SavingThroughALinkKeepsTheLink) {
+  const Scratch scratch;
+  std::filesystem::create_symlink("real", scratch.path("link"));
+  for (const char* content : {"old", "new"}) {
+    save_atomically(scratch.path("link"), content);
+    EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("link")));
+    EXPECT_EQ(read_bytes(scratch.path("real"), 3), content);
+  }
+}
+
+TEST(Files, SavingToARedirectedStreamAddsToItsLog) {
+  const Scratch scratch;
+  const std::string log = scratch.write("log", "before ");
+  std::filesystem::create_symlink("/proc/self/fd/2", scratch.path("stderr"));
+  const FileDescriptor usual(::dup(STDERR_FILENO)), redirected(::open(log.c_str(), O_WRONLY | O_APPEND));
+  ::dup2(redirected.get(), STDERR_FILENO);
+  for (const char* content : {"one ", "two"}) save_atomically(scratch.path("stderr"), content);
+  ::dup2(usual.get(), STDERR_FILENO);
+  EXPECT_EQ(read_bytes(log, 100), "before one two");
 }
 
 TEST(Files, SavingANewFileNeverOverwrites) {
