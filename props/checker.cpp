@@ -30,10 +30,12 @@ Checker::Checker(Subject& subject, Reading reading)
       findings_(description_.skipped),
       expectation_(subject, reference_, reading != Reading::bulk),
       walk_(subject, reference_, findings_),
-      is_lean_(expectation_.is_bytewise() && needs_no_extras()),
+      is_lean_(reading < Reading::walk && expectation_.is_bytewise() && needs_no_extras()),
       makers_(description_.capacity) {
-  for (const Operation& operation : description_.operations)
+  for (const Operation& operation : description_.operations) {
+    performers_[static_cast<std::size_t>(operation.action)] = subject.performer(operation.action);
     steppers_.push_back(stepper_for(operation.action, is_lean_));
+  }
   if (!description_.watched.has(Property::interrupt)) return;
   interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
   undisturbed_steppers_ = steppers_;
@@ -65,7 +67,7 @@ StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, st
 PropertySet Checker::start() {
   if (interrupts_) interrupts_->begin_trace(true);
   findings_.clear();
-  is_lost_ = owes_comparison_ = false;
+  is_lost_ = false;
   reference_.model.clear();
   std::fill(makers_.begin(), makers_.end(), kNullNode);
   outcome_ = subject_.reset();

@@ -62,6 +62,7 @@ class Checker final : private Census {
   // As run, for a caller that knows the action and includes checker_step.hpp. The step's node, if it names
   // one, is `member`, which is live, and its list is kOwnList. Not for a subject with interrupts.
   // A lean step is left half done, and catch_up must give its verdict before anything else calls the subject.
+  // After a whole step or a start that held, catch_up finds nothing.
   template <Action A, bool kLean>
   StepVerdict run_on(ListedNode member, const Step& step, std::uint32_t index);
   PropertySet catch_up();
@@ -133,6 +134,10 @@ class Checker final : private Census {
   [[gnu::always_inline]] bool is_met() {
     if (reading_ >= Reading::walk) [[unlikely]]
       return reading_ == Reading::none;
+    return is_met_now<kBytewise>();
+  }
+  template <bool kBytewise>
+  [[gnu::always_inline]] bool is_met_now() {
     *is_reading_ = true;
     const bool met = expectation_.is_met<kBytewise>();
     *is_reading_ = false;
@@ -157,6 +162,7 @@ class Checker final : private Census {
   Walk walk_;
   bool is_lean_;
 
+  std::array<Performer, kActionCount> performers_{};
   std::vector<Stepper> steppers_;  // by operation
   std::vector<Name> names_;
   std::uint32_t name_count_ = 0;
@@ -169,8 +175,7 @@ class Checker final : private Census {
   Call call_;
   Outcome outcome_;
   Slot present_ = kNoSlot;  // the node that already had the key of the last insert
-  bool owes_comparison_ = false;
-  bool is_lost_ = false;  // the model cannot follow what the subject did
+  bool is_lost_ = false;    // the model cannot follow what the subject did
 
   // Only for a subject that watches `interrupt`.
   std::unique_ptr<InterruptCheck> interrupts_;

@@ -61,8 +61,7 @@ template <Action A, bool kLean>
 }
 
 [[gnu::always_inline]] inline PropertySet Checker::catch_up() {
-  if (!std::exchange(owes_comparison_, false)) return {};
-  if (is_lost_ || !is_met<true>()) [[unlikely]]
+  if (is_lost_ || !is_met_now<true>()) [[unlikely]]
     check_slowly();
   return findings_.broken();
 }
@@ -97,17 +96,20 @@ template <Action A, bool kLean, bool kComparesNow>
   call_.action = A;
   call_.misuse = is_misuse;
   call_.list = request.list;
-  call_.from = request.from;
-  call_.noise = step.noise;
   call_.live = model().pool().live();
-  call_.length = facts(A).model == ModelKind::pool ? call_.live : model().list(request.list).size();
-  call_.value = step.value;
-  call_.key = step.key;
+  // A random case's call is never shown, and a lean subject looks only at the action's variables.
+  if (kComparesNow || takes(A, Variable::from)) call_.from = request.from;
+  if (kComparesNow || takes(A, Variable::value) || allocates(A)) call_.value = step.value;
+  if (kComparesNow) {
+    call_.key = step.key;
+    call_.noise = step.noise;
+    call_.length = facts(A).model == ModelKind::pool ? call_.live : model().list(request.list).size();
+  }
   if (!kLean && operation.has_requires && !subject_.admits(call_)) [[unlikely]]
     return {.skip = Skip::required};
 
   // In place: a copy would load the narrow fields together, and wait for their stores to retire.
-  new (&outcome_) Outcome(subject_.apply(call_));
+  new (&outcome_) Outcome(performers_[static_cast<std::size_t>(A)](subject_, call_));
   if (!kLean && !outcome_.broken.empty() && !take_outcome()) [[unlikely]]
     return {findings_.broken(), Skip::none, false, request.node};
 
@@ -132,10 +134,7 @@ template <Action A, bool kLean, bool kComparesNow>
     *is_reading_ = false;
   }
 
-  if (!kComparesNow) {
-    owes_comparison_ = true;
-    return {{}, Skip::none, answer.refused, answer.node};
-  }
+  if (!kComparesNow) return {{}, Skip::none, answer.refused, answer.node};
   if ((allocates(A) && is_lost_) || !is_met<kLean>()) [[unlikely]]
     check_slowly();
   if (!kLean && has_assertions_) [[unlikely]] {

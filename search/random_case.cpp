@@ -33,35 +33,40 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
                 __attribute__((always_inline)) { return checker.run_on<A, kLean>(member, step, index); });
 }
 
-std::array<Taker, kMostOperationNames> takers_for(const Checker& checker, Generator& generator) {
-  const Description& subject = checker.subject().description();
+template <bool kLean>
+bool run_steps(Runner& runner, Generator& generator, std::uint32_t left) {
+  const Description& subject = runner.checker().subject().description();
   const bool is_plain = !generator.arguments().has_extras() && !subject.watched.has(Property::interrupt);
   std::array<Taker, kMostOperationNames> takers;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     takers[index] = !is_plain ? &take_any
-                              : compiled_for(subject.operations[index].action, checker.is_lean(),
-                                             []<Action A, bool kLean>() { return &take_as<A, kLean>; });
+                              : compiled_for(subject.operations[index].action, kLean,
+                                             []<Action A, bool kIsLean>() { return &take_as<A, kIsLean>; });
   }
-  return takers;
+
+  Board& board = runner.board();
+  while (left > 0 && !board.must_stop) {
+    const std::uint32_t stretch = std::min(left, kStepsBetweenLooks);
+    for (std::uint32_t count = stretch; count > 0; --count) {
+      const Generator::Choice choice = generator.choose();
+      const Taker take = takers[choice.operation];
+      // Comparing waits for the last step's stores to retire, and a mispredicted call recovers meanwhile.
+      if (kLean && !runner.accept(runner.checker().catch_up())) return false;
+      if (!take(runner, generator, choice)) return false;
+    }
+    left -= stretch;
+    board.pulse = board.pulse + 1;
+  }
+  return !kLean || runner.accept(runner.checker().catch_up());
 }
 
 }  // namespace
 
 bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
   if (!runner.start()) return false;
-  Board& board = runner.board();
-  const auto takers = takers_for(runner.checker(), generator);
-  for (std::uint32_t left = generator.begin(plan); left > 0 && !board.must_stop;) {
-    for (const std::uint32_t until = left - std::min(left, kStepsBetweenLooks); left > until; --left) {
-      const Generator::Choice choice = generator.choose();
-      const Taker take = takers[choice.operation];
-      // Comparing waits for the last step's stores to retire, and a mispredicted call recovers meanwhile.
-      if (!runner.accept(runner.checker().catch_up())) return false;
-      if (!take(runner, generator, choice)) return false;
-    }
-    board.pulse = board.pulse + 1;
-  }
-  return runner.accept(runner.checker().catch_up());
+  const std::uint32_t steps = generator.begin(plan);
+  return runner.checker().is_lean() ? run_steps<true>(runner, generator, steps)
+                                    : run_steps<false>(runner, generator, steps);
 }
 
 Steps trace_of(Sandbox& sandbox, const Plan& plan) {

@@ -61,17 +61,16 @@ class Adapted final : public NativeSubject {
     return true;
   }
 
-  Outcome apply(const Call& call) override {
-    Outcome outcome;
-    const Action action = call.action;
-    for_each_of<Action, kActionCount>([&]<Action A>() __attribute__((always_inline)) {
+  Outcome apply(const Call& call) override { return performer(call.action)(*this, call); }
+
+  Performer performer(Action action) const override {
+    Performer found = nullptr;
+    for_each_of<Action, kActionCount>([&]<Action A>() {
       if constexpr (T::template does<A>()) {
-        if (action == A) perform<A>(call, outcome);
+        if (action == A) found = &apply_as<A>;
       }
     });
-    if constexpr (kHas<member::Destructions>)
-      outcome.destroyed = static_cast<std::uint16_t>(adapter_->destructions());
-    return outcome;
+    return found;
   }
 
   Word read(Field field, std::uint32_t index) override { return reader().read(field, index); }
@@ -148,6 +147,16 @@ class Adapted final : public NativeSubject {
     } else if constexpr (!kHas<member::Null>) {
       handles_.free_null = static_cast<Word>(kShape.null);
     }
+  }
+
+  template <Action A>
+  static Outcome apply_as(Subject& subject, const Call& call) {
+    auto& self = static_cast<Adapted&>(subject);
+    Outcome outcome;
+    self.template perform<A>(call, outcome);
+    if constexpr (kHas<member::Destructions>)
+      outcome.destroyed = static_cast<std::uint16_t>(self.adapter_->destructions());
+    return outcome;
   }
 
   template <Action A>

@@ -64,6 +64,7 @@ struct Executed {
 };
 
 class Subject;
+using Performer = Outcome (*)(Subject&, const Call&);
 // Whether a subject holds what the view expects.
 using Matcher = bool (*)(Subject&, const View&);
 
@@ -84,6 +85,10 @@ class Subject {
   // Asked only of an operation that has_requires.
   virtual bool admits(const Call&) { return true; }
   virtual Outcome apply(const Call& call) = 0;
+  // A way to apply the calls of one action, which may be quicker.
+  virtual Performer performer(Action) const {
+    return [](Subject& subject, const Call& call) { return subject.apply(call); };
+  }
 
   // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
   virtual Word read(Field field, std::uint32_t index) = 0;
