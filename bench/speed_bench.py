@@ -1,18 +1,19 @@
 """Checked operations a second on sound structures, beside the peers."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from statistics import median
+from statistics import median, quantiles
 
 import tools
-from measure import CORES, Build, Cost, Word, print_table, run
+from measure import CORES, Build, Cost, Word, figure, print_table, run
 
-SECONDS = 1
+SECONDS = 0.5
 SEED = 1
-# A shared machine speeds up and slows down, so the tools take turns, and each is given its median round.
-ROUNDS = 7
+# A shared machine speeds up and slows down, so the tools take short turns, and ratios are taken within a round.
+ROUNDS = 15
 EMULATED = "soa-roots/6502"
 
 
@@ -49,24 +50,29 @@ def own_tool(build: Build, subject: str) -> Callable[[], Pace]:
     return partial(own_pace, build, subject, mean_live)
 
 
-def paces(build: Build, subject: str) -> dict[str, Pace]:
+def paces(build: Build, subject: str) -> dict[str, list[Pace]]:
     peers = {
-        "`rc::state`": tools.rc_state(build, "default", subject, SEED, SECONDS),
-        "`rc::state`, tuned": tools.rc_state(build, "tuned", subject, SEED, SECONDS),
-        "libFuzzer": tools.libfuzzer_search(build, subject, SEED, f"-max_total_time={SECONDS}"),
         "walking loop": tools.loop(build, "walking", subject, SEED, SECONDS),
         "unchecked loop": tools.loop(build, "unchecked", subject, SEED, SECONDS),
+        "`rc::state`": tools.rc_state(build, "default", subject, SEED, SECONDS),
+        "`rc::state`, tuned": tools.rc_state(build, "tuned", subject, SEED, SECONDS),
+        "libFuzzer": tools.libfuzzer_search(build, subject, SEED, f"-max_total_time={math.ceil(SECONDS)}"),
     }
     entrants = {"listcheck": own_tool(build, subject)} | {name: partial(peer_pace, peers[name]) for name in peers}
     if subject == "soa-roots/native":
         entrants[EMULATED] = own_tool(build, EMULATED)
     rounds = [{name: measure() for name, measure in entrants.items()} for _ in range(ROUNDS)]
-    return {name: sorted((each[name] for each in rounds), key=lambda pace: pace.per_second)[ROUNDS // 2]
-            for name in entrants}
+    return {name: [each[name] for each in rounds] for name in entrants}
 
 
-def row(subject: str, tool: str, pace: Pace, own: Pace) -> list[Word]:
-    ratio = own.per_second / pace.per_second
+def spread(ratios: list[float]) -> str:
+    low, middle, high = map(figure, quantiles(ratios, n=4))
+    return f"{middle} ({low} to {high})"
+
+
+def row(subject: str, tool: str, rounds: list[Pace], own: list[Pace]) -> list[Word]:
+    ratio = "1" if rounds is own else spread([ours.per_second / its.per_second for ours, its in zip(own, rounds)])
+    pace = sorted(rounds, key=lambda each: each.per_second)[ROUNDS // 2]
     return [f"`{subject}`", tool, pace.per_second / 1e6, ratio, round(pace.mean_live), round(pace.peak_mebibytes)]
 
 
@@ -91,7 +97,7 @@ def job_rows(build: Build) -> Iterator[list[Word]]:
     for subject in ("soa-roots/native", EMULATED):
         rounds = [[wall_pace(build, subject, jobs) for jobs in (1, 2)] for _ in range(ROUNDS)]
         one, two = map(median, zip(*rounds))
-        yield [f"`{subject}`", one / 1e6, two / 1e6, two / one]
+        yield [f"`{subject}`", one / 1e6, two / 1e6, spread([both / alone for alone, both in rounds])]
 
 
 def main(build: Build) -> None:
