@@ -7,16 +7,15 @@ bool Runner::start() {
   board_.state = Board::State::running;
   board_.pulse = board_.pulse + 1;
   ++board_.tally.traces;
-  const PropertySet broken = checker_.start();
-  if (!broken.empty()) post_failure(broken);
-  return broken.empty();
+  return accept(checker_.start());
 }
 
 StepVerdict Runner::run(const Step& step) {
-  Step& placed = next_step() = step;
+  Step placed = step;
   if (placed.node != kNullNode && placed.node >= kLooseName) {
     placed.node = tie_down(placed.node);
     if (placed.node == kNullNode) {
+      next_step() = placed;
       checker_.pass_over(length_);
       board_.records[length_] = {.skip = Skip::no_node};
       board_.length = ++length_;

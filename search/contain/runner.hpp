@@ -35,7 +35,7 @@ class Runner {
     if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
-  // Takes a verdict that came late, on the last step.
+  // Takes the verdict on the last step, or on init.
   [[gnu::always_inline]] bool accept(PropertySet broken) {
     if (!broken.empty()) [[unlikely]]
       post_failure(broken);
@@ -62,8 +62,7 @@ class Runner {
     if (verdict.skip == Skip::none) ++tally.by_operation[step.operation];
     if (const std::uint32_t live = checker_.model().pool().live(); live > tally.peak_live) [[unlikely]]
       tally.peak_live = live;
-    if (!verdict.broken.empty()) [[unlikely]]
-      post_failure(verdict.broken);
+    accept(verdict.broken);
     return verdict;
   }
 
