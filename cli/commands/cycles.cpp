@@ -74,7 +74,7 @@ Exit run(const Options& options) {
   const Timing timing =
       time_operations(target.sandbox, exploring(options, reporter, subject), climbing, &target.corpus);
 
-  const auto assumptions = timing.is_exact ? describe(timing.alphabet, subject) : std::vector<std::string>();
+  const auto assumptions = timing.is_exact ? timing.assumptions : std::vector<std::string>();
   const auto add_json = [&](Json& json) {
     for (const std::string& assumption : assumptions) json["assumptions"].push_back(assumption);
     add_figures(json, timing, subject);

@@ -27,15 +27,14 @@ Exit run(const Options& options) {
   const Proof proof = prove(target.sandbox, exploring(options, reporter, subject), &target.corpus);
 
   const Explored& explored = proof.explored;
-  const std::vector<std::string> assumptions = describe(explored.alphabet, subject);
   const auto add_json = [&](Json& json) {
-    for (const std::string& assumption : assumptions) json["assumptions"].push_back(assumption);
+    for (const std::string& assumption : proof.assumptions) json["assumptions"].push_back(assumption);
     json["states"] = explored.states;
     json["complete"] = proof.is_complete();
     json["depth"] = explored.depth;
   };
-  reporter.add(
-      {target, proof.result, assumed_lines(assumptions) + wrapped("  ", conclusion(proof), 4), add_json});
+  reporter.add({target, proof.result, assumed_lines(proof.assumptions) + wrapped("  ", conclusion(proof), 4),
+                add_json});
   return reporter.finish();
 }
 

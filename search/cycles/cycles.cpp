@@ -59,7 +59,7 @@ class Stopwatch {
 
   void take(Proof proof) {
     timing_ = {std::move(proof.result), counter_.cycle_unit(), std::move(proof.explored.cycles),
-               proof.is_complete(),     proof.explored.states, proof.explored.alphabet};
+               proof.is_complete(),     proof.explored.states, std::move(proof.assumptions)};
     timing_.result.why_incomplete.clear();
     for (CycleRange& range : timing_.cycles) range.worst = with_names(sandbox_, range.worst);
   }

@@ -9,10 +9,10 @@ struct Timing {
   Result result;
   std::string_view unit;
   std::vector<CycleRange> cycles;  // by operation, with ordinary names
-  // Every state was tried, with `alphabet`, and no other value, key or noise was seen to go beyond those.
+  // Every state was tried, under `assumptions`, and no other value, key or noise was seen to go beyond those.
   bool is_exact = false;
   std::uint64_t states = 0;
-  Alphabet alphabet;
+  std::vector<std::string> assumptions;
 };
 
 // Explores as many states as is quick, and then climbs. A call that exceeds its max_cycles is a failure, but

@@ -12,6 +12,8 @@
 namespace listcheck::detail {
 namespace {
 
+constexpr std::uint64_t kStatesWithLeftovers = 20'000;
+
 void check_fit(const Description& subject, const std::string& noun, std::span<const Word> numbers,
                std::uint32_t bits) {
   for (const Word number : numbers) {
@@ -32,6 +34,72 @@ std::string why_it_stopped(const Explored& explored, const ExploreOptions& optio
   }
 }
 
+std::string leftovers_assumption(std::uint64_t depth_tried) {
+  const std::string assumption = "no call depends on what an earlier one left in 'scratch' or on the stack";
+  if (depth_tried <= 1) return assumption;
+  return fmt::format("{}; traces of up to {} operations hold without assuming it", assumption, depth_tried);
+}
+
+// Its result has no failure yet, even if the exploration caught one.
+Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
+  Proof proof{.explored = explore(sandbox, options)};
+  proof.assumptions = describe(proof.explored.alphabet, sandbox.description());
+  proof.result.tally = proof.explored.tally;
+  proof.result.why_incomplete = why_it_stopped(proof.explored, options);
+  if (proof.is_complete()) proof.result.note_gaps(sandbox.description());
+  return proof;
+}
+
+std::optional<Failure> confirmed(Sandbox& sandbox, const Catch& caught) {
+  return rehearse(sandbox, with_names(sandbox, caught.steps)).failure;
+}
+
+Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, const Corpus* corpus) {
+  Proof proof = explore_for_proof(sandbox, options);
+  const std::optional<Catch>& caught = proof.explored.caught;
+  if (!caught) return proof;
+  std::optional<Failure> failure = confirmed(sandbox, *caught);
+  if (!failure) {
+    throw InputError(
+        sandbox.description().name,
+        fmt::format("its state cannot be captured: {} broke from a restored state, but not when "
+                    "the same trace ran from the start. Something outside the adapter and the "
+                    "program's own globals lasts between calls, such as a thread_local, rand() or "
+                    "a shared library's variable; use 'check'",
+                    name_of(caught->broken.first())));
+  }
+  proof.result.keep(std::move(*failure), corpus);
+  return proof;
+}
+
+// Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can feign a failure or hide
+// one, so a second exploration keeps them: all the way for a feigned one, and otherwise as far as is quick.
+Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
+  const double started = now();
+  Proof proof = explore_for_proof(sandbox, options);
+  const std::optional<Catch>& caught = proof.explored.caught;
+  std::optional<Failure> failure = caught ? confirmed(sandbox, *caught) : std::nullopt;
+  const bool is_feigned = caught && !failure;
+
+  options.extent = Extent::everything;
+  if (options.seconds) *options.seconds -= now() - started;
+  if (!is_feigned) {
+    options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
+    if (!proof.is_complete()) options.depth = proof.explored.depth;
+  }
+  Proof whole = prove_with_whole_states(sandbox, options, corpus);
+  if (is_feigned || whole.explored.caught) {
+    whole.result.notes.emplace_back(
+        "a call reads what an earlier one left in 'scratch' or on the stack, so those count as state here");
+    return whole;
+  }
+
+  if (failure) proof.result.keep(std::move(*failure), corpus);
+  if (!whole.is_complete() && (proof.is_complete() || whole.explored.depth < proof.explored.depth))
+    proof.assumptions.push_back(leftovers_assumption(whole.explored.depth));
+  return proof;
+}
+
 }  // namespace
 
 Steps with_names(Sandbox& sandbox, std::span<const Step> steps) {
@@ -45,38 +113,10 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   options.depth = std::min<std::uint64_t>(options.depth.value_or(kLongestTrace), kLongestTrace);
 
   const double started = now();
-  Proof proof{.explored = explore(sandbox, options)};
-  Result& result = proof.result;
-  result.tally = proof.explored.tally;
-  result.seconds = now() - started;
-  const std::optional<Catch>& caught = proof.explored.caught;
-  if (!caught) {
-    result.why_incomplete = why_it_stopped(proof.explored, options);
-    if (proof.is_complete()) result.note_gaps(subject);
-    return proof;
-  }
-
-  std::optional<Failure> failure = rehearse(sandbox, with_names(sandbox, caught->steps)).failure;
-  if (failure) {
-    result.keep(std::move(*failure), corpus);
-    return proof;
-  }
-  if (subject.native || options.extent == Extent::everything) {
-    throw InputError(
-        subject.name,
-        fmt::format("its state cannot be captured: {} broke from a restored state, but not when "
-                    "the same trace ran from the start. Something outside the adapter and the "
-                    "program's own globals lasts between calls, such as a thread_local, rand() or "
-                    "a shared library's variable; use 'check'",
-                    name_of(caught->broken.first())));
-  }
-  options.extent = Extent::everything;
-  if (options.seconds) *options.seconds -= result.seconds;
-  Proof wider = prove(sandbox, options, corpus);
-  wider.result.seconds += result.seconds;
-  wider.result.notes.emplace_back(
-      "a call reads what an earlier one left in 'scratch' or on the stack, so those count as state here");
-  return wider;
+  Proof proof = subject.native ? prove_with_whole_states(sandbox, options, corpus)
+                               : prove_without_leftovers(sandbox, options, corpus);
+  proof.result.seconds = now() - started;
+  return proof;
 }
 
 }  // namespace listcheck::detail

@@ -8,6 +8,7 @@ namespace listcheck::detail {
 struct Proof {
   Result result;
   Explored explored;
+  std::vector<std::string> assumptions;  // besides the subject's own
 
   bool is_complete() const { return explored.end == Explored::End::exhausted; }
 };

@@ -157,6 +157,27 @@ class EmulatedState(DescriptorTest):
         self.assertTrue(result["complete"])
         self.assertIn("'scratch'", result["notes"][0])
 
+    def test_what_an_earlier_call_left_hides_no_fault(self):
+        # Init leaves 0 there, and alloc leaves 1, which a second alloc does not survive.
+        for place, memory in (("spare", {"scratch": ["spare..spare"]}), ("$1FD", {})):
+            self.pool("6502", f"lda {place}; beq on; .byte 2; on: lda #1; {'sta spare' if memory else 'pha; pla'}")
+            result = self.proof(1, memory={**memory, "zeroed": [f"{place}..{place}"]})
+            self.assertEqual(result["failures"][0]["trace"], "alloc\nalloc\n")
+            self.assertIn("'scratch'", result["notes"][0])
+
+    def test_what_an_earlier_call_left_hides_no_shorter_failure(self):
+        self.pool("6502", "lda spare; beq on; .byte 2; on: inc spare")
+        memory = {"scratch": ["spare..spare"], "zeroed": ["spare..spare"]}
+        (failure,) = self.proof(1, memory=memory, invariants=["live < 4"])["failures"]
+        self.assertEqual((failure["properties"], failure["length"]), (["crash"], 2))
+
+    def test_leaving_scratch_out_is_an_assumption_unless_it_was_shown_to_be_harmless(self):
+        memory = {"scratch": ["spare..spare + 1"], "zeroed": ["spare..spare + 1"]}
+        self.pool("6502", "lda count; sta spare")
+        self.assertEqual(self.proof(memory=memory)["assumptions"], ["noise is 0 and 1"])
+        self.pool("6502", "inc spare; bne on; inc spare+1; on:")
+        self.assertRegex(self.proof(memory=memory)["assumptions"][-1], r"left in 'scratch'.* up to \d+ operations hold")
+
     def test_noise_is_tried(self):
         self.pool("6502", "bcc on; .byte 2; on:")
         self.assertEqual(self.proof(1)["failures"][0]["trace"], "alloc noise=1\n")
