@@ -10,6 +10,7 @@ std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::str
   descriptor.description.name = name;
   auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
   subject->choose_init_noise();
+  subject->note_unwritten_fields();
   return subject;
 }
 

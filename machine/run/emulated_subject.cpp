@@ -9,6 +9,7 @@
 #include "machine/run/explain.hpp"
 #include "machine/run/snapshots.hpp"
 #include "props/checker.hpp"
+#include "props/names.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +58,29 @@ void EmulatedSubject::choose_init_noise() {
   start_with(harshest);
   description_.assumptions.emplace_back(
       "init may find anything in the registers and flags, and how much it writes depends on them");
+}
+
+void EmulatedSubject::note_unwritten_fields() {
+  Memory& memory = machine_.memory();
+  const auto fill_unwritten = [&memory](bool with_ones) {
+    for (std::uint32_t address = 0; address < kAddresses; ++address) {
+      if (memory.has(address, Memory::kUnwritten))
+        memory.set_lasting_flags(address, Memory::kByte, with_ones);
+    }
+  };
+  if (!Checker(*this).start().empty()) return;
+  fill_unwritten(true);
+  Checker checker(*this);
+  if (!checker.start().empty()) {
+    const Finding& finding = checker.findings().front();
+    const std::string place =
+        finding.cell ? "; read from " + place_of(finding.cell->field, finding.cell->index) : "";
+    description_.assumptions.push_back(fmt::format(
+        "RAM begins as 0. Where it does not, {} can break at init ({}{}). If start-up code clears "
+        "it, list it in [memory] zeroed",
+        name_of(finding.property), finding.message, place));
+  }
+  fill_unwritten(false);
 }
 
 Outcome EmulatedSubject::reset() {

@@ -24,6 +24,8 @@ class EmulatedSubject final : public Subject,
 
   // Tries init with several contents in the registers, and keeps to the one that is hardest on it.
   void choose_init_noise();
+  // Adds an assumption if the structure only holds after init because unwritten RAM reads as 0 here.
+  void note_unwritten_fields();
 
   Machine& machine() { return machine_; }
   std::unique_ptr<InterruptStage> interrupt_stage() override;

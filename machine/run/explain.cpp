@@ -136,11 +136,14 @@ std::string explain_places(const Machine& machine, std::vector<std::uint16_t> ad
   keep_distinct(addresses);
   std::vector<std::string> places;
   bool is_unwritten = !addresses.empty();
+  bool drops_writes = false;
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     is_unwritten = is_unwritten && machine.memory().has(addresses[i], Memory::kUnwritten);
+    drops_writes = drops_writes || machine.memory().region(addresses[i]) == Memory::Region::ignored;
     if (i != 0 && addresses[i] == addresses[i - 1] + 1) continue;
     places.push_back(place_name(machine.descriptor().symbols, addresses[i]));
   }
+  if (drops_writes) return join(places, " and ") + ", where [memory] io or ignore_writes drops every write";
   return join(places, " and ") + (is_unwritten ? ", which nothing loaded or wrote" : "");
 }
 

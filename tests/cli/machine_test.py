@@ -114,6 +114,20 @@ class Properties(MachineTest):
         result = self.passes(ops={"init": {"call": "careless", "set": {"carry": 1}}}, **keys)
         self.assertEqual(result["assumptions"], [])
 
+    def test_a_field_that_only_holds_because_nothing_wrote_it_is_an_assumption(self):
+        self.pool("6502")
+        unset = {"invariants": ["byte[spare] == 0"]}
+        self.assertEqual(self.passes()["assumptions"], [])
+        self.assertIn("RAM begins as 0", self.passes(**unset)["assumptions"][0])
+        self.assertEqual(self.passes(**unset, memory={"zeroed": ["spare..spare"]})["assumptions"], [])
+        (assumption,) = self.passes(nodes={"live_count": "4 - byte[count] + byte[spare]"})["assumptions"]
+        self.assertRegex(assumption, r"count can break at init .*\(spare\)")
+
+    def test_a_field_in_io_is_said_to_drop_its_writes(self):
+        self.pool("6502")
+        report = self.run_program("check", self.describe(memory={"io": ["count..count"]}), status=1).stdout
+        self.assertIn("drops every write", " ".join(report.split()))
+
     def test_noise_leaves_decimal_mode_off_and_interrupts_on(self):
         self.pool("6502", "php; pla; and #$0C; bne full")
         self.passes()
