@@ -16,6 +16,8 @@ namespace {
 // toml++ recurses on nesting, and searches a list for each dotted key. No descriptor comes near these.
 constexpr std::size_t kDeepestNesting = 16;
 constexpr std::size_t kMostDots = 20'000;
+// Text that is pasted from a web page has these.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 // Readies the text for toml++: drops comments, whatever their encoding, doubles the backslashes of Windows
 // paths, and refuses what the library does not survive. Lines stay where they are.
@@ -28,6 +30,9 @@ class Preparer {
       const char c = rest_[0];
       if (c == '#') {
         rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+      } else if (rest_.starts_with(kNoBreakSpace)) {
+        rest_.remove_prefix(kNoBreakSpace.size());
+        result_ += ' ';
       } else if (c == '"' || c == '\'') {
         string(c);
       } else {
@@ -54,6 +59,7 @@ class Preparer {
       std::string_view line = rest_;
       fail("this is not TOML, at " + in_quotes(take_line(line)) + "; text goes between plain quotes");
     }
+    if (c == ';' || rest_.starts_with("//")) fail("this is not TOML: a comment begins with '#'");
     if (c == '.') {
       if (++dots_ > kMostDots)
         fail(fmt::format("more dotted keys than the limit of {}", with_commas(kMostDots)));
@@ -152,8 +158,9 @@ std::string advice_for(std::string_view text, std::size_t line_number, std::stri
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos) return "";
   const std::string_view value = trim(line.substr(equals + 1));
+  if (value.starts_with('[') || value.starts_with('{'))
+    return "; words, expressions and numbers such as $ff go in quotes";
   if (value.empty() || value.find_first_of("\"'") != std::string_view::npos) return "";
-  if (value[0] == '[' || value[0] == '{') return "; words, expressions and numbers such as $ff go in quotes";
   return "; put the value in quotes: \"" + printable(value.substr(0, 60)) + "\"";
 }
 

@@ -22,8 +22,12 @@ bool has_key(const TableKeys& table, const std::string& key) {
   return std::find(keys.begin(), keys.end(), key) != keys.end();
 }
 
-[[noreturn]] void unknown_key(const TomlEntry& entry, const TableKeys& table) {
-  const std::string cause = fmt::format("unknown key {} in {}", in_quotes(entry.key), table.place);
+std::string place_of(const TomlEntry* entry, const TableKeys& table) {
+  return table.name == kOperationKeys.name ? "[ops." + printable(entry->key) + "]" : std::string(table.place);
+}
+
+[[noreturn]] void unknown_key(const TomlEntry& entry, const TableKeys& table, const std::string& place) {
+  const std::string cause = fmt::format("unknown key {} in {}", in_quotes(entry.key), place);
   const std::string suggestion = did_you_mean(entry.key, table.list());
   for (const TableKeys& other : kAllKeys) {
     if (!has_key(other, lower_case(entry.key))) continue;
@@ -95,7 +99,7 @@ std::size_t choice_of(const TomlEntry& entry, std::span<const std::string_view> 
 
 Table::Table(const TomlEntry* entry, const TableKeys& keys) : entry_(entry), keys_(keys) {
   for (const TomlEntry& member : members_of(entry)) {
-    if (!has_key(keys, lower_case(member.key))) unknown_key(member, keys);
+    if (!has_key(keys, lower_case(member.key))) unknown_key(member, keys, place_of(entry, keys));
     if (const TomlEntry* first = find(member.key); first != &member) {
       fail(member, fmt::format("{} is already given on line {}", in_quotes(member.key), first->line));
     }
@@ -111,9 +115,7 @@ const TomlEntry* Table::find(std::string_view key) const {
 
 const TomlEntry& Table::require(std::string_view key, std::string_view what) const {
   if (const TomlEntry* entry = find(key)) return *entry;
-  const std::string place =
-      keys_.name == kOperationKeys.name ? "[ops." + printable(entry_->key) + "]" : std::string(keys_.place);
-  throw Mistake{line(), fmt::format("{} lacks '{}': {}", place, key, what)};
+  throw Mistake{line(), fmt::format("{} lacks '{}': {}", place_of(entry_, keys_), key, what)};
 }
 
 void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view why) const {

@@ -128,7 +128,19 @@ class Mistakes(DescriptorTest):
         self.refuses('"result"', "left to fill in", alloc(result="?"))
 
     def test_what_is_not_toml_is_refused_with_advice(self):
-        self.assertIn('a.toml:2: this is not TOML', self.refusal("check", self.write("a.toml", "\nnull = $ff\n").name))
+        for line, advice in [
+            ("null = $ff", 'put the value in quotes: "$ff"'),
+            ('image = { file = "a.bin", at = $8000 }', "such as $ff go in quotes"),
+            ('image = { file = "a.bin", at = 8000h }', "such as $ff go in quotes"),
+            ("count = 16 ; slots", "begins with '#'"),
+            ("// the pool", "begins with '#'"),
+        ]:
+            refusal = self.refusal("check", self.write("a.toml", f"\n{line}\n").name)
+            self.assertIn("a.toml:2: this is not TOML", refusal)
+            self.assertIn(advice, refusal)
+
+    def test_an_unknown_key_names_its_operation(self):
+        self.refuses('"fail"', "unknown key 'fail' in [ops.alloc]", alloc(fail="carry"))
 
     def test_each_limit_is_named(self):
         self.refuses('"count"', "limit of 65,535", {"nodes": {"count": 65536}})
@@ -154,6 +166,9 @@ class Spellings(DescriptorTest):
         text = "# Caf\u00e9\n" + toml(self.descriptor)
         for encoding in ("utf-8-sig", "utf-16", "cp1252"):
             self.reads(text.replace("\n", "\r\n").encode(encoding))
+
+    def test_a_no_break_space_is_a_space(self):
+        self.reads(toml(self.descriptor).replace(" = ", "\u00a0=\u00a0").encode())
 
     def test_words_may_be_in_any_case_and_numbers_in_any_spelling(self):
         self.passes(cpu="65C02", nodes={"count": "%100", "null": "$ff"}, image={"at": "8000h"},
