@@ -21,8 +21,11 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostOutputKept = 64 * 1024;
+constexpr double kSecondsForAReport = 30;
 
+// These two are only set in a child.
 bool dies_quietly = false;
+Board* own_board = nullptr;
 
 [[noreturn]] void fail(const char* what) {
   throw SystemError(std::string(what) + ": " + std::strerror(errno));
@@ -40,13 +43,14 @@ bool is_asleep(pid_t id) {
 
 }  // namespace
 
-// Symbolising a report takes a tenth of a second, and only the last of hundreds is shown.
+// Symbolising a report takes a tenth of a second or more. Only the last of hundreds is shown, and the wait
+// for that one is no hang.
 extern "C" void __asan_on_error() {
   if (dies_quietly) ::_exit(1);
+  if (own_board != nullptr) own_board->is_dying = 1;
 }
 
-Child::Child(const Board& board, double hang_seconds, Output output,
-             const std::function<void(Channel&)>& body)
+Child::Child(Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body)
     : board_(board), hang_seconds_(hang_seconds) {
   int sockets[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) fail("cannot connect to a child");
@@ -58,6 +62,7 @@ Child::Child(const Board& board, double hang_seconds, Output output,
   if (::sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
     std::signal(SIGCHLD, SIG_DFL);
 
+  board.is_dying = 0;
   std::fflush(nullptr);
   const pid_t parent = ::getpid();
   id_ = ::fork();
@@ -81,6 +86,7 @@ void Child::become_child(pid_t parent, Output output, Channel channel,
   const int nothing = ::open("/dev/null", O_RDWR);
   ::dup2(nothing, STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(output_ ? output_.get() : nothing, stream);
+  own_board = &board_;
   dies_quietly = output == Output::discarded;
   if (!dies_quietly) std::setvbuf(stdout, nullptr, _IONBF, 0);
   // A subject's exit() must not run the parent's clean-up.
@@ -169,7 +175,8 @@ void Child::watch() {
   }
   // At most one tick: the parent may have been stopped itself.
   if (is_asleep(id_)) slept_ += std::min(since_last, tick_for(hang_seconds_));
-  if (cpu - cpu_at_progress_ + slept_ < hang_seconds_) return;
+  const double grace = output_ && board_.is_dying != 0 ? kSecondsForAReport : 0;
+  if (cpu - cpu_at_progress_ + slept_ < hang_seconds_ + grace) return;
   kill();
   ending_ = Ending{Ending::Kind::hung, 0};
 }

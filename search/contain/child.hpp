@@ -29,7 +29,7 @@ class Child {
   enum class Output : std::uint8_t { discarded, kept };
 
   // `hang_seconds` is how much CPU time, or sleep, may pass while the board shows no progress.
-  Child(const Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body);
+  Child(Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -58,7 +58,7 @@ class Child {
   void reap(bool may_wait);
   void kill();
 
-  const Board& board_;
+  Board& board_;
   double hang_seconds_;
   pid_t id_ = -1;
   Channel channel_;

@@ -10,6 +10,8 @@
 #include "tests/helpers/scratch.hpp"
 #include "tests/search/mishap.hpp"
 
+extern "C" void __asan_on_error();
+
 namespace listcheck::detail {
 namespace {
 
@@ -45,6 +47,16 @@ TEST(Containment, ShrinksAnExceptionAndQuotesIt) {
 
 TEST(Containment, ShrinksAStackOverflow) {
   expect_contained([] { descend(0); }, "crash", "crash: ");
+}
+
+TEST(Containment, DoesNotTakeASlowSanitizerReportForAHang) {
+  const auto report_slowly = [] {
+    __asan_on_error();
+    ::usleep(400'000);
+    std::puts("the report's last line");
+    ::_exit(1);
+  };
+  expect_contained(report_slowly, "crash", "the report's last line");
 }
 
 TEST(Containment, ShrinksAnEndlessLoop) {
