@@ -10,8 +10,8 @@ if(TARGET listcheck-fuzzer)
 endif()
 install(DIRECTORY fuzz/recipes DESTINATION ${CMAKE_INSTALL_DOCDIR}/fuzz USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/listcheck TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples impls TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # Installs `target` and every library of ours that it links. Users see them as listcheck::detail_NAME.

@@ -65,6 +65,13 @@ class Manual(InstalledTest):
             for flag in flags:
                 self.assertRegex(done.stdout, rf"\n {{7}}(-\w,)?{flag}\s")
 
+    def test_every_link_of_the_installed_pages_leads_to_a_file(self):
+        pages = list((self.prefix / "share/doc/listcheck").rglob("*.md"))
+        self.assertTrue(pages)
+        for page in pages:
+            for file in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
+                self.assertTrue((page.parent / file).exists(), f"{page.name}: {file}")
+
     def test_each_shell_completes_commands_flags_values_subjects_and_files(self):
         self.write("ships.toml", "")
         expected = self.flags_by_command()
