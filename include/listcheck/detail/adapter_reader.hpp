@@ -26,10 +26,29 @@ struct AdapterReader {
     }
   }
 
+  // A pointer to an object and one to its second base class are one node at two addresses.
+  template <class Link>
+  [[gnu::always_inline]] static std::uintptr_t address_of(Link link) {
+    using Node = const std::remove_pointer_t<Handle>*;
+    const auto address = reinterpret_cast<std::uintptr_t>(link);
+    if constexpr (std::is_convertible_v<Link, Node>) {
+      return reinterpret_cast<std::uintptr_t>(static_cast<Node>(link));
+    } else if constexpr (requires { static_cast<Node>(link); }) {
+      // No cast of the link itself: a header that it may name is no whole node, which UBSan would report.
+      constexpr std::uintptr_t kAnywhere = 0x10000;
+      const std::remove_pointer_t<Link>* base = reinterpret_cast<Node>(kAnywhere);
+      return address == 0 ? 0 : address - (reinterpret_cast<std::uintptr_t>(base) - kAnywhere);
+    } else {
+      return address;
+    }
+  }
+
   template <class Link>
   static Word handle_word(Link link) {
-    if constexpr (std::is_pointer_v<Link> || std::is_null_pointer_v<Link>) {
-      return reinterpret_cast<std::uintptr_t>(link);
+    if constexpr (std::is_null_pointer_v<Link>) {
+      return 0;
+    } else if constexpr (std::is_pointer_v<Link>) {
+      return address_of(link);
     } else {
       // Null may be -1 in one type and $FF in another.
       const auto number = static_cast<std::int64_t>(link);
@@ -46,7 +65,7 @@ struct AdapterReader {
     if constexpr (F == Field::used) {
       return static_cast<CellType>(static_cast<bool>(read));
     } else if constexpr (std::is_pointer_v<Type>) {
-      return static_cast<CellType>(reinterpret_cast<std::uintptr_t>(read));
+      return static_cast<CellType>(address_of(read));
     } else {
       return static_cast<CellType>(static_cast<Unsigned<sizeof(Type)>>(read));
     }

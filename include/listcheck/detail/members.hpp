@@ -50,6 +50,8 @@ auto sample_handle(S& s) {
     return std::type_identity<Plain<decltype(s.push_front(0, 0))>>{};
   } else if constexpr (requires { requires HandleType<Plain<decltype(s.push_back(0, 0))>>; }) {
     return std::type_identity<Plain<decltype(s.push_back(0, 0))>>{};
+  } else if constexpr (requires { requires HandleType<Plain<decltype(s.insert_sorted(0, 0))>>; }) {
+    return std::type_identity<Plain<decltype(s.insert_sorted(0, 0))>>{};
   } else if constexpr (requires { requires HandleType<Plain<decltype(s.insert(0, 0))>>; }) {
     return std::type_identity<Plain<decltype(s.insert(0, 0))>>{};
   } else {
@@ -95,11 +97,21 @@ concept FunctionPointer =
     template <class S>                                                                              \
     static constexpr bool found() {                                                                 \
       constexpr bool kCallable = requires(S & s, const Arguments<S>& a) { s.member(__VA_ARGS__); }; \
-      static_assert(kCallable || !kNamed<S>,                                                        \
-                    "listcheck: the adapter's " #member " must be callable as " #member usage);     \
+      if constexpr (!kCallable) {                                                                   \
+        static_assert(!kNamed<S> && !LISTCHECK_DETAIL_TAKES_OTHERS(member),                         \
+                      "listcheck: the adapter's " #member " must be callable as " #member usage);   \
+      }                                                                                             \
       return kCallable;                                                                             \
     }                                                                                               \
   }
+
+// A template or an overload has no address to be known by. A 0 passes for a number and for a pointer.
+#define LISTCHECK_DETAIL_TAKES_OTHERS(member)                                         \
+  (LISTCHECK_DETAIL_TAKES(member, ) || LISTCHECK_DETAIL_TAKES(member, 0) ||           \
+   LISTCHECK_DETAIL_TAKES(member, 0, 0) || LISTCHECK_DETAIL_TAKES(member, 0, 0, 0) || \
+   LISTCHECK_DETAIL_TAKES(member, 0, 0, 0, 0))
+#define LISTCHECK_DETAIL_TAKES(member, ...) \
+  requires(S & s) { s.member(__VA_ARGS__); }
 
 namespace member {
 
@@ -173,6 +185,8 @@ LISTCHECK_DETAIL_MEMBER(Ensures, ensures, "(const listcheck::Context&)", Context
 }  // namespace member
 
 #undef LISTCHECK_DETAIL_MEMBER
+#undef LISTCHECK_DETAIL_TAKES_OTHERS
+#undef LISTCHECK_DETAIL_TAKES
 
 template <std::size_t Index, class First, class... Rest>
 struct Nth : Nth<Index - 1, Rest...> {};

@@ -70,7 +70,12 @@ struct Traits {
                                                                             : FreeKind::unknown;
 
   static constexpr std::uint32_t reserved_count() {
-    if constexpr (kHas<member::Reserved>) return std::tuple_size_v<Plain<Returned<member::Reserved>>>;
+    if constexpr (kHas<member::Reserved>) {
+      using Handles = Plain<Returned<member::Reserved>>;
+      constexpr bool kIsArray = requires { std::tuple_size<Handles>::value; };
+      static_assert(kIsArray, "listcheck: reserved() must give a std::array of handles");
+      if constexpr (kIsArray) return std::tuple_size_v<Handles>;
+    }
     return 0;
   }
 
@@ -170,12 +175,21 @@ struct Traits {
                       !(kReads<Field::used> || (kShape.tolerates | Misuse::free_node) == kShape.tolerates),
                   "listcheck: without handle(index) free nodes are gone, so there is no used(node) and no "
                   "Misuse::free_node");
+    static_assert(
+        gives_truth<member::Invariant>() && gives_truth<member::Admits>() && gives_truth<member::Ensures>(),
+        "listcheck: invariant, admits and ensures must give true or false");
     static_assert(!kShape.value_from_subject || kReads<Field::value>,
                   "listcheck: shape.value_from_subject needs value(node)");
     return true;
   }
 
  private:
+  template <class Member>
+  static constexpr bool gives_truth() {
+    if constexpr (kHas<Member>) return std::is_constructible_v<bool, Returned<Member>>;
+    return true;
+  }
+
   template <class Type>
   static constexpr void check_link_type() {
     constexpr std::int64_t kLast = kShape.first + (std::int64_t{kShape.capacity} - 1) * kShape.stride;
