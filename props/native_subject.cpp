@@ -64,6 +64,16 @@ void NativeSubject::add_operation(Operation operation, Misuse tolerates) {
   description_.operations.push_back(std::move(operation));
 }
 
+void NativeSubject::note_if_never_run(Action action) {
+  const std::string name(facts(action).name);
+  const auto has_the_name = [&](const Operation& operation) { return operation.name == name; };
+  if (std::any_of(description_.operations.begin(), description_.operations.end(), has_the_name)) return;
+  const std::string assumption = "the adapter's " + name + " is a helper: it is no operation of this model";
+  std::vector<std::string>& assumptions = description_.assumptions;
+  if (std::find(assumptions.begin(), assumptions.end(), assumption) == assumptions.end())
+    assumptions.push_back(assumption);
+}
+
 void NativeSubject::finish_description() {
   handles_.nodes.resize(description_.capacity + description_.reserved);
   handles_.nulls.resize(description_.lists);

@@ -24,6 +24,7 @@ void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
   std::uint64_t steps_run = 0;
   for (std::uint64_t index = board.case_index; index < board.case_limit && !board.must_stop;) {
     if (!run_case(runner, generator, draw_plan(options.seed, index))) return;
+    runner.finish();
     steps_run += runner.length() + sandbox.description().capacity;
     const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild;
     board.case_index = index += options.jobs;

@@ -102,6 +102,7 @@ class Enumeration {
     if (count_++ < first_) return true;
     runner_.board().case_index = count_ - 1;
     if (!runner_.replay(trace_)) return false;
+    runner_.finish();
     if (count_ <= last_) return true;
     runner_.board().state = Board::State::tired;
     return false;

@@ -42,6 +42,7 @@ bool Trial::with_feedback(bool takes_detours, Body body) {
   feedback_.begin_trace();
   if (subject_.native) begin_native_coverage(feedback_);
   const bool held = runner_.start() && body();
+  if (held) runner_.finish();
   if (subject_.native) end_native_coverage(feedback_);
   feedback_.end_trace();
   return held;

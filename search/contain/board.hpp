@@ -35,11 +35,12 @@ struct Board {
   enum class State : std::uint32_t { running, failed, finished, tired };
 
   volatile State state;
-  volatile std::uint32_t length;   // steps begun
-  volatile std::uint64_t pulse;    // with `length`, shows progress
-  volatile bool is_reading;        // see Checker::report_reading_to
-  volatile bool must_stop;         // from the parent
-  volatile std::uint8_t is_dying;  // ASan is writing its report
+  volatile std::uint32_t length;       // steps begun
+  volatile std::uint64_t pulse;        // with `length`, shows progress
+  volatile bool is_reading;            // see Checker::report_reading_to
+  volatile bool must_stop;             // from the parent
+  volatile std::uint8_t is_finishing;  // see Runner::finish
+  volatile std::uint8_t is_dying;      // ASan is writing its report
   volatile std::uint64_t case_index;
   volatile std::uint64_t case_limit;  // from the parent: a lower case has failed, or time is up
   PropertySet broken;

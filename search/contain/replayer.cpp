@@ -45,6 +45,7 @@ PropertySet Replayer::run_in_child(std::span<const Step> steps, Way way) {
         const std::span<const Step> trace(board.steps.data(), std::stoul(order->substr(1)));
         const bool holds = order->front() == kSkim ? runner.skim(trace) : runner.replay(trace);
         // After a failure the subject may be in any state, and is left without so much as its destructor.
+        if (holds) runner.finish();
         if (!holds || !parent.send("held")) ::_exit(0);
       }
     });

@@ -10,6 +10,13 @@ bool Runner::start() {
   return accept(checker_.start());
 }
 
+void Runner::finish() {
+  board_.pulse = board_.pulse + 1;
+  board_.is_finishing = 1;
+  checker_.subject().tear_down();
+  board_.is_finishing = 0;
+}
+
 StepVerdict Runner::run(const Step& step) {
   Step placed = step;
   if (placed.node != kNullNode && placed.node >= kLooseName) {

@@ -41,6 +41,9 @@ class Runner {
       post_failure(broken);
     return broken.empty();
   }
+  // Ends a trace that held. The adapter's destructor runs while the board still has the trace, so that a
+  // crash there is not laid to the next one.
+  void finish();
   Step& next_step() { return board_.steps[length_]; }
 
   // A step of a given trace: it keeps its place even when it is skipped, and leaves a record.

@@ -33,6 +33,7 @@ void perform(const Sandbox& sandbox, Board& board, std::span<const Step> steps, 
   bool holds = show({.broken = runner.start() ? PropertySet{} : board.broken});
   for (std::size_t index = 0; holds && index < steps.size(); ++index) holds = show(runner.run(steps[index]));
   if (holds) {
+    runner.finish();
     board.state = Board::State::finished;
     return;
   }
@@ -79,9 +80,14 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
             ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
             : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
   }
-  failure.picture = picture_text(sandbox, failure);
-  // A step that breaks `interrupt` has worked without one.
-  failure.never_works = failure.signature() != Property::interrupt && never_works(sandbox, failure.steps);
+  if (board->is_finishing != 0) {
+    std::string& message = failure.evidence.front().finding.message;
+    message = "in the adapter's destructor, after this step: " + message;
+  } else {
+    failure.picture = picture_text(sandbox, failure);
+    // A step that breaks `interrupt` has worked without one.
+    failure.never_works = failure.signature() != Property::interrupt && never_works(sandbox, failure.steps);
+  }
   rehearsal.failure = std::move(failure);
   return rehearsal;
 }

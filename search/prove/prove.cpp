@@ -44,6 +44,8 @@ std::string leftovers_assumption(std::uint64_t depth_tried) {
 Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
   Proof proof{.explored = explore(sandbox, options)};
   proof.assumptions = describe(proof.explored.alphabet, sandbox.description());
+  if (sandbox.description().has_destructor)
+    proof.assumptions.emplace_back("the adapter's destructor is sound; only 'check' and 'fuzz' try it");
   proof.result.tally = proof.explored.tally;
   proof.result.why_incomplete = why_it_stopped(proof.explored, options);
   if (proof.is_complete()) proof.result.note_gaps(sandbox.description());

@@ -88,8 +88,9 @@ std::size_t Attempts::digest_of(std::span<const Step> steps) {
 }
 
 bool Attempts::improves(std::span<const Step> candidate) {
-  // What the best trace begins with is known to hold.
-  if (candidate.size() < length() && std::equal(candidate.begin(), candidate.end(), best_.steps.begin()))
+  // What the best trace begins with is known to hold, unless it can fail by ending.
+  if (!subject_.has_destructor && candidate.size() < length() &&
+      std::equal(candidate.begin(), candidate.end(), best_.steps.begin()))
     return false;
   return !is_spent() && tried_.insert(digest_of(candidate)).second && accepts(observe(candidate));
 }

@@ -63,6 +63,15 @@ Step bound_to_slot(const Attempts& attempts, std::size_t index) {
   return step;
 }
 
+void cut_ending(Attempts& attempts) {
+  for (std::size_t run = attempts.length() / 2; run > 0; run /= 2) {
+    while (run < attempts.length()) {
+      const Steps& steps = attempts.best().steps;
+      if (!attempts.improves(Steps(steps.begin(), steps.end() - static_cast<std::ptrdiff_t>(run)))) break;
+    }
+  }
+}
+
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest) {
   // What is left of a long trace is mostly a fill, where one step is as needed as the next.
   const std::size_t patience =

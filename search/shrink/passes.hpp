@@ -14,6 +14,9 @@ enum class Binding : std::uint8_t {
 
 enum class Effort : std::uint8_t { quick, thorough };
 
+// The last steps, which the other passes keep. Only a failure in the adapter's destructor can do without
+// them.
+void cut_ending(Attempts& attempts);
 // Runs of steps, halving their length down to `shortest`.
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest = 1);
 // Allocations together with the steps that free their nodes.

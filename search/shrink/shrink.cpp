@@ -36,6 +36,7 @@ bool shorten(Attempts& attempts) {
   const std::size_t length = attempts.length();
   const auto is_much_shorter = [&] { return attempts.length() < length - length / 4; };
 
+  if (attempts.subject().has_destructor) with_share(attempts, 8, [&] { cut_ending(attempts); });
   with_share(attempts, 4, [&] { refill(attempts); });
   delete_runs(attempts, Binding::by_name, 1 + attempts.length() / 16);
   if (attempts.subject().free == FreeKind::caller)

@@ -57,6 +57,13 @@ class Finding(FuzzTest):
         result = self.result("fuzz", "broken-init", "--time", "8h", program=PILES, status=1)
         self.assertEqual([failure["operation"] for failure in result["failures"]], ["init"])
 
+    def test_a_crash_in_the_destructor_is_a_failure_that_a_proof_does_not_rule_out(self):
+        result = self.result("fuzz", "dies-badly", "--cases", 300, *REPEATABLY, program=PILES, status=1)
+        self.assertEqual(faults_of(result)["crash", "push_back"], 3)
+        self.assertIn("destructor", result["failures"][0]["message"])
+        proof = self.result("prove", "dies-badly", "--depth", 2, program=PILES, status=3)
+        self.assertIn("destructor", proof["assumptions"][-1])
+
     def test_globals_are_put_back_and_coverage_is_not(self):
         result = self.result("fuzz", "pile", "--cases", 3000, program=PILES)
         self.assertEqual(result["notes"], [])

@@ -88,6 +88,30 @@ TEST(Containment, DoesNotTakeASlowCallForAHang) {
   EXPECT_TRUE(verdict.passed) << verdict.report;
 }
 
+// Every operation is sound, but the destructor does not survive `kFatal` live nodes.
+template <int kFatal>
+struct Brittle : soa_roots::Full<> {
+  ~Brittle() {
+    if (std::count(objects.used.begin(), objects.used.end(), 1) >= kFatal) std::abort();
+  }
+};
+
+TEST(Containment, ShrinksACrashInTheAdaptersDestructor) {
+  const Verdict shallow = listcheck::check<Brittle<2>>("brittle", {.seed = 1, .cases = 40});
+  EXPECT_EQ(shallow.signature, "crash");
+  EXPECT_EQ(shallow.trace, "push_front list=0 value=0\npush_front list=0 value=0\n");
+  EXPECT_TRUE(contains(shallow.report, "destructor"));
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    const Verdict deep = listcheck::check<Brittle<9>>("brittle", {.seed = seed, .cases = 40});
+    EXPECT_EQ(deep.trace, "repeat 9 push_front list=0 value=0\n");
+  }
+}
+
+TEST(Containment, AReplayEndsWithTheAdaptersDestructor) {
+  EXPECT_TRUE(listcheck::replay<Brittle<2>>("push_front").passed);
+  EXPECT_EQ(listcheck::replay<Brittle<2>>("repeat 2 push_front").signature, "crash");
+}
+
 // Sound, but its count of nodes is reset by nothing but a new process.
 struct Forgetful : soa_roots::Small<> {
   static inline int live = 0;

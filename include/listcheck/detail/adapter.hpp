@@ -25,6 +25,7 @@ class Adapted final : public NativeSubject {
     description_.free = T::kFree;
     description_.reserved = T::reserved_count();
     description_.counts_destructions = kHas<member::Destructions>;
+    description_.has_destructor = !std::is_trivially_destructible_v<S>;
     description_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
     for_each_of<Field, kFieldCount>([this]<Field F>() {
       if constexpr (T::template kReads<F>)
@@ -37,6 +38,10 @@ class Adapted final : public NativeSubject {
         add_operation(std::move(operation), kShape.tolerates);
       }
     });
+    for_each_of<Action, kActionCount>([this]<Action A>() {
+      if constexpr (facts(A).model != T::kModel && T::template MemberOf<A>::template kNamed<S>)
+        note_if_never_run(A);
+    });
     finish_description();
   }
 
@@ -48,12 +53,16 @@ class Adapted final : public NativeSubject {
   S& adapter() { return *adapter_; }
 
   Outcome reset() override {
-    if (adapter_ != nullptr) std::exchange(adapter_, nullptr)->~S();
+    tear_down();
     wipe();
     adapter_ = new (storage_) S();
     if constexpr (kHas<member::Init>) adapter_->init();
     renew_handles();
     return {};
+  }
+
+  void tear_down() override {
+    if (adapter_ != nullptr) std::exchange(adapter_, nullptr)->~S();
   }
 
   bool admits([[maybe_unused]] const Call& call) override {

@@ -53,6 +53,7 @@ struct Description {
   bool value_from_subject = false;
   bool allow_stale_tail = false;
   bool counts_destructions = false;
+  bool has_destructor = false;  // so a trace can fail by ending
 
   bool native = false;  // its code runs in our process, so it needs containing
   bool takes_noise = false;

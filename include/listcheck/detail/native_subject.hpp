@@ -18,6 +18,8 @@ class NativeSubject : public Subject {
   NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment);
 
   void add_operation(Operation operation, Misuse tolerates);
+  // For a member that is named as another model's operation.
+  void note_if_never_run(Action action);
   void finish_description();
 
   // Puts the program's globals back as they were at the start, and clears the adapter's storage.

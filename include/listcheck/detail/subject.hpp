@@ -82,6 +82,8 @@ class Subject {
 
   // Back to the state just after init.
   virtual Outcome reset() = 0;
+  // Runs the adapter's destructor, if it has_destructor. Only reset may follow.
+  virtual void tear_down() {}
   // Asked only of an operation that has_requires.
   virtual bool admits(const Call&) { return true; }
   virtual Outcome apply(const Call& call) = 0;

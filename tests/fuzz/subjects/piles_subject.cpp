@@ -63,6 +63,12 @@ struct CrashesLate : Pile<> {
   }
 };
 
+struct DiesBadly : Pile<> {
+  ~DiesBadly() {
+    if (pile_size >= 3) std::abort();
+  }
+};
+
 using Locked = AfterPush<pile_try_five_bytes>;
 using WideLocked = AfterPush<pile_try_two_words, 32>;
 
@@ -74,4 +80,5 @@ LISTCHECK_FAULTY_SUBJECT(WideLocked, "two-words");
 LISTCHECK_FAULTY_SUBJECT(ThreeFaults, "three-faults");
 LISTCHECK_FAULTY_SUBJECT(BrokenInit, "broken-init");
 LISTCHECK_FAULTY_SUBJECT(CrashesLate, "crashes-late");
+LISTCHECK_FAULTY_SUBJECT(DiesBadly, "dies-badly");
 LISTCHECK_FAULTY_SUBJECT(Tires, "tires");
