@@ -14,6 +14,9 @@ constexpr std::uint32_t kNodesPerLongCase = 192;
 // A creeping case spends about this long at each height of its pile, of which there are at most so many.
 constexpr std::uint32_t kStepsPerLevel = 20;
 constexpr std::uint32_t kMostLevels = 2048;
+// One case in so many clears over and over, for long enough that an 8-bit count of clears wraps a few times.
+constexpr std::uint32_t kCasesPerClearingCase = 32;
+constexpr std::uint32_t kClearingSteps = 1200;
 
 std::uint32_t creep_of(std::uint32_t capacity) { return 1 + capacity / kMostLevels; }
 
@@ -26,6 +29,10 @@ Kind kind_of(Action action) {
     case Effect::frees_many: return sweep;
     default: return other;
   }
+}
+
+bool is_clear(const Operation& operation) {
+  return operation.action == Action::clear || operation.action == Action::map_clear;
 }
 
 }  // namespace
@@ -50,6 +57,11 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   course_ = plan.course;
   pile_ = 0;
   arguments_.begin(plan);
+  phases_ = 0;
+  phase_left_ = 1;
+  arrival_ = kNever;
+  const bool can_clear = std::any_of(operations_, operations_ + weights_.size(), is_clear);
+  if (can_clear && !plan.is_opening && random_.one_in(kCasesPerClearingCase)) return begin_clearing();
   draw_weights(plan);
 
   const std::uint32_t capacity = description_.capacity;
@@ -67,9 +79,6 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   fill_table(tables_[kFalling], {detour, 32, is_grand_tour_ ? 0 : sweeps, detour}, true);
   fill_table(tables_[kAtEmpty], {48, 6, creeps ? 0U : 2U, 6}, false);
 
-  phases_ = 0;
-  phase_left_ = 1;
-  arrival_ = kNever;
   if (creeps) return (capacity / creep_of(capacity) + 4) * (kStepsPerLevel + 2 * creep_of(capacity));
   const std::uint32_t there_and_back = 4 * capacity + 64;
   if (course_ == Plan::Course::circles) return 2 * there_and_back;
@@ -78,6 +87,16 @@ std::uint32_t Generator::begin(const Plan& drawn) {
       std::max(8 * there_and_back, 4096U), std::max(8 * there_and_back, kMarathonSteps)};
   return std::min<std::uint32_t>(
       is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
+}
+
+// A clear that only raises an epoch goes wrong when the epoch comes round to a list that nothing touched
+// since.
+std::uint32_t Generator::begin_clearing() {
+  course_ = Plan::Course::circles;
+  for (std::size_t index = 0; index < weights_.size(); ++index)
+    weights_[index] = is_clear(operations_[index]) || kind_of(operations_[index].action) == grow ? 1 : 0;
+  for (Table& table : tables_) fill_table(table, {1, 0, 63, 0}, false);
+  return kClearingSteps;
 }
 
 void Generator::fill(Step& step, Choice choice) {

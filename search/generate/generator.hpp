@@ -42,6 +42,7 @@ class Generator {
     std::uint32_t grow, shrink, sweep, other;
   };
 
+  std::uint32_t begin_clearing();
   void draw_weights(const Plan& plan);
   void fill_table(Table& table, Shares shares, bool can_name_nodes);
   void next_phase();

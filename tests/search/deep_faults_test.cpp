@@ -52,6 +52,26 @@ struct Marks {
   std::array<std::uint8_t, 100> marks{};
 };
 
+// Clearing only raises an 8-bit epoch, so a bucket that lies untouched for 256 clears comes back to life.
+struct Epochs {
+  static constexpr Shape shape{.capacity = 64, .lists = 16, .first = 1};
+
+  int insert(int key, int) {
+    if (live == 64) return 0;
+    links[++live] = static_cast<std::uint8_t>(head(bucket(key)));
+    stamps[bucket(key)] = epoch;
+    return heads[bucket(key)] = live;
+  }
+  void clear() { ++epoch, live = 0; }
+  static int bucket(int key) { return key % 16; }
+  int head(int list) const { return stamps[list] == epoch ? heads[list] : 0; }
+  int next(int node) const { return links[node]; }
+
+  std::array<std::uint8_t, 65> links{};
+  std::array<std::uint8_t, 16> heads{}, stamps{};
+  std::uint8_t epoch = 1, live = 0;
+};
+
 template <class Adapter>
 Steps steps_of(std::string_view text) {
   return parse_trace(text, "trace", make_native<Adapter>("subject")->description());
@@ -71,6 +91,8 @@ std::size_t shrunk_length(std::string_view text, const ShrinkOptions& options = 
   Sandbox sandbox(*subject);
   return shrink(sandbox, steps_of<Adapter>(text), options).value().steps.size();
 }
+
+TEST(DeepFaults, AnEpochThatWrapsTakesOneNodeAnd256Clears) { expect_shortest<Epochs>(257); }
 
 TEST(DeepFaults, OfSeveralSlotsComeOutAtTheFirst) {
   Queue::leaks = [](Queue&, free_used::Node* node) { return node->id == 39 || node->id == 256; };
