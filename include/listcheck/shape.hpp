@@ -6,19 +6,19 @@
 
 namespace listcheck {
 
-enum class Links : std::uint8_t {
+enum class Links : std::uint32_t {
   linear,     // both ends are null
   ring,       // the last node links to the first, and the first back to the last
   half_ring,  // only the head's prev names the tail
 };
 
-enum class Order : std::uint8_t { ascending, descending };
-enum class Ties : std::uint8_t { after, before };
-enum class Reuse : std::uint8_t { any, lifo, fifo };
-enum class Duplicates : std::uint8_t { never_tried, refuse, replace };
+enum class Order : std::uint32_t { ascending, descending };
+enum class Ties : std::uint32_t { after, before };
+enum class Reuse : std::uint32_t { any, lifo, fifo };
+enum class Duplicates : std::uint32_t { never_tried, refuse, replace };
 
 // Wrong calls that a subject claims to survive unchanged. Combine them with |.
-enum class Misuse : std::uint8_t { none = 0, free_node = 1, null = 2, wrong_list = 4 };
+enum class Misuse : std::uint32_t { none = 0, free_node = 1, null = 2, wrong_list = 4 };
 
 constexpr Misuse operator|(Misuse left, Misuse right) {
   return static_cast<Misuse>(static_cast<unsigned>(left) | static_cast<unsigned>(right));

@@ -1,6 +1,7 @@
 # Not under sanitizers: it only runs compilers.
 """A wrong adapter gets a compile error in words."""
 
+import re
 import subprocess
 
 from harness import ROOT, ProgramTest
@@ -41,6 +42,10 @@ class Adapter(ProgramTest):
         command = ["g++", "-std=c++20", "-O2", "-Wall", "-Wextra", "-Wno-missing-field-initializers", f"-I{ROOT}",
                    f"-I{ROOT}/include", "-S", "-o", "-", ROOT / "impls/hash/native.cpp"]
         self.assertEqual(subprocess.run(command, capture_output=True, text=True).stderr, "")
+
+    def test_no_enumeration_in_the_headers_is_so_narrow_that_gcc_and_clang_pass_it_differently(self):
+        headers = "".join(header.read_text() for header in (ROOT / "include").rglob("*.hpp"))
+        self.assertEqual(set(re.findall(r"enum class \w+ : (\S+)", headers)), {"std::uint32_t"})
 
     def test_the_debug_mode_of_the_standard_library_is_refused(self):
         source = self.write("debug.cpp", "#include <listcheck/listcheck.hpp>\n")

@@ -7,13 +7,13 @@
 
 namespace listcheck::detail {
 
-enum class Variable : std::uint8_t { list, from, node, at, key, value };
+enum class Variable : std::uint32_t { list, from, node, at, key, value };
 using VariableSet = EnumSet<Variable>;
 
 inline constexpr std::array<std::string_view, 6> kVariableNames{"list", "from", "node", "at", "key", "value"};
 inline constexpr std::array<std::string_view, 3> kModelNames{"lists", "pool", "map"};
 
-enum class Effect : std::uint8_t { allocates, frees_one, frees_many, rearranges, looks };
+enum class Effect : std::uint32_t { allocates, frees_one, frees_many, rearranges, looks };
 
 struct ActionFacts {
   std::string_view name;

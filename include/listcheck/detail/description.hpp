@@ -21,7 +21,7 @@ struct Operation {
   }
 };
 
-enum class FreeKind : std::uint8_t {
+enum class FreeKind : std::uint32_t {
   unknown,  // free nodes are known by `used`, or not checked
   list,
   stack,

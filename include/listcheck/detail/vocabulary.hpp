@@ -21,10 +21,10 @@ inline constexpr std::uint32_t kMostOperationNames = 255;
 // Of array lists, lists times capacity.
 inline constexpr std::uint32_t kMostEntries = 1 << 22;
 
-enum class ModelKind : std::uint8_t { lists, pool, map };
+enum class ModelKind : std::uint32_t { lists, pool, map };
 
 // What an operation does to the model. actions.hpp has their names and variables.
-enum class Action : std::uint8_t {
+enum class Action : std::uint32_t {
   push_front,
   push_back,
   insert_sorted,
@@ -52,7 +52,7 @@ enum class Action : std::uint8_t {
 inline constexpr std::size_t kActionCount = 23;
 
 // In order of precedence: the first that a step breaks is the failure's signature.
-enum class Property : std::uint8_t {
+enum class Property : std::uint32_t {
   crash,
   termination,
   stack,
@@ -75,7 +75,7 @@ enum class Property : std::uint8_t {
 inline constexpr std::size_t kPropertyCount = 18;
 
 // What can be read from a subject, and what each is indexed by.
-enum class Field : std::uint8_t {
+enum class Field : std::uint32_t {
   // Slot. The reserved nodes follow the usable ones.
   next,
   prev,
