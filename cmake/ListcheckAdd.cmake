@@ -1,7 +1,8 @@
 include(${CMAKE_CURRENT_LIST_DIR}/HostProject.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/ListcheckFuzzer.cmake)
 
-# listcheck_add(NAME sources... [NO_SANITIZERS] [NO_FUZZER] [NO_TEST] [CORPUS folder] [TEST_ARGS args...])
+# listcheck_add(NAME sources... [NO_SANITIZERS] [NO_UBSAN checks...] [NO_FUZZER] [NO_TEST] [CORPUS folder]
+#               [TEST_ARGS args...])
 #
 # The program NAME has every command of listcheck, over the subjects that the sources declare. The CTest test NAME
 # runs its `check`. With clang, NAME-fuzzer is built beside it. docs/native.md is the manual.
@@ -10,8 +11,31 @@ macro(listcheck_add)
   listcheck_detail_add(${ARGN})
 endmacro()
 
+function(listcheck_detail_ubsan_options options name empty_keywords)
+  if("NO_UBSAN" IN_LIST empty_keywords)
+    message(FATAL_ERROR "listcheck_add(${name}): NO_UBSAN needs the checks to turn off, such as null; undefined is all")
+  endif()
+  set(checks ${ARGN})
+  foreach(check IN LISTS checks)
+    if(NOT check MATCHES "^[a-z-]+$" OR check MATCHES "^(address|all)$")
+      message(FATAL_ERROR "listcheck_add(${name}): '${check}', after NO_UBSAN, is no check of UBSan")
+    endif()
+  endforeach()
+  # With optimisation, clang's check of an object's size reports a null pointer too.
+  if("null" IN_LIST checks)
+    list(APPEND checks object-size)
+  endif()
+  list(TRANSFORM checks REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-sanitize=\\1>")
+  # Or the compiler may drop a path that dereferences null, where it should crash.
+  if("null" IN_LIST ARGN OR "undefined" IN_LIST ARGN)
+    list(APPEND checks "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-delete-null-pointer-checks>")
+  endif()
+  set(${options} ${checks} PARENT_SCOPE)
+endfunction()
+
 function(listcheck_detail_add name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_FUZZER;NO_TEST" "CORPUS" "TEST_ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SANITIZERS;NO_FUZZER;NO_TEST" "CORPUS" "NO_UBSAN;TEST_ARGS")
+  listcheck_detail_ubsan_options(without_checks ${name} "${arg_KEYWORDS_MISSING_VALUES}" ${arg_NO_UBSAN})
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "listcheck_add(${name}) needs at least the source file of an adapter")
   endif()
@@ -26,7 +50,8 @@ function(listcheck_detail_add name)
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;-UNDEBUG;$<$<CONFIG:>:-O2>>")
   if(NOT arg_NO_SANITIZERS)
     target_compile_options(${name} PRIVATE
-      "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
+      "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-fno-omit-frame-pointer>"
+      ${without_checks})
     target_link_options(${name} PRIVATE -fsanitize=address,undefined)
   endif()
 

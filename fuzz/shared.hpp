@@ -11,6 +11,7 @@
 namespace listcheck::detail {
 
 // An object that forked children share. It starts as zeros, and only the pages that get used cost memory.
+// What two of them use at once must be Relaxed.
 template <class T>
 class Shared {
  public:

@@ -4,9 +4,11 @@
 #include <utility>
 
 #include "models/step.hpp"
+#include "props/bucket_probe.hpp"
 #include "props/expectation.hpp"
 #include "props/skip.hpp"
 #include "props/walk.hpp"
+#include "support/relaxed.hpp"
 
 namespace listcheck::detail {
 
@@ -88,9 +90,14 @@ class Checker final : private Census {
   const Call& call() const { return call_; }
   const Outcome& outcome() const { return outcome_; }
   const std::vector<Finding>& findings() const { return findings_.list(); }
+  // Null unless the subject watches `interrupt`.
+  const InterruptCheck* interrupts() const { return interrupts_.get(); }
 
   // Set while the subject is being read in bulk, so that a crash there is not taken for the subject's.
-  void report_reading_to(volatile bool* flag) { is_reading_ = flag; }
+  void report_reading_to(RelaxedFlag* flag) { is_reading_ = flag; }
+  // A key's bucket, for whoever is choosing a step. The key is on record meanwhile, since the hash may crash.
+  std::uint32_t probe_bucket(Word key) const { return probe_->bucket_of(key, subject_); }
+  void report_probes_to(BucketProbe* probe) { probe_ = probe; }
 
  private:
   // What a step's name means.
@@ -152,6 +159,7 @@ class Checker final : private Census {
   Reading reading_;
   // What each step asks of the description.
   bool is_allocation_unusual_;  // the caller supplies nodes, or the subject makes them
+  bool stops_at_capacity_;
   bool checks_reuse_;
   bool adopts_values_;
   bool has_assertions_;
@@ -169,8 +177,10 @@ class Checker final : private Census {
   std::vector<std::uint32_t> makers_;
   std::optional<std::uint32_t> handles_version_;
   bool knows_start_ = false;
-  bool unwatched_ = false;
-  volatile bool* is_reading_ = &unwatched_;
+  RelaxedFlag unwatched_{};
+  RelaxedFlag* is_reading_ = &unwatched_;
+  BucketProbe unwatched_probe_{};
+  BucketProbe* probe_ = &unwatched_probe_;
 
   Call call_;
   Outcome outcome_;

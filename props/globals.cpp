@@ -1,52 +1,89 @@
 #include "props/globals.hpp"
 
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "props/heap.hpp"
+#include "props/user_data.hpp"
+
 extern "C" {
-extern std::uint64_t listcheck_data_begin __attribute__((weak));
-extern std::uint64_t listcheck_data_end __attribute__((weak));
-extern std::uint64_t listcheck_bss_begin __attribute__((weak));
-extern std::uint64_t listcheck_bss_end __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void* start, std::size_t size) __attribute__((weak));
 void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset) __attribute__((weak));
 }
 
 namespace listcheck::detail {
+namespace {
 
-std::vector<std::span<std::uint64_t>> user_globals() {
-  std::vector<std::span<std::uint64_t>> regions;
-  const auto add = [&](std::uint64_t* begin, std::uint64_t* end) {
-    const auto from = reinterpret_cast<std::uintptr_t>(begin);
-    const auto to = reinterpret_cast<std::uintptr_t>(end);
-    if (from != 0 && from < to) regions.emplace_back(begin, (to - from) / sizeof *begin);
-  };
-  add(&listcheck_data_begin, &listcheck_data_end);
-  add(&listcheck_bss_begin, &listcheck_bss_end);
-  return regions;
+using Unaligned [[gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+
+struct Restorable {
+  std::span<std::uint8_t> bytes;
+  std::vector<std::uint8_t> initial;  // empty until the first trace
+};
+
+bool points_into_heap(std::span<const std::uint8_t> bytes) {
+  std::vector<std::uint64_t> words(bytes.size() / sizeof(std::uint64_t));
+  copy_bytes_unchecked(bytes.first(words.size() * sizeof(std::uint64_t)),
+                       reinterpret_cast<std::uint8_t*>(words.data()));
+  HeapFinder heap;
+  return std::any_of(words.begin(), words.end(), [&](std::uint64_t word) { return heap.holds(word); });
 }
+
+// A library is put back whole or not at all. One that owns memory from the start could not be, and one of the
+// system's is likely to have state elsewhere too.
+std::vector<Restorable> find_restorables() {
+  const UserData data = find_user_data();
+  std::set<std::string> left_alone;
+  for (const auto& [bytes, library] : data.regions) {
+    if (library.starts_with("/usr/lib") || library.starts_with("/lib/") || library.starts_with("/lib64/") ||
+        (!library.empty() && points_into_heap(bytes)))
+      left_alone.insert(library);
+  }
+  std::vector<Restorable> found;
+  for (const Variables& variables : data.regions) {
+    if (!left_alone.contains(variables.library)) found.push_back({variables.bytes});
+  }
+  return found;
+}
+
+std::vector<Restorable>& restorables() {
+  static std::vector<Restorable> all = find_restorables();
+  return all;
+}
+
+// Comparing first leaves untouched pages shared.
+__attribute__((no_sanitize("address"))) void put_back(Restorable& region) {
+  const std::uint8_t* source = region.initial.data();
+  volatile std::uint8_t* target = region.bytes.data();
+  const std::size_t size = region.bytes.size();
+  std::size_t i = 0;
+  for (; i + sizeof(Unaligned) <= size; i += sizeof(Unaligned)) {
+    const std::uint64_t word = *reinterpret_cast<const Unaligned*>(source + i);
+    auto* place = reinterpret_cast<volatile Unaligned*>(target + i);
+    if (*place != word) *place = word;
+  }
+  for (; i < size; ++i) target[i] = source[i];
+}
+
+}  // namespace
+
+void find_user_globals() { restorables(); }
 
 void restore_user_globals() {
-  static const std::vector<std::span<std::uint64_t>> regions = user_globals();
-  static std::vector<std::vector<std::uint64_t>> initial;
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    if (i == initial.size()) copy_unchecked(regions[i], initial.emplace_back(regions[i].size()).data());
-    copy_unchecked(initial[i], regions[i].data());
+  for (Restorable& region : restorables()) {
+    if (region.initial.empty()) {
+      region.initial.resize(region.bytes.size());
+      copy_bytes_unchecked(region.bytes, region.initial.data());
+    } else {
+      put_back(region);
+    }
   }
 }
 
-// Volatile keeps this from becoming memcpy, which ASan intercepts. Comparing first leaves untouched pages
-// shared.
-__attribute__((no_sanitize("address"))) void copy_unchecked(std::span<const std::uint64_t> from,
-                                                            std::uint64_t* to) {
-  const volatile std::uint64_t* source = from.data();
-  volatile std::uint64_t* target = to;
-  for (std::size_t i = 0, count = from.size(); i < count; ++i) {
-    const std::uint64_t word = source[i];
-    if (target[i] != word) target[i] = word;
-  }
-}
-
+// Volatile keeps this from becoming memcpy, which ASan intercepts.
 __attribute__((no_sanitize("address"))) void copy_bytes_unchecked(std::span<const std::uint8_t> from,
                                                                   std::uint8_t* to) {
-  using Unaligned [[gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
   const volatile std::uint8_t* source = from.data();
   const std::size_t size = from.size();
   std::size_t i = 0;
@@ -66,7 +103,8 @@ std::span<std::uint8_t> poison_marks_of(std::span<std::uint8_t> bytes) {
   std::size_t scale = 0, offset = 0;
   __asan_get_shadow_mapping(&scale, &offset);
   const auto start = reinterpret_cast<std::uintptr_t>(bytes.data());
-  return {reinterpret_cast<std::uint8_t*>((start >> scale) + offset), ((bytes.size() - 1) >> scale) + 1};
+  return {reinterpret_cast<std::uint8_t*>((start >> scale) + offset),
+          ((start + bytes.size() - 1) >> scale) - (start >> scale) + 1};
 }
 
 }  // namespace listcheck::detail

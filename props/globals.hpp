@@ -2,19 +2,15 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 namespace listcheck::detail {
 
-// The writable data of the user's own sources, which listcheck_add links between two markers. Empty without
-// them.
-std::vector<std::span<std::uint64_t>> user_globals();
-
+// Finds the variables that each trace starts afresh. Called before a fork, it spares each child the search.
+void find_user_globals();
 // The first call notes what they hold, and each later one puts that back.
 void restore_user_globals();
 
-// Copies words that the sanitizers may have fenced off.
-void copy_unchecked(std::span<const std::uint64_t> from, std::uint64_t* to);
+// Copies bytes that the sanitizers may have fenced off.
 void copy_bytes_unchecked(std::span<const std::uint8_t> from, std::uint8_t* to);
 
 // Whether this program runs under AddressSanitizer.

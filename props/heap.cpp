@@ -4,6 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <fstream>
+#include <string>
 #include <string_view>
 
 extern "C" {
@@ -27,6 +30,19 @@ bool is_mapped(std::uint64_t address) {
 
 }  // namespace
 
+std::vector<Mapping> writable_mappings() {
+  std::vector<Mapping> mappings;
+  std::ifstream lines("/proc/self/maps");
+  // "start-end rw-p ..."
+  for (std::string line; std::getline(lines, line);) {
+    char* rest = line.data();
+    const Mapping mapping{std::strtoull(rest, &rest, 16), std::strtoull(rest + 1, &rest, 16),
+                          line.ends_with("[heap]")};
+    if (std::string_view(rest).starts_with(" rw")) mappings.push_back(mapping);
+  }
+  return mappings;
+}
+
 bool HeapFinder::look_up(std::uint64_t word) {
   const bool is_sanitized = __asan_locate_address != nullptr;
   const std::uint64_t lowest = is_sanitized ? kLowestSanitizedHeap : reinterpret_cast<std::uintptr_t>(&end);
@@ -35,9 +51,13 @@ bool HeapFinder::look_up(std::uint64_t word) {
 
   void* const address = reinterpret_cast<void*>(word);
   if (Dl_info object{}; ::dladdr(address, &object) != 0) return false;
-  // ASan maps so much that plain numbers often name a page.
-  return !is_sanitized ||
-         std::string_view(__asan_locate_address(address, nullptr, 0, nullptr, nullptr)) == "heap";
+  if (!is_sanitized) return true;
+  // ASan maps so much that plain numbers often name a page: of its shadow, or one that it has only reserved.
+  const std::string_view kind = __asan_locate_address(address, nullptr, 0, nullptr, nullptr);
+  if (kind == "heap" || kind.find("shadow") != std::string_view::npos) return kind == "heap";
+  const std::vector<Mapping> mappings = writable_mappings();
+  return std::any_of(mappings.begin(), mappings.end(),
+                     [&](const Mapping& mapping) { return mapping.start <= word && word < mapping.end; });
 }
 
 }  // namespace listcheck::detail

@@ -2,8 +2,17 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace listcheck::detail {
+
+struct Mapping {
+  std::uint64_t start = 0, end = 0;
+  bool is_heap = false;  // the one that brk grows
+};
+
+// Of this process, in rising order.
+std::vector<Mapping> writable_mappings();
 
 // Tells whether a word is an address from malloc, new or mmap, as opposed to a number or the address of a
 // global, of code or of the stack.

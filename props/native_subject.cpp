@@ -5,6 +5,7 @@
 
 #include "props/globals.hpp"
 #include "props/names.hpp"
+#include "props/unused_members.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
@@ -49,6 +50,7 @@ NativeSubject::NativeSubject(const std::string& name, const Shape& shape, std::s
                   .allow_stale_tail = shape.allow_stale_tail,
                   .native = true,
                   .skipped = parse_skipped(shape.skip, name)};
+  find_user_globals();
   visited_.reserve(shape.capacity + 1);
   storage_ = ::operator new(size_, std::align_val_t(alignment_));
 }
@@ -74,19 +76,21 @@ void NativeSubject::note_if_never_run(Action action) {
     assumptions.push_back(assumption);
 }
 
-void NativeSubject::finish_description() {
+void NativeSubject::finish_description(const Shape& shape, const AdapterExtras& extras) {
   handles_.nodes.resize(description_.capacity + description_.reserved);
   handles_.nulls.resize(description_.lists);
 
   std::vector<std::string>& assumptions = description_.assumptions;
   if (description_.operations.front().has_requires)
     assumptions.emplace_back("an operation runs only when admits() is true");
-  if (description_.free == FreeKind::heap) {
+  const bool is_on_heap = description_.free == FreeKind::heap;
+  if (is_on_heap || description_.skipped.has(Property::capacity))
     assumptions.push_back("at most " + counted(description_.capacity, "node") + " live at once");
-    if (!description_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
-  }
+  if (is_on_heap && !description_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
   if (description_.allow_stale_tail) assumptions.emplace_back("an empty list's tail may hold anything");
   for (const std::string& name : names_of(description_.skipped)) assumptions.push_back(name + " is skipped");
+  for (std::string& unused : unused_members(description_, shape, extras))
+    assumptions.push_back(std::move(unused));
 }
 
 void NativeSubject::wipe() {

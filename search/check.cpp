@@ -30,10 +30,12 @@ class Check {
     const double started = now();
     std::optional<Replayer> replayer(std::in_place, sandbox_, sandbox_.hang_seconds);
     bool is_first = true;
+    result_.replayed = 0;
     corpus.for_each(
         [&](const std::string& path, const Steps& steps) {
           const bool is_alone = std::exchange(is_first, false) || sandbox_.forks_per_trace;
           const Replayed& replayed = replayer->run(steps);
+          ++*result_.replayed;
           result_.seconds = now() - started;
           if (replayed.broken.empty()) return !is_interrupted();
           const Catch caught{replayed.steps, replayed.broken};
@@ -52,6 +54,7 @@ class Check {
     const double started = now();
     const Hunted hunted = hunt(sandbox_, hunt_);
     result_.tally.add(hunted.tally);
+    if (hunted.has_cut_a_case && !hunted.caught) result_.notes.emplace_back(kCutShortNote);
     result_.seconds += now() - started;
     if (!hunted.caught || settle(*hunted.caught, true)) return;
 
@@ -98,8 +101,9 @@ class Check {
     const std::string spare =
         is_new && options_.corpus != nullptr ? options_.corpus->save_spare(caught.steps) : "";
     // Which signature the search met first is chance, but a saved failure keeps its own.
-    std::optional<Failure> failure =
-        minimise_or_go_shallow(sandbox_, caught.steps, {.takes_any_shorter = is_new});
+    ShrinkOptions shrinking{.takes_any_shorter = is_new, .on_progress = options_.on_shrink_progress};
+    if (options_.hunt.seconds) shrinking.deadline = shrink_deadline(started_ + *options_.hunt.seconds);
+    std::optional<Failure> failure = minimise_or_go_shallow(sandbox_, caught.steps, shrinking);
     std::error_code ignored;
     if (failure) {
       result_.keep(std::move(*failure), options_.corpus, spare);
@@ -112,6 +116,7 @@ class Check {
   Sandbox& sandbox_;
   const CheckOptions& options_;
   HuntOptions hunt_;
+  double started_ = now();
   Result result_;
 };
 

@@ -23,10 +23,11 @@ void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
   Generator generator(runner.checker());
   std::uint64_t steps_run = 0;
   for (std::uint64_t index = board.case_index; index < board.case_limit && !board.must_stop;) {
-    if (!run_case(runner, generator, draw_plan(options.seed, index))) return;
+    if (!run_case(runner, generator, draw_plan(sandbox.description(), options.seed, index))) return;
     runner.finish();
     steps_run += runner.length() + sandbox.description().capacity;
-    const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild;
+    const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild ||
+                          runner.has_outgrown_process();
     board.case_index = index += options.jobs;
     if (is_tired && sandbox.description().native) {
       board.state = Board::State::tired;
@@ -51,7 +52,9 @@ class Hunt {
       for (Worker& worker : workers_) {
         if (worker.child && worker.child->ending()) collect(worker);
       }
+      const std::uint64_t before = result_.tally.operations();
       result_.tally = tally();
+      if (is_drilling()) drilled_ += result_.tally.operations() - before;
       if (options_.on_progress) options_.on_progress(result_.tally);
       steer();
     }
@@ -91,6 +94,7 @@ class Hunt {
     const Board& board = *worker.board;
     const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
     const std::uint64_t index = board.case_index;
+    result_.has_cut_a_case |= board.has_cut_a_trace != 0;
     const bool goes_on =
         broken.empty() ? board.state == Board::State::tired : sandbox_.learns_to_read_carefully(board);
     if (goes_on) return start(worker, index);
@@ -108,15 +112,25 @@ class Hunt {
     return sum;
   }
 
+  // The lowest case that is not over.
+  std::uint64_t frontier() const {
+    std::uint64_t lowest = ~std::uint64_t{0};
+    for (const Worker& worker : workers_) lowest = std::min<std::uint64_t>(lowest, worker.board->case_index);
+    return lowest;
+  }
+
+  bool is_drilling() const { return frontier() >= first_drill_ && frontier() < after_drills_; }
+
   bool has_had_enough() const {
     const double elapsed = now() - started_;
     if (options_.seconds) return elapsed >= *options_.seconds;
     if (options_.cases || result_.caught) return false;
-    const std::uint64_t operations = result_.tally.operations();
+    // The drills are on top of the random cases, and do not take their place.
+    const std::uint64_t operations = result_.tally.operations() - drilled_;
     const bool has_toured = workers_[0].board->case_index != 0;
-    return has_toured && (operations >= kAmplePerNode * sandbox_.description().capacity ||
-                          elapsed >= kLongestDefaultSeconds ||
-                          (operations >= kLeastOperations && elapsed >= kDefaultSeconds));
+    if (has_toured && elapsed >= kLongestDefaultSeconds) return true;
+    return frontier() >= after_drills_ && (operations >= kAmplePerNode * sandbox_.description().capacity ||
+                                           (operations >= kLeastOperations && elapsed >= kDefaultSeconds));
   }
 
   void steer() {
@@ -134,6 +148,9 @@ class Hunt {
   const HuntOptions& options_;
   std::vector<Worker> workers_;
   std::uint64_t case_limit_;
+  std::uint64_t first_drill_ = first_drill_case(sandbox_.description());
+  std::uint64_t after_drills_ = first_drill_ + Drill::count_for(sandbox_.description());
+  std::uint64_t drilled_ = 0;  // operations, roughly
   double started_ = now();
   bool is_stopping_ = false;
   Hunted result_;

@@ -21,6 +21,7 @@ struct Hunted {
   std::optional<Catch> caught;  // the lowest case that failed, so the same at any number of jobs
   std::uint64_t case_index = 0;
   bool was_first_in_child = false;
+  bool has_cut_a_case = false;  // because it leaked
 };
 
 // Differs from run to run, and is short enough to type.

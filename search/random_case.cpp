@@ -5,8 +5,6 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::uint32_t kStepsBetweenLooks = 256;
-
 // Fills in a step's variables and runs it. Says whether everything held.
 using Taker = bool (*)(Runner&, Generator&, Generator::Choice);
 
@@ -36,17 +34,21 @@ bool take_as(Runner& runner, Generator& generator, Generator::Choice choice) {
 template <bool kLean>
 bool run_steps(Runner& runner, Generator& generator, std::uint32_t left) {
   const Description& subject = runner.checker().subject().description();
-  const bool is_plain = !generator.arguments().has_extras() && !subject.watched.has(Property::interrupt);
+  const bool is_drill = generator.is_drilling();
+  const bool is_plain =
+      !is_drill && !generator.arguments().has_extras() && !subject.watched.has(Property::interrupt);
   std::array<Taker, kMostOperationNames> takers;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    takers[index] = !is_plain ? &take_any
-                              : compiled_for(subject.operations[index].action, kLean,
-                                             []<Action A, bool kIsLean>() { return &take_as<A, kIsLean>; });
+    takers[index] = !is_plain || subject.operations[index].is_left_out
+                        ? &take_any
+                        : compiled_for(subject.operations[index].action, kLean,
+                                       []<Action A, bool kIsLean>() { return &take_as<A, kIsLean>; });
   }
 
   Board& board = runner.board();
-  while (left > 0 && !board.must_stop) {
-    const std::uint32_t stretch = std::min(left, kStepsBetweenLooks);
+  while (left > 0 && is_drill == generator.is_drilling()) {
+    const std::uint32_t stretch = std::min(left, runner.steps_allowed());
+    if (stretch == 0) break;
     for (std::uint32_t count = stretch; count > 0; --count) {
       const Generator::Choice choice = generator.choose();
       const Taker take = takers[choice.operation];

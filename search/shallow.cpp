@@ -1,6 +1,7 @@
 #include "search/shallow.hpp"
 
 #include "search/moves.hpp"
+#include "support/clock.hpp"
 #include "support/interrupt.hpp"
 
 namespace listcheck::detail {
@@ -10,6 +11,10 @@ namespace {
 constexpr std::uint64_t kCostOfATrace = 200;
 constexpr std::uint64_t kBudget = 20'000'000;
 constexpr std::uint64_t kMostTracesInChildrenOfTheirOwn = 2'000;
+// Each costs as much as all the traces of a subject that does not leak.
+constexpr std::uint64_t kMostOutgrownChildren = 8;
+
+bool is_past(std::optional<double> deadline) { return deadline && now() >= *deadline; }
 
 // Key 0, keys that share its bucket, and one that does not.
 std::vector<Word> telling_keys(Subject& subject, bool varied) {
@@ -50,8 +55,8 @@ std::vector<Choices> tiers_for(Subject& subject) {
 // Tries the traces in a fixed order, from the `first`th to the `last`th.
 class Enumeration {
  public:
-  Enumeration(Runner& runner, std::uint64_t first, std::uint64_t last)
-      : runner_(runner), first_(first), last_(last) {}
+  Enumeration(Runner& runner, std::uint64_t first, std::uint64_t last, std::optional<double> deadline)
+      : runner_(runner), first_(first), last_(last), deadline_(deadline) {}
 
   void run(std::size_t depth) {
     if (!runner_.start()) return;
@@ -103,7 +108,7 @@ class Enumeration {
     runner_.board().case_index = count_ - 1;
     if (!runner_.replay(trace_)) return false;
     runner_.finish();
-    if (count_ <= last_) return true;
+    if (count_ <= last_ && !runner_.has_outgrown_process() && !is_past(deadline_)) return true;
     runner_.board().state = Board::State::tired;
     return false;
   }
@@ -111,6 +116,7 @@ class Enumeration {
   Runner& runner_;
   std::uint64_t first_;
   std::uint64_t last_;
+  std::optional<double> deadline_;
   std::uint64_t count_ = 0;
   bool passes_over_idle_steps_ = false;
   std::vector<Steps> moves_;  // by place in the trace
@@ -119,23 +125,26 @@ class Enumeration {
 
 }  // namespace
 
-std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth) {
+std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth,
+                                          std::optional<double> deadline) {
   const Description& subject = sandbox.description();
   const std::uint64_t limit = sandbox.forks_per_trace
                                   ? kMostTracesInChildrenOfTheirOwn
                                   : kBudget / (kCostOfATrace + subject.capacity + subject.lists);
   const SharedBoard shared = make_board();
   Board& board = *shared;
-  for (std::uint64_t first = 0; first < limit && !is_interrupted();) {
+  std::uint64_t outgrown = 0;
+  for (std::uint64_t first = 0; first < limit && !is_interrupted() && !is_past(deadline);) {
     board.state = Board::State::running;
     board.is_reading = false;
     board.case_index = first;
     Child child(board, sandbox.short_hang_seconds(), Child::Output::discarded, [&](Channel&) {
       Runner runner(sandbox.subject, sandbox.reading, board);
-      Enumeration(runner, first, sandbox.forks_per_trace ? first : limit).run(depth);
+      Enumeration(runner, first, sandbox.forks_per_trace ? first : limit, deadline).run(depth);
     });
     const PropertySet broken = sandbox.verdict(board, child.finish());
     if (broken.empty() && board.state == Board::State::finished) break;
+    if (broken.empty() && !sandbox.forks_per_trace && ++outgrown == kMostOutgrownChildren) break;
     if (!broken.empty() && !sandbox.learns_to_read_carefully(board))
       return Catch{board.trace(subject), broken};
     first = std::max(first, std::uint64_t{board.case_index}) + (broken.empty() ? 1 : 0);

@@ -130,7 +130,7 @@ class Campaign {
     // It stops by itself, so that a call that is hanging just now is still caught.
     if ((seconds_left() <= 0 && front.has_had_a_turn()) || front.is_lost()) job.seat.board->must_stop = true;
 
-    const std::uint64_t traces = job.seat.board->tally.traces;
+    const std::uint64_t traces = load_relaxed(job.seat.board->tally.traces);
     const bool has_stirred = std::exchange(job.traces, traces) != traces || job.seat.slate->is_in_trace != 0;
     // At most a second: it may have been waiting for us, while we shrank a failure or were stopped.
     job.idle = has_stirred ? 0 : job.idle + std::min(now() - job.attended_at, 1.0);

@@ -59,8 +59,9 @@ void Front::start(Seat& seat, double seconds) {
   board.length = 0;
   board.is_reading = false;
   board.must_stop = false;
+  board.has_cut_a_trace = 0;
   board.tally = {};
-  new (&*seat.slate) Slate{.specimen = kNoSpecimen};
+  (new (&*seat.slate) Slate{})->specimen = kNoSpecimen;
   const Turn turn{sandbox, stock_, faults_, *detours_, *footprints_, seeds_.next(), seat.cases, seconds};
   seat.child.emplace(board, seat.is_hurried ? sandbox.short_hang_seconds() : sandbox.hang_seconds,
                      Child::Output::discarded,
@@ -104,6 +105,8 @@ void Front::collect(Seat& seat) {
   harvest_.cases += cases;
   cases_left_ += seat.cases - cases;
   harvest_.result.tally.add(seat.board->tally);
+  if (seat.board->has_cut_a_trace && !std::exchange(has_cut_a_trace_, true))
+    harvest_.result.notes.emplace_back(kCutShortNote);
   if (ending) judge_ending(seat, *ending);
 }
 
@@ -164,6 +167,7 @@ Harvest Front::finish() {
   if (has_broken_down_) result.why_incomplete = "its workers could not be run";
   if (result.failures.empty()) result.note_gaps(subject_);
   harvest_.count = stock_.count();
+  result.replayed = harvest_.count.replayed;
   if (auto* coverage = dynamic_cast<Coverage*>(&quarry_.sandbox.subject))
     harvest_.code = coverage->survey(*footprints_);
   return std::move(harvest_);

@@ -59,6 +59,7 @@ class Front {
   double read_at_ = 0;
   bool has_had_a_turn_ = false;
   bool has_broken_down_ = false;
+  bool has_cut_a_trace_ = false;
 };
 
 }  // namespace listcheck::detail

@@ -22,6 +22,7 @@ ReportedTrial::ReportedTrial(const Turn& turn, Board& board, Slate& slate, Chann
       known_(turn.faults.known()) {}
 
 bool ReportedTrial::holds(std::span<const Step> steps, bool takes_detours) {
+  trial_.allow_cuts(slate_.specimen == kNoSpecimen);
   return run_reported([&] { return trial_.run(steps, takes_detours); });
 }
 

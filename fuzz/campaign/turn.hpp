@@ -10,11 +10,11 @@ namespace listcheck::detail {
 
 // What a worker was doing, for the parent to read beside the board.
 struct Slate {
-  volatile std::uint64_t cases;
-  volatile std::uint64_t specimen;  // the one being measured
-  volatile std::uint8_t is_in_trace;
-  volatile std::uint8_t has_failed;  // before this trace
-  Detours::Traits traits;
+  Relaxed<std::uint64_t> cases;
+  Relaxed<std::uint64_t> specimen;  // the one being measured
+  RelaxedFlag is_in_trace;
+  RelaxedFlag has_failed;  // before this trace
+  Detours::Traits traits;  // only read once the worker has ended
 };
 
 struct Turn {

@@ -1,10 +1,8 @@
 #include "fuzz/campaign/worker.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <deque>
-#include <fstream>
 
 #include "fuzz/campaign/reported_trial.hpp"
 #include "fuzz/engine/libfuzzer.hpp"
@@ -27,15 +25,8 @@ constexpr std::size_t kShortBytes = 160;
 constexpr std::uint64_t kTraceOverhead = 16;
 constexpr std::uint64_t kStepsPerTrim = 12'000;
 // A worker that has grown this much, as with a subject that leaks, makes way for a new one.
-constexpr std::size_t kMostGrowth = 320 * kMebibyte;
-constexpr double kSecondsBetweenWeighings = 0.05;
+constexpr std::size_t kMostGrowth = 256 * kMebibyte;
 constexpr std::uint8_t kNeverSeen = 0xFF;
-
-std::size_t resident_bytes() {
-  std::size_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-}
 
 // The parent sees to signals, time, memory and files.
 std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
@@ -107,7 +98,7 @@ class Worker final : public FuzzTarget {
     if (specimen.state == Specimen::State::useful)
       offer({specimen.input, specimen.features}, specimen.size_class);
     if (specimen.state != Specimen::State::unmeasured) return;
-    if (board_.must_stop) trial_.leave();
+    if (must_leave()) trial_.leave();
     slate_.specimen = index;
     if (trial_.holds(steps_of(specimen.input, subject_), false)) {
       trial_.tell({.kind = Dispatch::Kind::measured, .specimen = index, .features = features()});
@@ -185,7 +176,7 @@ class Worker final : public FuzzTarget {
   Steps trimmed(Steps steps, std::span<const Feature> features) {
     std::uint64_t spent = 0;
     for (std::size_t stretch = (steps.size() + 1) / 2; stretch > 0; stretch /= 2) {
-      for (std::size_t end = steps.size(); end >= stretch && spent < kStepsPerTrim && !board_.must_stop;) {
+      for (std::size_t end = steps.size(); end >= stretch && spent < kStepsPerTrim && !must_leave();) {
         std::vector<bool> doomed(steps.size());
         std::fill_n(doomed.begin() + static_cast<std::ptrdiff_t>(end -= stretch), stretch, true);
         const Steps shorter = without(steps, std::move(doomed), subject_);
@@ -201,12 +192,10 @@ class Worker final : public FuzzTarget {
 
   std::vector<Feature> features() const { return {feedback_.features().begin(), feedback_.features().end()}; }
 
+  bool must_leave() { return board_.must_stop || growth_.exceeds(kMostGrowth); }
+
   void leave_if_done() {
-    const double moment = now();
-    if (board_.must_stop || slate_.cases >= turn_.cases || moment >= ends_at_) trial_.leave();
-    if (moment - weighed_at_ < kSecondsBetweenWeighings) return;
-    weighed_at_ = moment;
-    if (slate_.cases != 0 && resident_bytes() > first_weight_ + kMostGrowth) trial_.leave();
+    if (must_leave() || slate_.cases >= turn_.cases || now() >= ends_at_) trial_.leave();
   }
 
   const Turn& turn_;
@@ -225,8 +214,8 @@ class Worker final : public FuzzTarget {
   bool is_offering_ = false;
 
   std::uint64_t plans_ = 0, generated_steps_ = 0, short_steps_ = 0, long_steps_ = 0;
-  double ends_at_ = 0, weighed_at_ = 0;
-  std::size_t first_weight_ = resident_bytes();
+  double ends_at_ = 0;
+  Growth growth_;
 };
 
 }  // namespace

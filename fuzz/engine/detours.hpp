@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdint>
 
+#include "support/relaxed.hpp"
+
 namespace listcheck::detail {
 
 // It must start as zeros, as in Shared. Workers update it without a lock: a lost count does no harm.
@@ -31,32 +33,34 @@ class Detours {
       Odds& odds = odds_[trait];
       const std::uint64_t failures = odds.failures;
       if (failures < 2 || failures <= odds.passes / 4) return false;
-      const bool is_due = ++odds.left_out > 2 * failures * failures * failures;
-      if (is_due) odds.left_out = 0;
+      const std::uint64_t left_out = odds.left_out + 1;
+      const bool is_due = left_out > 2 * failures * failures * failures;
+      odds.left_out = is_due ? 0 : left_out;
       return !is_due;
     });
   }
 
   void note_pass(const Traits& traits) {
     for (const std::uint16_t trait : traits) {
-      if (odds_[trait].failures != 0) ++odds_[trait].passes;
+      if (odds_[trait].failures != 0) odds_[trait].passes = odds_[trait].passes + 1;
     }
   }
 
   void note_failure(const Traits& traits, bool was_dear) {
     // Until the first failure, nobody works out the traits.
-    for (const std::uint16_t trait : traits) odds_[trait].failures += knows_failures_ ? 1 : 0;
-    wary_traces_ = std::max(wary_traces_, was_dear ? kAfterDearFailure : kAfterCheapFailure);
+    for (const std::uint16_t trait : traits)
+      odds_[trait].failures = odds_[trait].failures + (knows_failures_ ? 1 : 0);
+    wary_traces_ = std::max<std::uint32_t>(wary_traces_, was_dear ? kAfterDearFailure : kAfterCheapFailure);
     knows_failures_ = true;
   }
 
  private:
   struct Odds {
-    std::uint64_t failures, passes, left_out;
+    Relaxed<std::uint64_t> failures, passes, left_out;
   };
 
-  bool knows_failures_;
-  std::uint32_t wary_traces_;
+  RelaxedFlag knows_failures_;
+  Relaxed<std::uint32_t> wary_traces_;
   std::array<Odds, 0x10000> odds_;
 };
 

@@ -39,6 +39,7 @@ Trial::Trial(Subject& subject, Reading reading, Board& board, Feedback& feedback
 template <class Body>
 bool Trial::with_feedback(bool takes_detours, Body body) {
   takes_detours_ = takes_detours;
+  steps_allowed_ = 0;
   feedback_.begin_trace();
   if (subject_.native) begin_native_coverage(feedback_);
   const bool held = runner_.start() && body();
@@ -51,7 +52,7 @@ bool Trial::with_feedback(bool takes_detours, Body body) {
 bool Trial::run(std::span<const Step> steps, bool takes_detours) {
   places_.assign(steps.size(), kNullNode);
   return with_feedback(takes_detours, [&] {
-    for (std::size_t index = 0; index < steps.size(); ++index) {
+    for (std::size_t index = 0; index < steps.size() && (!allows_cuts_ || may_go_on()); ++index) {
       Step step = steps[index];
       if (step.node != kNullNode && (step.node = places_[step.node]) == kNullNode) continue;
       const std::uint32_t place = runner_.length();
@@ -64,13 +65,18 @@ bool Trial::run(std::span<const Step> steps, bool takes_detours) {
 
 bool Trial::run(const Plan& plan, bool takes_detours) {
   return with_feedback(takes_detours, [&] {
-    for (std::uint32_t left = generator_.begin(plan); left > 0 && !runner_.board().must_stop; --left) {
+    for (std::uint32_t left = generator_.begin(plan); left > 0 && may_go_on(); --left) {
       Step step;
       generator_.next(step);
       if (!take(step)) return false;
     }
     return true;
   });
+}
+
+bool Trial::may_go_on() {
+  if (steps_allowed_ == 0) steps_allowed_ = runner_.steps_allowed();
+  return steps_allowed_-- != 0;
 }
 
 bool Trial::take(const Step& step) {

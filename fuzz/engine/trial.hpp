@@ -17,6 +17,8 @@ class Trial {
   // Both say whether everything held. The board has the trace as it ran, and what broke.
   bool run(std::span<const Step> steps, bool takes_detours);
   bool run(const Plan& plan, bool takes_detours);
+  // Whether given steps may end early, as a plan's do; see Runner::steps_allowed. Not for a saved trace.
+  void allow_cuts(bool on) { allows_cuts_ = on; }
   const std::vector<Finding>& findings() { return runner_.checker().findings(); }
 
  private:
@@ -24,6 +26,7 @@ class Trial {
 
   template <class Body>
   bool with_feedback(bool takes_detours, Body body);
+  bool may_go_on();
   // Gives false when the step failed. One that is left out does not lengthen the trace.
   bool take(const Step& step);
   Slot node_of(const Step& step, Action action);
@@ -36,6 +39,8 @@ class Trial {
   Detours& detours_;
   Detours::Traits& traits_;
   bool takes_detours_ = false;
+  bool allows_cuts_ = false;
+  std::uint32_t steps_allowed_ = 0;
   std::vector<std::uint32_t> places_;  // of the given steps on the board
 };
 

@@ -1,13 +1,14 @@
 #include "machine/run/tracker.hpp"
 
 #include "machine/run/listing.hpp"
+#include "support/relaxed.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 // A store on every instruction would have workers fight over the cache line.
 void mark(bool& fact) {
-  if (!fact) fact = true;
+  if (!load_relaxed(fact)) store_relaxed(fact, true);
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
-// A native subject's state is its adapter, the user's globals and, under ASan, which of those are poisoned.
+// A native subject's state is its adapter, the user's variables and, under ASan, which of those are poisoned.
 #include "props/capabilities/snapshots.hpp"
 
+#include <algorithm>
 #include <listcheck/detail/native_subject.hpp>
 
 #include "props/globals.hpp"
 #include "props/heap.hpp"
+#include "props/outside_state.hpp"
+#include "props/user_data.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {
@@ -22,8 +25,9 @@ class NativeSnapshots final : public Snapshots {
   explicit NativeSnapshots(NativeSubject& subject) : subject_(subject) {
     add(subject.storage());
     adapter_words_ = image_.size();
-    for (const std::span<std::uint64_t> words : user_globals())
-      add({reinterpret_cast<std::uint8_t*>(words.data()), words.size_bytes()});
+    const UserData data = find_user_data();
+    if (!data.gap.empty()) refuse(subject, data.gap + ", or use 'check'");
+    for (const Variables& variables : data.regions) add(variables.bytes, variables.library);
     data_words_ = image_.size();
     for (std::size_t i = 0, count = regions_.size(); i < count; ++i) add(poison_marks_of(regions_[i].bytes));
 
@@ -64,15 +68,21 @@ class NativeSnapshots final : public Snapshots {
                            region.bytes.data());
   }
 
+  void check_surroundings() const override {
+    if (const std::string complaint = outside_.complaint(); !complaint.empty())
+      refuse(subject_, complaint + ", or use 'check'");
+  }
+
  private:
   struct Stretch {
     Bytes bytes;
     std::size_t first_word = 0;
+    std::string library;
   };
 
-  void add(Bytes bytes) {
+  void add(Bytes bytes, const std::string& library = {}) {
     if (bytes.empty()) return;
-    regions_.push_back({bytes, image_.size()});
+    regions_.push_back({bytes, image_.size(), library});
     image_.resize(image_.size() + (bytes.size() + kWordBytes - 1) / kWordBytes);
   }
 
@@ -92,12 +102,18 @@ class NativeSnapshots final : public Snapshots {
       if (word - reinterpret_cast<std::uintptr_t>(region.bytes.data()) <= region.bytes.size()) return;
     }
     if (!heap_.holds(word)) return;
-    refuse(
-        subject_,
-        index < adapter_words_
-            ? "the adapter points into the heap. Keep the pool in a fixed array to prove it, or use 'check'"
-            : "a global points into the heap. Keep the pool in a fixed array, and leave unrelated "
-              "globals out of this program, to prove it; or use 'check'");
+    const auto home = std::find_if(regions_.rbegin(), regions_.rend(),
+                                   [&](const Stretch& region) { return region.first_word <= index; });
+    if (!home->library.empty()) {
+      refuse(subject_,
+             "a global of " + home->library +
+                 " points into the heap. Leave that library out of this program to prove it, or use 'check'");
+    }
+    refuse(subject_, index < adapter_words_ ? "the adapter points into the heap or mapped memory. Keep the "
+                                              "pool in a fixed array to prove it, or use 'check'"
+                                            : "a global points into the heap or mapped memory. Keep the pool "
+                                              "in a fixed array, and leave unrelated "
+                                              "globals out of this program, to prove it; or use 'check'");
   }
 
   NativeSubject& subject_;
@@ -108,6 +124,7 @@ class NativeSnapshots final : public Snapshots {
   std::size_t adapter_words_ = 0;
   std::size_t data_words_ = 0;  // the poison marks follow
   HeapFinder heap_;
+  OutsideState outside_;
 };
 
 }  // namespace

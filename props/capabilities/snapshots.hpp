@@ -24,6 +24,8 @@ class Snapshots {
   virtual const std::uint8_t* restore(const std::uint8_t* in) = 0;
   // The same one as last time.
   virtual void restore_again() = 0;
+  // Throws InputError if calls have used state that saving cannot see. It is too slow for every step.
+  virtual void check_surroundings() const {}
 };
 
 class Restorable {

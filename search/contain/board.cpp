@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstring>
 #include <listcheck/detail/actions.hpp>
-#include <numeric>
 
 #include "support/errors.hpp"
 
@@ -20,13 +19,21 @@ constexpr std::size_t kBoardBytes = (sizeof(Board) / kGuardBytes + 1) * kGuardBy
 }  // namespace
 
 std::uint64_t Tally::operations() const {
-  return std::accumulate(by_operation.begin(), by_operation.end(), std::uint64_t{0});
+  std::uint64_t sum = 0;
+  for (const std::uint64_t& count : by_operation) sum += load_relaxed(count);
+  return sum;
 }
 
 void Tally::add(const Tally& other) {
-  for (std::size_t i = 0; i < by_operation.size(); ++i) by_operation[i] += other.by_operation[i];
-  traces += other.traces;
-  peak_live = std::max(peak_live, other.peak_live);
+  for (std::size_t i = 0; i < by_operation.size(); ++i)
+    by_operation[i] += load_relaxed(other.by_operation[i]);
+  for (std::size_t i = 0; i < refused_by_operation.size(); ++i)
+    refused_by_operation[i] += load_relaxed(other.refused_by_operation[i]);
+  for (std::size_t i = 0; i < list_was_used.size(); ++i)
+    list_was_used[i] |= load_relaxed(other.list_was_used[i]);
+  skipped += load_relaxed(other.skipped);
+  traces += load_relaxed(other.traces);
+  peak_live = std::max(peak_live, load_relaxed(other.peak_live));
 }
 
 bool is_well_formed(const Step& step, std::size_t index, const Description& subject) {
@@ -45,6 +52,13 @@ Steps Board::trace(const Description& subject) const {
   std::size_t sound = 0;
   while (sound < result.size() && is_well_formed(result[sound], sound, subject)) ++sound;
   result.resize(sound);
+  // Any step with that key asks for its bucket again.
+  for (std::uint16_t index = 0; probe.is_running && index < subject.operations.size(); ++index) {
+    const Operation& operation = subject.operations[index];
+    if (!takes(operation.action, Variable::key) || operation.is_left_out || sound == kLongestTrace) continue;
+    result.push_back({.operation = index, .key = probe.key & all_ones(subject.key_bits)});
+    break;
+  }
   return result;
 }
 

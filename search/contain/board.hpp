@@ -5,7 +5,9 @@
 #include <memory>
 
 #include "models/step.hpp"
+#include "props/bucket_probe.hpp"
 #include "props/skip.hpp"
+#include "support/relaxed.hpp"
 
 namespace listcheck::detail {
 
@@ -14,6 +16,10 @@ struct Tally {
   std::array<std::uint64_t, kMostOperationNames> by_operation{};
   std::uint64_t traces = 0;
   std::uint32_t peak_live = 0;
+  // Only a Runner counts these.
+  std::uint64_t skipped = 0;  // steps that named their nodes rightly, and still did not apply
+  std::array<std::uint64_t, kMostOperationNames> refused_by_operation{};
+  std::array<std::uint16_t, kMostLists> list_was_used{};  // not bytes, whose stores may alias anything
 
   std::uint64_t operations() const;
   void add(const Tally& other);
@@ -34,22 +40,27 @@ struct StepRecord {
 struct Board {
   enum class State : std::uint32_t { running, failed, finished, tired };
 
-  volatile State state;
-  volatile std::uint32_t length;       // steps begun
-  volatile std::uint64_t pulse;        // with `length`, shows progress
-  volatile bool is_reading;            // see Checker::report_reading_to
-  volatile bool must_stop;             // from the parent
-  volatile std::uint8_t is_finishing;  // see Runner::finish
-  volatile std::uint8_t is_dying;      // ASan is writing its report
-  volatile std::uint64_t case_index;
-  volatile std::uint64_t case_limit;  // from the parent: a lower case has failed, or time is up
+  Relaxed<State> state;
+  Relaxed<std::uint32_t> length;  // steps begun
+  Relaxed<std::uint64_t> pulse;   // with `length`, shows progress
+  RelaxedFlag is_reading;         // see Checker::report_reading_to
+  RelaxedFlag must_stop;          // from the parent
+  RelaxedFlag is_finishing;       // see Runner::finish
+  RelaxedFlag is_dying;           // ASan is writing its report
+  RelaxedFlag has_cut_a_trace;    // see Runner::steps_allowed
+  Relaxed<std::uint64_t> case_index;
+  Relaxed<std::uint64_t> case_limit;  // from the parent: a lower case has failed, or time is up
+  Tally tally;                        // by relaxed loads and stores
+
+  // The parent reads the rest only once the child has answered or ended.
+  BucketProbe probe;
+  std::array<char, 64> member;  // see MemberNotes
   PropertySet broken;
   Slot suspect;  // the node of the first wrong field
-  Tally tally;
   std::array<Step, kLongestTrace> steps;
   std::array<StepRecord, kLongestTrace> records;
 
-  // The steps begun, up to the first that is not well formed.
+  // The steps begun, up to the first that is not well formed, and one for a key that was being probed.
   Steps trace(const Description& subject) const;
 };
 

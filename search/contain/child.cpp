@@ -14,8 +14,10 @@
 #include <cstring>
 #include <fstream>
 
+#include "search/contain/signals.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
+#include "support/streams.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -33,12 +35,20 @@ Board* own_board = nullptr;
 
 double tick_for(double hang_seconds) { return std::clamp(hang_seconds / 8, 0.002, 0.025); }
 
-// As on a lock that nobody will release. Waiting for a CPU, a disk or a debugger is not sleep.
+// As on a lock that nobody will release, or stopped by a signal. Waiting for a CPU, a disk or a debugger is
+// not sleep.
 bool is_asleep(pid_t id) {
   std::string status;
   std::getline(std::ifstream("/proc/" + std::to_string(id) + "/stat"), status);
   const std::size_t name_end = status.rfind(')');
-  return name_end != std::string::npos && status.compare(name_end, 3, ") S") == 0;
+  return name_end != std::string::npos &&
+         (status.compare(name_end, 3, ") S") == 0 || status.compare(name_end, 3, ") T") == 0);
+}
+
+int stopping_signal(pid_t id) {
+  siginfo_t stop{};
+  ::waitid(P_PID, static_cast<id_t>(id), &stop, WSTOPPED | WNOHANG | WNOWAIT);
+  return stop.si_pid == id ? stop.si_status : 0;
 }
 
 }  // namespace
@@ -52,6 +62,7 @@ extern "C" void __asan_on_error() {
 
 Child::Child(Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body)
     : board_(board), hang_seconds_(hang_seconds) {
+  reserve_closed_streams();
   int sockets[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) fail("cannot connect to a child");
   channel_ = Channel(FileDescriptor(sockets[0]));
@@ -63,9 +74,10 @@ Child::Child(Board& board, double hang_seconds, Output output, const std::functi
     std::signal(SIGCHLD, SIG_DFL);
 
   board.is_dying = 0;
+  board.probe.is_running = 0;
   std::fflush(nullptr);
   const pid_t parent = ::getpid();
-  id_ = ::fork();
+  id_ = fork_apart();
   if (id_ < 0) fail("cannot start a child");
   if (id_ == 0) become_child(parent, output, std::move(far_end), body);
 }
@@ -75,8 +87,6 @@ void Child::become_child(pid_t parent, Output output, Channel channel,
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(0);
   channel_ = Channel();
-  // The parent decides what Ctrl-C means.
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
   // A core dump of each of a hundred crashes would take minutes. 1 also stops one that is piped to a program.
   rlimit core{};
   ::getrlimit(RLIMIT_CORE, &core);
@@ -102,7 +112,8 @@ Child::~Child() {
 }
 
 void Child::kill() {
-  ::kill(id_, SIGKILL);
+  // Its group has whatever the subject has forked, but the subject may have left it.
+  for (const pid_t whom : {-id_, id_}) ::kill(whom, SIGKILL);
   reap(true);
 }
 
@@ -177,8 +188,9 @@ void Child::watch() {
   if (is_asleep(id_)) slept_ += std::min(since_last, tick_for(hang_seconds_));
   const double grace = output_ && board_.is_dying != 0 ? kSecondsForAReport : 0;
   if (cpu - cpu_at_progress_ + slept_ < hang_seconds_ + grace) return;
+  const int signal = stopping_signal(id_);
   kill();
-  ending_ = Ending{Ending::Kind::hung, 0};
+  ending_ = Ending{Ending::Kind::hung, signal};
 }
 
 void Child::reap(bool may_wait) {
@@ -188,6 +200,7 @@ void Child::reap(bool may_wait) {
     reaped = ::waitpid(id_, &status, may_wait ? 0 : WNOHANG);
   } while (reaped < 0 && errno == EINTR);
   if (reaped == 0) return;
+  forget_child(id_);
   ending_ = WIFSIGNALED(status) ? Ending{Ending::Kind::signalled, WTERMSIG(status)}
                                 : Ending{Ending::Kind::exited, WEXITSTATUS(status)};
 }

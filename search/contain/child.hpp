@@ -16,7 +16,7 @@ namespace listcheck::detail {
 struct Ending {
   enum class Kind : std::uint8_t { exited, signalled, hung };
   Kind kind = Kind::exited;
-  int code = 0;  // the exit status or signal
+  int code = 0;  // the exit status or signal; of a hang, the signal that stopped it, if one did
 
   // As a failure of the subject.
   Property property() const { return kind == Kind::hung ? Property::termination : Property::crash; }

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace listcheck::detail {
+namespace {
+
+// A child's answers.
+constexpr std::string_view kHeld = "held", kHeldAndOutgrown = "outgrown";
+
+}  // namespace
 
 Replayer::Replayer(Sandbox& sandbox, double hang_seconds) : sandbox_(sandbox), hang_seconds_(hang_seconds) {
   if (!sandbox.description().native) runner_.emplace(sandbox.subject, sandbox.reading, *board_);
@@ -46,15 +52,16 @@ PropertySet Replayer::run_in_child(std::span<const Step> steps, Way way) {
         const bool holds = order->front() == kSkim ? runner.skim(trace) : runner.replay(trace);
         // After a failure the subject may be in any state, and is left without so much as its destructor.
         if (holds) runner.finish();
-        if (!holds || !parent.send("held")) ::_exit(0);
+        if (!holds || !parent.send(runner.has_outgrown_process() ? kHeldAndOutgrown : kHeld)) ::_exit(0);
       }
     });
   }
   child_->send(char{way} + std::to_string(steps.size()));
-  const bool held = child_->receive().has_value();
+  const std::optional<std::string> answer = child_->receive();
+  const bool held = answer.has_value();
   const PropertySet broken = held ? PropertySet{} : sandbox_.verdict(board, *child_->ending());
   child_steps_ += steps.size() + sandbox_.description().capacity;
-  if (!held || sandbox_.forks_per_trace || child_steps_ > kStepsPerChild) child_.reset();
+  if (answer != kHeld || sandbox_.forks_per_trace || child_steps_ > kStepsPerChild) child_.reset();
   return broken;
 }
 

@@ -1,12 +1,15 @@
 #include "search/contain/runner.hpp"
 
+#include "search/contain/signals.hpp"
+
 namespace listcheck::detail {
 
 bool Runner::start() {
   board_.length = length_ = 0;
   board_.state = Board::State::running;
   board_.pulse = board_.pulse + 1;
-  ++board_.tally.traces;
+  count_relaxed(board_.tally.traces);
+  growth_.begin_trace();
   return accept(checker_.start());
 }
 
@@ -15,6 +18,15 @@ void Runner::finish() {
   board_.is_finishing = 1;
   checker_.subject().tear_down();
   board_.is_finishing = 0;
+  if (checker_.subject().description().native) raise_due_alarm();
+}
+
+std::uint32_t Runner::steps_allowed() {
+  if (board_.must_stop) return 0;
+  if (!checker_.subject().description().native) return Growth::kMostStepsBetweenLooks;
+  const std::uint32_t steps = growth_.steps_allowed();
+  if (steps == 0) board_.has_cut_a_trace = 1;
+  return steps;
 }
 
 StepVerdict Runner::run(const Step& step) {

@@ -2,6 +2,7 @@
 
 #include "props/checker.hpp"
 #include "search/contain/board.hpp"
+#include "search/contain/growth.hpp"
 
 namespace listcheck::detail {
 
@@ -19,7 +20,9 @@ constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) 
 // Runs the checked step, and keeps the board up to date.
 class Runner {
  public:
-  Runner(Subject& subject, Reading reading, Board& board) : checker_(subject, reading), board_(board) {
+  Runner(Subject& subject, Reading reading, Board& board)
+      : checker_(subject, reading), board_(board), growth_(subject.description().capacity) {
+    checker_.report_probes_to(&board.probe);
     if (reading == Reading::bulk) checker_.report_reading_to(&board.is_reading);
   }
 
@@ -44,6 +47,11 @@ class Runner {
   // Ends a trace that held. The adapter's destructor runs while the board still has the trace, so that a
   // crash there is not laid to the next one.
   void finish();
+  // Between traces: whether a native subject has leaked so much that a new process should take over.
+  bool has_outgrown_process() { return checker_.subject().description().native && growth_.exceeds(); }
+  // For a trace that is made up as it runs: how many steps may follow before asking again. None once the
+  // parent says stop, or the trace itself has leaked too much.
+  std::uint32_t steps_allowed();
   Step& next_step() { return board_.steps[length_]; }
 
   // A step of a given trace: it keeps its place even when it is skipped, and leaves a record.
@@ -62,9 +70,18 @@ class Runner {
     board.length = length_ = index + 1;
     const StepVerdict verdict = check(checker_, index);
     Tally& tally = board_.tally;
-    if (verdict.skip == Skip::none) ++tally.by_operation[step.operation];
+    if (verdict.skip == Skip::none) {
+      count_relaxed(tally.by_operation[step.operation]);
+      if (verdict.refused) {
+        count_relaxed(tally.refused_by_operation[step.operation]);
+      } else if (verdict.node != kNoSlot) {
+        store_relaxed(tally.list_was_used[checker_.call().list], 1);
+      }
+    } else if (verdict.skip >= Skip::key_present && verdict.skip <= Skip::required) {
+      count_relaxed(tally.skipped);
+    }
     if (const std::uint32_t live = checker_.model().pool().live(); live > tally.peak_live) [[unlikely]]
-      tally.peak_live = live;
+      store_relaxed(tally.peak_live, live);
     accept(verdict.broken);
     return verdict;
   }
@@ -75,6 +92,7 @@ class Runner {
   Checker checker_;
   Board& board_;
   std::uint32_t length_ = 0;
+  Growth growth_;
 };
 
 }  // namespace listcheck::detail

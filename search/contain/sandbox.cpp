@@ -33,9 +33,7 @@ PropertySet Sandbox::verdict(const Board& board, const Ending& ending) const {
 }
 
 bool Sandbox::learns_to_read_carefully(const Board& board) {
-  // As a byte, because a scribbled bool is undefined.
-  const bool was_reading = reinterpret_cast<const volatile std::uint8_t&>(board.is_reading) != 0;
-  if (!was_reading || !description().native) return false;
+  if (!board.is_reading || !description().native) return false;
   reading = Reading::careful;
   return true;
 }

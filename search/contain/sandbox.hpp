@@ -6,7 +6,7 @@
 namespace listcheck::detail {
 
 inline constexpr double kDefaultHangSeconds = 1;
-// A subject that leaks gets a new process now and then.
+// A subject that leaks something other than memory gets a new process now and then.
 inline constexpr std::uint64_t kStepsPerChild = 4'000'000;
 
 // A subject, and how warily it has to be run. The searches share one, and make it warier as they learn.

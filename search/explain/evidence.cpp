@@ -6,7 +6,9 @@
 #include <csignal>
 #include <cstring>
 
+#include "props/interrupt/interrupt_check.hpp"
 #include "search/contain/wire.hpp"
+#include "search/explain/ubsan.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -17,22 +19,53 @@ void pack(Packer& packer, const Executed& instruction) {
   for (const std::string* text :
        {&instruction.label, &instruction.text, &instruction.registers, &instruction.writes})
     packer.text(*text);
+  const SourceText& source = instruction.source;
+  packer.text(source.file);
+  packer.number(source.line);
+  packer.text(source.text);
+  packer.number(source.is_caller ? 1 : 0);
+  packer.number(source.is_stale ? 1 : 0);
 }
 
 Executed unpack_instruction(Unpacker& unpacker) {
-  return {static_cast<std::uint32_t>(unpacker.number()), unpacker.text(), unpacker.text(), unpacker.text(),
-          unpacker.text()};
+  return {static_cast<std::uint32_t>(unpacker.number()),
+          unpacker.text(),
+          unpacker.text(),
+          unpacker.text(),
+          unpacker.text(),
+          {unpacker.text(), static_cast<std::uint32_t>(unpacker.number()), unpacker.text(),
+           unpacker.number() != 0, unpacker.number() != 0}};
 }
 
-void pack(Packer& packer, const Finding& finding, Subject& subject) {
+std::optional<Executed> culprit_of(Property property, Checker& checker) {
+  if (property != Property::interrupt) return checker.subject().culprit(property);
+  const InterruptCheck& interrupts = *checker.interrupts();
+  return interrupts.stage().instruction_at(checker.call(), interrupts.blamed().point);
+}
+
+// The findings on one cell must agree on its wrong byte, so all go by the first that knows the most.
+std::span<const Word> right_values(const Finding& finding, std::span<const Finding> findings) {
+  std::span<const Word> best;
+  for (const Finding& other : findings) {
+    if (other.cell == finding.cell && !other.right.empty() &&
+        (best.empty() || other.right.size() < best.size()))
+      best = other.right;
+  }
+  return best;
+}
+
+void pack(Packer& packer, const Finding& finding, Checker& checker) {
+  const std::span<const Word> right = right_values(finding, checker.findings());
+  Subject& subject = checker.subject();
   const std::optional<Cell>& cell = finding.cell;
   packer.number(static_cast<std::uint64_t>(finding.property));
   packer.text(finding.message);
   packer.number(cell ? static_cast<std::uint64_t>(cell->field) : kFieldCount);
   packer.number(cell ? cell->index : 0);
-  packer.text(cell ? subject.place_of(cell->field, cell->index) : "");
+  const std::string part = cell ? subject.wrong_part(cell->field, cell->index, right) : "";
+  packer.text(cell ? subject.place_of(cell->field, cell->index) + (part.empty() ? "" : "; " + part) : "");
   const std::optional<Executed> instruction =
-      cell ? subject.last_writer(cell->field, cell->index) : subject.culprit(finding.property);
+      cell ? subject.last_writer(cell->field, cell->index, right) : culprit_of(finding.property, checker);
   packer.number(instruction ? 1 : 0);
   if (instruction) pack(packer, *instruction);
 }
@@ -66,7 +99,7 @@ std::string last_words(std::string_view output) {
 std::string pack_evidence(Checker& checker) {
   Packer packer;
   packer.number(checker.findings().size());
-  for (const Finding& finding : checker.findings()) pack(packer, finding, checker.subject());
+  for (const Finding& finding : checker.findings()) pack(packer, finding, checker);
   const std::vector<Executed> executed = checker.subject().executed();
   packer.number(executed.size());
   for (const Executed& instruction : executed) pack(packer, instruction);
@@ -86,9 +119,22 @@ void unpack_evidence(std::string_view message, const Description& subject, Failu
 }
 
 Evidence evidence_of(const Ending& ending, std::string_view output, double hang_seconds) {
+  if (ending.kind == Ending::Kind::hung && ending.code != 0) {
+    return {{Property::termination,
+             fmt::format("it was stopped by signal {} ({})", ending.code, ::strsignal(ending.code))}};
+  }
   if (ending.kind == Ending::Kind::hung)
     return {{Property::termination, fmt::format("it had not returned after {} s", hang_seconds)}};
-  const std::string words = last_words(output);
+  std::string words = last_words(output);
+  if (const std::string_view check = ubsan_check_of(words); !check.empty()) {
+    words += fmt::format(
+        ". If the code means to do this{}, give listcheck_add 'NO_UBSAN {}', which turns off that one check "
+        "of UBSan and keeps ASan",
+        words.find("member access within null") != std::string::npos
+            ? ", as an old container_of or offsetof does"
+            : "",
+        check);
+  }
   if (ending.kind == Ending::Kind::exited) {
     return {{Property::crash,
              words.empty() ? fmt::format("it ended the process with status {}", ending.code) : words}};

@@ -21,11 +21,12 @@ struct Failure {
   std::vector<Evidence> evidence;  // in the order of the properties
   std::vector<Executed> executed;  // the failing call's instructions
   std::string output;              // what a native subject printed, such as a sanitizer's report
-  bool reproduced = true;          // in a fresh process
-  std::string file;                // where the trace is, once saved
-  std::string picture;             // of the failing step, as lines of text
-  bool never_works = false;        // see doubt.hpp
-  bool is_unfinished = false;      // shrinking was stopped early
+  std::string member;          // of the adapter, that crashed or hung, unless the operation did: "size(0)"
+  bool reproduced = true;      // in a fresh process
+  std::string file;            // where the trace is, once saved
+  std::string picture;         // of the failing step, as lines of text
+  std::string doubt;           // a sentence on where else the fault may lie; see doubt.hpp
+  bool is_unfinished = false;  // shrinking was stopped early
 
   Property signature() const { return broken.first(); }
 };

@@ -28,6 +28,8 @@ std::vector<std::string> whereabouts(const Evidence& evidence) {
     lines.push_back((evidence.finding.cell ? "last written by " : "at ") +
                     instruction_text(*evidence.instruction));
   }
+  if (evidence.instruction && !evidence.instruction->source.file.empty())
+    lines.push_back(source_line_text(evidence.instruction->source));
   if (was_never_written(evidence)) lines.emplace_back("the call never wrote it");
   return lines;
 }
@@ -69,6 +71,11 @@ std::string failing_operation(const Failure& failure, const Description& subject
 }
 
 std::string headline(const Failure& failure, const Description& subject) {
+  if (!failure.member.empty()) {
+    return fmt::format("{} at {}, in {}", name_of(failure.signature()),
+                       failure.steps.empty() ? "init" : "step " + with_commas(failure.steps.size()),
+                       failure.member);
+  }
   if (failure.steps.empty()) return fmt::format("{} at init", name_of(failure.signature()));
   return fmt::format("{} at step {}, {}", name_of(failure.signature()), with_commas(failure.steps.size()),
                      printable(failing_operation(failure, subject)));
@@ -100,19 +107,13 @@ std::string evidence_text(const Failure& failure) {
 
 std::string aftermath_text(const Failure& failure) {
   const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
-                           failure.signature() != Property::termination;
+                           failure.signature() != Property::termination &&
+                           failure.signature() != Property::interrupt;
   return (has_culprit || failure.executed.empty() ? "" : path_text(failure.executed)) +
          (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 
-std::string doubt_about(const Failure& failure, const Description& subject) {
-  if (!failure.reproduced || !(failure.steps.empty() || failure.never_works)) return {};
-  return fmt::format("{}, so the {} may be at fault rather than the code.",
-                     failure.steps.empty()
-                         ? "It is already wrong after init"
-                         : printable(failing_operation(failure, subject)) + " fails on its first use",
-                     subject.native ? "adapter" : "descriptor");
-}
+std::string doubt_about(const Failure& failure, const Description&) { return printable(failure.doubt); }
 
 std::string indented(std::string_view text, std::string_view margin) {
   std::string result;

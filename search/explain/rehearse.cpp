@@ -2,6 +2,7 @@
 
 #include "search/explain/doubt.hpp"
 #include "search/explain/evidence.hpp"
+#include "search/explain/member_notes.hpp"
 #include "search/explain/picture_text.hpp"
 #include "support/interrupt.hpp"
 
@@ -24,14 +25,20 @@ void record_last_step(Checker& checker, std::span<const Step> steps) {
 
 void perform(const Sandbox& sandbox, Board& board, std::span<const Step> steps, const Onlooker& onlooker,
              const Channel& parent) {
+  MemberNotes notes(sandbox.subject, board);
   Runner runner(sandbox.subject, sandbox.reading, board);
+  notes.follow(runner.checker());
+  notes.single_out_fields(steps.empty());
   const auto show = [&](const StepVerdict& verdict) {
     const std::string sight = onlooker.look ? onlooker.look(runner.checker(), runner.length(), verdict) : "";
     if (!sight.empty()) parent.send(kSight + sight);
     return verdict.broken.empty();
   };
   bool holds = show({.broken = runner.start() ? PropertySet{} : board.broken});
-  for (std::size_t index = 0; holds && index < steps.size(); ++index) holds = show(runner.run(steps[index]));
+  for (std::size_t index = 0; holds && index < steps.size(); ++index) {
+    notes.single_out_fields(index + 1 == steps.size());
+    holds = show(runner.run(steps[index]));
+  }
   if (holds) {
     runner.finish();
     board.state = Board::State::finished;
@@ -54,7 +61,11 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
 
   Failure failure;
   for (bool is_running = true; is_running;) {
-    if (may_be_interrupted && is_interrupted()) return {.tally = board->tally};
+    if (may_be_interrupted && is_interrupted()) {
+      Rehearsal so_far;
+      so_far.tally.add(board->tally);
+      return so_far;
+    }
     is_running = !child.ending();
     while (const std::optional<std::string> message = child.take_message()) {
       const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
@@ -72,6 +83,12 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
   Rehearsal rehearsal{board->tally, {board->records.data(), board->records.data() + begun}};
   if (failure.broken.empty()) return rehearsal;
 
+  if (board->state != Board::State::failed) failure.member = MemberNotes::running_on(*board);
+  // Only after the last step are the fields read one by one.
+  if (failure.member == kSomeField && begun < steps.size()) {
+    rehearsal.failure = rehearse(sandbox, steps.first(begun)).failure;
+    if (rehearsal.failure) return rehearsal;
+  }
   failure.steps.assign(steps.data(), steps.data() + begun);
   failure.output = child.output();
   if (failure.evidence.empty()) {
@@ -83,10 +100,14 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
   if (board->is_finishing != 0) {
     std::string& message = failure.evidence.front().finding.message;
     message = "in the adapter's destructor, after this step: " + message;
+    failure.member = "the destructor";
+  } else if (!failure.member.empty()) {
+    std::string& message = failure.evidence.front().finding.message;
+    message = "in the adapter's " + failure.member + ": " + message;
+    failure.picture = picture_text(sandbox, failure);
   } else {
     failure.picture = picture_text(sandbox, failure);
-    // A step that breaks `interrupt` has worked without one.
-    failure.never_works = failure.signature() != Property::interrupt && never_works(sandbox, failure.steps);
+    failure.doubt = find_doubt(sandbox, failure);
   }
   rehearsal.failure = std::move(failure);
   return rehearsal;

@@ -65,7 +65,7 @@ void ArgumentPicker::begin(const Plan& plan) {
   key_stride_ = plan.keys != Plan::Keys::strided ? 1
                 : random_.one_in(2)              ? description_.lists
                                                  : Word{1} << random_.below(description_.key_bits);
-  crowded_bucket_ = checker_.subject().bucket(key_);
+  crowded_bucket_ = checker_.probe_bucket(key_);
   if (plan.course == Plan::Course::creeps) plan_.keys = Plan::Keys::few;
   for (Word& key : few_keys_) {
     key = plan.course == Plan::Course::creeps ? key_that(true)
@@ -98,7 +98,7 @@ Word ArgumentPicker::key_that(bool is_crowded) {
   // Right at once where the bucket is the key's remainder.
   if (is_crowded) key = (key - key % lists + key_ % lists) & most;
   for (std::uint32_t tries = std::min(4 * lists, kMostTriesForABucket);
-       tries > 0 && (checker_.subject().bucket(key) == crowded_bucket_) != is_crowded; --tries)
+       tries > 0 && (checker_.probe_bucket(key) == crowded_bucket_) != is_crowded; --tries)
     key = random_.next() & most;
   return key;
 }

@@ -1,5 +1,7 @@
 #include "search/prove/expander.hpp"
 
+#include "search/contain/growth.hpp"
+#include "search/contain/signals.hpp"
 #include "search/contain/wire.hpp"
 #include "support/errors.hpp"
 
@@ -9,15 +11,22 @@ namespace {
 constexpr std::size_t kMessageBytes = 32 * 1024;
 // Looking a state up waits for memory, so some are fetched at once.
 constexpr std::size_t kLookedUpTogether = 16;
+// How often one step may run under other noise: enough for two registers from the first few states, whose ids
+// are low, and for one and some flags from the rest.
+constexpr StateId kFirstStates = 512;
+constexpr std::uint32_t kMostNoisesAtFirst = 1 << 18, kMostNoisesLater = 1 << 11;
 
 class Expander {
  public:
   Expander(Subject& subject, const StateSet& known, Board& board, Channel& parent)
       : subject_(subject), rewinder_(subject), known_(known), board_(board), parent_(parent) {}
 
-  void serve(const Alphabet& given, Extent extent) {
-    if (!holds(rewinder_.start(extent))) return;
-    const Alphabet alphabet = with_defaults(given, subject_);
+  void serve(const ExploreOptions& options) {
+    if (!holds(rewinder_.start(options.extent))) return;
+    if (auto* noisy = dynamic_cast<Noisy*>(&subject_))
+      cover_.emplace(*(tracer_ = noisy->trace_noise(options.followed)));
+    raise_due_alarm();
+    const Alphabet alphabet = with_defaults(options.alphabet, subject_);
     NextSteps next_steps(subject_.description(), alphabet);
     while (const std::optional<std::string> request = parent_.receive()) {
       Unpacker ids(*request);
@@ -25,6 +34,7 @@ class Expander {
       spreads_.assign(subject_.description().operations.size(), {});
       if (first == kNoState) tell_start(alphabet);
       for (origin_ = first; origin_ < end; origin_ = known_.after(origin_)) {
+        if (is_native_ && growth_.exceeds()) return tell_outgrown();
         if (!expand(next_steps)) return;
       }
       tell_done();
@@ -50,7 +60,22 @@ class Expander {
     board_.case_index = origin_;
     state_ = known_[origin_].state();
     rewinder_.move_to(state_);
-    return next_steps.for_each(rewinder_.standing(), [this](const Step& step) { return take(step); });
+    if (!next_steps.for_each(rewinder_.standing(), [this](const Step& step) {
+          return step.noise != 0 && cover_ ? take_with_all_noise(step) : take(step);
+        }))
+      return false;
+    // Asking after every step is slow, so that is only done to find the step that set it.
+    if (!is_native_ || !is_alarm_due() || std::exchange(watches_alarm_, true)) return true;
+    cancel_alarm();
+    return expand(next_steps);
+  }
+
+  bool take_with_all_noise(Step step) {
+    const std::uint32_t most = origin_ < kFirstStates ? kMostNoisesAtFirst : kMostNoisesLater;
+    return cover_->run(step.noise, most, [&](std::uint32_t noise) {
+      step.noise = noise;
+      return take(step);
+    });
   }
 
   bool take(const Step& step) {
@@ -61,6 +86,7 @@ class Expander {
     if (verdict.skip != Skip::none) return true;
     count(step);
     if (!holds(verdict.broken)) return false;
+    if (watches_alarm_) raise_due_alarm();
 
     const StateBytes reached = rewinder_.save();
     if (are_same(reached.all, state_.all)) {
@@ -74,8 +100,8 @@ class Expander {
 
   void count(const Step& step) {
     Tally& tally = board_.tally;
-    ++tally.by_operation[step.operation];
-    tally.peak_live = std::max(tally.peak_live, rewinder_.checker().model().pool().live());
+    count_relaxed(tally.by_operation[step.operation]);
+    store_relaxed(tally.peak_live, std::max(tally.peak_live, rewinder_.checker().model().pool().live()));
     const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
     Spread& spread = spreads_[step.operation];
     spread.least = std::min(spread.least, cycles);
@@ -123,7 +149,30 @@ class Expander {
     StateRecord::append(news_, kNoState, {}, rewinder_.save());
   }
 
+  void tell_outgrown() {
+    rewinder_.check_surroundings();
+    sift();
+    tell_states();
+    Packer packer;
+    packer.number(origin_);
+    tell(News::outgrown, packer.bytes());
+  }
+
+  void tell_noise() {
+    const NoiseNotes notes = tracer_->take_notes();
+    Packer packer;
+    for (const Places* places : {&notes.stored, &notes.read}) {
+      packer.number(places->size());
+      for (const std::uint32_t place : *places) packer.number(place);
+    }
+    packer.number(notes.assumptions.size());
+    for (const std::string& assumption : notes.assumptions) packer.text(assumption);
+    tell(News::noise, packer.bytes());
+  }
+
   void tell_done() {
+    if (tracer_) tell_noise();
+    rewinder_.check_surroundings();
     sift();
     tell_states();
     Packer packer;
@@ -142,6 +191,11 @@ class Expander {
   const StateSet& known_;
   Board& board_;
   Channel& parent_;
+  std::unique_ptr<NoiseTracer> tracer_;
+  std::optional<NoiseCover> cover_;
+  const bool is_native_ = subject_.description().native;
+  Growth growth_;
+  bool watches_alarm_ = false;
 
   StateId origin_ = kNoState;
   StateBytes state_;
@@ -153,11 +207,11 @@ class Expander {
 
 }  // namespace
 
-void serve_expansions(Subject& subject, const StateSet& known, const Alphabet& alphabet, Extent extent,
-                      Board& board, Channel& parent) {
+void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, Board& board,
+                      Channel& parent) {
   known.make_read_only();
   try {
-    Expander(subject, known, board, parent).serve(alphabet, extent);
+    Expander(subject, known, board, parent).serve(options);
   } catch (const InputError& error) {
     parent.send(static_cast<char>(News::refusal) + std::string(error.what()));
   }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "search/contain/child.hpp"
-#include "search/prove/alphabet.hpp"
+#include "search/prove/explore.hpp"
 #include "search/prove/state_set.hpp"
 
 namespace listcheck::detail {
@@ -13,12 +13,14 @@ namespace listcheck::detail {
 enum class News : char {
   states = 's',    // records of those that seem new, in the order found
   alphabet = 'a',  // with the defaults filled in: the values, then the keys
+  noise = 'n',     // new NoiseNotes
   done = 'd',      // for each operation: its least and most cycles, and the record of the first to take most
+  outgrown = 'o',  // the subject has leaked: a new child should go on from this state
   refusal = 'r',   // why the state cannot be captured
 };
 
 // Returns when the subject fails, which the board then says, or when the parent has no more to ask.
-void serve_expansions(Subject& subject, const StateSet& known, const Alphabet& alphabet, Extent extent,
-                      Board& board, Channel& parent);
+void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, Board& board,
+                      Channel& parent);
 
 }  // namespace listcheck::detail

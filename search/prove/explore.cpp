@@ -96,20 +96,25 @@ class Exploration {
   }
 
   void hand_over(Worker& worker, Run run) {
+    runs_.push_back(std::move(run));
+    worker.run = &runs_.back();
+    ask(worker, worker.run->states.front());
+  }
+
+  // For its run, from `first` on.
+  void ask(Worker& worker, StateId first) {
+    if (!worker.board) worker.board = make_board();
     if (!worker.child) {
-      worker.board = make_board();
       Board& board = *worker.board;
       board.case_index = kNoState;
       worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded, [&](Channel& parent) {
-        serve_expansions(sandbox_.subject, known_, options_.alphabet, options_.extent, board, parent);
+        serve_expansions(sandbox_.subject, known_, options_, board, parent);
       });
     }
     Packer request;
-    request.number(run.states.front());
-    request.number(run.end);
+    request.number(first);
+    request.number(worker.run->end);
     worker.child->send(request.bytes());
-    runs_.push_back(std::move(run));
-    worker.run = &runs_.back();
   }
 
   void listen() {
@@ -136,6 +141,12 @@ class Exploration {
     if (!message || message->empty()) return false;
     const auto kind = static_cast<News>(message->front());
     if (kind == News::refusal) throw InputError(message->substr(1));
+    if (kind == News::outgrown) {
+      const StateId rest = Unpacker(std::string_view(*message).substr(1)).number();
+      worker.child.reset();
+      ask(worker, std::binary_search(run.states.begin(), run.states.end(), rest) ? rest : run.states.front());
+      return false;
+    }
     if (kind == News::done) worker.run = nullptr;
     run.bytes_waiting += message->size();
     run.news.push_back(std::move(*message));
@@ -174,6 +185,7 @@ class Exploration {
         const auto kind = static_cast<News>(run.news.front().front());
         if (kind == News::states) take_states(run, bytes_of(body));
         if (kind == News::alphabet) take_alphabet(Unpacker(body));
+        if (kind == News::noise) take_noise(Unpacker(body));
         if (kind == News::done) take_cycles(run, Unpacker(body));
         is_done = kind == News::done;
       }
@@ -211,6 +223,15 @@ class Exploration {
       numbers->resize(message.count());
       for (Word& number : *numbers) number = message.number();
     }
+  }
+
+  void take_noise(Unpacker message) {
+    for (Places* places : {&result_.noise.stored, &result_.noise.read}) {
+      for (std::size_t left = message.count(); left > 0; --left)
+        places->insert(static_cast<std::uint32_t>(message.number()));
+    }
+    for (std::size_t left = message.count(); left > 0; --left)
+      result_.noise.assumptions.insert(message.text());
   }
 
   void take_cycles(const Run& run, Unpacker message) {

@@ -44,6 +44,11 @@ std::string leftovers_assumption(std::uint64_t depth_tried) {
 Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
   Proof proof{.explored = explore(sandbox, options)};
   proof.assumptions = describe(proof.explored.alphabet, sandbox.description());
+  for (const std::string& assumption : proof.explored.noise.assumptions)
+    proof.assumptions.push_back(assumption);
+  if (sandbox.description().native)
+    proof.assumptions.emplace_back(
+        "no call depends on what an earlier one left in a file or in the C library");
   if (sandbox.description().has_destructor)
     proof.assumptions.emplace_back("the adapter's destructor is sound; only 'check' and 'fuzz' try it");
   proof.result.tally = proof.explored.tally;
@@ -62,13 +67,12 @@ Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, c
   if (!caught) return proof;
   std::optional<Failure> failure = confirmed(sandbox, *caught);
   if (!failure) {
-    throw InputError(
-        sandbox.description().name,
-        fmt::format("its state cannot be captured: {} broke from a restored state, but not when "
-                    "the same trace ran from the start. Something outside the adapter and the "
-                    "program's own globals lasts between calls, such as a thread_local, rand() or "
-                    "a shared library's variable; use 'check'",
-                    name_of(caught->broken.first())));
+    throw InputError(sandbox.description().name,
+                     fmt::format("its state cannot be captured: {} broke from a restored state, but not when "
+                                 "the same trace ran from the start. Something outside the adapter and the "
+                                 "program's own globals lasts between calls, such as a file, or the "
+                                 "C library's own state; use 'check'",
+                                 name_of(caught->broken.first())));
   }
   proof.result.keep(std::move(*failure), corpus);
   return proof;
@@ -102,6 +106,46 @@ Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Co
   return proof;
 }
 
+std::string stored_noise_assumption(const Noisy& subject, const Places& places) {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> names;
+  for (const std::uint32_t place : places) {
+    if (names.size() < kMostNamed) names.push_back(subject.name_of_place(place));
+  }
+  const std::string rest =
+      places.size() > kMostNamed ? fmt::format(" and {} more", places.size() - kMostNamed) : "";
+  return fmt::format(
+      "any value will do in {}{}, where a call stores a register that it is not given, and which "
+      "is read later",
+      join(names, ", "), rest);
+}
+
+// A register that is only stored gets two values, or each place that saves one would multiply the states by
+// 256. Where a later call reads that place, a second exploration stores every value, as far as is quick.
+Proof prove_with_stored_noise(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
+  const double started = now();
+  Proof proof = prove_without_leftovers(sandbox, options, corpus);
+  const auto* noisy = dynamic_cast<const Noisy*>(&sandbox.subject);
+  options.followed = proof.explored.noise.stored_and_read();
+  if (noisy == nullptr || options.followed.empty() || !proof.result.failures.empty()) return proof;
+
+  if (options.seconds) *options.seconds -= now() - started;
+  options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
+  if (!proof.is_complete()) options.depth = proof.explored.depth;
+  Proof whole = prove_without_leftovers(sandbox, options, corpus);
+  if (!whole.result.failures.empty()) return whole;
+  const Places places = whole.explored.noise.stored_and_read();
+  if (!whole.is_complete() || places != options.followed) {
+    options.followed.insert(places.begin(), places.end());
+    proof.assumptions.push_back(stored_noise_assumption(*noisy, options.followed));
+    return proof;
+  }
+  for (const std::string& assumption : whole.explored.noise.assumptions) {
+    if (!proof.explored.noise.assumptions.contains(assumption)) proof.assumptions.push_back(assumption);
+  }
+  return proof;
+}
+
 }  // namespace
 
 Steps with_names(Sandbox& sandbox, std::span<const Step> steps) {
@@ -116,7 +160,7 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
 
   const double started = now();
   Proof proof = subject.native ? prove_with_whole_states(sandbox, options, corpus)
-                               : prove_without_leftovers(sandbox, options, corpus);
+                               : prove_with_stored_noise(sandbox, options, corpus);
   proof.result.seconds = now() - started;
   return proof;
 }

@@ -31,6 +31,7 @@ class Rewinder {
 
   // The result lasts until the next call.
   StateBytes save();
+  void check_surroundings() const { snapshots_->check_surroundings(); }
   void move_to(StateBytes state);
   // Back to the state of the last move_to.
   void go_back();

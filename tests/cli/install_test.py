@@ -146,10 +146,11 @@ listcheck_add(check_sprites $<TARGET_OBJECTS:apart> NO_SANITIZERS TEST_ARGS --ca
         self.configure("-GNinja", *GCC)
         self.assertIn("0 tests failed out of 1\n", self.build_and_test())
 
-    def test_a_shared_library_gets_a_warning(self):
-        lines = TWO_LINES + "add_library(game SHARED sprites.c)\ntarget_link_libraries(check_sprites PRIVATE game)\n"
+    def test_a_library_with_link_time_optimisation_gets_a_warning(self):
+        lines = TWO_LINES + "add_library(game STATIC sprites.c)\ntarget_link_libraries(check_sprites PRIVATE game)\n"
+        lines += "set_target_properties(game PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)\n"
         self.write_project(lines, languages="C CXX")
-        self.assertIn("game is a shared library", " ".join(self.configure("-GNinja", *CLANG).stderr.split()))
+        self.assertIn("game is built with link-time", " ".join(self.configure("-GNinja", *CLANG).stderr.split()))
 
     def test_fetchcontent_builds_the_library_and_nothing_else_of_ours(self):
         self.write_project(FETCH.format(url=self.repository()) + TWO_LINES, minimum="3.24")

@@ -18,6 +18,7 @@ class NativeProof(ProgramTest):
     def test_globals_are_state(self):
         self.assertEqual(self.states("global"), 2**3 * 5)
         self.assertEqual(self.shortest("wearing"), ("ownership", 8))
+        self.assertEqual(self.shortest("thread-bound"), ("ownership", 8))
 
     def test_poison_is_restored_with_the_bytes_under_it(self):
         # A slot is fresh, live or poisoned, and the fresh ones are the highest.
@@ -39,7 +40,6 @@ class NativeProof(ProgramTest):
             ("on-the-heap", "the adapter points into the heap"),
             ("late-heap", "a global points into the heap"),
             ("makes-its-nodes", "without handle(index)"),
-            ("thread-bound", "thread_local"),
         ]:
             with self.subTest(subject):
                 message = self.refusal("prove", subject, "--jobs", 1)

@@ -18,6 +18,8 @@ class Adapted final : public NativeSubject {
 
   template <class Member>
   static constexpr bool kHas = T::template kHas<Member>;
+  template <Field F>
+  using FieldType = std::remove_cvref_t<typename T::template Returned<FieldMember<F>>>;
 
  public:
   explicit Adapted(const std::string& name) : NativeSubject(name, kShape, sizeof(S), alignof(S)) {
@@ -28,21 +30,29 @@ class Adapted final : public NativeSubject {
     description_.has_destructor = !std::is_trivially_destructible_v<S>;
     description_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
     for_each_of<Field, kFieldCount>([this]<Field F>() {
-      if constexpr (T::template kReads<F>)
+      if constexpr (T::template kReads<F>) {
         description_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
+        if constexpr (std::is_signed_v<FieldType<F>>)
+          description_.signed_bits[static_cast<std::size_t>(F)] = 8 * sizeof(FieldType<F>);
+      }
     });
-    for_each_of<Action, kActionCount>([this]<Action A>() {
+    AdapterExtras extras{
+        T::kHasPointers,      kHas<member::Handle>,  kHas<member::Null>,         kHas<member::FreeNull>,
+        kHas<member::Bucket>, kHas<member::Ensures>, has_result<member::Init>(), {}};
+    for_each_of<Action, kActionCount>([&]<Action A>() {
       if constexpr (T::template does<A>()) {
         Operation operation = T::template operation<A>();
         operation.has_requires = kHas<member::Admits>;
         add_operation(std::move(operation), kShape.tolerates);
+        extras.unread_results.add_if(
+            has_result<typename T::template MemberOf<A>>() && !T::template reads_result<A>(), A);
       }
     });
     for_each_of<Action, kActionCount>([this]<Action A>() {
       if constexpr (facts(A).model != T::kModel && T::template MemberOf<A>::template kNamed<S>)
         note_if_never_run(A);
     });
-    finish_description();
+    finish_description(kShape, extras);
   }
 
   ~Adapted() override {
@@ -58,6 +68,7 @@ class Adapted final : public NativeSubject {
     adapter_ = new (storage_) S();
     if constexpr (kHas<member::Init>) adapter_->init();
     renew_handles();
+    leave();
     return {};
   }
 
@@ -66,7 +77,10 @@ class Adapted final : public NativeSubject {
   }
 
   bool admits([[maybe_unused]] const Call& call) override {
-    if constexpr (kHas<member::Admits>) return adapter_->admits(context(call));
+    if constexpr (kHas<member::Admits>) {
+      enter("admits()");
+      return leave_with<bool>(adapter_->admits(context(call)));
+    }
     return true;
   }
 
@@ -82,16 +96,22 @@ class Adapted final : public NativeSubject {
     return found;
   }
 
-  Word read(Field field, std::uint32_t index) override { return reader().read(field, index); }
+  Word read(Field field, std::uint32_t index) override {
+    enter(field, index);
+    return leave_with(reader().read(field, index));
+  }
 
   void observe(View& view) override {
 #if defined(__x86_64__)
-    if (view.has_avx2) return observe_with_avx2(view);
+    if (view.has_avx2 && watcher_ == nullptr) return observe_with_avx2(view);
 #endif
+    enter(view);
     observe_anywhere(view);
+    leave();
   }
 
   Matcher matcher(const View& view) const override {
+    if (watcher_ != nullptr) return &matches_watched;
     if (view.careful) return &matches_carefully;
 #if defined(__x86_64__)
     if (view.has_avx2) return &matches_with_avx2;
@@ -99,11 +119,22 @@ class Adapted final : public NativeSubject {
     return &matches_anywhere;
   }
 
+  bool can_hold(Field field, Word handle) const override {
+    bool fits = true;
+    for_each_of<Field, kFieldCount>([&]<Field F>() {
+      if constexpr (T::template kReads<F> && holds_handles(F) && !T::kHasPointers) {
+        if (field == F) fits = handle_word(static_cast<FieldType<F>>(handle)) == handle;
+      }
+    });
+    return fits;
+  }
+
   std::uint32_t bucket([[maybe_unused]] Word key) override {
     if constexpr (kHas<member::Bucket>) {
+      enter("bucket", key);
+      const auto bucket = leave_with(adapter_->bucket(static_cast<decltype(Arguments<S>::key)>(key)));
       // Out of range, it files the key somewhere, and the subject's own buckets disagree.
-      return static_cast<std::uint32_t>(adapter_->bucket(static_cast<decltype(Arguments<S>::key)>(key))) %
-             kShape.lists;
+      return static_cast<std::uint32_t>(bucket) % kShape.lists;
     }
     return 0;
   }
@@ -112,7 +143,8 @@ class Adapted final : public NativeSubject {
                        [[maybe_unused]] const Census& census) override {
     if constexpr (kHas<member::Invariant>) {
       broken_assertion_ = "invariant()";
-      if (!adapter_->invariant()) return false;
+      enter(broken_assertion_);
+      if (!leave_with(static_cast<bool>(adapter_->invariant()))) return false;
     }
     if constexpr (kHas<member::Ensures>) {
       if (call == nullptr || call->misuse) return true;
@@ -121,18 +153,25 @@ class Adapted final : public NativeSubject {
       after.length = census.length(call->list);
       after.failed = refused;
       broken_assertion_ = "ensures()";
-      return adapter_->ensures(std::as_const(after));
+      enter(broken_assertion_);
+      return leave_with<bool>(adapter_->ensures(std::as_const(after)));
     }
     return true;
   }
 
  private:
+  template <class Member>
+  static constexpr bool has_result() {
+    if constexpr (kHas<Member>) return !std::is_void_v<typename T::template Returned<Member>>;
+    return false;
+  }
   static Handle from_word(Word word) { return Reader::from_word(word); }
   static Word handle_word(auto link) { return Reader::handle_word(link); }
   [[gnu::always_inline]] Reader reader() const { return {*adapter_, handles_.nodes.data()}; }
 
   void renew_handles() {
     for (std::uint32_t slot = 0; T::kFree != FreeKind::heap && slot < kShape.capacity; ++slot) {
+      if constexpr (kHas<member::Handle>) enter("handle", Word{slot});
       const Word counted = static_cast<Word>(kShape.first + std::int64_t{slot} * kShape.stride);
       set_handle(handles_.nodes[slot], T::kCountsHandles ? counted : handle_word(reader().node_at(slot)));
     }
@@ -140,17 +179,20 @@ class Adapted final : public NativeSubject {
     for (std::uint32_t slot = 0; is_one_array_ && slot < kShape.capacity; ++slot)
       is_one_array_ = handles_.nodes[slot] == handles_.nodes[0] + slot * Reader::node_bytes();
     if constexpr (kHas<member::Reserved>) {
+      enter("reserved()");
       std::uint32_t place = kShape.capacity;
       for (const auto node : adapter_->reserved()) set_handle(handles_.nodes[place++], handle_word(node));
     }
     for (std::uint32_t list = 0; list < kShape.lists; ++list) {
       if constexpr (kHas<member::Null>) {
+        enter("null", Word{list});
         set_handle(handles_.nulls[list], handle_word(adapter_->null(static_cast<int>(list))));
       } else {
         handles_.nulls[list] = static_cast<Word>(kShape.null);
       }
     }
     if constexpr (kHas<member::FreeNull>) {
+      enter("free_null()");
       if (!handles_.free_null) handles_.free_null = 0;
       set_handle(*handles_.free_null, handle_word(adapter_->free_null()));
     } else if constexpr (!kHas<member::Null>) {
@@ -163,8 +205,10 @@ class Adapted final : public NativeSubject {
     auto& self = static_cast<Adapted&>(subject);
     Outcome outcome;
     self.template perform<A>(call, outcome);
-    if constexpr (kHas<member::Destructions>)
-      outcome.destroyed = static_cast<std::uint16_t>(self.adapter_->destructions());
+    if constexpr (kHas<member::Destructions>) {
+      self.enter("destructions()");
+      outcome.destroyed = self.leave_with(static_cast<std::uint16_t>(self.adapter_->destructions()));
+    }
     return outcome;
   }
 
@@ -175,6 +219,8 @@ class Adapted final : public NativeSubject {
       static thread_local Adapted* visiting = nullptr;
       visiting = this;
       adapter_->iterate(+[](Handle node) { visiting->visit(handle_word(node)); });
+      // It lies among the user's variables, where a proof would refuse a pointer to the heap.
+      visiting = nullptr;
     } else {
       using Member = typename T::template MemberOf<A>;
       using Result = typename T::template Returned<Member>;
@@ -203,11 +249,16 @@ class Adapted final : public NativeSubject {
   [[gnu::always_inline]] static Reader reader_of(Subject& subject) {
     return static_cast<Adapted&>(subject).reader();
   }
-  static bool matches_carefully(Subject& subject, const View& view) {
+  [[gnu::noinline]] static bool matches_carefully(Subject& subject, const View& view) {
     return reader_of(subject).template matches<16, true>(view);
   }
-  static bool matches_anywhere(Subject& subject, const View& view) {
+  [[gnu::noinline]] static bool matches_anywhere(Subject& subject, const View& view) {
     return reader_of(subject).template matches<16, false>(view);
+  }
+  static bool matches_watched(Subject& subject, const View& view) {
+    auto& self = static_cast<Adapted&>(subject);
+    self.enter(view);
+    return self.leave_with(view.careful ? matches_carefully(subject, view) : matches_anywhere(subject, view));
   }
   [[gnu::noinline]] void observe_anywhere(View& view) { reader().template observe<16>(view, node_copy()); }
 

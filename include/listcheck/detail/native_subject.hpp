@@ -4,6 +4,32 @@
 
 namespace listcheck::detail {
 
+// What an adapter has that its Description does not show.
+struct AdapterExtras {
+  bool has_pointers = false;
+  bool has_handle = false;
+  bool has_null = false;
+  bool has_free_null = false;
+  bool has_bucket = false;
+  bool has_ensures = false;
+  bool init_has_result = false;
+  EnumSet<Action> unread_results;
+};
+
+// Is told while a member of the adapter runs that is no operation.
+class MemberWatcher {
+ public:
+  virtual void enter(const char* member) = 0;
+  virtual void enter(const char* member, Word argument) = 0;
+  virtual void enter(Field field, std::uint32_t index) = 0;
+  // All the fields at once.
+  virtual void enter(const View& view) = 0;
+  virtual void leave() = 0;
+
+ protected:
+  ~MemberWatcher() = default;
+};
+
 // The part of a native subject that does not depend on its adapter's type.
 class NativeSubject : public Subject {
  public:
@@ -13,6 +39,8 @@ class NativeSubject : public Subject {
   std::string explain(Property property) override;
   // Where the adapter lies.
   std::span<std::uint8_t> storage() { return {static_cast<std::uint8_t*>(storage_), size_}; }
+  // Before a checker is made.
+  void watch_members(MemberWatcher* watcher) { watcher_ = watcher; }
 
  protected:
   NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment);
@@ -20,7 +48,7 @@ class NativeSubject : public Subject {
   void add_operation(Operation operation, Misuse tolerates);
   // For a member that is named as another model's operation.
   void note_if_never_run(Action action);
-  void finish_description();
+  void finish_description(const Shape& shape, const AdapterExtras& extras);
 
   // Puts the program's globals back as they were at the start, and clears the adapter's storage.
   void wipe();
@@ -34,6 +62,22 @@ class NativeSubject : public Subject {
   }
   Context context(const Call& call) const;
 
+  // Not a guard object, which would leave while an exception unwinds.
+  [[gnu::always_inline]] void enter(const auto&... member) const {
+    if (watcher_ != nullptr) [[unlikely]]
+      watcher_->enter(member...);
+  }
+  [[gnu::always_inline]] void leave() const {
+    if (watcher_ != nullptr) [[unlikely]]
+      watcher_->leave();
+  }
+  template <class Result>
+  [[gnu::always_inline]] Result leave_with(Result result) const {
+    leave();
+    return result;
+  }
+
+  MemberWatcher* watcher_ = nullptr;
   void* storage_;  // never moves, so that pointers into the adapter mean the same in every trace
   std::vector<Word> visited_;
   const char* broken_assertion_ = "";

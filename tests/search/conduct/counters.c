@@ -1,0 +1,1 @@
+unsigned common_counter;
