@@ -23,6 +23,7 @@ Checker::Checker(Subject& subject, Reading reading)
       operations_(description_.operations.data()),
       reading_(reading),
       is_allocation_unusual_(description_.free >= FreeKind::caller),
+      stops_at_capacity_(description_.stops_at_capacity()),
       checks_reuse_(description_.reuse != Reuse::any && keeps_free_order(description_)),
       adopts_values_(description_.value_from_subject && description_.has(Field::value)),
       has_assertions_(description_.watched.has(Property::assertion)),
@@ -34,7 +35,11 @@ Checker::Checker(Subject& subject, Reading reading)
       makers_(description_.capacity) {
   for (const Operation& operation : description_.operations) {
     performers_[static_cast<std::size_t>(operation.action)] = subject.performer(operation.action);
-    steppers_.push_back(stepper_for(operation.action, is_lean_));
+    const Stepper skip = [](Checker& checker, const Step&, std::uint32_t index) {
+      checker.pass_over(index);
+      return StepVerdict{.skip = Skip::left_out};
+    };
+    steppers_.push_back(operation.is_left_out ? skip : stepper_for(operation.action, is_lean_));
   }
   if (!description_.watched.has(Property::interrupt)) return;
   interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
@@ -49,7 +54,7 @@ bool Checker::needs_no_extras() const {
     return !operation.has_requires &&
            (!allocates(operation.action) || (operation.has_result && operation.has_failed));
   };
-  return description_.watched.empty() && !description_.order_is_free() && !is_allocation_unusual_ &&
+  return description_.watched.empty() && !description_.order_is_free() && !stops_at_capacity_ &&
          !adopts_values_ &&
          std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
 }
@@ -150,13 +155,12 @@ Skip Checker::prepare_allocation(Slot supplied) {
   const Pool& pool = model().pool();
   const bool is_present = present_ != kNoSlot;
   if (is_present && description_.duplicates == Duplicates::never_tried) return Skip::key_present;
-  if (description_.free == FreeKind::heap && !is_present && pool.full()) return Skip::at_capacity;
   if (description_.free == FreeKind::caller) {
     const Slot slot = supplied == kNoSlot ? pool.lowest_free() : supplied;
     if (slot == kNoSlot || pool.is_live(slot)) return Skip::nothing_to_supply;
     call_.node = reference_.nodes.handle(slot);
   }
-  return Skip::none;
+  return stops_at_capacity_ && !is_present && pool.full() ? Skip::at_capacity : Skip::none;
 }
 
 // Takes over what the subject found itself, and says whether its state still means anything.

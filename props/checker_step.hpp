@@ -88,7 +88,7 @@ template <Action A, bool kLean, bool kComparesNow>
   const Operation& operation = operations_[step.operation];
   if (A == Action::splice && step.from == step.list) return {.skip = Skip::same_list};
   if (A == Action::map_insert) present_ = model().find_key(request.list, step.key);
-  if (!kLean && allocates(A) && (A == Action::map_insert || is_allocation_unusual_)) {
+  if (!kLean && allocates(A) && (A == Action::map_insert || stops_at_capacity_)) {
     if (const Skip skip = prepare_allocation(step.slot); skip != Skip::none) return {.skip = skip};
   }
   if (names_node(A)) (takes(A, Variable::at) ? call_.at : call_.node) = handle;

@@ -96,6 +96,7 @@ void Expectation::lay_out() {
 }
 
 void Expectation::rebuild() {
+  narrow_links_.update(subject_);
   for (const std::uint32_t chunk : kept_chunks_) storage_[chunk] = {};
   Deriver<false>(*this, reference_).derive_everything();
   // Straight into the columns: a reserved node's field matters even where its property is skipped.
@@ -134,7 +135,7 @@ bool Expectation::is_met_in_marked_chunks() {
   view_.stale = false;
   // The marks are gone, but a difference must not be forgotten with them.
   all_changed_ = !agrees;
-  return agrees && !lost_track_;
+  return agrees && is_conclusive();
 }
 
 }  // namespace listcheck::detail

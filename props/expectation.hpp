@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "props/compare.hpp"
+#include "props/narrow_links.hpp"
 #include "props/reference.hpp"
 
 namespace listcheck::detail {
@@ -24,7 +25,7 @@ class Expectation {
   template <bool kBytewise = false>
   [[gnu::always_inline]] bool is_met() {
     if (!kBytewise && is_sparse_) return is_met_in_marked_chunks();
-    return matcher_(subject_, view_) && !lost_track_;
+    return matcher_(subject_, view_) && is_conclusive();
   }
 
   // Whether every cell is a byte, in a column at a fixed place, and all are compared at each step.
@@ -49,6 +50,9 @@ class Expectation {
     std::uint8_t bytes[kChunkBytes];
   };
 
+  [[gnu::always_inline]] bool is_conclusive() const {
+    return !lost_track_ && !narrow_links_.may_mislead(reference_.model.pool());
+  }
   bool is_compared(Field field) const;
   std::uint32_t chunks_of(Field field) const;
   void lay_out();
@@ -73,6 +77,7 @@ class Expectation {
   bool keeps_free_order_;
   bool all_changed_ = false;
   bool lost_track_ = false;  // of the free order
+  NarrowLinks narrow_links_;
 
   std::vector<Chunk> storage_;              // three blocks: found, expected, care
   std::vector<std::uint32_t> kept_chunks_;  // of expected and care, those that hold cells

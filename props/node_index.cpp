@@ -71,7 +71,9 @@ std::string NodeIndex::describe(Word handle, Word null) const {
   const auto other = std::find(nulls.begin(), nulls.end(), handle);
   if (other != nulls.end()) return fmt::format("the null of list {}", other - nulls.begin());
   const char* kind = is_reserved(handle) ? "reserved" : "no node";
-  const auto number = static_cast<std::int64_t>(handle);
+  // An emulated subject's handles have 32 bits.
+  const std::int64_t number =
+      subject_->native ? static_cast<std::int64_t>(handle) : static_cast<std::int32_t>(handle);
   const bool is_negative = number < 0 && number >= std::numeric_limits<std::int32_t>::min();
   return is_negative ? fmt::format("{} ({})", number, kind) : fmt::format("${:02X} ({})", handle, kind);
 }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "models/trace_text.hpp"
 #include "props/names.hpp"
+#include "props/number_text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -43,7 +45,12 @@ void Walk::check_sentinels() {
     if (found == reserved.held) continue;
     const Cell cell{reserved.field, reserved.index};
     findings_.add(Property::sentinel, cell,
-                  [&] { return fmt::format("{} changed from {} to {}", name(cell), reserved.held, found); });
+                  [&] {
+                    return fmt::format("{} changed from {} to {}", name(cell),
+                                       number_text(description_, cell.field, reserved.held),
+                                       number_text(description_, cell.field, found));
+                  },
+                  {&reserved.held, 1});
   }
 }
 
@@ -87,7 +94,10 @@ void Walk::check_list(std::uint32_t list) {
   } else if (!right_members) {
     check_bucket(list, chain);
   }
-  check_end(chain, null);
+  if (chain.end != Chain::End::proper) {
+    const Word end = description_.links == Links::ring ? handle_or(chain.nodes, 0, null) : null;
+    check_end(chain, null, lost_starts(chain.nodes, model_.list(list), Field::next, end));
+  }
   check_back_links(chain, Field::prev, null, description_.links != Links::linear, Property::link_symmetry);
   expect_number(Property::count, {Field::size, list}, model_.length(list));
 }
@@ -139,33 +149,43 @@ void Walk::check_bucket(std::uint32_t bucket, const Chain& chain) {
   const auto misplaced = std::find_if(chain.nodes.begin(), chain.nodes.end(),
                                       [&](Slot slot) { return model_.list_of(slot) != bucket; });
   const Cell cell = chain.links[static_cast<std::size_t>(misplaced - chain.nodes.begin())];
-  findings_.add(Property::order, cell, [&] {
-    if (misplaced != chain.nodes.end()) {
-      return fmt::format("{} is node {}, which belongs in {}", name(cell), nodes_.label(*misplaced),
-                         list_name(model_.list_of(*misplaced)));
-    }
-    if (chain.end == Chain::End::overlong)
-      return fmt::format("{} is {}, above the capacity", name(cell), chain.last_link);
-    if (chain.end != Chain::End::proper) {
-      return fmt::format("{} is {}, {}", name(cell), nodes_.describe(chain.last_link, nodes_.null(bucket)),
-                         chain.end == Chain::End::repeat ? "which makes a loop" : "which is not in the map");
-    }
-    const Sequence& members = model_.list(bucket);
-    const Slot lost = *std::find_if(members.begin(), members.end(), [&](Slot slot) {
-      return std::find(chain.nodes.begin(), chain.nodes.end(), slot) == chain.nodes.end();
-    });
-    return fmt::format("{} ends at {} without node {}, which has key {}", list_name(bucket), name(cell),
-                       nodes_.label(lost), model_.pool()[lost].key);
-  });
+  const std::vector<Word> right = cell.field == Field::size
+                                      ? std::vector<Word>{model_.length(bucket)}
+                                      : lost_starts({chain.nodes.begin(), misplaced}, model_.list(bucket),
+                                                    Field::next, nodes_.null(bucket));
+  findings_.add(
+      Property::order, cell,
+      [&] {
+        if (misplaced != chain.nodes.end()) {
+          return fmt::format("{} is node {}, which belongs in {}", name(cell), nodes_.label(*misplaced),
+                             list_name(model_.list_of(*misplaced)));
+        }
+        if (chain.end == Chain::End::overlong)
+          return fmt::format("{} is {}, not from 0 to the capacity", name(cell),
+                             number_text(description_, cell.field, chain.last_link));
+        if (chain.end != Chain::End::proper) {
+          return fmt::format(
+              "{} is {}, {}", name(cell), nodes_.describe(chain.last_link, nodes_.null(bucket)),
+              chain.end == Chain::End::repeat ? "which makes a loop" : "which is not in the map");
+        }
+        const Sequence& members = model_.list(bucket);
+        const Slot lost = *std::find_if(members.begin(), members.end(), [&](Slot slot) {
+          return std::find(chain.nodes.begin(), chain.nodes.end(), slot) == chain.nodes.end();
+        });
+        return fmt::format("{} ends at {} without node {}, which has key {}", list_name(bucket), name(cell),
+                           nodes_.label(lost), spell(model_.pool()[lost].key));
+      },
+      right);
 }
 
 // What an improper end means for the pool, beyond the list's own order.
-void Walk::check_end(const Chain& chain, Word null) {
+void Walk::check_end(const Chain& chain, Word null, std::span<const Word> right) {
   const Cell cell = chain.links.back();
   const auto report = [&](Property property, const char* why) {
-    findings_.add(property, cell, [&] {
-      return fmt::format("{} is {}, {}", name(cell), nodes_.describe(chain.last_link, null), why);
-    });
+    findings_.add(
+        property, cell,
+        [&] { return fmt::format("{} is {}, {}", name(cell), nodes_.describe(chain.last_link, null), why); },
+        right);
   };
   if (chain.end == Chain::End::wild && chain.last_link != null && nodes_.is_reserved(chain.last_link)) {
     report(Property::sentinel, "which must never be linked");
@@ -188,31 +208,69 @@ void Walk::check_back_links(const Chain& chain, Field prev, Word null, bool wrap
 }
 
 void Walk::check_nodes() {
+  std::size_t lost = 0;
   for (std::uint32_t index = 0; index < description_.capacity; ++index) {
     const auto slot = static_cast<Slot>(index);
     const bool is_live = model_.pool().is_live(slot);
     const bool has_a_place = is_live ? description_.model != ModelKind::pool : keeps_free_order(description_);
     if (has_a_place && times_reached_[slot] != 1) {
       const bool is_array = description_.free == FreeKind::stack;
-      const Cell start{is_array ? Field::free_size : Field::free_head, 0};
-      findings_.add(Property::ownership, is_live ? std::nullopt : std::optional(start), [&] {
-        return fmt::format(
-            "node {} is {}", nodes_.label(slot),
-            !is_live ? (is_array ? "free, but not on the free stack" : "free, but not in the free list")
-            : times_reached_[slot] == 0 ? "live, but in no list"
-                                        : "in more than one list");
-      });
+      // Finding the link takes a pass over the free list, and only the first few findings are kept.
+      const bool has_cell = !is_live && lost++ < Findings::kMostPerProperty;
+      const std::optional<Cell> cell = has_cell ? link_that_loses(slot) : std::nullopt;
+      const Word right = is_array ? description_.capacity - model_.pool().live() : nodes_.handle(slot);
+      findings_.add(Property::ownership, cell,
+                    [&] {
+                      return fmt::format("node {} is {}", nodes_.label(slot),
+                                         !is_live ? (is_array ? "free, but not on the free stack"
+                                                              : "free, but not in the free list")
+                                         : times_reached_[slot] == 0 ? "live, but in no list"
+                                                                     : "in more than one list");
+                    },
+                    {&right, 1});
     }
     if (description_.has(Field::used) && (subject_.read(Field::used, slot) != 0) != is_live) {
-      findings_.add(Property::ownership, Cell{Field::used, slot}, [&] {
-        return fmt::format("node {} is marked {}", nodes_.label(slot),
-                           is_live ? "free, but is live" : "used, but is free");
-      });
+      const Word right = is_live ? 1 : 0;
+      findings_.add(Property::ownership, Cell{Field::used, slot},
+                    [&] {
+                      return fmt::format("node {} is marked {}", nodes_.label(slot),
+                                         is_live ? "free, but is live" : "used, but is free");
+                    },
+                    {&right, 1});
     }
     if (!is_live) continue;
     expect_number(Property::value, {Field::value, slot}, model_.pool()[slot].value);
     expect_number(Property::value, {Field::key, slot}, model_.pool()[slot].key);
   }
+}
+
+// The cell that should have led to a free node, which the free list, as last read, does not reach.
+// None where several might have.
+std::optional<Cell> Walk::link_that_loses(Slot lost) {
+  const Chain& chain = chains_.last();
+  if (chain.end != Chain::End::proper || description_.free == FreeKind::stack) return chain.links.back();
+  const FreeOrder& free = reference_.free;
+  const bool is_new = std::count(free.just_released.begin(), free.just_released.end(), lost) != 0;
+  // The links of a node that was just freed may be stale, so only its due place tells.
+  if (is_new && !chain.nodes.empty()) {
+    const auto is_reached = [&](Slot slot) { return times_reached_[slot] != 0; };
+    if (std::any_of(free.just_released.begin(), free.just_released.end(), is_reached) ||
+        (description_.reuse == Reuse::any && description_.has(Field::free_tail))) {
+      return std::nullopt;
+    }
+    const bool is_due_last = description_.reuse != Reuse::any && free.returns_to_back(description_.reuse);
+    return is_due_last ? chain.links.back() : chain.links.front();
+  }
+  // The list skips from some link to the node that followed the lost ones.
+  auto after = std::find(free.nodes.begin(), free.nodes.end(), lost);
+  if (after == free.nodes.end()) return chain.links.front();
+  after = std::find_if(after, free.nodes.end(), [&](Slot slot) {
+    return times_reached_[slot] != 0 && !model_.pool().is_live(slot) &&
+           std::count(free.just_released.begin(), free.just_released.end(), slot) == 0;
+  });
+  if (after == free.nodes.end()) return chain.links.back();
+  return chain.links[static_cast<std::size_t>(std::find(chain.nodes.begin(), chain.nodes.end(), *after) -
+                                              chain.nodes.begin())];
 }
 
 void Walk::check_free_nodes() {
@@ -221,11 +279,22 @@ void Walk::check_free_nodes() {
   const std::uint32_t expected = description_.capacity - model_.pool().live();
   for (const Slot slot : chain.nodes) ++times_reached_[slot];
 
-  check_end(chain, null);
+  std::vector<Word> right;
+  if (chain.end != Chain::End::proper) {
+    std::vector<Slot> members;
+    for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {
+      if (!model_.pool().is_live(static_cast<Slot>(slot))) members.push_back(static_cast<Slot>(slot));
+    }
+    right = lost_starts(chain.nodes, members, description_.free_link(), null);
+    check_end(chain, null, right);
+  }
   if (chain.end == Chain::End::wild) {
-    findings_.add(Property::ownership, chain.links.back(), [&] {
-      return fmt::format("{} is {}", name(chain.links.back()), nodes_.describe(chain.last_link, null));
-    });
+    findings_.add(
+        Property::ownership, chain.links.back(),
+        [&] {
+          return fmt::format("{} is {}", name(chain.links.back()), nodes_.describe(chain.last_link, null));
+        },
+        right);
   }
   expect_number(Property::ownership, {Field::free_size, 0}, expected);
   if (chain.end != Chain::End::proper || chain.nodes.size() != expected) return;
@@ -252,35 +321,69 @@ void Walk::check_reuse(const Chain& chain) {
   for (std::size_t i = 0; i < older_.size(); ++i) {
     if (chain.nodes[start + i] == older_[i]) continue;
     const Cell cell = chain.links[start + i];
-    return findings_.add(Property::ownership, cell, [&] {
-      return fmt::format("{} is node {}, but for {} reuse should be node {}", name(cell),
-                         nodes_.label(chain.nodes[start + i]),
-                         description_.reuse == Reuse::lifo ? "lifo" : "fifo", nodes_.label(older_[i]));
-    });
+    const Word right = nodes_.handle(older_[i]);
+    return findings_.add(Property::ownership, cell,
+                         [&] {
+                           return fmt::format("{} is node {}, but for {} reuse should be node {}", name(cell),
+                                              nodes_.label(chain.nodes[start + i]),
+                                              description_.reuse == Reuse::lifo ? "lifo" : "fifo",
+                                              nodes_.label(older_[i]));
+                         },
+                         {&right, 1});
   }
+}
+
+// What could rightly follow the nodes that were reached: a missing member that no other links to, or else the
+// end. Only the bytes of an emulated subject are told apart, and a native one's lost nodes may be poisoned.
+std::vector<Word> Walk::lost_starts(std::span<const Slot> reached, std::span<const Slot> members, Field link,
+                                    Word end) {
+  if (description_.native) return {};
+  std::vector<bool> is_reached(description_.capacity), is_linked(description_.capacity);
+  for (const Slot slot : reached) is_reached[slot] = true;
+  for (const Slot slot : members) {
+    if (is_reached[slot] || !description_.has(link)) continue;
+    const Slot next = nodes_.slot_of(subject_.read(link, slot));
+    if (next != kNoSlot && next != slot) is_linked[next] = true;
+  }
+  std::vector<Word> starts;
+  bool is_any_missing = false;
+  for (const Slot slot : members) {
+    is_any_missing = is_any_missing || !is_reached[slot];
+    if (!is_reached[slot] && !is_linked[slot]) starts.push_back(nodes_.handle(slot));
+  }
+  return is_any_missing ? starts : std::vector{end};
 }
 
 void Walk::expect_link(Property property, Cell cell, Word expected, Word null) {
   if (!description_.has(cell.field)) return;
   const Word found = subject_.read(cell.field, cell.index);
   if (found == expected) return;
-  findings_.add(property, cell, [&] {
-    return fmt::format("{}: expected {}, found {}", name(cell), nodes_.describe(expected, null),
-                       nodes_.describe(found, null));
-  });
+  findings_.add(property, cell,
+                [&] {
+                  return fmt::format(
+                      "{}: expected {}, found {}{}", name(cell), nodes_.describe(expected, null),
+                      nodes_.describe(found, null),
+                      subject_.can_hold(cell.field, expected) ? "" : "; the link's type is too narrow");
+                },
+                {&expected, 1});
 }
 
 void Walk::expect_number(Property property, Cell cell, Word expected) {
   if (!description_.has(cell.field)) return;
   const Word found = subject_.read(cell.field, cell.index);
   if (found == expected) return;
-  findings_.add(property, cell, [&] {
-    const Word ones = all_ones(8 * description_.width_of(cell.field));
-    if (property != Property::value || !description_.native || !is_sign_extended(found, ones, expected))
-      return fmt::format("{}: expected {}, found {}", name(cell), expected, found);
-    return fmt::format("{}: expected {}, found -{} (if that is meant, have the adapter cast it to unsigned)",
-                       name(cell), expected, ones - found + 1);
-  });
+  findings_.add(
+      property, cell,
+      [&] {
+        const Word ones = all_ones(8 * description_.width_of(cell.field));
+        if (property != Property::value || !description_.native || !is_sign_extended(found, ones, expected))
+          return fmt::format("{}: expected {}, found {}", name(cell), expected,
+                             number_text(description_, cell.field, found));
+        return fmt::format(
+            "{}: expected {}, found -{} (if that is meant, have the adapter cast it to unsigned)", name(cell),
+            expected, ones - found + 1);
+      },
+      {&expected, 1});
 }
 
 // Null for a place beyond either end.

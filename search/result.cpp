@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "props/names.hpp"
+#include "search/gaps.hpp"
 #include "support/errors.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -29,8 +30,10 @@ const Failure& Result::keep(Failure failure, const Corpus* corpus, const std::st
 void Result::note_gaps(const Description& subject) {
   std::vector<std::string> unused;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    if (tally.by_operation[index] == 0) unused.push_back(subject.operations[index].name);
+    if (tally.by_operation[index] == 0 && !subject.operations[index].is_left_out)
+      unused.push_back(subject.operations[index].name);
   }
+  if (!is_interrupted()) gaps = gaps_of(tally, subject);
   if (is_interrupted()) {
     why_incomplete = "the run was interrupted";
   } else if (!unused.empty() && why_incomplete.empty()) {

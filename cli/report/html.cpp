@@ -4,7 +4,6 @@
 
 #include "cli/report/film.hpp"
 #include "cli/report/markup.hpp"
-#include "cli/report/profile.hpp"
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
@@ -20,12 +19,15 @@ Json printable_all(std::span<const std::string> texts) {
   return json;
 }
 
+Json json_of(const SourceText& source) {
+  if (source.file.empty()) return {};
+  return printable(source_line_text(source));
+}
+
 Json json_of(const Executed& instruction) {
-  return {{"address", instruction.address},
-          {"label", printable(instruction.label)},
-          {"text", printable(instruction.text)},
-          {"registers", instruction.registers},
-          {"writes", printable(instruction.writes)}};
+  return {{"address", instruction.address},          {"label", printable(instruction.label)},
+          {"text", printable(instruction.text)},     {"registers", instruction.registers},
+          {"writes", printable(instruction.writes)}, {"source", json_of(instruction.source)}};
 }
 
 Json json_of(const Evidence& evidence) {
@@ -50,7 +52,9 @@ Json json_of(const Failure& failure, Target& target, const TextStyle& style) {
           {"executed", executed},
           {"output", indented(failure.output, "")},
           {"trace", indented(format_trace(failure.steps, subject), "")},
-          {"replay", failure.file.empty() ? "" : printable(style.replay_command(failure.file))},
+          {"file", printable(failure.file)},
+          {"isUnfinished", failure.is_unfinished},
+          {"replay", printable(style.replay_command("/dev/stdin"))},
           {"film", film_of(target.sandbox, failure)}};
 }
 
@@ -58,9 +62,11 @@ Json json_of(const Entry& entry, const Occasion& occasion) {
   const Description& subject = entry.target.description();
   const Result& result = entry.result;
   Json operations = Json::array(), failures = Json::array();
-  for (std::size_t index = 0; index < subject.operations.size(); ++index)
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    if (subject.operations[index].is_left_out) continue;
     operations.push_back(
         {{"name", printable(subject.operations[index].name)}, {"count", result.tally.by_operation[index]}});
+  }
   for (const Failure& failure : result.failures)
     failures.push_back(json_of(failure, entry.target, occasion.style_for(entry)));
 
@@ -74,16 +80,15 @@ Json json_of(const Entry& entry, const Occasion& occasion) {
             {"unchecked", names_of(unchecked_properties(subject))},
             {"assumptions", printable_all(subject.assumptions)},
             {"incomplete", printable(result.why_incomplete)},
+            {"replayed", result.replayed ? Json(*result.replayed) : Json()},
+            {"gaps", printable_all(result.gaps)},
             {"notes", printable_all(result.notes)},
             {"errors", printable_all(result.errors)},
             {"text", indented(entry.text, "")},
             {"failures", failures}};
-  if (!result.failures.empty()) return json;
-  Sandbox& sandbox = entry.target.sandbox;
-  if (entry.trace) json["film"] = film_of(sandbox, *entry.trace);
-  json["profile"] = entry.trace
-                        ? profile_of(sandbox, *entry.trace)
-                        : sampled_profile(sandbox, occasion.seed.value_or(0), result.tally.operations());
+  if (entry.trace && result.failures.empty()) json["film"] = film_of(entry.target.sandbox, *entry.trace);
+  const Json charts = Json::parse(entry.charts, nullptr, false);
+  json["profile"] = charts.is_object() ? charts : Json::object();
   return json;
 }
 

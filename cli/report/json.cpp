@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/selection.hpp"
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
@@ -13,11 +14,34 @@ namespace {
 
 constexpr int kFormat = 1;
 
+Json json_of(const SourceText& source) {
+  return {{"file", source.file}, {"line", source.line}, {"text", source.text}};
+}
+
+// The line of the instruction that the first finding blames.
+Json blamed_line(const Failure& failure) {
+  const std::optional<Executed> blamed =
+      failure.evidence.empty() ? std::nullopt : failure.evidence.front().instruction;
+  return blamed && !blamed->source.file.empty() ? json_of(blamed->source) : Json();
+}
+
+Json lines_run(const Failure& failure) {
+  Json lines = Json::array();
+  for (const Executed& instruction : failure.executed) {
+    const Json line = json_of(instruction.source);
+    if (!instruction.source.file.empty() && std::find(lines.begin(), lines.end(), line) == lines.end())
+      lines.push_back(line);
+  }
+  return lines;
+}
+
 Json json_of(const Failure& failure, const Description& subject) {
   const std::string doubt = doubt_about(failure, subject);
   return {{"properties", names_of(failure.broken)},
           {"operation", failing_operation(failure, subject)},
           {"message", message_of(failure) + (doubt.empty() ? "" : ". " + doubt)},
+          {"source", blamed_line(failure)},
+          {"lines_run", lines_run(failure)},
           {"length", failure.steps.size()},
           {"trace", format_trace(failure.steps, subject)},
           {"file", failure.file},
@@ -41,8 +65,11 @@ Json json_of(const Entry& entry) {
             {"seconds", std::round(result.seconds * 1e6) / 1e6},
             {"peak_live", result.tally.peak_live},
             {"ops_by_name", by_name},
+            {"left_out", left_out_of(subject)},
+            {"replayed", result.replayed.value_or(0)},
             {"unchecked", names_of(unchecked_properties(subject))},
             {"assumptions", subject.assumptions},
+            {"gaps", result.gaps},
             {"notes", notes},
             {"failures", failures}};
   if (entry.add_json) entry.add_json(json);
@@ -57,6 +84,8 @@ std::string json_document(const Json& body) {
   // A path need not be UTF-8.
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
+
+std::string json_error(std::string_view message) { return json_document({{"error", message}}); }
 
 std::string json_report(std::span<const Entry> entries, std::optional<std::uint64_t> seed) {
   Json report = Json::object();

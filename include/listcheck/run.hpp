@@ -4,6 +4,7 @@
 #include <listcheck/listcheck.hpp>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace listcheck {
 
@@ -18,10 +19,11 @@ struct Settings {
 };
 
 struct Verdict {
-  bool passed = false;    // false too when an operation never ran
-  std::string signature;  // the first property that broke, if any did
-  std::string trace;      // the failing trace
-  std::string report;     // for people
+  bool passed = false;                 // false too when an operation never ran
+  std::string signature;               // the first property that broke, if any did
+  std::string trace;                   // the failing trace
+  std::string report;                  // for people
+  std::vector<std::string> gaps = {};  // what a search that found nothing never tried; also in the report
 
   explicit operator bool() const { return passed; }
 };

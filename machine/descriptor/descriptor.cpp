@@ -57,6 +57,8 @@ void read_excuses(const Table& top, Description& description) {
   for (const Property property : description.skipped) {
     description.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
+  if (description.skipped.has(Property::capacity))
+    description.assumptions.emplace_back("no allocation is tried once 'count' nodes are live");
   for (const TomlEntry& item : items_of(top.find("allow")))
     description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
   if (description.allow_stale_tail) {
@@ -152,6 +154,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
     descriptor.interrupt = read_interrupt(table, names, description);
   check_enough_is_described(top, descriptor);
+  note_idle_keys(reading);
 }
 
 }  // namespace

@@ -7,8 +7,6 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr Number kNoisyFlags =
-    Mos6502State::kCarry | Mos6502State::kZero | Mos6502State::kOverflow | Mos6502State::kNegative;
 constexpr std::uint32_t kMostCountedCycles = std::numeric_limits<std::uint32_t>::max();
 constexpr Number kSm83Af = 0xFFF0;
 
@@ -27,7 +25,6 @@ Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watche
     : descriptor_(descriptor),
       core_(core_of(descriptor.cpu)),
       is_6502_(is_6502(descriptor.cpu)),
-      slots_end_(is_6502_ || descriptor.cpu == Cpu::sm83 ? slot::kHl + 1 : slot::kFixed),
       watched_(std::move(watched)),
       procedure_(&descriptor.init) {
   std::size_t olds = 0, assignments = 0;
@@ -44,7 +41,8 @@ Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watche
   std::sort(stubs_.begin(), stubs_.end(),
             [](const Stub* left, const Stub* right) { return left->address < right->address; });
   slots_.resize(slot::kFixed + olds);
-  settled_.resize(assignments);
+  // A correction may add an input.
+  settled_.resize(assignments + 1);
   frame_ = {slots_.data(), board_.memory.cells()};
   board_.cpu = descriptor.cpu;
 }
@@ -53,21 +51,21 @@ Outcome Machine::rewind() {
   board_.memory.rewind();
   procedure_ = &descriptor_.init;
   board_.incidents = incidents_of_init_;
+  board_.lasting_ir = ir_of_init_;
   std::copy(slots_of_init_.begin(), slots_of_init_.end(), slots_.begin());
   return outcome_of_init_;
 }
 
 Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
   procedure_ = &procedure;
-  noise_ = noise;
-  random_ = Random(noise);
+  noise_ = NoiseSource(noise);
   is_first_call_ = true;
   own_list_ = slots_[slot::kList];
   own_node_ = slots_[slot::kNode];
   board_.incidents.clear();
   for (Probe* probe : probes_) probe->starting(*this);
 
-  const Number most_cycles = procedure.max_cycles ? (*procedure.max_cycles)(frame_) : kMostCountedCycles;
+  const Number most_cycles = procedure.max_cycles ? evaluate(*procedure.max_cycles) : kMostCountedCycles;
   Outcome outcome;
   bool returned = true;
   for (const Routine& step : procedure.steps) {
@@ -75,8 +73,8 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
     if (!returned || outcome.failed) break;
   }
   if (returned) {
-    if (procedure.failed && !outcome.failed) outcome.failed = (*procedure.failed)(frame_) != 0;
-    if (procedure.result) outcome.result = to_word((*procedure.result)(frame_));
+    if (procedure.failed && !outcome.failed) outcome.failed = evaluate(*procedure.failed) != 0;
+    if (procedure.result) outcome.result = to_word(evaluate(*procedure.result));
     if (outcome.cycles > most_cycles) [[unlikely]] {
       const auto allowed = static_cast<std::uint32_t>(std::max<Number>(most_cycles, 0));
       board_.incidents.note(Property::cycles, {.expected = allowed, .found = outcome.cycles});
@@ -104,19 +102,17 @@ bool Machine::take_step(const Routine& step, Outcome& outcome) {
 }
 
 void Machine::make_noise() {
-  std::uint64_t bits = 0;
-  for (std::uint32_t each = slot::kFirstRegister; each < slots_end_; ++each, bits >>= 16) {
-    if (each % 4 == slot::kFirstRegister % 4) bits = noise_ > 1 ? random_.next() : 0 - std::uint64_t{noise_};
-    slots_[each] = static_cast<Number>(bits & (is_6502_ ? 0xFF : 0xFFFF));
-  }
-  if (is_6502_) slots_[slot::kP] &= kNoisyFlags;
+  noise_.fill(descriptor_.cpu, slots_.data());
+  if (const std::uint32_t lasting = board_.lasting_ir; lasting != 0) [[unlikely]]
+    slots_[slot::kIr] = (slots_[slot::kIr] & ~Number{ir::lasting_bits(lasting)}) | lasting;
+  for (Probe* probe : probes_) probe->filled_with_noise(*this);
 }
 
 void Machine::settle(std::span<const Assignment> assignments) {
   Settled* settled = settled_.data();
   for (const Assignment& each : assignments) {
-    settled->value = each.value(frame_) >> each.shift;
-    if (each.target == Assignment::Target::memory) settled->address = each.address(frame_);
+    settled->value = evaluate(each.value) >> each.shift;
+    if (each.target == Assignment::Target::memory) settled->address = evaluate(each.address);
     ++settled;
   }
 }
@@ -124,17 +120,19 @@ void Machine::settle(std::span<const Assignment> assignments) {
 void Machine::assign(std::span<const Assignment> assignments, std::uint16_t stacked_at) {
   const Settled* settled = settled_.data();
   for (const Assignment& each : assignments) {
+    const bool is_stacked = each.target == Assignment::Target::stack;
+    const std::uint16_t address = is_stacked ? stacked_at + each.offset : settled->address;
     if (each.target <= Assignment::Target::flag) [[likely]] {
       const Number value = each.target == Assignment::Target::flag ? settled->value != 0 : settled->value;
       Number& held = slots_[each.reg.slot];
       held = (held & ~each.reg.bits()) | (value & each.reg.mask) << each.reg.shift;
-    } else {
-      const bool is_stacked = each.target == Assignment::Target::stack;
-      board_.memory.store_bytes(is_stacked ? stacked_at + each.offset : settled->address, each.bytes,
-                                settled->value);
+      if (each.reg.slot == slot::kIr) held |= each.reg.bits() == ir::kI ? ir::kLoadedI : ir::kLoadedR;
+    } else if (board_.memory.region(address) != Memory::Region::cartridge) {
+      board_.memory.store_bytes(address, each.bytes, settled->value);
       for (unsigned i = 0; board_.stack_watch != nullptr && !is_stacked && i < each.bytes; ++i)
-        board_.stack_watch->is_lasting[(settled->address + i) % kAddresses] = true;
+        board_.stack_watch->is_lasting[(address + i) % kAddresses] = true;
     }
+    for (Probe* probe : probes_) probe->assigned(*this, each, address);
     ++settled;
   }
   // Some bits of the flags do not exist.
@@ -164,7 +162,7 @@ void Machine::remember_olds() {
   std::swap(slots_[slot::kList], own_list_);
   std::swap(slots_[slot::kNode], own_node_);
   std::uint32_t next = slot::kFixed;
-  for (const Expression& old : procedure_->olds) slots_[next++] = old(frame_);
+  for (const Expression& old : procedure_->olds) slots_[next++] = evaluate(old);
   std::swap(slots_[slot::kList], own_list_);
   std::swap(slots_[slot::kNode], own_node_);
 }
@@ -176,7 +174,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
     make_noise();
     slots_[slot::kSp] = (stacks.top - (is_6502_ ? 1 : 0)) & 0xFFFF;
   }
-  const auto address = static_cast<std::uint16_t>(step.call.value(frame_));
+  const auto address = static_cast<std::uint16_t>(evaluate(step.call.value));
   settle(step.inputs);
   if (!is_first_call_) make_noise();
   if (stacks.c_pointer) board_.memory.store_bytes(*stacks.c_pointer, 2, Number{stacks.c_top} - stacked.bytes);
@@ -195,8 +193,9 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
     return false;
   }
   check_return(step, progress.last_pc);
-  if (step.returned) slots_[slot::kReturned] = (*step.returned)(frame_);
-  if (step.failed) outcome.failed = (*step.failed)(frame_) != 0;
+  for (Probe* probe : probes_) probe->returned(*this);
+  if (step.returned) slots_[slot::kReturned] = evaluate(*step.returned);
+  if (step.failed) outcome.failed = evaluate(*step.failed) != 0;
   return true;
 }
 
@@ -222,6 +221,7 @@ Progress Machine::execute(std::uint32_t limit) {
     if (stub == nullptr) break;
     add(run_stub(*stub));
   }
+  board_.lasting_ir = slots_[slot::kIr] & ir::lasting_bits(slots_[slot::kIr]);
   return all;
 }
 

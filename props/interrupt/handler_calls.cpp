@@ -49,8 +49,10 @@ const std::vector<HandlerCall>& HandlerCalls::during(const Call& call, Slot answ
   choose_lists();
   choose_nodes(answer);
   if (description_.model == ModelKind::map) choose_keys();
-  for (const std::uint32_t operation : operations_)
+  for (const std::uint32_t operation : operations_) {
+    if (description_.operations[operation].is_left_out) continue;
     vary({.operation = operation, .action = description_.operations[operation].action, .noise = call.noise});
+  }
   return calls_;
 }
 
@@ -190,6 +192,8 @@ void HandlerCalls::offer(Call call) {
     };
     if (description_.duplicates == Duplicates::never_tried && (has_key(before_) || has_key(after_))) return;
     if (description_.free == FreeKind::caller && !supply_node(call)) return;
+    const bool may_be_full = pool.full() || after_->pool().full();
+    if (description_.stops_at_capacity() && may_be_full && !(has_key(before_) && has_key(after_))) return;
     // It might take the free node that the call wrongly names.
     if (request_.node != kNoSlot && !pool.is_live(request_.node)) return;
     if (!pool.full() && !has_key(before_))

@@ -29,6 +29,7 @@ std::uint64_t seed_of(const Settings& settings) {
 
 Verdict verdict_of(const Result& result, const Description& subject) {
   Verdict verdict{.passed = result.status() == Status::pass, .report = result_text(result, subject, {})};
+  verdict.gaps = result.gaps;
   for (const std::string& error : result.errors) verdict.report += "  error: " + printable(error) + "\n";
   if (result.failures.empty()) return verdict;
   verdict.signature = name_of(result.failures.front().signature());

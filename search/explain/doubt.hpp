@@ -1,11 +1,12 @@
 #pragma once
 
 #include "search/contain/sandbox.hpp"
+#include "search/explain/failure.hpp"
 
 namespace listcheck::detail {
 
-// Whether the operation that ends a failing trace fails there on its first use, and in a few ordinary calls
-// as well. That is how a wrong descriptor or adapter shows; a fault in the code mostly spares some calls.
-bool never_works(Sandbox& sandbox, std::span<const Step> failing);
+// A sentence on where a failure may come from, if there is evidence for one: a slip in the descriptor or
+// adapter whose correction makes the code pass, or memory that nothing set. Otherwise it is empty.
+std::string find_doubt(Sandbox& sandbox, const Failure& failure);
 
 }  // namespace listcheck::detail

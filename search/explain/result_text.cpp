@@ -69,8 +69,10 @@ std::string trace_text(const Failure& failure, const Description& subject) {
 
 std::string coverage_text(const Result& result, const Description& subject) {
   std::vector<std::string> counts;
-  for (std::size_t index = 0; index < subject.operations.size(); ++index)
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    if (subject.operations[index].is_left_out) continue;
     counts.push_back(subject.operations[index].name + " " + with_commas(result.tally.by_operation[index]));
+  }
   std::string text = paragraph("ran: " + join(counts, ", "));
   if (const PropertySet unchecked = unchecked_properties(subject); !unchecked.empty())
     text += paragraph("unchecked: " + join(names_of(unchecked), ", "));
@@ -107,9 +109,11 @@ std::string result_text(const Result& result, const Description& subject, const 
     text += fmt::format("{} {}\n", badge(result.status(), style), printable(subject.name));
     if (!result.why_incomplete.empty()) text += paragraph(result.why_incomplete);
     text += paragraph(effort) + coverage_text(result, subject);
+    for (const std::string& gap : result.gaps) text += paragraph("warning: " + gap);
   } else {
     text += paragraph("After " + effort + ".");
   }
+  if (result.replayed) text += paragraph("replayed: " + counted(*result.replayed, "saved trace"));
   for (const std::string& note : result.notes) text += paragraph(note);
   return text;
 }

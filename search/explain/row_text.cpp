@@ -70,6 +70,16 @@ class RowText {
       : picture_(picture), index_(index), shows_values_(shows_values) {
     const bool is_wrong = picture.is_wrong(index);
     if (picture.before) lanes_.push_back({"before", &*picture.before});
+    if (const std::optional<Interrupted>& met = picture.interrupted; met && is_wrong) {
+      lanes_.push_back({"interrupt", &met->seen, !met->marks_outcome});
+      if (met->outcome) lanes_.push_back({"outcome", &*met->outcome, met->marks_outcome});
+      lanes_.insert(met->outcome ? lanes_.begin() + 1 : lanes_.end(), {"after", &*picture.found});
+      return;
+    }
+    if (!is_wrong && (picture.before ? picture.before : picture.found)->rows[index].is_from_model()) {
+      if (picture.expected) lanes_.push_back({"expected", &*picture.expected});
+      return;
+    }
     if (picture.expected && is_wrong) lanes_.push_back({"expected", &*picture.expected});
     if (picture.found) lanes_.push_back({is_wrong ? "found" : "after", &*picture.found, true});
     if (!is_wrong && lanes_.size() == 2 && is_unchanged()) lanes_ = {{"unchanged", &*picture.found}};
@@ -198,10 +208,24 @@ class RowText {
     return piece;
   }
 
+  Pieces wrong_nodes(const Lane& lane) const {
+    Pieces pieces;
+    for (const std::uint32_t slot : row_of(lane).nodes) {
+      const std::vector<Shown>& fields = lane.scene->nodes[slot].fields;
+      const auto is_wrong = [&](const Shown& shown) { return picture_.is_wrong(shown.cell); };
+      if (kept_.contains(slot) && std::any_of(fields.begin(), fields.end(), is_wrong))
+        add_node(pieces.emplace_back(), lane, slot, false);
+    }
+    return pieces;
+  }
+
   Pieces pieces_of(const Lane& lane) const {
     const SceneRow& row = row_of(lane);
     Pieces pieces;
-    for (std::size_t place = 0; place < row.nodes.size();) {
+    // What was found is only what was read.
+    const bool hides_nodes = lane.is_marked && row.is_from_model();
+    if (hides_nodes) pieces = wrong_nodes(lane);
+    for (std::size_t place = 0; !hides_nodes && place < row.nodes.size();) {
       Piece& piece = pieces.emplace_back(arrow_to(lane, place));
       std::size_t hidden = 0;
       while (is_in_gap(row, place + hidden)) ++hidden;
@@ -214,7 +238,7 @@ class RowText {
       place += std::max<std::size_t>(hidden, 1);
     }
     if (row.end) pieces.push_back(end_of(lane));
-    if (pieces.empty() && (row.kind != SceneRow::Kind::live || row.roots.empty()))
+    if (pieces.empty() && !hides_nodes && (row.kind != SceneRow::Kind::live || row.roots.empty()))
       pieces.emplace_back().add("empty");
     for (const Shown& root : row.roots) {
       if (row.form == SceneRow::Form::linked && root.cell == row.first) continue;

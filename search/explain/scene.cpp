@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/trace_text.hpp"
+#include "props/number_text.hpp"
+
 namespace listcheck::detail {
 namespace {
 
@@ -20,17 +23,20 @@ constexpr RowFields kFreeFields{Field::free_head, Field::free_tail, Field::free_
 class Painter {
  public:
   explicit Painter(Checker& checker)
-      : subject_(checker.subject()),
+      : Painter(checker.subject(), checker.reference(), ChainReader::Strangers::refused) {}
+  Painter(Subject& subject, const Reference& reference, ChainReader::Strangers strangers)
+      : subject_(subject),
+        strangers_(strangers),
         description_(subject_.description()),
-        reference_(checker.reference()),
-        pool_(checker.model().pool()),
+        reference_(reference),
+        pool_(reference.model.pool()),
         nodes_(reference_.nodes) {
     for (std::uint32_t slot = 0; slot < description_.capacity + description_.reserved; ++slot)
       scene_.nodes.push_back({nodes_.label(slot), slot < description_.capacity && pool_.is_live(slot)});
   }
 
   Scene found() {
-    ChainReader reader(subject_, reference_);
+    ChainReader reader(subject_, reference_, strangers_);
     const std::uint32_t lists = description_.model == ModelKind::pool ? 0 : description_.lists;
     for (std::uint32_t list = 0; list < lists; ++list) read_list(list, reader.list(list));
     SceneRow live{.kind = SceneRow::Kind::live, .title = "live nodes"};
@@ -45,6 +51,11 @@ class Painter {
     }
     for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) read_contents(slot);
     read_reserved();
+    for (SceneRow& row : scene_.rows) {
+      // Beside lists, the row of live nodes has only their count, which is read.
+      const bool has_nodes = row.kind != SceneRow::Kind::live || lists == 0;
+      if (row.is_from_model() && has_nodes) row.title += " (from the model)";
+    }
     return std::move(scene_);
   }
 
@@ -80,10 +91,14 @@ class Painter {
     if (description_.has(cell.field)) cells.push_back(link(cell, handle, null));
   }
   void add_number(std::vector<Shown>& cells, Cell cell, Word number) const {
-    if (description_.has(cell.field)) cells.push_back({cell, std::to_string(number)});
+    if (!description_.has(cell.field)) return;
+    const std::string text = number_text(description_, cell.field, number);
+    const bool is_in_trace = cell.field == Field::key || cell.field == Field::value;
+    cells.push_back({cell, is_in_trace && !text.starts_with('-') ? spell(number) : text});
   }
   void read_link(std::vector<Shown>& cells, Cell cell, Word null) const {
-    if (description_.has(cell.field)) add_link(cells, cell, subject_.read(cell.field, cell.index), null);
+    if (description_.has(cell.field) && find_cell(cells, cell) == nullptr)
+      add_link(cells, cell, subject_.read(cell.field, cell.index), null);
   }
   void read_number(std::vector<Shown>& cells, Cell cell) const {
     if (description_.has(cell.field)) add_number(cells, cell, subject_.read(cell.field, cell.index));
@@ -134,7 +149,11 @@ class Painter {
     const Sequence& members = reference_.model.list(list);
     if (!std::equal(members.begin(), members.end(), row.nodes.begin(), row.nodes.end()))
       row.unreached = without({members.begin(), members.end()}, row.nodes);
-    for (const Slot slot : members) {
+    const bool follows_strangers = strangers_ == ChainReader::Strangers::followed;
+    if (follows_strangers) {
+      for (const std::uint32_t slot : row.nodes) scene_.nodes[slot].is_live = true;
+    }
+    for (const std::uint32_t slot : follows_strangers ? row.nodes : Slots(members.begin(), members.end())) {
       for (const Field field : {Field::next, Field::prev})
         read_link(scene_.nodes[slot].fields, {field, slot}, nodes_.null(list));
     }
@@ -161,7 +180,7 @@ class Painter {
 
   void read_contents(std::uint32_t slot) {
     std::vector<Shown>& fields = scene_.nodes[slot].fields;
-    if (pool_.is_live(slot)) {
+    if (scene_.nodes[slot].is_live) {
       for (const Field field : {Field::key, Field::value}) read_number(fields, {field, slot});
     }
     read_number(fields, {Field::used, slot});
@@ -235,6 +254,7 @@ class Painter {
   }
 
   Subject& subject_;
+  ChainReader::Strangers strangers_;
   const Description& description_;
   const Reference& reference_;
   const Pool& pool_;
@@ -245,6 +265,10 @@ class Painter {
 }  // namespace
 
 Scene found_scene(Checker& checker) { return Painter(checker).found(); }
+
+Scene scene_under_interrupt(Subject& stand_in, const Reference& reference) {
+  return Painter(stand_in, reference, ChainReader::Strangers::followed).found();
+}
 
 Scene expected_scene(Checker& checker, const Scene& found) { return Painter(checker).expected(found); }
 

@@ -41,6 +41,9 @@ struct SceneRow {
   std::string bad_end;                   // why that link may not be followed, if so
   std::vector<std::uint32_t> unreached;  // nodes that belong here
 
+  // Whether `nodes` are the model's, because the subject has no links to read. Roots and fields are still
+  // read.
+  bool is_from_model() const { return form == Form::set && kind != Kind::reserved; }
   // The cell that names the node at `place`.
   Cell link_to(std::size_t place) const {
     if (form == Form::array) return {first.field, static_cast<std::uint32_t>(first.index + place)};
@@ -57,6 +60,9 @@ struct Scene {
 
 // Read through the subject's own links. No free node is read that a check would not read.
 Scene found_scene(Checker& checker);
+
+// As a handler would find it, where the model does not say which nodes are live: every link is followed.
+Scene scene_under_interrupt(Subject& stand_in, const Reference& reference);
 
 // Derived from the model. Where an order is the subject's to choose, it follows `found`.
 Scene expected_scene(Checker& checker, const Scene& found);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "props/number_text.hpp"
+
 namespace listcheck::detail {
 namespace {
 
@@ -30,9 +32,10 @@ std::string live_text(Checker& checker, Slot slot) {
   return text;
 }
 
-std::string end_text(const Chain& chain, const NodeIndex& nodes, Word null) {
+std::string end_text(const Chain& chain, const Description& subject, const NodeIndex& nodes, Word null) {
   if (chain.end == Chain::End::proper) return chain.nodes.empty() ? " empty" : "";
-  if (chain.end == Chain::End::overlong) return fmt::format(" (its size is {})", chain.last_link);
+  if (chain.end == Chain::End::overlong)
+    return fmt::format(" (its size is {})", number_text(subject, chain.links.back().field, chain.last_link));
   return fmt::format(" -> {}{}", nodes.describe(chain.last_link, null),
                      chain.end == Chain::End::repeat ? " again" : ", which does not belong here");
 }
@@ -46,26 +49,29 @@ std::string state_text(Checker& checker) {
   ChainReader reader(checker.subject(), reference);
   std::string text;
 
+  const bool is_read =
+      subject.model != ModelKind::pool && (subject.has(Field::next) || subject.has(Field::entry));
+  const std::string source = is_read ? "" : " (from the model)";
   std::size_t shown = 0;
   for (std::uint32_t list = 0; subject.model != ModelKind::pool && list < subject.lists; ++list) {
     const Chain& chain = reader.list(list);
     if (subject.lists > 1 && chain.nodes.empty() && chain.end == Chain::End::proper) continue;
     if (++shown > kMostListsShown) continue;
-    text += fmt::format("{} {}:{}{}\n", subject.model == ModelKind::map ? "bucket" : "list", list,
+    text += fmt::format("{} {}{}:{}{}\n", subject.model == ModelKind::map ? "bucket" : "list", list, source,
                         nodes_text(chain.nodes.size(),
                                    [&](std::size_t place) { return live_text(checker, chain.nodes[place]); }),
-                        end_text(chain, reference.nodes, reference.nodes.null(list)));
+                        end_text(chain, subject, reference.nodes, reference.nodes.null(list)));
   }
   if (shown > kMostListsShown) text += fmt::format("({} more lists)\n", shown - kMostListsShown);
   if (subject.model == ModelKind::pool && pool.live() != 0) {
-    text += "live:" +
+    text += "live" + source + ":" +
             nodes_text(pool.live(),
                        [&](std::size_t place) {
                          return live_text(checker, pool.live_node(static_cast<std::uint32_t>(place)));
                        }) +
             "\n";
   } else if (shown == 0) {
-    text += "no live nodes\n";
+    text += "no live nodes" + source + "\n";
   }
 
   if (!keeps_free_order(subject)) return text;
@@ -73,7 +79,7 @@ std::string state_text(Checker& checker) {
   return text + "free:" +
          nodes_text(chain.nodes.size(),
                     [&](std::size_t place) { return reference.nodes.label(chain.nodes[place]); }) +
-         end_text(chain, reference.nodes, reference.free.null) + "\n";
+         end_text(chain, subject, reference.nodes, reference.free.null) + "\n";
 }
 
 }  // namespace listcheck::detail

@@ -161,9 +161,9 @@ TEST(Assertion, BreaksWhenTheInvariantIsFalse) {
                  "the adapter's invariant() is false");
 }
 
-TEST(Init, IsCheckedAndPutsTheAdapterInDoubt) {
+TEST(Init, IsChecked) {
   const Verdict verdict = with_fault("init", [](Flagged& s, int&) { s.memory.head[2] = 1; });
-  expect_failure(verdict, "root", "already wrong after init, so the adapter may be at fault");
+  expect_failure(verdict, "root", "root at init");
   EXPECT_EQ(verdict.trace, "");
 }
 

@@ -14,8 +14,20 @@ function effortOf({ operations, seconds, peak, capacity }) {
 function sheetElement({ subject, failure }) {
   const film = (failure ?? subject).film;
   player = film && new Player(film, subject.capacity, failure);
-  const notices = [failure?.doubt, subject.incomplete, ...subject.errors].filter(Boolean);
-  const notes = [failure && `After ${effortOf(subject)}.`, ...subject.notes].filter(Boolean);
+  const notices = [
+    failure?.doubt,
+    subject.incomplete,
+    ...subject.gaps,
+    ...(failure ? [] : subject.gaps.map((words) => `Warning: ${words}`)),
+    ...subject.errors,
+  ].filter(Boolean);
+  const notes = [
+    ...(failure
+      ? [`After ${effortOf(subject)}.`, ...subject.assumptions.map((words) => `Assumed: ${words}`)]
+      : []),
+    subject.replayed !== null && `Replayed ${counted(subject.replayed, "saved trace")}.`,
+    ...subject.notes,
+  ].filter(Boolean);
   return html(
     "main",
     {},
@@ -27,48 +39,60 @@ function sheetElement({ subject, failure }) {
     ),
     notices.map((words) => html("p", { class: "notice" }, words)),
     player?.element,
-    subject.text && card(report.command, html("pre", {}, subject.text)),
-    failure
-      ? card(
-          "to run it again",
-          failure.replay && html("pre", {}, failure.replay),
-          html("pre", {}, failure.trace || "# init fails"),
-        )
-      : chartsOf(subject),
+    subject.text && card(report.command, html("pre", { tabindex: 0 }, subject.text)),
+    rangesCard(subject.profile),
+    failure ? rerunCards(failure) : chartsOf(subject),
     notes.map((words) => html("p", { class: "aside" }, words)),
   );
 }
 
-// The address ends in the sheet's number, so that it can be linked to. Without one, the first failure shows.
-function render() {
-  const sheet = sheets[location.hash.slice(1) - 1] ?? sheets.find((each) => each.failure) ?? sheets[0];
-  const link = (each, at) =>
-    html(
-      "a",
-      { href: `#${at + 1}`, class: classes(each.subject.status, each === sheet && "current") },
-      each.subject.name,
-      html("small", {}, each.failure?.headline ?? each.subject.status),
-    );
-  const header = html(
-    "header",
-    {},
-    html("b", {}, `listcheck ${report.command}`),
-    report.seed && `--seed ${report.seed}`,
-  );
-  const page = document.getElementById("page");
-  page.replaceChildren();
-  filled(page, {}, [
-    header,
-    html(
-      "div",
-      { class: "columns" },
-      sheets.length > 1 && html("nav", {}, sheets.map(link)),
-      sheet && sheetElement(sheet),
-    ),
-  ]);
-  if (sheet) document.title = `${sheet.subject.name}: ${sheet.subject.status}`;
+function totalsOf(subjects) {
+  const count = (status) => subjects.filter((subject) => subject.status === status).length;
+  const words = `${counted(subjects.length, "subject")}: ${count("pass")} passed, ${count("fail")} failed`;
+  return count("incomplete") > 0 ? `${words}, ${count("incomplete")} incomplete` : words;
 }
 
-addEventListener("hashchange", render);
+// The list is built once, so that it keeps its scroll and its focus.
+const links = sheets.map(({ subject, failure }, at) =>
+  html(
+    "a",
+    { href: `#${at + 1}`, class: subject.status },
+    subject.name,
+    html("small", {}, failure?.headline ?? subject.status),
+  ),
+);
+const nav = html("nav", { "aria-label": "Subjects" }, links);
+
+// The address ends in the sheet's number, so that it can be linked to. Without one, the first failure shows.
+function showSheet() {
+  const sheet = sheets[location.hash.slice(1) - 1] ?? sheets.find((each) => each.failure) ?? sheets[0];
+  if (!sheet) return;
+  document.title = `${sheet.subject.name}: ${sheet.subject.status}`;
+  const current = links[sheets.indexOf(sheet)];
+  for (const link of links) link.setAttribute("aria-current", link === current);
+  const place = current.offsetTop - nav.scrollTop;
+  if (place + current.offsetHeight <= 0 || place >= nav.clientHeight)
+    nav.scrollTop += place - nav.clientHeight / 3;
+  document.querySelector("main").replaceWith(sheetElement(sheet));
+  scrollTo(0, 0);
+  if (!player) return;
+  aimAtMarks(player.stage);
+  revealFault(player.stage);
+}
+
+document
+  .getElementById("page")
+  .replaceChildren(
+    html(
+      "header",
+      {},
+      html("b", {}, `listcheck ${report.command}`),
+      report.seed && html("span", {}, `--seed ${report.seed}`),
+      sheets.length > 1 && html("span", { class: "totals" }, totalsOf(report.subjects)),
+    ),
+    html("div", { class: "columns" }, sheets.length > 1 && nav, html("main")),
+  );
+addEventListener("hashchange", showSheet);
 addEventListener("keydown", (event) => player?.press(event));
-render();
+NARROW.addEventListener("change", () => player?.show(player.at));
+showSheet();

@@ -26,7 +26,7 @@ const chain = (...chips) =>
   );
 
 function callCard(failure, view) {
-  const { answer, misuse } = failure.film.picture ?? {};
+  const { answer, misuse, interrupt } = failure.film.picture ?? {};
   const call = () => chip(failure.film.steps.at(-1).operation);
   const lanes = [];
   if (misuse)
@@ -41,15 +41,23 @@ function callCard(failure, view) {
     const culprit =
       instruction && chip(instruction.text, null, instruction.label || address(instruction.address));
     const detail = { "stray-write": instruction?.writes, termination: "" }[property] ?? message;
-    const outcome = chip(MISHAPS[property], "wrong", detail);
-    lanes.push(laneElement("found", "wrong", chain(call(), culprit, outcome)));
+    const outcome = interrupt
+      ? chip("an interrupt", "wrong", interrupt.handler)
+      : chip(MISHAPS[property], "wrong", detail);
+    lanes.push(
+      laneElement(
+        "found",
+        "wrong",
+        chain(call(), ...(interrupt?.isAtEntry ? [outcome, culprit] : [culprit, outcome])),
+      ),
+    );
   }
   return lanes.length > 0 && card("the call", html("div", { class: "lanes" }, lanes));
 }
 
 // A cell for each slot, or for a large pool a bar.
 function poolCard(view, capacity) {
-  const { scene, caption } = view.lanes.at(-1);
+  const { scene, caption } = view.last;
   const nodes = scene.nodes.slice(0, capacity);
   const live = nodes.filter((node) => node.live).length;
   const suspects = new Set(scene.rows.flatMap((row) => (row.badEnd ? row.end.target : row.unreached)));
@@ -74,9 +82,19 @@ function poolCard(view, capacity) {
 }
 
 // A row with nothing wrong in it needs no lane for what was expected, and one that did not change needs one alone.
+// The model's nodes are never captioned as if they had been read.
 function lanesFor(view, index) {
-  if (view.wrongRows.includes(index) || view.lanes.at(-1).tone !== "wrong") return view.lanes;
-  const [first, last] = [view.lanes[0], { ...view.lanes.at(-1), caption: "after", isSound: true }];
+  const isModel = view.last.scene.rows[index].isModel && !view.wrongRows.includes(index);
+  return usualLanes(view, index).map((lane) =>
+    isModel && lane.tone && lane.tone !== "new" ? { ...lane, caption: "expected" } : lane,
+  );
+}
+
+function usualLanes(view, index) {
+  if (view.wrongRows.includes(index) || !view.lanes.some((lane) => lane.tone === "wrong")) return view.lanes;
+  const [first, last] = [view.lanes[0], { ...view.last, caption: "after", isSound: true }];
+  // Without links to read, the nodes are the model's.
+  if (last.scene.rows[index].form === "set") return view.lanes.filter((lane) => lane.tone !== "wrong");
   if (first.tone) return [last];
   const [before, after] = [first, last].map((lane) => lane.scene.rows[index]);
   const isSame =
@@ -88,7 +106,7 @@ const rowCard = (view, index) =>
   card(view.lanes[0].scene.rows[index].title, rowElement(view, lanesFor(view, index), index));
 
 function otherRows(view, rest) {
-  const last = view.lanes.at(-1);
+  const { last } = view;
   const element = html("div");
   const more = html("button", { click: () => add() });
   const add = () => {
@@ -107,7 +125,7 @@ function stageOf(view, capacity, failure) {
   const details = failure && detailsOf(failure);
   if (view.lanes.length === 0) return [call, details];
   const shown = view.rows.slice(0, MOST_ROWS);
-  const { rows } = view.lanes.at(-1).scene;
+  const { rows } = view.last.scene;
   const isWorthDrawing = (row) =>
     row.kind === "free"
       ? row.form !== "set"

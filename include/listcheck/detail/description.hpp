@@ -15,6 +15,7 @@ struct Operation {
   bool has_failed = false;  // Outcome::failed means something
   bool has_requires = false;
   Misuse tolerates = Misuse::none;
+  bool is_left_out = false;  // of this run: no search chooses it, and its steps are skipped
 
   bool survives(Misuse misuse) const {
     return (static_cast<unsigned>(tolerates) & static_cast<unsigned>(misuse)) != 0;
@@ -41,6 +42,8 @@ struct Description {
   // Bytes that a view gives each cell of a field: 1, 2, 4 or 8, enough for whatever is read or expected
   // there. 0: the field is not described.
   std::array<std::uint8_t, kFieldCount> widths{};
+  // The bits of a field whose type is a signed number, and otherwise 0.
+  std::array<std::uint8_t, kFieldCount> signed_bits{};
 
   Links links = Links::linear;
   Order order = Order::ascending;
@@ -65,6 +68,8 @@ struct Description {
   bool has(Field field) const { return width_of(field) != 0; }
   // Whether the model takes each list's order from the subject.
   bool order_is_free() const { return model == ModelKind::map || skipped.has(Property::order); }
+  // Whether the capacity only bounds the search, so that no allocation is tried once it is reached.
+  bool stops_at_capacity() const { return free >= FreeKind::caller || skipped.has(Property::capacity); }
   Field free_link() const { return has(Field::free_next) ? Field::free_next : Field::next; }
 
   std::uint32_t cells_of(Field field) const {

@@ -54,6 +54,15 @@ class Census {
   ~Census() = default;
 };
 
+// The line of source that an instruction came from.
+struct SourceText {
+  std::string file;  // empty when the symbols have no line for it
+  std::uint32_t line = 0;
+  std::string text;        // empty when the file was not found
+  bool is_caller = false;  // the instruction has no source at hand, and this line led to it
+  bool is_stale = false;   // the file has changed since the program was built
+};
+
 // One instruction of a recorded call.
 struct Executed {
   std::uint32_t address = 0;
@@ -61,6 +70,7 @@ struct Executed {
   std::string text;       // its disassembly
   std::string registers;  // after it ran
   std::string writes;     // "spr_next+1=$00"
+  SourceText source;
 };
 
 class Subject;
@@ -80,6 +90,12 @@ class Subject {
   // Valid after reset. For FreeKind::heap the checker fills in the nodes.
   Handles& handles() { return handles_; }
 
+  // Before any search. `assumption` says so in the report.
+  virtual void leave_out(std::span<const std::size_t> operations, const std::string& assumption) {
+    for (const std::size_t index : operations) description_.operations[index].is_left_out = true;
+    description_.assumptions.push_back(assumption);
+  }
+
   // Back to the state just after init.
   virtual Outcome reset() = 0;
   // Runs the adapter's destructor, if it has_destructor. Only reset may follow.
@@ -98,6 +114,9 @@ class Subject {
   // For a native subject that is small, or must be read carefully. Comparing as it reads saves the copy.
   virtual Matcher matcher(const View&) const { return nullptr; }
 
+  // Whether a link that was set to this handle would read back as it.
+  virtual bool can_hold(Field, Word /*handle*/) const { return true; }
+
   // Below Description::lists.
   virtual std::uint32_t bucket(Word /*key*/) { return 0; }
   // The handles that the last map_iterate met.
@@ -114,8 +133,16 @@ class Subject {
   // What went wrong with a watched property.
   virtual std::string explain(Property) { return {}; }
   virtual std::optional<Executed> culprit(Property) { return {}; }
-  // The instruction of the last call that last wrote this cell.
-  virtual std::optional<Executed> last_writer(Field, std::uint32_t /*index*/) { return {}; }
+  // The instruction of the last call that last wrote the wrong bytes of this cell. Any of `right` would have
+  // done in it; with none, every byte counts.
+  virtual std::optional<Executed> last_writer(Field, std::uint32_t /*index*/,
+                                              std::span<const Word> /*right*/) {
+    return {};
+  }
+  // What sets some of a cell's bytes apart: "the wrong byte is $0205 (total+1)".
+  virtual std::string wrong_part(Field, std::uint32_t /*index*/, std::span<const Word> /*right*/) {
+    return {};
+  }
   // Where a cell is read from: "$0901 (spr_next+1)".
   virtual std::string place_of(Field, std::uint32_t /*index*/) { return {}; }
   // The last call's instructions. A long one gives its two ends, around one entry that says how many are left

@@ -86,6 +86,12 @@ struct Traits {
   }
 
   template <Action A>
+  static constexpr bool reads_result() {
+    return facts(A).gives_node ||
+           (A != Action::map_iterate && std::is_same_v<std::remove_cvref_t<Returned<MemberOf<A>>>, bool>);
+  }
+
+  template <Action A>
   static Operation operation() {
     using Result = Returned<MemberOf<A>>;
     constexpr bool kGivesHandle = facts(A).gives_node && HandleType<Plain<Result>>;
@@ -108,7 +114,7 @@ struct Traits {
     return {.name = {},
             .action = A,
             .has_result = kGivesHandle,
-            .has_failed = kGivesHandle || std::is_same_v<Plain<Result>, bool>};
+            .has_failed = kGivesHandle || (std::is_same_v<Plain<Result>, bool> && reads_result<A>())};
   }
 
   // The bytes of a field's cells: as many as it is read with, or more where the model's numbers need them.

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "search/contain/board.hpp"
+
+namespace listcheck::detail {
+
+// In plain words, each thing that a reader would take a pass to cover and that this search never tried.
+std::vector<std::string> gaps_of(const Tally& tally, const Description& subject);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_tests(verdicts listcheck_search)
