@@ -42,7 +42,8 @@ std::vector<std::string> Stock::read(const Corpus& source) {
     try {
       const std::string text = read_bytes(path, kLargestTraceFile);
       const Steps steps = parse_trace(text, path, subject_);
-      const bool is_in_corpus = &source == &corpus_;
+      const bool is_in_corpus =
+          &source == &corpus_ && std::filesystem::path(path).parent_path() == corpus_.folder();
       // One that somebody has edited, if only to add a comment, is theirs.
       const bool is_removable =
           prunes_old_ && is_in_corpus && label_of(path) == "" && text == format_trace(steps, subject_);
@@ -69,12 +70,16 @@ void Stock::add(std::string input, std::vector<Feature> features) {
 void Stock::measure(std::size_t index, std::vector<Feature> features) {
   if (index >= specimens_.size() || specimens_[index].state != Specimen::State::unmeasured) return;
   std::erase_if(features, [](Feature feature) { return feature >= kFeatures; });
+  count_.replayed += specimens_[index].path.empty() ? 0 : 1;
   specimens_[index].features = std::move(features);
   specimens_[index].state = Specimen::State::useful;
   has_changed_ = true;
 }
 
-void Stock::set_aside(std::size_t index) { let_go(specimens_[index]); }
+void Stock::set_aside(std::size_t index) {
+  count_.replayed += specimens_[index].state == Specimen::State::unmeasured ? 1 : 0;
+  let_go(specimens_[index]);
+}
 
 bool Stock::has_unmeasured() const {
   return std::any_of(specimens_.begin(), specimens_.end(),

@@ -53,6 +53,7 @@ class Stock {
   // As of the last merge.
   struct Count {
     std::size_t features = 0, edges = 0, useful = 0, added = 0, removed = 0;
+    std::size_t replayed = 0;  // files that were run
   };
   const Count& count() const { return count_; }
 
