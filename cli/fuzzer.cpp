@@ -9,11 +9,13 @@
 #include <listcheck/detail/catalog.hpp>
 
 #include "cli/exit_status.hpp"
+#include "cli/flags.hpp"
 #include "cli/report/console.hpp"
 #include "cli/run.hpp"
 #include "cli/target.hpp"
 #include "fuzz/plain.hpp"
 #include "support/errors.hpp"
+#include "support/streams.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -22,6 +24,8 @@ namespace {
 constexpr std::string_view kHandOver = "--as-checker";
 // libFuzzer ignores a flag with two dashes, and passes it on when it starts itself again.
 constexpr std::string_view kSubjectFlag = "--subject=";
+
+constexpr std::string_view kSuffix = "-fuzzer";
 
 bool is_the_fuzzer = false;
 
@@ -37,6 +41,17 @@ std::string default_subject() {
                                kSubjectFlag, names.empty() ? "" : " such as " + join(names, ", ")));
 }
 
+Options selection_among(const std::vector<std::string>& arguments) {
+  Options options;
+  for (const std::string& word : arguments) {
+    const std::string flag = word.substr(0, word.find('='));
+    if (flag != "--only" && flag != "--except") continue;
+    if (word == flag) throw InputError(flag, "write it as " + flag + "=NAMES here");
+    find_flag(flag).take(options, word.substr(flag.size() + 1));
+  }
+  return options;
+}
+
 }  // namespace
 
 int run_fuzzer_program(int argc, char** argv) {
@@ -45,18 +60,27 @@ int run_fuzzer_program(int argc, char** argv) {
     argv[1] = argv[0];
     return run_program(argc - 1, argv + 1);
   }
+  reserve_closed_streams();
   std::vector<std::string> arguments(argv, argv + argc);
   std::optional<Target> target;
   try {
     const auto named = std::find_if(arguments.rbegin(), arguments.rend(),
                                     [](const std::string& word) { return word.starts_with(kSubjectFlag); });
-    target.emplace(
-        open_target(named != arguments.rend() ? named->substr(kSubjectFlag.size()) : default_subject(), {}));
+    const std::string name =
+        named != arguments.rend() ? named->substr(kSubjectFlag.size()) : default_subject();
+    target.emplace(open_target(name, selection_among(arguments)));
   } catch (const InputError& error) {
     print_error(error.what());
     return static_cast<int>(Exit::bad_input);
   }
   return run_plain_fuzzer(*target->subject, std::move(arguments));
+}
+
+std::vector<std::string> checker_and_fuzzer() {
+  std::error_code unknown;
+  std::string checker = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  if (is_the_fuzzer && checker.ends_with(kSuffix)) checker.resize(checker.size() - kSuffix.size());
+  return {checker, checker + std::string(kSuffix)};
 }
 
 void hand_over_to_fuzzer(const Options& options) {
@@ -65,8 +89,7 @@ void hand_over_to_fuzzer(const Options& options) {
         "none of this program's code reports coverage. Name the sources of the adapter and its subject in "
         "listcheck_add, rather than objects or libraries that are built apart.");
   }
-  std::error_code unknown;
-  const std::string path = std::filesystem::read_symlink("/proc/self/exe", unknown).string() + "-fuzzer";
+  const std::string path = checker_and_fuzzer().back();
   std::vector<std::string> words{options.program, std::string(kHandOver)};
   words.insert(words.end(), options.words.begin(), options.words.end());
   std::vector<char*> pointers;

@@ -11,4 +11,7 @@ int run_fuzzer_program(int argc, char** argv);
 // Replaces this process with the fuzzer, on the same command line. Throws InputError when there is none.
 [[noreturn]] void hand_over_to_fuzzer(const Options& options);
 
+// The paths of the two programs, whichever of them this is.
+std::vector<std::string> checker_and_fuzzer();
+
 }  // namespace listcheck::detail

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <listcheck/detail/catalog.hpp>
 
+#include "cli/report/destination.hpp"
+#include "cli/selection.hpp"
 #include "machine/load.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
@@ -45,35 +47,60 @@ void refuse_other_files(const std::string& name) {
   }
 }
 
-Target target_of(std::unique_ptr<Subject> subject, const std::string& folder, const Options& options) {
+Target target_of(std::unique_ptr<Subject> subject, const Corpus& corpus, const Options& options) {
   Subject& held = *subject;
-  return {std::move(subject), Sandbox(held, options.hang_seconds.value_or(kDefaultHangSeconds)),
-          Corpus(options.corpus, folder, held.description())};
+  return {std::move(subject), Sandbox(held, options.hang_seconds.value_or(kDefaultHangSeconds)), corpus};
 }
 
-}  // namespace
-
-Target open_target(const std::string& name, const Options& options) {
+Target find_target(const std::string& name, const Options& options) {
   std::error_code ignored;
   const bool is_file = lower_case(name).ends_with(".toml") || (std::filesystem::exists(name, ignored) &&
                                                                !std::filesystem::is_directory(name, ignored));
   const CatalogEntry* entry = find_entry(name, false);
   if (entry == nullptr && !is_file) entry = find_entry(name, true);
-  if (entry != nullptr) return target_of(entry->make(entry->name), entry->name, options);
+  if (entry != nullptr) {
+    std::unique_ptr<Subject> subject = entry->make(entry->name);
+    const Corpus corpus(options.corpus, entry->name, subject->description());
+    return target_of(std::move(subject), corpus, options);
+  }
   if (!is_file) refuse(name);
   refuse_other_files(name);
-  return target_of(load_descriptor(name, name), corpus_name_of(name, options.corpus), options);
+  std::unique_ptr<Subject> subject = load_descriptor(name, name);
+  const Corpus corpus = Corpus::of_descriptor(options.corpus, name, subject->description());
+  return target_of(std::move(subject), corpus, options);
+}
+
+}  // namespace
+
+Target open_target(const std::string& name, const Options& options) {
+  return std::move(open_targets({name}, options).front());
 }
 
 std::vector<Target> open_targets(const std::vector<std::string>& names, const Options& options) {
   std::vector<Target> targets;
-  for (const std::string& name : names) targets.push_back(open_target(name, options));
-  if (!names.empty()) return targets;
+  for (const std::string& name : names) targets.push_back(find_target(name, options));
   for (const CatalogEntry& entry : catalog()) {
-    if (!entry.faulty) targets.push_back(open_target(entry.name, options));
+    if (names.empty() && !entry.faulty) targets.push_back(find_target(entry.name, options));
   }
   if (targets.empty()) throw InputError("this program has no sound subject of its own; name one");
+  select_operations(targets, options);
+  check_destinations(options, targets);
   return targets;
+}
+
+// A descriptor's is named by its path from the corpus, and the other corpus may have been made here or beside
+// another copy of the project.
+std::vector<Corpus> sources_of(const Target& target, const Options& options) {
+  const Description& subject = target.description();
+  const auto own = std::filesystem::path(target.corpus.folder()).lexically_relative(options.corpus);
+  std::vector<Corpus> sources;
+  for (const std::string& root : options.sources) {
+    sources.emplace_back(root, own.string(), subject);
+    if (find_entry(subject.name, false) != nullptr) continue;
+    sources.emplace_back(root, corpus_name_of(subject.name, options.corpus), subject);
+    sources.push_back(Corpus::of_descriptor(root, subject.name, subject));
+  }
+  return sources;
 }
 
 }  // namespace listcheck::detail

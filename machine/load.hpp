@@ -14,4 +14,7 @@ namespace listcheck::detail {
 std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::string& name,
                                          const FileSource& files = read_bytes);
 
+// Reads each source file that a report may quote, so that was_read knows it. A native subject has none.
+void read_sources(Subject& subject);
+
 }  // namespace listcheck::detail

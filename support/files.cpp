@@ -9,8 +9,10 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <optional>
+#include <fstream>
+#include <numeric>
 #include <random>
+#include <set>
 
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
@@ -19,6 +21,25 @@
 
 namespace listcheck::detail {
 namespace {
+
+constexpr int kMostLinks = 40;
+
+// By device and inode.
+std::set<std::pair<dev_t, ino_t>>& files_read() {
+  static std::set<std::pair<dev_t, ino_t>> files;
+  return files;
+}
+
+// The program and its shared libraries.
+bool is_mapped(const std::string& path) {
+  std::ifstream maps("/proc/self/maps");
+  std::error_code gone;
+  for (std::string line; std::getline(maps, line);) {
+    const std::size_t name = line.find('/');
+    if (name != std::string::npos && std::filesystem::equivalent(path, line.substr(name), gone)) return true;
+  }
+  return false;
+}
 
 [[noreturn]] void fail_to_save(const std::string& path, int error) {
   throw SystemError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
@@ -56,22 +77,8 @@ std::string write_beside(const std::string& path, std::string_view content) {
   return temporary;
 }
 
-// The standard stream that a link such as /dev/stdout leads to.
-std::optional<int> own_stream_behind(const std::string& path) {
-  struct stat named {};
-  if (::lstat(path.c_str(), &named) != 0 || !S_ISLNK(named.st_mode) || ::stat(path.c_str(), &named) != 0)
-    return std::nullopt;
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat opened {};
-    if (::fstat(stream, &opened) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino)
-      return stream;
-  }
-  return std::nullopt;
-}
-
 // Even where nothing is there yet: a link is never replaced.
 std::string end_of_links(const std::string& path) {
-  constexpr int kMostLinks = 40;
   std::filesystem::path end = path;
   for (int links = 0; links < kMostLinks; ++links) {
     std::error_code no_link;
@@ -98,6 +105,8 @@ std::string read_bytes(const std::string& path, std::size_t limit) {
   if (!file || ::fstat(file.get(), &status) != 0) throw unreadable();
   if (static_cast<std::size_t>(status.st_size) > limit && S_ISREG(status.st_mode)) throw too_large();
 
+  if (S_ISREG(status.st_mode)) files_read().emplace(status.st_dev, status.st_ino);
+
   std::string bytes;
   char block[65536];
   while (bytes.size() <= limit) {
@@ -111,6 +120,45 @@ std::string read_bytes(const std::string& path, std::size_t limit) {
 
 std::string read_text(const std::string& path, std::size_t limit) {
   return decode_text(read_bytes(path, limit));
+}
+
+bool was_read(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  return files_read().contains({status.st_dev, status.st_ino}) || is_mapped(path);
+}
+
+// A part at a time, since "new/../a" is "a" once the save has made the folder.
+std::string final_path(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::path rest = fs::absolute(path, error).relative_path(), whole = "/";
+  for (int links = 0; !rest.empty();) {
+    const fs::path part = *rest.begin();
+    rest = std::accumulate(std::next(rest.begin()), rest.end(), fs::path(), std::divides());
+    const fs::path link = fs::read_symlink(whole / part, error);
+    if (part == "..") {
+      whole = whole.parent_path();
+    } else if (!error && ++links <= kMostLinks) {
+      if (link.is_absolute()) whole = "/";
+      rest = link.relative_path() / rest;
+    } else if (part != ".") {
+      whole /= part;
+    }
+  }
+  return whole;
+}
+
+std::optional<int> own_stream_behind(const std::string& path) {
+  struct stat named {};
+  if (::lstat(path.c_str(), &named) != 0 || !S_ISLNK(named.st_mode) || ::stat(path.c_str(), &named) != 0)
+    return std::nullopt;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat opened {};
+    if (::fstat(stream, &opened) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino)
+      return stream;
+  }
+  return std::nullopt;
 }
 
 void save_atomically(const std::string& path, std::string_view content) {

@@ -1,6 +1,5 @@
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
-#include "cli/report/destination.hpp"
 #include "cli/report/test_case.hpp"
 #include "cli/target.hpp"
 #include "fuzz/input.hpp"
@@ -11,7 +10,6 @@ namespace listcheck::detail {
 namespace {
 
 Exit run(const Options& options) {
-  check_destinations(options);
   Target target = open_target(options.arguments[0], options);
   const Description& subject = target.description();
   const std::string& file = options.arguments[1];

@@ -12,6 +12,7 @@
 #include "fuzz/engine/native_coverage.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -28,26 +29,17 @@ std::vector<Target> open_watched_targets(const Options& options) {
   return targets;
 }
 
-// The subject's folder in each --from. A descriptor's is named by its path from the corpus, and the other
-// corpus may have been made here or beside another copy of the project.
-std::vector<Corpus> sources_of(const Target& target, const Options& options) {
-  const Description& subject = target.description();
-  const fs::path own = fs::path(target.corpus.folder()).lexically_relative(options.corpus);
-  std::vector<Corpus> sources;
-  for (const std::string& root : options.sources) {
-    sources.emplace_back(root, own.string(), subject);
-    if (!subject.native) sources.emplace_back(root, corpus_name_of(subject.name, root), subject);
-  }
-  return sources;
-}
-
 void save_lcov(const std::string& path, std::span<Harvest> harvests) {
   std::string text;
   for (Harvest& harvest : harvests) {
     const std::string records = lcov_records(harvest.code);
-    if (records.empty())
+    if (const std::vector<std::string> missing = missing_sources(harvest.code); !missing.empty()) {
+      harvest.result.notes.push_back("--lcov leaves out the source that was not found: " +
+                                     join(missing, ", "));
+    } else if (records.empty()) {
       harvest.result.notes.emplace_back(
           "nothing went to --lcov, which needs a symbol file with source lines");
+    }
     text += records;
   }
   try {
@@ -103,7 +95,9 @@ Exit run_merge(const Options& options) {
   }
   std::vector<Target> targets = open_watched_targets(options);
   Reporter reporter(options);
-  return conduct(targets, {.cases = 0, .prunes_old = true}, options, reporter);
+  // A trace that seems redundant without some operations may not be with them.
+  const bool prunes_old = options.only.empty() && options.except.empty();
+  return conduct(targets, {.cases = 0, .prunes_old = prunes_old}, options, reporter);
 }
 
 }  // namespace

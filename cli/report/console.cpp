@@ -15,6 +15,7 @@ namespace {
 
 constexpr double kProgressSeconds = 0.1;
 
+bool has_output = false;
 bool has_progress_line = false;
 double last_progress = 0;
 
@@ -35,7 +36,10 @@ void put(std::FILE* stream, std::string_view text) {
 void print(std::string_view text) {
   clear_progress();
   put(stdout, text);
+  has_output = true;
 }
+
+bool has_printed() { return has_output; }
 
 void print_error(std::string_view message) {
   clear_progress();

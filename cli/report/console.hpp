@@ -7,6 +7,7 @@
 namespace listcheck::detail {
 
 void print(std::string_view text);
+bool has_printed();
 // One line or several, made printable.
 void print_error(std::string_view message);
 

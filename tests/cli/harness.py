@@ -74,5 +74,8 @@ class ProgramTest(unittest.TestCase):
     def refusal(self, *arguments, **options):
         """The message with which bad input is refused."""
         done = self.run_program(*arguments, status=2, **options)
-        self.assertEqual(done.stdout, "")
+        if "--json" in arguments and "--" not in arguments:
+            self.assertEqual(json.loads(done.stdout)["error"].split(), done.stderr.split())
+        else:
+            self.assertEqual(done.stdout, "")
         return done.stderr
