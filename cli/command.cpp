@@ -9,6 +9,7 @@ namespace {
 // A script may pass these to every command, whether or not that one has a use for them.
 constexpr std::string_view kSearchFlags[] = {"--seed", "--cases",     "--time",
                                              "--jobs", "--hang-time", "--corpus"};
+constexpr std::string_view kSelectionFlags[] = {"--only", "--except"};
 constexpr std::string_view kReportFlags[] = {"--json", "--junit", "--html"};
 
 void add_missing(std::vector<std::string_view>& flags, std::span<const std::string_view> more) {
@@ -23,6 +24,7 @@ std::vector<std::string_view> Command::all_flags() const {
   std::vector<std::string_view> all = flags;
   if (gives_verdict) {
     add_missing(all, kSearchFlags);
+    add_missing(all, kSelectionFlags);
     add_missing(all, kReportFlags);
   }
   return all;

@@ -95,6 +95,16 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
   }
 }
 
+void add_names(std::vector<std::string>& names, const std::string& text) {
+  constexpr const char* kGaps = ", \t";
+  std::size_t start = text.find_first_not_of(kGaps);
+  if (start == std::string::npos) throw InputError("the list is empty");
+  while (start != std::string::npos) {
+    names.push_back(text.substr(start, text.find_first_of(kGaps, start) - start));
+    start = text.find_first_not_of(kGaps, start + names.back().size());
+  }
+}
+
 const std::string& path_of(const std::string& text) {
   if (text.empty()) throw InputError("the path is empty");
   if (text == "-") throw InputError("'-' is not taken for a stream; name a file, or /dev/stdout");

@@ -21,6 +21,9 @@ std::uint64_t size_of(const std::string& text);
 // Adds those of "0,1,$FF" or "0..3,255" that are not there yet.
 void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text);
 
+// Adds those of "push_back,remove".
+void add_names(std::vector<std::string>& names, const std::string& text);
+
 const std::string& path_of(const std::string& text);
 
 // Where reports or traces go. A descriptor or a trace is refused: in `check --junit game.toml` the flag has

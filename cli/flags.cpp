@@ -26,6 +26,10 @@ const Flag kFlags[] = {
      [](Options& options, Text text) { options.hang_seconds = duration_of(text); }},
     {"--corpus", "DIR", "Where traces are read and saved, in a folder per subject (default: corpus)",
      [](Options& options, Text text) { options.corpus = destination_of(text); }},
+    {"--only", "NAMES", "Run only these operations, such as push_back,remove",
+     [](Options& options, Text text) { add_names(options.only, text); }},
+    {"--except", "NAMES", "Leave out these operations, to get past a known fault",
+     [](Options& options, Text text) { add_names(options.except, text); }},
     {"--json", "", "Print one JSON document and nothing else",
      [](Options& options, Text) { options.json = true; }},
 

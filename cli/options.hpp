@@ -20,6 +20,8 @@ struct Options {
   std::optional<double> hang_seconds;
   std::string corpus = "corpus";
   bool json = false;
+  std::vector<std::string> only;
+  std::vector<std::string> except;
 
   // replay
   bool steps = false;

@@ -18,6 +18,7 @@ enum class Skip : std::uint8_t {
   nothing_to_supply,
   at_capacity,
   required,
+  left_out,
 };
 
 constexpr std::string_view explain(Skip skip) {
@@ -33,6 +34,7 @@ constexpr std::string_view explain(Skip skip) {
     case Skip::nothing_to_supply: return "there is no such free node to supply";
     case Skip::at_capacity: return "the capacity is reached";
     case Skip::required: return "what it requires is false";
+    case Skip::left_out: return "the operation is left out";
   }
   return {};
 }

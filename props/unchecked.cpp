@@ -11,6 +11,7 @@ PropertySet checked_properties(const Description& subject) {
   bool answers = false;
   bool gives_new_nodes = false;
   for (const Operation& operation : subject.operations) {
+    if (operation.is_left_out) continue;
     shows_refusal |= allocates(operation.action) &&
                      (operation.has_failed || operation.has_result || shows_growth(subject));
     answers |= operation.has_result || operation.has_failed || operation.action == Action::map_iterate;

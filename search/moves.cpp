@@ -47,6 +47,7 @@ Steps moves_of(std::uint16_t index, const Description& subject, const Choices& c
 Steps moves_of(const Description& subject, const Choices& choices) {
   Steps all;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    if (subject.operations[index].is_left_out) continue;
     const Steps some = moves_of(static_cast<std::uint16_t>(index), subject, choices);
     all.insert(all.end(), some.begin(), some.end());
   }
@@ -56,7 +57,7 @@ Steps moves_of(const Description& subject, const Choices& choices) {
 std::optional<std::uint16_t> plain_allocation(const Description& subject) {
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     const Action action = subject.operations[index].action;
-    if (allocates(action) && !names_node(action)) return index;
+    if (allocates(action) && !names_node(action) && !subject.operations[index].is_left_out) return index;
   }
   return std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/selection.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -15,9 +16,11 @@ std::string argument(const std::string& word) {
 
 TextStyle Occasion::style_for(const Entry& entry) const {
   return {.replay_command = [this, &entry](const std::string& file) {
-    return fmt::format("{} replay {} {}{}", shell_word(options.program),
+    const std::vector<std::string> left_out = left_out_of(entry.target.description());
+    return fmt::format("{} replay {} {}{}{}", shell_word(options.program),
                        argument(entry.target.description().name), argument(file),
-                       options.hang_seconds ? fmt::format(" --hang-time {:f}s", *options.hang_seconds) : "");
+                       options.hang_seconds ? fmt::format(" --hang-time {:f}s", *options.hang_seconds) : "",
+                       left_out.empty() ? "" : " --except " + shell_word(join(left_out, ",")));
   }};
 }
 

@@ -29,6 +29,7 @@ bool replace_within(Word& number, std::uint32_t bits, Word from, Word to) {
 Mutator::Mutator(const Description& subject)
     : subject_(subject), longest_(longest_input_steps(subject)), sketch_(subject) {
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    if (subject.operations[index].is_left_out) continue;
     const Effect effect = facts(subject.operations[index].action).effect;
     all_.push_back(static_cast<std::uint16_t>(index));
     if (effect == Effect::allocates) growing_.push_back(all_.back());

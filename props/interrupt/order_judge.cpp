@@ -13,7 +13,7 @@ constexpr std::size_t kMostSeeminglyTaken = 3;
 
 // One that needs no node or key, and says what it took.
 bool can_fill_pool(const Operation& operation) {
-  return allocates(operation.action) && !names_node(operation.action) &&
+  return !operation.is_left_out && allocates(operation.action) && !names_node(operation.action) &&
          operation.action != Action::map_insert && operation.has_result &&
          (operation.has_failed || operation.has_requires);
 }
@@ -132,7 +132,7 @@ std::string OrderJudge::misfit_of_state(const Model& model) {
   walk_.check();
   if (!findings_.list().empty()) return findings_.list().front().message;
   // `ensures` speaks of one call alone, so this asks for the invariants only.
-  const Call any{.misuse = true};
+  const Call any{.operation = static_cast<std::uint32_t>(description_.operations.size()), .misuse = true};
   if (!description_.watched.has(Property::assertion) || subject_.assertions_hold(&any, false, *this))
     return {};
   return subject_.explain(Property::assertion);

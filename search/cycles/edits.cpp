@@ -24,8 +24,10 @@ Editor::Editor(const Checker& checker, Random& random)
       subject_(checker.subject().description()),
       random_(random),
       picker_(checker, random) {
-  for (const Operation& operation : subject_.operations) {
-    const auto index = static_cast<std::uint16_t>(all_.size());
+  for (std::size_t place = 0; place < subject_.operations.size(); ++place) {
+    const Operation& operation = subject_.operations[place];
+    if (operation.is_left_out) continue;
+    const auto index = static_cast<std::uint16_t>(place);
     all_.push_back(index);
     if (allocates(operation.action)) growing_.push_back(index);
     if (facts(operation.action).effect == Effect::frees_one) shrinking_.push_back(index);
