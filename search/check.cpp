@@ -56,14 +56,23 @@ class Check {
     result_.tally.add(hunted.tally);
     if (hunted.has_cut_a_case && !hunted.caught) result_.notes.emplace_back(kCutShortNote);
     result_.seconds += now() - started;
-    if (!hunted.caught || settle(*hunted.caught, true)) return;
+    if (!hunted.caught || (!was_a_hiccup(*hunted.caught) && settle(*hunted.caught, true))) return;
 
     // The call was only slow.
-    if (hunted.caught->broken.has(Property::termination) && std::exchange(hunt_.is_hasty, false))
+    if (hunted.caught->broken.has(Property::termination) && std::exchange(hunt_.is_hasty, false)) {
+      if (const std::optional<double> seconds = options_.hunt.seconds)
+        hunt_.seconds = std::max(started_ + *seconds - now(), *seconds / 10);
       return search();
+    }
     const bool was_alone = sandbox_.forks_per_trace || hunted.was_first_in_child;
     judge_unrepeated(*hunted.caught, !was_alone && fails_again(hunted));
     if (result_.failures.empty()) search();
+  }
+
+  // A hasty search takes a burst of page faults for a hang, which is not worth trying to shrink.
+  bool was_a_hiccup(const Catch& caught) {
+    return hunt_.is_hasty && caught.broken.has(Property::termination) &&
+           Replayer(sandbox_, 2 * sandbox_.short_hang_seconds()).run(caught.steps).broken.empty();
   }
 
   // A trace that holds by itself has still failed, unless the traces before it were the cause.

@@ -2,6 +2,7 @@
 
 #include "search/explain/rehearse.hpp"
 #include "search/shallow.hpp"
+#include "support/clock.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -26,6 +27,8 @@ std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, S
   // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
   std::optional<Failure> whole = rehearse(sandbox, steps).failure;
   if (!whole) return std::nullopt;
+  whole->is_unfinished = options.must_stop();
+  if (whole->is_unfinished) return whole;
   options.is_strict = true;
   options.takes_any_shorter = false;
   std::optional<Failure> failure = shrunk_and_confirmed(sandbox, whole->steps, options);
@@ -34,7 +37,11 @@ std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, S
 
 std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps,
                                               ShrinkOptions options) {
-  const std::optional<Catch> caught = find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth));
+  // Most of the time is for the trace that is known to fail.
+  const auto deadline =
+      options.deadline ? std::optional(now() + (*options.deadline - now()) / 4) : std::nullopt;
+  const std::optional<Catch> caught =
+      find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth), deadline);
   std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
   if (!shallow) return minimise(sandbox, steps, options);
   if (shallow->steps.size() <= 1) return shallow;

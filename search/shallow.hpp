@@ -8,6 +8,7 @@ inline constexpr std::size_t kShallowDepth = 3;
 
 // The first failure, of any signature, among the traces of up to `depth` operations, the shortest and
 // plainest first. It uses no seed, so a shallow fault always gives the same trace.
-std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth = kShallowDepth);
+std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth = kShallowDepth,
+                                          std::optional<double> deadline = {});
 
 }  // namespace listcheck::detail

@@ -5,7 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/report/console.hpp"
 #include "cli/report/reporter.hpp"
-#include "props/names.hpp"
+#include "cli/report/shrink_status.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -16,6 +16,8 @@ constexpr unsigned kMostJobsByDefault = 8;
 
 Exit run(const Options& options) {
   std::vector<Target> targets = open_targets(options.arguments, options);
+  // A corpus that cannot be read is refused now, and not once there are results to lose.
+  for (const Target& target : targets) target.corpus.files();
   Reporter reporter(options);
   const bool is_brief = !options.jobs && !options.seconds && !options.cases;
   const unsigned jobs = is_brief ? std::min(reporter.jobs(), kMostJobsByDefault) : reporter.jobs();
@@ -27,12 +29,12 @@ Exit run(const Options& options) {
                                 counted(tally.operations(), "operation"), with_commas(tally.peak_live),
                                 with_commas(subject.capacity)));
     };
+    ShrinkStatus status;
     const auto on_shrinking = [&](const Catch& caught) {
-      show_progress(fmt::format("{}: {} broke; shrinking {}", subject.name, name_of(caught.broken.first()),
-                                counted(caught.steps.size(), "operation")));
+      status.begin(subject, caught.broken.first(), caught.steps.size());
     };
     const HuntOptions hunt{reporter.seed(), options.cases, options.seconds, jobs, on_progress};
-    reporter.add({target, check(target.sandbox, {hunt, &target.corpus, on_shrinking})});
+    reporter.add({target, check(target.sandbox, {hunt, &target.corpus, on_shrinking, std::ref(status)})});
   }
   return reporter.finish();
 }

@@ -1,8 +1,6 @@
-#include <fmt/core.h>
-
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
 #include "cli/report/reporter.hpp"
+#include "cli/report/shrink_status.hpp"
 #include "fuzz/input.hpp"
 #include "search/explain/rehearse.hpp"
 #include "search/minimise.hpp"
@@ -23,8 +21,11 @@ Exit run(const Options& options) {
   Result result{.tally = rehearsal.tally};
   if (rehearsal.failure) {
     const std::string size = counted(rehearsal.failure->steps.size(), "operation");
-    show_progress(fmt::format("{}: shrinking {}", target.description().name, size));
-    std::optional<Failure> failure = minimise(target.sandbox, rehearsal.failure->steps);
+    ShrinkStatus status;
+    status.begin(target.description(), rehearsal.failure->signature(), rehearsal.failure->steps.size());
+    ShrinkOptions shrinking{.on_progress = std::ref(status)};
+    if (options.seconds) shrinking.deadline = started + *options.seconds;
+    std::optional<Failure> failure = minimise(target.sandbox, rehearsal.failure->steps, shrinking);
     const bool is_same = failure && failure->signature() == rehearsal.failure->signature();
     result.keep(std::move(is_same ? *failure : *rehearsal.failure), &target.corpus);
     result.notes.push_back("Shrunk from " + size + ".");
@@ -34,7 +35,9 @@ Exit run(const Options& options) {
     result.notes.emplace_back("the trace does not fail, so there is nothing to shrink");
   }
   result.seconds = now() - started;
-  reporter.add({target, std::move(result)});
+  const bool holds = result.status() == Status::pass;
+  reporter.add(
+      {.target = target, .result = std::move(result), .trace = holds ? std::optional(steps) : std::nullopt});
   return reporter.finish();
 }
 

@@ -11,8 +11,6 @@ namespace {
 
 // This many failures that need the traces before them are no accident.
 constexpr std::size_t kUnconfirmedBeforeIsolating = 3;
-// A fault that is found as time runs out may still be shrunk for this long.
-constexpr double kLeastSecondsToShrink = 5;
 
 }  // namespace
 
@@ -54,7 +52,7 @@ Failure Faults::settle(Failure whole, const std::string& path) {
 
   const std::string spare = corpus_.save_spare(whole.steps);
   ShrinkOptions options{.keeps_operation = true};
-  if (ends_at_) options.deadline = std::max(*ends_at_, now() + kLeastSecondsToShrink);
+  if (ends_at_) options.deadline = shrink_deadline(*ends_at_);
   std::optional<Failure> shrunk = minimise(sandbox_, whole.steps, options);
   const bool is_same =
       shrunk && fault_of(shrunk->broken, shrunk->steps) == fault_of(whole.broken, whole.steps);

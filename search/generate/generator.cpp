@@ -14,9 +14,7 @@ constexpr std::uint32_t kNodesPerLongCase = 192;
 // A creeping case spends about this long at each height of its pile, of which there are at most so many.
 constexpr std::uint32_t kStepsPerLevel = 20;
 constexpr std::uint32_t kMostLevels = 2048;
-// One case in so many clears over and over, for long enough that an 8-bit count of clears wraps a few times.
-constexpr std::uint32_t kCasesPerClearingCase = 32;
-constexpr std::uint32_t kClearingSteps = 1200;
+constexpr std::uint32_t kCasesPerDrill = 24;
 
 std::uint32_t creep_of(std::uint32_t capacity) { return 1 + capacity / kMostLevels; }
 
@@ -31,10 +29,6 @@ Kind kind_of(Action action) {
   }
 }
 
-bool is_clear(const Operation& operation) {
-  return operation.action == Action::clear || operation.action == Action::map_clear;
-}
-
 }  // namespace
 
 Generator::Generator(const Checker& checker)
@@ -42,6 +36,7 @@ Generator::Generator(const Checker& checker)
       operations_(description_.operations.data()),
       pool_(checker.model().pool()),
       arguments_(checker, random_),
+      drill_(checker),
       weights_(description_.operations.size()) {}
 
 std::uint32_t Generator::begin(const Plan& drawn) {
@@ -60,8 +55,6 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   phases_ = 0;
   phase_left_ = 1;
   arrival_ = kNever;
-  const bool can_clear = std::any_of(operations_, operations_ + weights_.size(), is_clear);
-  if (can_clear && !plan.is_opening && random_.one_in(kCasesPerClearingCase)) return begin_clearing();
   draw_weights(plan);
 
   const std::uint32_t capacity = description_.capacity;
@@ -79,6 +72,8 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   fill_table(tables_[kFalling], {detour, 32, is_grand_tour_ ? 0 : sweeps, detour}, true);
   fill_table(tables_[kAtEmpty], {48, 6, creeps ? 0U : 2U, 6}, false);
 
+  if (plan.drill || (!plan.is_opening && plan.seed % kCasesPerDrill == 0)) return drill_.begin(plan);
+  drill_.stop();
   if (creeps) return (capacity / creep_of(capacity) + 4) * (kStepsPerLevel + 2 * creep_of(capacity));
   const std::uint32_t there_and_back = 4 * capacity + 64;
   if (course_ == Plan::Course::circles) return 2 * there_and_back;
@@ -89,17 +84,11 @@ std::uint32_t Generator::begin(const Plan& drawn) {
       is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
 }
 
-// A clear that only raises an epoch goes wrong when the epoch comes round to a list that nothing touched
-// since.
-std::uint32_t Generator::begin_clearing() {
-  course_ = Plan::Course::circles;
-  for (std::size_t index = 0; index < weights_.size(); ++index)
-    weights_[index] = is_clear(operations_[index]) || kind_of(operations_[index].action) == grow ? 1 : 0;
-  for (Table& table : tables_) fill_table(table, {1, 0, 63, 0}, false);
-  return kClearingSteps;
-}
-
 void Generator::fill(Step& step, Choice choice) {
+  if (is_drilling()) {
+    step = drill_.next();
+    return;
+  }
   step = {.operation = choice.operation};
   const Operation& operation = operations_[choice.operation];
   // A subject with nothing but insert_after, say, can only be skipped.
@@ -110,6 +99,9 @@ void Generator::draw_weights(const Plan& plan) {
   const bool has_all = plan.is_grand_tour || random_.one_in(4);
   for (std::uint32_t& weight : weights_)
     weight = has_all ? 4 : random_.one_in(3) ? 0 : 1U << random_.below(4);
+  for (std::size_t index = 0; index < weights_.size(); ++index) {
+    if (operations_[index].is_left_out) weights_[index] = 0;
+  }
 
   // Without a way to make the first node, or to free one, a case would go nowhere.
   const auto keep_one = [&](auto is_needed) {
@@ -118,7 +110,7 @@ void Generator::draw_weights(const Plan& plan) {
     std::uint32_t spare = kNever;
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::uint32_t index = (start + i) % count;
-      if (!is_needed(operations_[index].action)) continue;
+      if (operations_[index].is_left_out || !is_needed(operations_[index].action)) continue;
       if (weights_[index] != 0) return;
       spare = index;
     }

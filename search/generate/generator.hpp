@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/generate/arguments.hpp"
+#include "search/generate/drill.hpp"
 
 namespace listcheck::detail {
 
@@ -32,6 +33,9 @@ class Generator {
   void fill(Step& step, Choice choice);
 
   ArgumentPicker& arguments() { return arguments_; }
+  // While it is, `fill` makes the whole step. A drill may end before its most steps, and the case then
+  // wanders.
+  bool is_drilling() const { return drill_.is_running(); }
 
  private:
   static constexpr std::size_t kRising = 0, kMixed = 1, kFalling = 2, kAtEmpty = 3;
@@ -42,7 +46,6 @@ class Generator {
     std::uint32_t grow, shrink, sweep, other;
   };
 
-  std::uint32_t begin_clearing();
   void draw_weights(const Plan& plan);
   void fill_table(Table& table, Shares shares, bool can_name_nodes);
   void next_phase();
@@ -54,6 +57,7 @@ class Generator {
   const Pool& pool_;
   Random random_{0};
   ArgumentPicker arguments_;
+  Drill drill_;
 
   std::vector<std::uint32_t> weights_;
   std::array<Table, 4> tables_{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace listcheck::detail {
 
@@ -28,7 +29,8 @@ struct Plan {
   Course course = Course::wanders;
   // Every operation, and in turn: near empty, filling, at the brim, draining, refilling.
   bool is_grand_tour = false;
-  bool is_opening = false;  // one of a search's first three, which are never cut short
+  bool is_opening = false;                  // one of a search's first three, which are never cut short
+  std::optional<std::uint32_t> drill = {};  // the case is this one of the subject's drills
 };
 
 // The plan of a search's nth case. The first is the grand tour, the second creeps and the third circles.

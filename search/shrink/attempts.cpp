@@ -2,6 +2,9 @@
 
 #include "search/shrink/edits.hpp"
 
+// Only there under a sanitizer.
+extern "C" [[gnu::weak]] void __sanitizer_purge_allocator();
+
 namespace listcheck::detail {
 namespace {
 
@@ -13,6 +16,15 @@ constexpr std::uint64_t kLeastToSkim = 256;  // nodes
 constexpr std::uint64_t kReplaysPerHang = 300;
 constexpr std::uint64_t kReplaysPerNewChild = 10;
 constexpr std::uint64_t kSkimsPerBisection = 20;
+constexpr std::size_t kMostDigestsKept = 1 << 17;
+constexpr std::size_t kMostFillsKept = 32;
+constexpr std::size_t kStepsPerPurge = 100'000;
+
+// Forgetting costs a replay, never a wrong result.
+auto& with_room(auto& memo, std::size_t most) {
+  if (memo.size() >= most) memo.clear();
+  return memo;
+}
 
 }  // namespace
 
@@ -76,6 +88,7 @@ const Replayed& Attempts::paid_for(const Replayed& replayed, std::uint64_t cost)
     cost += kReplaysPerNewChild;
   }
   left_ -= std::min(left_, cost);
+  if (on_progress_) on_progress_(length(), ++tries_);
   return replayed;
 }
 
@@ -84,6 +97,12 @@ std::size_t Attempts::digest_of(std::span<const Step> steps) {
   static_assert(std::has_unique_object_representations_v<Step>);
   // Building and hashing a long candidate is not free either.
   left_ -= std::min(left_, steps.size() / kStepsHashedPerReplay);
+  // ASan holds on to freed candidates by the hundreds of megabytes, which also slows every fork.
+  steps_since_purge_ += steps.size() + 16;
+  if (steps_since_purge_ >= kStepsPerPurge && __sanitizer_purge_allocator != nullptr) {
+    steps_since_purge_ = 0;
+    __sanitizer_purge_allocator();
+  }
   return std::hash<std::string_view>{}({reinterpret_cast<const char*>(steps.data()), steps.size_bytes()});
 }
 
@@ -92,7 +111,8 @@ bool Attempts::improves(std::span<const Step> candidate) {
   if (!subject_.has_destructor && candidate.size() < length() &&
       std::equal(candidate.begin(), candidate.end(), best_.steps.begin()))
     return false;
-  return !is_spent() && tried_.insert(digest_of(candidate)).second && accepts(observe(candidate));
+  return !is_spent() && with_room(tried_, kMostDigestsKept).insert(digest_of(candidate)).second &&
+         accepts(observe(candidate));
 }
 
 bool Attempts::accepts(const Replayed& replayed) {
@@ -113,7 +133,7 @@ bool Attempts::accepts(const Replayed& replayed) {
 
 std::optional<Step> Attempts::last_step_of(std::span<const Step> steps) {
   if (facts(subject_.operations[steps.back().operation].action).effect == Effect::looks) return std::nullopt;
-  const auto [known, is_new] = last_steps_.try_emplace(digest_of(steps));
+  const auto [known, is_new] = with_room(last_steps_, kMostDigestsKept).try_emplace(digest_of(steps));
   if (!is_new) return known->second;
   const Replayed& replayed = observe(steps);
   if (!replayed.broken.empty() || replayed.steps.size() != steps.size()) return std::nullopt;
@@ -122,10 +142,19 @@ std::optional<Step> Attempts::last_step_of(std::span<const Step> steps) {
   return known->second;
 }
 
+std::optional<std::size_t> Attempts::course_of(std::span<const Step> steps) {
+  const Replayed& replayed = observe(steps);
+  accepts(replayed);
+  const auto was_skipped = [](const StepRecord& record) { return record.was_skipped(); };
+  if (!replayed.broken.empty() || std::any_of(replayed.records.begin(), replayed.records.end(), was_skipped))
+    return std::nullopt;
+  return digest_of(replayed.steps);
+}
+
 const std::vector<Slot>& Attempts::slots_taken_by(std::span<const Step> fill) {
   static const std::vector<Slot> kNone;
   if (is_spent()) return kNone;
-  const auto [known, is_new] = fills_.try_emplace(digest_of(fill));
+  const auto [known, is_new] = with_room(fills_, kMostFillsKept).try_emplace(digest_of(fill));
   if (!is_new) return known->second;
   const Replayed& replayed = observe(fill);
   for (const StepRecord& record : replayed.records) known->second.push_back(record.node);
@@ -134,7 +163,7 @@ const std::vector<Slot>& Attempts::slots_taken_by(std::span<const Step> fill) {
 }
 
 const KeysAround& Attempts::keys_around(Word anchor, std::size_t wanted) {
-  const auto [known, is_new] = keys_.try_emplace({anchor, wanted});
+  const auto [known, is_new] = with_room(keys_, kMostFillsKept).try_emplace({anchor, wanted});
   if (is_new) known->second = detail::keys_around(replayer_.sandbox(), anchor, wanted);
   return known->second;
 }

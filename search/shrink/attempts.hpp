@@ -7,6 +7,7 @@
 
 #include "search/contain/replayer.hpp"
 #include "search/shrink/keys.hpp"
+#include "search/shrink/shrink.hpp"
 
 namespace listcheck::detail {
 
@@ -32,6 +33,9 @@ class Attempts {
   // With an ordinary name for its node. Nothing if the steps fail, or the last is skipped, refused or only
   // looks.
   std::optional<Step> last_step_of(std::span<const Step> steps);
+  // A digest of what the steps come to with ordinary names. Nothing if one is skipped, or if they fail, which
+  // makes them a candidate.
+  std::optional<std::size_t> course_of(std::span<const Step> steps);
   // As far as the allocations hold. If they fail, they are a candidate.
   const std::vector<Slot>& slots_taken_by(std::span<const Step> fill);
   const KeysAround& keys_around(Word anchor, std::size_t wanted);
@@ -43,6 +47,7 @@ class Attempts {
   // Whether a trace of this length is run without reading the subject between allocations.
   bool skims(std::size_t length) const;
   void stop_when(std::function<bool()> must_stop) { must_stop_ = std::move(must_stop); }
+  void report_to(ShrinkProgress on_progress) { on_progress_ = std::move(on_progress); }
   void allow(std::uint64_t replays) { left_ = replays; }
   std::uint64_t left() const { return left_; }
   bool is_spent() const { return left_ == 0 || must_stop_(); }
@@ -64,11 +69,14 @@ class Attempts {
   Keeps keeps_;
   Replayed best_;
   std::function<bool()> must_stop_ = [] { return false; };
-  // These three are by digest.
+  ShrinkProgress on_progress_;
+  // These three are by digest. All four start afresh when they are full.
   std::unordered_set<std::size_t> tried_;
   std::unordered_map<std::size_t, std::optional<Step>> last_steps_;
   std::unordered_map<std::size_t, std::vector<Slot>> fills_;
   std::map<std::pair<Word, std::size_t>, KeysAround> keys_;
+  std::size_t steps_since_purge_ = 0;
+  std::uint64_t tries_ = 0;
   std::uint64_t left_ = 0;
   std::uint64_t improvements_ = 0;
 };

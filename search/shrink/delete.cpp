@@ -102,6 +102,13 @@ void delete_by_kind(Attempts& attempts) {
   const auto is_no_allocation = [&](std::size_t index) { return !allocates(attempts.action_at(index)); };
   delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64,
                 [&] { return single_steps(attempts, is_idle); });
+  for (std::size_t operation = 0; operation < attempts.subject().operations.size(); ++operation) {
+    const auto is_its = [&](std::size_t index) {
+      return attempts.best().steps[index].operation == operation;
+    };
+    const auto its_steps = [&] { return single_steps(attempts, is_its); };
+    delete_groups(attempts, Binding::by_name, 1 + its_steps().size() / 4, its_steps);
+  }
   delete_groups(attempts, Binding::by_name, 1, [&] { return single_steps(attempts, is_no_allocation); });
 }
 

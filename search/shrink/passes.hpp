@@ -21,7 +21,7 @@ void cut_ending(Attempts& attempts);
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest = 1);
 // Allocations together with the steps that free their nodes.
 void delete_pairs(Attempts& attempts, Binding binding);
-// Steps that change nothing, or free nodes, all at once and then in parts.
+// Steps that change nothing, are of one operation, or free nodes: all at once and then in parts.
 void delete_by_kind(Attempts& attempts);
 // Leaves each number of the allocations that only take up room, the fewest first. Several slots may show a
 // fault, such as all those that straddle a page, and the trace should use the first.
@@ -36,6 +36,11 @@ void refill_and_drain(Attempts& attempts);
 // Tries short endings after such a run, and after the trace's own beginning, the likeliest first.
 void regrow_ending(Attempts& attempts, Effort effort);
 
+// Replaces the trace by a fill and then a step or two, repeated. The thorough effort adds the trace's ending.
+void repeat_steps(Attempts& attempts, Effort effort);
+
+// Deletes steps, and adds their numbers to those of the others.
+void merge_numbers(Attempts& attempts);
 // Sets whole runs of variables to their plainest.
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.

@@ -15,6 +15,8 @@ constexpr std::uint64_t kDearBudget = 1'000'000;
 // What a trial in a new process costs, in ordinary replays.
 constexpr std::uint64_t kSlowdownWhenForking = 30;
 constexpr std::size_t kFewSteps = 48;
+constexpr std::size_t kLongCount = 192;
+constexpr double kLeastSecondsToShrink = 5;
 
 // What is left of a trace in a large pool is mostly a fill, which is cheap to skim, so it gets more tries.
 std::uint64_t budget_for(const Attempts& attempts, std::uint64_t replays) {
@@ -31,6 +33,17 @@ void with_share(Attempts& attempts, std::uint64_t divisor, auto pass) {
   attempts.allow(attempts.left() + kept);
 }
 
+// Whether the trace is far longer than it would take to fill and drain every slot that it uses. Then another
+// way to a slot is unlikely to help.
+bool is_about_a_count(const Attempts& attempts) {
+  std::vector<bool> is_used(attempts.subject().capacity);
+  for (const StepRecord& record : attempts.best().records) {
+    if (record.node != kNoSlot) is_used[record.node] = true;
+  }
+  return attempts.length() >=
+         kLongCount + 2 * static_cast<std::size_t>(std::count(is_used.begin(), is_used.end(), true));
+}
+
 // The cheap passes come first, and a dear one is only reached when those before it have nothing to offer.
 bool shorten(Attempts& attempts) {
   const std::size_t length = attempts.length();
@@ -42,9 +55,14 @@ bool shorten(Attempts& attempts) {
   if (attempts.subject().free == FreeKind::caller)
     delete_runs(attempts, Binding::by_slot, 1 + attempts.length() / 16);
   if (is_much_shorter()) return true;
+  if (attempts.length() > kFewSteps) with_share(attempts, 8, [&] { repeat_steps(attempts, Effort::quick); });
+  if (is_much_shorter()) return true;
   flatten_arguments(attempts, 1 + attempts.length() / 4);
-  if (attempts.length() > kFewSteps)
+  if (attempts.length() > kFewSteps) {
     with_share(attempts, 16, [&] { regrow_ending(attempts, Effort::quick); });
+    with_share(attempts, 16, [&] { merge_numbers(attempts); });
+    if (!is_much_shorter()) with_share(attempts, 8, [&] { repeat_steps(attempts, Effort::thorough); });
+  }
   if (is_much_shorter()) return true;
 
   with_share(attempts, 8, [&] { refill_and_drain(attempts); });
@@ -64,6 +82,7 @@ bool shrink_once(Attempts& attempts) {
   };
   if (shorten(attempts)) return true;
 
+  with_share(attempts, 4, [&] { merge_numbers(attempts); });
   with_share(attempts, 4, [&] { flatten_arguments(attempts); });
   with_share(attempts, 4, [&] { lower_numbers(attempts); });
   if (is_worth_another_round()) return true;
@@ -71,11 +90,18 @@ bool shrink_once(Attempts& attempts) {
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_runs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_and_retarget(attempts); });
-  if (!is_worth_another_round()) with_share(attempts, 6, [&] { regrow_ending(attempts, Effort::thorough); });
+  for (const Effort effort : {Effort::quick, Effort::thorough}) {
+    if (attempts.length() <= kFewSteps) with_share(attempts, 8, [&] { repeat_steps(attempts, effort); });
+  }
+  if (!is_worth_another_round())
+    with_share(attempts, is_about_a_count(attempts) ? 512 : 6,
+               [&] { regrow_ending(attempts, Effort::thorough); });
   return is_worth_another_round();
 }
 
 }  // namespace
+
+double shrink_deadline(double run_ends) { return std::max(run_ends, now() + kLeastSecondsToShrink); }
 
 bool ShrinkOptions::must_stop() const { return is_interrupted() || (deadline && now() >= *deadline); }
 
@@ -91,6 +117,7 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
                                                                            : Keeps::signature;
   Attempts attempts(replayer, sandbox.description(), original, keeps);
   attempts.stop_when([&] { return options.must_stop(); });
+  attempts.report_to(options.on_progress);
   const bool forks = trials.forks_per_trace && sandbox.description().native;
   const std::uint64_t replays = options.replays / (forks ? kSlowdownWhenForking : 1);
   attempts.allow(budget_for(attempts, replays));

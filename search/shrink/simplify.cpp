@@ -90,7 +90,8 @@ void flatten_arguments(Attempts& attempts, std::size_t shortest) {
     (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
   });
   edit_in_runs(attempts, shortest, [](Step& step, Action action) {
-    if (step.list != kOwnList && action != Action::splice) step.list = 0;
+    const bool takes_two_lists = takes(action, Variable::from) && !names_node(action);
+    if (step.list != kOwnList && !takes_two_lists) step.list = 0;
   });
   const std::optional<std::uint16_t> plain = plain_allocation(subject);
   if (!plain) return;

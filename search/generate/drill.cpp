@@ -1,0 +1,231 @@
+#include "search/generate/drill.hpp"
+
+#include <algorithm>
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint32_t kPastAWrap = 264;
+constexpr std::uint32_t kRepeatDrills = 3;  // with one node, with three, and in a full pool
+constexpr std::uint32_t kFewLists = 8;      // which the other cases all reach
+constexpr std::uint32_t kListsPerDrill = 32;
+constexpr std::uint32_t kLongestVisit = 6;
+constexpr std::uint32_t kMostStalls = 4;
+constexpr std::uint32_t kNoGap = 0xFFFFFFFF;
+constexpr Word kKeysTriedPerBucket = 64;
+// Beyond this the cases that creep and circle take seconds, and so come after the drills.
+constexpr std::uint32_t kLargePool = 2048;
+
+// So that the pool suffices though nothing frees a node.
+std::uint32_t lists_per_drill(const Description& subject) {
+  const auto can_free = [](const Operation& operation) {
+    return frees(operation.action) && !operation.is_left_out;
+  };
+  if (std::any_of(subject.operations.begin(), subject.operations.end(), can_free)) return kListsPerDrill;
+  return std::clamp(subject.capacity / 16, 1U, kListsPerDrill);
+}
+
+}  // namespace
+
+Drill::Drill(const Checker& checker)
+    : checker_(checker), model_(checker.model()), subject_(checker.subject().description()) {
+  const auto collect = [&](std::vector<std::uint16_t>& operations, auto is_wanted) {
+    for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+      const Operation& operation = subject_.operations[index];
+      if (!operation.is_left_out && is_wanted(operation.action)) operations.push_back(index);
+    }
+  };
+  collect(adders_, [](Action action) { return allocates(action) && !names_node(action); });
+  for (const Effect effect : {Effect::frees_one, Effect::frees_many})
+    collect(freers_, [&](Action action) { return facts(action).effect == effect; });
+}
+
+std::uint32_t Drill::count_for(const Description& subject) {
+  return kRepeatDrills + (subject.lists > kFewLists ? 1 + (subject.lists - 1) / lists_per_drill(subject) : 0);
+}
+
+std::uint32_t Drill::begin(const Plan& plan) {
+  random_ = Random(plan.seed);
+  tasks_.clear();
+  task_ = done_ = stalls_ = 0;
+  gap_ = kNoGap;
+  base_ = plan.drill || random_.one_in(2) ? 1 : random_.next();
+  noise_ = subject_.takes_noise ? random_.below(2) : 0;
+  const std::uint32_t number =
+      plan.drill ? *plan.drill : random_.below(std::min(count_for(subject_), kRepeatDrills + 1));
+  visits_ = number >= kRepeatDrills;
+
+  if (visits_) {
+    const std::uint32_t lists = plan.drill ? lists_per_drill(subject_) : 4;
+    const std::uint32_t first = plan.drill ? (number - kRepeatDrills) * lists : random_.below(subject_.lists);
+    const std::uint32_t longest = plan.drill ? 3 : 2 + random_.below(kLongestVisit - 1);
+    for (std::uint32_t list = first; list < std::min(first + lists, subject_.lists); ++list)
+      add_visit(list, std::min(longest, subject_.capacity));
+  } else {
+    const std::uint32_t nodes[kRepeatDrills] = {1, 3,
+                                                plan.drill || subject_.capacity <= kLargePool ? kNoGap : 2};
+    add_repeats(std::min(nodes[number], subject_.capacity), random_.below(subject_.lists));
+  }
+  if (!visits_ && !plan.drill && !tasks_.empty()) {
+    // One repeat that stops at the wrap, which may only show in what comes next.
+    const std::vector<Task> all = std::exchange(tasks_, {});
+    tasks_.push_back(all[random_.below(all.size())]);
+    tasks_[0].times = random_.one_in(2) ? 256 : 252 + random_.below(6);
+    while (tasks_.size() < 8) {
+      Task& task = tasks_.emplace_back(all[random_.below(all.size())]);
+      task = {.operation = task.operation, .target = task.target, .list = task.list, .nodes = kNoGap};
+    }
+  }
+
+  std::uint64_t most = tasks_.empty() ? 0 : tasks_[0].nodes;
+  for (const Task& task : tasks_)
+    most += task.times * (task.restores && plan.drill ? 2 * kMostStalls : 2) + kLongestVisit;
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(most, kLongestTrace));
+}
+
+bool Drill::can_aim(std::uint16_t operation, Target target) const {
+  if (subject_.operations[operation].is_left_out) return false;
+  const Action action = subject_.operations[operation].action;
+  if (names_node(action))
+    return target != Target::none || subject_.operations[operation].tolerates != Misuse::none;
+  const bool seeks = takes(action, Variable::key) || takes(action, Variable::value);
+  return seeks || target == Target::head || target == Target::newest;
+}
+
+void Drill::add_repeats(std::uint32_t nodes, std::uint32_t list) {
+  const bool is_dear = nodes > kLongestVisit;  // to get back to, once many are freed
+  for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+    const Action action = subject_.operations[index].action;
+    if (is_dear && facts(action).effect == Effect::frees_many) continue;
+    for (const Target target : {Target::newest, Target::none}) {
+      if (!can_aim(index, target)) continue;
+      const Task task{index, target, list, nodes, kPastAWrap};
+      // Left to itself, it empties or fills the pool and is then refused.
+      if (!(is_dear && frees(action) && target == Target::newest)) tasks_.push_back(task);
+      if (takes(action, Variable::from) && subject_.lists > 1) tasks_.emplace_back(task).crosses = true;
+      const bool succeeds = (target == Target::none) == (allocates(action) && takes(action, Variable::key));
+      if (succeeds && (frees(action) || (allocates(action) && nodes < subject_.capacity)))
+        tasks_.emplace_back(task).restores = true;
+    }
+  }
+}
+
+void Drill::add_visit(std::uint32_t list, std::uint32_t longest) {
+  using enum Target;
+  const std::pair<std::uint32_t, Target> places[] = {{0, head},         {1, head},       {longest, head},
+                                                     {longest, second}, {longest, tail}, {longest, none}};
+  for (const auto& [nodes, target] : places) {
+    for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+      const Action action = subject_.operations[index].action;
+      if (!can_aim(index, target) || (nodes == 0 && names_node(action))) continue;
+      if (names_node(action) || !takes(action, Variable::from))
+        tasks_.push_back({index, target, list, nodes});
+      if (takes(action, Variable::from) && target == head)
+        tasks_.push_back(
+            {.operation = index, .target = head, .list = list, .nodes = nodes, .times = 2, .crosses = true});
+    }
+  }
+  // Leaves the list empty.
+  if (!freers_.empty()) tasks_.push_back({freers_[0], head, list, 1});
+}
+
+Step Drill::next() {
+  const Task task = tasks_[task_];
+  const std::uint32_t nodes = visits_ ? model_.length(task.list) : model_.pool().live();
+  if (task.nodes != kNoGap && nodes != task.nodes && (done_ == 0 || task.restores)) {
+    const bool adds = nodes < task.nodes;
+    const std::uint32_t gap = adds ? task.nodes - nodes : nodes - task.nodes;
+    stalls_ += gap >= gap_ ? 1 : 0;
+    gap_ = std::min(gap, gap_);
+    // What `requires` forbids, another operation may do.
+    const std::vector<std::uint16_t>& means = adds ? adders_ : freers_;
+    if (stalls_ < kMostStalls && !means.empty()) {
+      const bool spreads = !visits_ && nodes >= kLongestVisit;
+      return step_for(means[stalls_ % means.size()],
+                      adds      ? Target::none
+                      : visits_ ? Target::tail
+                                : Target::newest,
+                      (task.list + (spreads ? nodes : 0)) % subject_.lists, false);
+    }
+  }
+  const Step step = step_for(task.operation, task.target, task.list, task.crosses);
+  stalls_ = 0;
+  gap_ = kNoGap;
+  if (++done_ == task.times) {
+    done_ = 0;
+    ++task_;
+  }
+  return step;
+}
+
+Step Drill::step_for(std::uint16_t operation, Target target, std::uint32_t list, bool crosses) {
+  const Pool& pool = model_.pool();
+  const std::uint32_t beside = (list + 1) % subject_.lists;
+  const bool comes_back = crosses && done_ % 2 == 1;
+  Slot slot = target == Target::newest && pool.live() != 0 ? pool.live_node(pool.live() - 1) : kNoSlot;
+  if (const Sequence& members = model_.list(comes_back ? beside : list);
+      visits_ && target != Target::none && !members.empty()) {
+    const std::uint32_t last = members.size() - 1;
+    slot = members[target == Target::head ? 0 : target == Target::second ? std::min(1U, last) : last];
+  }
+  const std::uint32_t own = slot == kNoSlot ? list : model_.list_of(slot);
+
+  const Action action = subject_.operations[operation].action;
+  Step step{.operation = operation, .noise = noise_};
+  if (names_node(action)) {
+    const bool takes_free =
+        slot == kNoSlot && !pool.full() && subject_.operations[operation].survives(Misuse::free_node);
+    if (slot != kNoSlot || takes_free) step.node = checker_.maker_of(takes_free ? pool.free_node(0) : slot);
+  }
+  const std::uint16_t source = names_node(action) ? kOwnList : static_cast<std::uint16_t>(own);
+  if (takes(action, Variable::from)) {
+    step.from = source;
+    step.list = static_cast<std::uint16_t>(!crosses ? own : own == list ? beside : list);
+  } else if (takes(action, Variable::list)) {
+    step.list = source;
+  }
+  if (takes(action, Variable::value))
+    step.value = (slot == kNoSlot ? base_ + pool.live() : pool[slot].value) & all_ones(subject_.value_bits);
+  if (takes(action, Variable::key)) step.key = slot == kNoSlot ? absent_key(list) : pool[slot].key;
+  return step;
+}
+
+// The same one again once it has been removed.
+Word Drill::absent_key(std::uint32_t list) {
+  if (visits_) {
+    if (keys_.empty()) sort_keys();
+    for (const Word key : keys_[list]) {
+      if (model_.find_key(list, key) == kNoSlot) return key;
+    }
+    if (!keys_[list].empty()) return keys_[list][0];
+  }
+  return (base_ + model_.pool().live() + stalls_) & all_ones(subject_.key_bits);
+}
+
+void Drill::sort_keys() {
+  keys_.resize(subject_.lists);
+  const Word most = all_ones(subject_.key_bits);
+  std::uint32_t wanted = subject_.lists * (kLongestVisit + 1);
+  // The second round is for a hash that looks at the high bits alone.
+  for (const Word stride : {Word{1}, Word{0x9E3779B97F4A7C15}}) {
+    for (Word count = 0; count <= std::min(most, kKeysTriedPerBucket * subject_.lists) && wanted > 0;
+         ++count) {
+      const Word key = count * stride & most;
+      const std::uint32_t bucket = checker_.probe_bucket(key);
+      if (bucket >= keys_.size() || keys_[bucket].size() > kLongestVisit) continue;
+      keys_[bucket].push_back(key);
+      --wanted;
+    }
+  }
+}
+
+std::uint64_t first_drill_case(const Description& subject) { return subject.capacity > kLargePool ? 1 : 3; }
+
+Plan draw_plan(const Description& subject, std::uint64_t seed, std::uint64_t case_index) {
+  const std::uint64_t first = first_drill_case(subject), count = Drill::count_for(subject);
+  if (case_index < first) return draw_plan(seed, case_index);
+  if (case_index >= first + count) return draw_plan(seed, case_index - count);
+  return {.seed = draw_plan(seed, case_index).seed, .drill = static_cast<std::uint32_t>(case_index - first)};
+}
+
+}  // namespace listcheck::detail

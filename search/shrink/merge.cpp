@@ -1,0 +1,94 @@
+// Where a fault needs some total, no step can go unless the others make up for its number.
+#include "search/shrink/edits.hpp"
+#include "search/shrink/passes.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kLongestForEveryPair = 24;
+
+using Total = unsigned __int128;
+
+struct Number {
+  Word Step::*variable;
+  Word most;
+};
+
+// The steps whose numbers may add up: those that took effect, and the same kind of effect.
+std::vector<std::size_t> terms_of(const Attempts& attempts, Effect effect) {
+  std::vector<std::size_t> terms;
+  for (std::size_t index = 0; index < attempts.length(); ++index) {
+    const Action action = attempts.action_at(index);
+    if (takes(action, Variable::value) && facts(action).effect == effect &&
+        !attempts.best().records[index].refused)
+      terms.push_back(index);
+  }
+  return terms;
+}
+
+// Deletes `count` terms from `first` on, and shares the total among the rest: evenly, which suits a limit on
+// each, or heaped on the last. What does not fit is dropped, since the fault may only need enough.
+bool improves_by_sharing(Attempts& attempts, Number number, std::span<const std::size_t> terms,
+                         std::size_t first, std::size_t count) {
+  for (const bool is_even : {true, false}) {
+    Steps steps = attempts.best().steps;
+    std::vector<bool> doomed(steps.size());
+    Total total = 0;
+    for (const std::size_t index : terms) total += steps[index].*number.variable;
+    for (const std::size_t index : terms.subspan(first, count)) doomed[index] = true;
+    std::size_t left = terms.size() - count;
+    for (auto index = terms.rbegin(); index != terms.rend(); ++index) {
+      if (doomed[*index]) continue;
+      const Total share = is_even ? (total + left - 1) / left : total;
+      total -= steps[*index].*number.variable = static_cast<Word>(std::min<Total>(share, number.most));
+      --left;
+    }
+    if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
+  }
+  return false;
+}
+
+// Deletes one term and adds it to one other, which leaves the rest alone and suits a total that wraps.
+bool improves_by_adding(Attempts& attempts, Number number, std::span<const std::size_t> terms) {
+  for (const std::size_t gone : terms) {
+    for (const std::size_t heir : terms) {
+      if (heir == gone || attempts.best().steps[gone].*number.variable == 0) continue;
+      Steps steps = attempts.best().steps;
+      steps[heir].*number.variable =
+          (steps[heir].*number.variable + steps[gone].*number.variable) & number.most;
+      std::vector<bool> doomed(steps.size());
+      doomed[gone] = true;
+      if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
+    }
+  }
+  return false;
+}
+
+void merge(Attempts& attempts, Number number, Effect effect) {
+  std::vector<std::size_t> terms = terms_of(attempts, effect);
+  const auto is_zero = [&](std::size_t index) { return attempts.best().steps[index].*number.variable == 0; };
+  if (std::all_of(terms.begin(), terms.end(), is_zero)) return;
+  for (std::size_t count = terms.size(); count > 0 && !attempts.is_spent();) {
+    // The first and the last are the likeliest to matter for something else.
+    const bool is_hit =
+        count < terms.size() &&
+        (improves_by_sharing(attempts, number, terms, 0, count) ||
+         (count + 1 < terms.size() && improves_by_sharing(attempts, number, terms, 1, count)));
+    if (is_hit) {
+      terms = terms_of(attempts, effect);
+    } else {
+      count /= 2;
+    }
+  }
+  while (terms.size() <= kLongestForEveryPair && improves_by_adding(attempts, number, terms))
+    terms = terms_of(attempts, effect);
+}
+
+}  // namespace
+
+void merge_numbers(Attempts& attempts) {
+  for (const Effect effect : {Effect::allocates, Effect::frees_many, Effect::looks})
+    merge(attempts, {&Step::value, all_ones(attempts.subject().value_bits)}, effect);
+}
+
+}  // namespace listcheck::detail
