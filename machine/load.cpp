@@ -1,6 +1,9 @@
 #include "machine/load.hpp"
 
+#include "machine/run/dry_run.hpp"
 #include "machine/run/emulated_subject.hpp"
+#include "machine/run/memory_layout.hpp"
+#include "machine/symbols/sources.hpp"
 
 namespace listcheck::detail {
 
@@ -8,10 +11,23 @@ std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::str
                                          const FileSource& files) {
   Descriptor descriptor = read_descriptor(path, files);
   descriptor.description.name = name;
+  descriptor.symbols.fit(memory_layout_of(descriptor));
+  fit_to_dry_run(descriptor);
   auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
   subject->choose_init_noise();
+  subject->cover_init_noise();
   subject->note_unwritten_fields();
   return subject;
+}
+
+void read_sources(Subject& subject) {
+  auto* emulated = dynamic_cast<EmulatedSubject*>(&subject);
+  if (emulated == nullptr) return;
+  const Descriptor& descriptor = emulated->machine().descriptor();
+  Sources sources(descriptor.file);
+  for (std::uint32_t address = 0; address < kAddresses; ++address) {
+    if (const auto line = descriptor.symbols.line_at(static_cast<std::uint16_t>(address))) sources.has(*line);
+  }
 }
 
 }  // namespace listcheck::detail

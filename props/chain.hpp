@@ -34,6 +34,7 @@ class ChainReader {
   // The model's own sequence where nothing describes the order.
   const Chain& list(std::uint32_t list);
   const Chain& free_nodes();
+  const Chain& last() const { return chain_; }
 
  private:
   void start();

@@ -2,6 +2,7 @@
 
 #include <listcheck/detail/vocabulary.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Finding {
   Property property = Property::crash;
   std::string message;
   std::optional<Cell> cell;  // the field that holds the wrong thing, where one does
+  std::vector<Word> right;   // what the cell might have held instead, where that is known
 };
 
 // The findings of one step, less those of the properties that are skipped.
@@ -31,12 +33,13 @@ class Findings {
 
   // `message` is only called for a finding that is kept.
   template <class Message>
-  [[gnu::noinline, gnu::cold]] void add(Property property, std::optional<Cell> cell, Message message) {
+  [[gnu::noinline, gnu::cold]] void add(Property property, std::optional<Cell> cell, Message message,
+                                        std::span<const Word> right = {}) {
     if (skipped_.has(property)) return;
     broken_.add(property);
     std::size_t alike = 0;
     for (const Finding& finding : list_) alike += finding.property == property ? 1 : 0;
-    if (alike < kMostPerProperty) list_.push_back({property, message(), cell});
+    if (alike < kMostPerProperty) list_.push_back({property, message(), cell, {right.begin(), right.end()}});
   }
 
   void clear() {

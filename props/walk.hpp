@@ -22,13 +22,16 @@ class Walk {
   void check_roots(std::uint32_t list, const Chain& chain, bool has_right_members);
   void check_order(std::uint32_t list, const Chain& chain);
   void check_bucket(std::uint32_t bucket, const Chain& chain);
-  void check_end(const Chain& chain, Word null);
+  void check_end(const Chain& chain, Word null, std::span<const Word> right);
   void check_back_links(const Chain& chain, Field prev, Word null, bool wraps, Property property);
   void check_nodes();
+  std::optional<Cell> link_that_loses(Slot lost);
   void check_free_nodes();
   void check_reuse(const Chain& chain);
 
   bool has_right_members(std::uint32_t list, const Chain& chain) const;
+  std::vector<Word> lost_starts(std::span<const Slot> reached, std::span<const Slot> members, Field link,
+                                Word end);
   void expect_link(Property property, Cell cell, Word expected, Word null);
   void expect_number(Property property, Cell cell, Word expected);
   Word handle_or(std::span<const Slot> nodes, std::size_t place, Word null) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "cli/report/reach.hpp"
 #include "support/text.hpp"
@@ -17,6 +18,8 @@ class LcovRecord {
   void add_routine(const std::string& name, const SurveyedInstruction& entry) {
     std::string field = name;
     std::replace(field.begin(), field.end(), ',', '_');
+    // LCOV knows a function by its name alone.
+    if (!names_.insert(field).second) field += fmt::format("@{:04X}", entry.address);
     functions_ += fmt::format("FN:{0},{1}\nFNDA:{2:d},{1}\n", entry.line, field, entry.marks.ran);
     ++routines_;
     routines_reached_ += entry.marks.ran ? 1 : 0;
@@ -49,20 +52,50 @@ class LcovRecord {
  private:
   std::string functions_, branches_;
   std::size_t routines_ = 0, routines_reached_ = 0;
+  std::set<std::string> names_;
   std::map<std::uint32_t, bool> lines_;
   Reach reach_;
 };
 
+// An instruction without a line of its own counts with the one before it, under the same label.
+std::vector<SurveyedInstruction> with_gaps_filled(std::vector<SurveyedInstruction> code) {
+  constexpr std::uint32_t kLongestInstruction = 4;
+  for (std::size_t index = 1; index < code.size(); ++index) {
+    SurveyedInstruction& each = code[index];
+    const SurveyedInstruction& before = code[index - 1];
+    if (each.line != 0 || each.address - before.address > kLongestInstruction ||
+        each.label.find('+') == std::string::npos)
+      continue;
+    each.path = before.path;
+    each.line = before.line;
+  }
+  return code;
+}
+
 }  // namespace
+
+std::vector<std::string> missing_sources(std::span<const SurveyedRoutine> routines) {
+  std::set<std::string> files;
+  for (const SurveyedRoutine& routine : routines) {
+    for (const SurveyedInstruction& each : routine.instructions) {
+      if (!each.file.empty() && each.path.empty()) files.insert(printable(each.file));
+    }
+  }
+  return {files.begin(), files.end()};
+}
 
 std::string lcov_records(std::span<const SurveyedRoutine> routines) {
   std::map<std::string, LcovRecord> records;
   for (const SurveyedRoutine& routine : routines) {
-    for (const SurveyedInstruction& each : routine.instructions) {
-      if (each.file.empty()) continue;
-      if (each.address == routine.address) records[each.file].add_routine(routine.name, each);
-      records[each.file].add(each);
+    const SurveyedInstruction* entry = nullptr;
+    const std::vector<SurveyedInstruction> code = with_gaps_filled(routine.instructions);
+    for (const SurveyedInstruction& each : code) {
+      if (each.path.empty()) continue;
+      // A prologue may have no line.
+      if (entry == nullptr && each.address >= routine.address) entry = &each;
+      records[each.path].add(each);
     }
+    if (entry != nullptr) records[entry->path].add_routine(routine.name, *entry);
   }
   std::string text;
   for (const auto& [file, record] : records) text += record.text(file);

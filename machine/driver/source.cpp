@@ -68,7 +68,7 @@ void DriverSource::reset_stack() {
 }
 
 void DriverSource::store(ByteStore store) {
-  const std::string name = descriptor_.symbols.name_of(store.address);
+  const std::string name = descriptor_.symbols.operand_name(store.address);
   emit(2, (is_6502_ ? "lda #" : "ld a,") + byte(store.byte));
   if (!is_6502_) return emit(3, fmt::format("ld ({}),a", word(store.address)), name);
   const bool is_zero_page = store.address < 0x100;
@@ -108,6 +108,17 @@ void DriverSource::load_pairs(const FixedSlots& registers, std::uint32_t af) {
 }
 
 void DriverSource::load_8080(const FixedSlots& registers) {
+  const Number special = registers[slot::kIr];
+  if (calls_.uses_i) {
+    emit(2, "ld a," + byte(special >> 8));
+    emit(2, "ld i,a");
+  }
+  if (calls_.uses_r) {
+    const int fetches = 7 + (calls_.uses_shadow_registers ? 8 : 0) + (calls_.uses_index_registers ? 4 : 0);
+    emit(2, "ld a," + byte((special & ir::kTopOfR) | ((special - fetches) & 0x7F)),
+         "r counts up to the call");
+    emit(2, "ld r,a");
+  }
   if (calls_.uses_shadow_registers) {
     load_pairs(registers, slot::kAf2);
     emit(1, "exx");

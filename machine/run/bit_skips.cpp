@@ -55,8 +55,8 @@ bool tests_flags_of_bit(Cpu cpu, const Memory& memory, std::uint16_t address) {
 
 // Whether a label or a branch shows that an instruction begins there.
 bool is_entered(const Descriptor& descriptor, const Memory& memory, std::uint16_t address) {
-  const auto label = descriptor.symbols.label_at(address);
-  if (label && label->offset == 0) return true;
+  const Symbol* symbol = descriptor.symbols.symbol_at(address);
+  if (symbol != nullptr && symbol->kind != SymbolKind::constant) return true;
   for (int offset = -kBranchReach; offset < kBranchReach; ++offset) {
     const auto from = static_cast<std::uint16_t>(address - offset - 2);
     const Opcode opcode = decode(descriptor.cpu, memory.byte(from));

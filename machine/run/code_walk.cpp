@@ -6,6 +6,7 @@
 #include <set>
 
 #include "machine/run/listing.hpp"
+#include "machine/symbols/sources.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -17,7 +18,9 @@ class CodeWalk {
 
   std::vector<SurveyedRoutine> run() {
     add_entries(descriptor_.init);
-    for (const Procedure& procedure : descriptor_.procedures) add_entries(procedure);
+    for (std::size_t index = 0; index < descriptor_.procedures.size(); ++index) {
+      if (!descriptor_.description.operations[index].is_left_out) add_entries(descriptor_.procedures[index]);
+    }
     explore();
     // What is only reached through a pointer or a table.
     for (std::uint32_t address = 0; address < kAddresses; ++address) {
@@ -39,6 +42,12 @@ class CodeWalk {
  private:
   bool is_code(std::uint16_t address) const {
     return footprints_.at[address].ran || !memory_.has(address, kStopsCore);
+  }
+
+  // A compiler ends one function with a jump to another.
+  bool is_function(std::uint16_t address) const {
+    const Symbol* symbol = descriptor_.symbols.symbol_at(address);
+    return symbol != nullptr && symbol->is_function;
   }
 
   void add_entries(const Procedure& procedure) {
@@ -65,7 +74,8 @@ class CodeWalk {
       pending_.pop_back();
       if (!is_code(address) || code_.contains(address)) continue;
       const Instruction& instruction = code_[address] = instruction_at(descriptor_.cpu, memory_, address);
-      if (instruction.flow == Flow::call && instruction.target) add_entry(*instruction.target);
+      if (instruction.target && (instruction.flow == Flow::call || is_function(*instruction.target)))
+        add_entry(*instruction.target);
       for (const std::uint16_t next : successors(address, instruction)) pending_.push_back(next);
     }
   }
@@ -88,7 +98,7 @@ class CodeWalk {
     if (routine.name.empty()) routine.name = fmt::format("${:04X}", routine.address);
   }
 
-  SurveyedInstruction describe(std::uint16_t address, const Instruction& instruction) const {
+  SurveyedInstruction describe(std::uint16_t address, const Instruction& instruction) {
     const SourceLine source = descriptor_.symbols.line_at(address).value_or(SourceLine{});
     return {.address = address,
             .label = descriptor_.symbols.name_of(address),
@@ -96,12 +106,14 @@ class CodeWalk {
             .is_branch = instruction.conditional,
             .marks = footprints_.at[address],
             .file = std::string(source.file),
-            .line = source.line};
+            .line = source.line,
+            .path = source.line != 0 && sources_.has(source) ? sources_.text_of(source).file : ""};
   }
 
   const Descriptor& descriptor_;
   const Memory& memory_;
   const Footprints& footprints_;
+  Sources sources_{descriptor_.file};
   std::map<std::uint16_t, Instruction> code_;
   std::set<std::uint16_t> entries_, claimed_;
   std::vector<std::uint16_t> pending_;

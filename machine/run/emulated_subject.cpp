@@ -8,6 +8,7 @@
 #include "machine/run/code_walk.hpp"
 #include "machine/run/explain.hpp"
 #include "machine/run/snapshots.hpp"
+#include "machine/run/taint.hpp"
 #include "props/checker.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
@@ -24,6 +25,9 @@ EmulatedSubject::EmulatedSubject(Descriptor descriptor)
     const Expression& value = condition.value;
     invariants_.push_back({&condition, value.uses(slot::kList) || value.uses(slot::kLength),
                            value.uses(slot::kNode) || value.uses(slot::kIndex)});
+  }
+  for (const StackKind kind : {StackKind::cpu, StackKind::c}) {
+    if (is_default_stack(descriptor_, kind)) default_stacks_.emplace_back(kind);
   }
   machine_.power_on();
   if (descriptor_.bucket) check_buckets();
@@ -60,6 +64,33 @@ void EmulatedSubject::choose_init_noise() {
       "init may find anything in the registers and flags, and how much it writes depends on them");
 }
 
+void EmulatedSubject::cover_init_noise() {
+  constexpr std::uint32_t kMostRuns = 600;
+  Checker checker(*this);
+  if (descriptor_.init.steps.empty() || !checker.start().empty()) return;
+  const std::uint32_t chosen = descriptor_.init_noise;
+  const auto holds_under = [&](std::uint32_t noise) {
+    descriptor_.init_noise = noise;
+    fresh_view_ = nullptr;
+    machine_.power_on();
+    return checker.start().empty();
+  };
+  TaintTracer tracer(machine_, {}, {});
+  tracer.begin_step();
+  holds_under(chosen);
+  const std::vector<NoiseInput> read = tracer.end_step();
+  noise_of_init_ = tracer.take_notes().stored;
+  if (read.empty()) return;
+
+  const std::string reads =
+      fmt::format("init may find anything in {}, which it reads", tracer.names_of(read));
+  if (!NoiseCover(tracer).run(chosen, kMostRuns, holds_under))
+    return description_.assumptions.push_back(
+        fmt::format("{}; it fails under noise {}", reads, descriptor_.init_noise));
+  holds_under(chosen);
+  description_.assumptions.push_back(reads + "; traces start from what it leaves for one value");
+}
+
 void EmulatedSubject::note_unwritten_fields() {
   Memory& memory = machine_.memory();
   const auto fill_unwritten = [&memory](bool with_ones) {
@@ -81,6 +112,12 @@ void EmulatedSubject::note_unwritten_fields() {
         name_of(finding.property), finding.message, place));
   }
   fill_unwritten(false);
+}
+
+// Mutants and an interrupt's stand-in are made from the descriptor.
+void EmulatedSubject::leave_out(std::span<const std::size_t> operations, const std::string& assumption) {
+  Subject::leave_out(operations, assumption);
+  descriptor_.description.operations = description_.operations;
 }
 
 Outcome EmulatedSubject::reset() {
@@ -105,7 +142,7 @@ bool EmulatedSubject::admits(const Call& call) {
   set_variables(call);
   const std::vector<Formula>& conditions = descriptor_.procedures[call.operation].preconditions;
   return std::all_of(conditions.begin(), conditions.end(),
-                     [this](const Formula& condition) { return condition.value(machine_.frame()) != 0; });
+                     [this](const Formula& condition) { return machine_.evaluate(condition.value) != 0; });
 }
 
 Outcome EmulatedSubject::apply(const Call& call) {
@@ -154,7 +191,7 @@ void EmulatedSubject::check_buckets() {
 }
 
 bool EmulatedSubject::holds(std::string_view key, const Formula& condition) {
-  if (condition.value(machine_.frame()) != 0) [[likely]]
+  if (machine_.evaluate(condition.value) != 0) [[likely]]
     return true;
   false_key_ = key;
   false_condition_ = &condition;
@@ -171,9 +208,10 @@ bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census
   machine_.slots()[slot::kLength] = census.length(call.list);
   // Clearing or splicing nothing has only failed if the routine says so.
   const Effect effect = facts(call.action).effect;
-  const bool failed = description_.operations[call.operation].has_failed
+  const bool failed =
+      call.misuse || (description_.operations[call.operation].has_failed
                           ? said_failed_
-                          : refused && effect != Effect::frees_many && effect != Effect::rearranges;
+                          : refused && effect != Effect::frees_many && effect != Effect::rearranges);
   const Procedure& procedure = descriptor_.procedures[call.operation];
   return failed ? all_hold("ensures_failed", procedure.ensures_failed)
                 : all_hold("ensures", procedure.ensures);
@@ -197,8 +235,9 @@ bool EmulatedSubject::invariant_holds(const Invariant& invariant, const Census& 
 bool EmulatedSubject::assertions_hold(const Call* call, bool refused, const Census& census) {
   false_condition_ = nullptr;
   machine_.slots()[slot::kLive] = census.live();
-  if (call == nullptr ? !all_hold("ensures", descriptor_.init.ensures)
-                      : !call->misuse && !promises_hold(*call, refused, census)) {
+  if (call == nullptr
+          ? !all_hold("ensures", descriptor_.init.ensures)
+          : call->operation < descriptor_.procedures.size() && !promises_hold(*call, refused, census)) {
     return false;
   }
   return std::all_of(invariants_.begin(), invariants_.end(),
@@ -209,6 +248,7 @@ void EmulatedSubject::record(bool on) {
   if (on == is_recording_) return;
   is_recording_ = on;
   on ? machine_.attach(recorder_) : machine_.detach(recorder_);
+  for (StackUse& use : default_stacks_) on ? machine_.attach(use) : machine_.detach(use);
   if (on) recorder_.clear();
 }
 
@@ -224,19 +264,61 @@ std::vector<SurveyedRoutine> EmulatedSubject::survey(const Footprints& footprint
   return survey_routines(machine_, footprints);
 }
 
+std::string EmulatedSubject::stack_advice() const {
+  for (const StackUse& use : default_stacks_) {
+    if (!is_recording_ || !use.clash()) continue;
+    return fmt::format(
+        "; the call uses ${:04X}, where listcheck put the stack: if that memory is the program's, "
+        "give [memory] {}",
+        *use.clash(), key_of(use.kind()));
+  }
+  return "";
+}
+
 std::string EmulatedSubject::explain(Property property) {
-  if (property != Property::assertion) return explain_incident(machine_, property);
-  return false_condition_ != nullptr ? explain_condition(machine_, false_key_, *false_condition_) : "";
+  if (property != Property::assertion) return explain_incident(machine_, property) + stack_advice();
+  if (false_condition_ == nullptr) return "";
+  const std::string condition = explain_condition(machine_, false_key_, *false_condition_);
+  const std::vector<std::uint16_t> suspects = bytes_of_false_condition().addresses;
+  if (suspects.empty() || recorder_.unwritten(suspects) != suspects) return condition;
+  return condition + "; the call never wrote " + explain_bytes(descriptor_.symbols, suspects, " or ");
+}
+
+WrongBytes EmulatedSubject::bytes_of_false_condition() const {
+  constexpr Word kTrue[] = {1};
+  // The search, too, asks why a step failed, and has no use for this.
+  if (!is_recording_) return {};
+  return wrong_bytes(false_condition_->value, machine_.frame(), kTrue,
+                     [](Number value) { return Word{value != 0}; });
 }
 
 std::optional<Executed> EmulatedSubject::culprit(Property property) {
   if (property != Property::assertion) return recorder_.culprit(machine_, property);
   if (false_condition_ == nullptr) return std::nullopt;
-  return recorder_.last_writer(machine_, false_condition_->value.addresses(machine_.frame()));
+  return recorder_.last_writer(machine_, bytes_of_false_condition().addresses);
 }
 
-std::optional<Executed> EmulatedSubject::last_writer(Field field, std::uint32_t index) {
-  return recorder_.last_writer(machine_, fields_.addresses(machine_.memory(), field, index));
+std::optional<Executed> EmulatedSubject::last_writer(Field field, std::uint32_t index,
+                                                     std::span<const Word> right) {
+  return recorder_.last_writer(machine_,
+                               fields_.wrong_bytes_of(machine_.memory(), field, index, right).addresses);
+}
+
+std::string EmulatedSubject::wrong_part(Field field, std::uint32_t index, std::span<const Word> right) {
+  const std::vector<std::uint16_t> all = fields_.addresses(machine_.memory(), field, index);
+  if (recorder_.unwritten(all) == all) return {};
+  const WrongBytes wrong = fields_.wrong_bytes_of(machine_.memory(), field, index, right);
+  const std::vector<std::uint16_t> unwritten = recorder_.unwritten(wrong.addresses);
+  std::vector<std::string> remarks;
+  if (wrong.are_some) {
+    const bool are_many = wrong.are_certain && wrong.addresses.size() > 1;
+    remarks.push_back((are_many ? "the wrong bytes are " : "the wrong byte is ") +
+                      explain_bytes(descriptor_.symbols, wrong.addresses, are_many ? " and " : " or "));
+  }
+  // With none written there is no instruction, which says as much.
+  if (!unwritten.empty() && unwritten != wrong.addresses)
+    remarks.push_back("the call never wrote " + explain_bytes(descriptor_.symbols, unwritten, " or "));
+  return join(remarks, "; ");
 }
 
 std::string EmulatedSubject::place_of(Field field, std::uint32_t index) {
@@ -249,6 +331,14 @@ std::vector<Executed> EmulatedSubject::executed() { return recorder_.path(machin
 
 std::unique_ptr<Snapshots> EmulatedSubject::snapshots(Extent extent) {
   return snapshots_of(descriptor_, machine_.board(), extent);
+}
+
+std::unique_ptr<NoiseTracer> EmulatedSubject::trace_noise(const Places& followed) {
+  return std::make_unique<TaintTracer>(machine_, followed, noise_of_init_);
+}
+
+std::string EmulatedSubject::name_of_place(std::uint32_t place) const {
+  return name_of_noise_place(descriptor_, place);
 }
 
 std::string_view EmulatedSubject::cycle_unit() const {

@@ -132,6 +132,15 @@ std::string explain_condition(const Machine& machine, std::string_view key, cons
                      values.empty() ? "" : "; " + join(values, ", "));
 }
 
+std::string explain_bytes(const SymbolTable& symbols, std::vector<std::uint16_t> addresses,
+                          std::string_view separator) {
+  keep_distinct(addresses);
+  std::vector<std::string> places(addresses.size());
+  std::transform(addresses.begin(), addresses.end(), places.begin(),
+                 [&](std::uint16_t address) { return place_name(symbols, address); });
+  return join(places, separator);
+}
+
 std::string explain_places(const Machine& machine, std::vector<std::uint16_t> addresses) {
   keep_distinct(addresses);
   std::vector<std::string> places;

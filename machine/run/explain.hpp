@@ -15,6 +15,10 @@ std::string explain_incident(const Machine& machine, Property property);
 // A condition that is false, and what it read. `key` is the descriptor's.
 std::string explain_condition(const Machine& machine, std::string_view key, const Formula& condition);
 
+// "$0204 (total) or $0205 (total+1)".
+std::string explain_bytes(const SymbolTable& symbols, std::vector<std::uint16_t> addresses,
+                          std::string_view separator);
+
 // The bytes that a field's cell is read from.
 std::string explain_places(const Machine& machine, std::vector<std::uint16_t> addresses);
 

@@ -51,6 +51,15 @@ std::vector<std::uint16_t> Fields::addresses(const Memory& memory, Field field, 
   return descriptor_.field(field)->value.addresses({slots_.data(), memory.cells()});
 }
 
+WrongBytes Fields::wrong_bytes_of(const Memory& memory, Field field, std::uint32_t index,
+                                  std::span<const Word> right) {
+  if (!descriptor_.field(field)) return {};
+  select(field, index);
+  return wrong_bytes(
+      descriptor_.field(field)->value, {slots_.data(), memory.cells()}, right,
+      [field](Number value) { return field == Field::used ? Word{value != 0} : to_word(value); });
+}
+
 void Fields::read_field(const Memory& memory, Field field, View& view) {
   const std::uint32_t count = descriptor_.description.cells_of(field);
   for (std::uint32_t index = 0; index < count; ++index) view.set(field, index, read(memory, field, index));

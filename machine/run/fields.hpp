@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "machine/run/memory.hpp"
+#include "machine/run/wrong_bytes.hpp"
 
 namespace listcheck::detail {
 
@@ -22,6 +23,8 @@ class Fields {
     return field == Field::used ? Word{value != 0} : to_word(value);
   }
   std::vector<std::uint16_t> addresses(const Memory& memory, Field field, std::uint32_t index);
+  WrongBytes wrong_bytes_of(const Memory& memory, Field field, std::uint32_t index,
+                            std::span<const Word> right);
 
   // Both drain the memory's log.
   void read_all(Memory& memory, View& view);

@@ -18,7 +18,7 @@ Instruction instruction_at(Cpu cpu, const Memory& memory, std::uint16_t address)
 }
 
 std::string disassembly(const Descriptor& descriptor, const CodeBytes& code, std::uint16_t address) {
-  const auto name = [&descriptor](std::uint16_t used) { return descriptor.symbols.name_of(used); };
+  const auto name = [&descriptor](std::uint16_t used) { return descriptor.symbols.operand_name(used); };
   return disassemble(descriptor.cpu, code, address, name).text;
 }
 

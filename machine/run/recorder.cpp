@@ -42,11 +42,14 @@ void Recorder::follow_calls(const Machine& machine) {
   const auto sp = static_cast<std::uint16_t>(current_.registers[slot::kSp]);
   const std::uint16_t pc = current_.retired.progress.last_pc;
   current_.caller = open_calls_.empty() ? std::nullopt : std::optional(open_calls_.back().pc);
-  while (!open_calls_.empty() && open_calls_.back().sp < sp) open_calls_.pop_back();
+  if (const auto line = machine.descriptor().symbols.line_at(pc); line && sources_.has(*line)) origin_ = pc;
+  current_.origin = origin_;
+  for (; !open_calls_.empty() && open_calls_.back().sp < sp; open_calls_.pop_back())
+    origin_ = open_calls_.back().origin;
   const bool pushed = current_.retired.write_count != 0 && current_.retired.writes[0].is_push;
   if (pushed && disassemble(machine.descriptor().cpu, current_.code, pc).flow == Flow::call) {
     if (!open_calls_.empty() && open_calls_.back().sp == sp) open_calls_.pop_back();
-    open_calls_.push_back({pc, sp});
+    open_calls_.push_back({pc, sp, origin_});
   }
 }
 
@@ -64,7 +67,17 @@ void Recorder::note_changes(const Machine& machine) {
   }
 }
 
-Executed Recorder::describe(const Machine& machine, const Record& record) {
+// In a library, or a compiler's own routine, the line that called it is the one to read.
+SourceText Recorder::source_of(const SymbolTable& symbols, const Record& record) const {
+  const std::uint16_t pc = record.retired.progress.last_pc;
+  const std::optional<SourceLine> line = symbols.line_at(record.origin.value_or(pc));
+  if (!line) return {};
+  SourceText source = sources_.text_of(*line);
+  source.is_caller = record.origin.value_or(pc) != pc;
+  return source;
+}
+
+Executed Recorder::describe(const Machine& machine, const Record& record) const {
   const Descriptor& descriptor = machine.descriptor();
   const std::uint16_t pc = record.retired.progress.last_pc;
   std::vector<std::string> writes;
@@ -76,13 +89,16 @@ Executed Recorder::describe(const Machine& machine, const Record& record) {
     writes.push_back(
         fmt::format("{}=${:02X}", label.empty() ? fmt::format("${:04X}", write.address) : label, write.byte));
   }
-  return {pc, descriptor.symbols.name_of(pc),
+  return {pc,
+          descriptor.symbols.name_of(pc),
           record.retired.is_stub ? "(stub)" : disassembly(descriptor, record.code, pc),
-          register_values(descriptor.cpu, record.registers.data()), join(writes, " ")};
+          register_values(descriptor.cpu, record.registers.data()),
+          join(writes, " "),
+          source_of(descriptor.symbols, record)};
 }
 
 // A helper that many places share, such as a compiler's, says little by itself.
-Executed Recorder::describe_with_caller(const Machine& machine, const Record& record) {
+Executed Recorder::describe_with_caller(const Machine& machine, const Record& record) const {
   Executed executed = describe(machine, record);
   if (record.caller)
     executed.text += " ; called from " + code_place_name(machine.descriptor().symbols, *record.caller);
@@ -109,6 +125,11 @@ std::optional<Executed> Recorder::last_writer(const Machine& machine,
     }
   }
   return latest != nullptr ? std::optional(describe_with_caller(machine, *latest)) : std::nullopt;
+}
+
+std::vector<std::uint16_t> Recorder::unwritten(std::vector<std::uint16_t> addresses) const {
+  std::erase_if(addresses, [this](std::uint16_t address) { return writers_.contains(address); });
+  return addresses;
 }
 
 std::optional<Executed> Recorder::culprit(const Machine& machine, Property property) const {

@@ -78,11 +78,12 @@ bool is_local(std::string_view name) {
 }
 
 // `place` is `file:line`, or in C `file::function::level::block:line`.
-void add_z88dk_line(SymbolReader& reader, std::int64_t address, std::string_view place) {
+std::optional<SymbolReader::LineStart> z88dk_line(SymbolReader& reader, std::int64_t address,
+                                                  std::string_view place) {
   const std::size_t colon = place.rfind(':');
-  if (colon == std::string_view::npos) return;
+  if (colon == std::string_view::npos) return std::nullopt;
   const std::string_view file = place.substr(0, std::min(colon, place.find("::")));
-  reader.add_span(address, 1, reader.source_file(file), parse_decimal(place.substr(colon + 1)).value_or(0));
+  return {{address, reader.source_file(file), parse_decimal(place.substr(colon + 1)).value_or(0)}};
 }
 
 // Only the linker defines __head. Without it, labels that start from 0 are offsets into their sections.
@@ -126,6 +127,8 @@ bool is_z88dk_line(std::string_view line) {
 
 // name = $1020 ; addr, public, , module, section, file:line
 void read_z88dk(SymbolReader& reader) {
+  std::vector<SymbolReader::LineStart> c_lines;
+  std::vector<std::int64_t> ends;
   while (const auto line = reader.next_line()) {
     const Assignment assignment = need_assignment(reader, *line);
     const std::int64_t value = reader.need(parse_signed(assignment.value));
@@ -137,16 +140,23 @@ void read_z88dk(SymbolReader& reader) {
     const std::string_view section = take_field(rest, ',');
     const bool marks_line =
         assignment.name.starts_with("__C_LINE_") || assignment.name.starts_with("__ASM_LINE_");
+    const bool is_c_line = assignment.name.starts_with("__C_LINE_");
     // A C line outside every section made no code.
-    if (is_address && !(assignment.name.starts_with("__C_LINE_") && section.empty())) {
-      add_z88dk_line(reader, value, trim(rest));
-    }
+    const bool has_code = is_address && !(is_c_line && section.empty());
+    if (const auto start = has_code ? z88dk_line(reader, value, trim(rest)) : std::nullopt)
+      is_c_line ? c_lines.push_back(*start) : reader.add_span(value, 1, start->file, start->line);
+    // Inside a C function, labels are private and have no underscore.
+    if (!marks_line && is_address && (!is_private || assignment.name.starts_with('_')) &&
+        !assignment.name.starts_with("__CDBINFO__"))
+      ends.push_back(value);
+    if (assignment.name.starts_with("__") && assignment.name.ends_with("_tail")) ends.push_back(value);
     if (marks_line || assignment.name.starts_with("__CDBINFO__")) continue;
     const std::string scope = is_private && !module.empty() ? std::string(module) + "." : "";
     reader.add({.name = scope + std::string(assignment.name),
                 .value = value,
                 .kind = is_address ? SymbolKind::label : SymbolKind::constant});
   }
+  reader.add_line_starts(std::move(c_lines), std::move(ends));
   refuse_unlinked_z88dk(reader);
 }
 

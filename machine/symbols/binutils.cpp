@@ -102,7 +102,9 @@ class ElfFile {
                    .value = static_cast<std::int64_t>(field(table, kSymbolValue)),
                    .kind = section == kAbsolute ? SymbolKind::constant : SymbolKind::label,
                    .local = name.starts_with(".L"),
-                   .size = clamped_size(field(table, kSymbolSize))});
+                   .is_function = (field(table, kSymbolInfo) & 0xF) == kFunction,
+                   .size = clamped_size(field(table, kSymbolSize)),
+                   .limit = clamped_size(field(table, kSymbolSize))});
     }
   }
 
@@ -129,7 +131,8 @@ void read_nm(SymbolReader& reader) {
                 .value = row->value,
                 .kind = row->type == 'a' || row->type == 'A' ? SymbolKind::constant : SymbolKind::label,
                 .local = row->name.starts_with(".L"),
-                .size = clamped_size(static_cast<std::uint64_t>(row->size))});
+                .size = clamped_size(static_cast<std::uint64_t>(row->size)),
+                .limit = clamped_size(static_cast<std::uint64_t>(row->size))});
   }
   if (text_at_zero && data_at_zero) reader.refuse(kUnlinked);
 }

@@ -1,5 +1,6 @@
 // ld65's --dbgfile and -m. Its -Ln is the VICE format.
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -56,6 +57,7 @@ class DebugFile {
     }
     if (labels_.empty())
       reader_.refuse("the file holds no symbols; assemble with `ca65 -g`, or use ld65's -Ln");
+    find_module_ends();
     for (const Label& label : labels_) add_label(label);
     add_lines();
   }
@@ -64,6 +66,15 @@ class DebugFile {
   struct Scope {
     std::string_view name;
     std::int64_t parent;
+    std::string_view spans;
+  };
+  struct File {
+    std::string_view name;
+    std::int64_t size;
+  };
+  struct Segment {
+    std::int64_t start, size;
+    bool holds_data;
   };
   struct Span {
     std::int64_t segment, start, size;
@@ -74,7 +85,7 @@ class DebugFile {
   };
   struct Label {
     std::string_view name;
-    std::int64_t value, size, scope, parent;
+    std::int64_t id, value, size, scope, parent, segment;
     bool is_address;
     std::uint32_t line;
   };
@@ -83,21 +94,28 @@ class DebugFile {
     if (kind == "version" && fields.number("major") != 2) {
       reader_.fail("only version 2 of ld65's debug file is read; use its -Ln");
     } else if (kind == "file") {
-      files_[fields.number("id")] = fields.text("name");
+      files_[fields.number("id")] = {fields.text("name"), fields.number_or("size", 0)};
     } else if (kind == "seg") {
-      segment_starts_[fields.number("id")] = fields.number("start");
+      const std::string_view name = fields.text("name");
+      // A segment that is written to no file holds only `.res`.
+      const bool holds_data = (fields.text("type") == "rw" && fields.text("oname").empty()) ||
+                              name.ends_with("DATA") || name.ends_with("BSS");
+      segments_[fields.number("id")] = {fields.number("start"), fields.number_or("size", 0), holds_data};
     } else if (kind == "span") {
       spans_[fields.number("id")] = {fields.number("seg"), fields.number("start"), fields.number("size")};
     } else if (kind == "scope") {
-      scopes_[fields.number("id")] = {fields.text("name"), fields.number_or("parent", kNone)};
+      scopes_[fields.number("id")] = {fields.text("name"), fields.number_or("parent", kNone),
+                                      fields.text("span")};
+      if (!fields.text("sym").empty()) procedures_.insert(fields.number("sym"));
     } else if (kind == "line" && !fields.text("span").empty()) {
       lines_.push_back(
           {fields.number("file"), fields.number("line"), fields.number_or("type", 0), fields.text("span")});
     } else if (kind == "sym" && fields.text("type") != "imp" && !fields.text("val").empty()) {
       if (fields.text("name").empty()) reader_.reject_line();
       label_by_id_[fields.number("id")] = labels_.size();
-      labels_.push_back({fields.text("name"), fields.number("val"), fields.number_or("size", 0),
-                         fields.number_or("scope", kNone), fields.number_or("parent", kNone),
+      labels_.push_back({fields.text("name"), fields.number("id"), fields.number("val"),
+                         fields.number_or("size", 0), fields.number_or("scope", kNone),
+                         fields.number_or("parent", kNone), fields.number_or("seg", kNone),
                          fields.text("type") == "lab" || !fields.text("seg").empty(), reader_.line_number()});
     }
   }
@@ -119,6 +137,44 @@ class DebugFile {
     return name;
   }
 
+  // The addresses of a span, if they are within 64 KiB.
+  std::optional<Span> placed(std::string_view id) const {
+    const auto span = spans_.find(parse_decimal(id).value_or(kNone));
+    if (span == spans_.end()) return std::nullopt;
+    const auto segment = segments_.find(span->second.segment);
+    if (segment == segments_.end() || (segment->second.start | span->second.start) >> 16 != 0)
+      return std::nullopt;
+    return Span{span->second.segment, segment->second.start + span->second.start,
+                std::clamp<std::int64_t>(span->second.size, 0, 0x10000)};
+  }
+
+  // What follows a module may be a library's, which has no labels here.
+  void find_module_ends() {
+    for (const auto& [id, scope] : scopes_) {
+      for (std::string_view ids = scope.parent == kNone ? scope.spans : ""; !ids.empty();) {
+        if (const auto span = placed(take_field(ids, '+')))
+          ends_.emplace(span->segment, span->start + span->size);
+      }
+    }
+    for (const auto& [id, segment] : segments_) {
+      if ((segment.start | segment.size) >> 17 == 0) ends_.emplace(id, segment.start + segment.size);
+    }
+  }
+
+  // A label's size is that of its own line, which for code is one instruction. A `.proc` has its whole size.
+  std::int64_t limit_of(const Label& label) const {
+    constexpr std::int64_t kLongestInstruction = 3;
+    const auto segment = segments_.find(label.segment);
+    const bool holds_data = segment != segments_.end() && segment->second.holds_data;
+    if (label.size > (holds_data || procedures_.contains(label.id) ? 0 : kLongestInstruction))
+      return label.size;
+    // After `.org` a label need not lie in its segment.
+    if (segment == segments_.end() || label.value < segment->second.start || label.value >> 16 != 0) return 0;
+    const auto end = ends_.upper_bound({label.segment, label.value});
+    if (end != ends_.end() && end->first == label.segment) return end->second - label.value;
+    return ends_.contains({label.segment, label.value}) ? 1 : 0;
+  }
+
   void add_label(const Label& label) {
     const bool is_numbered =
         label.name.size() == 5 && label.name[0] == 'L' && parse_hex(label.name.substr(1));
@@ -126,7 +182,9 @@ class DebugFile {
                  .value = label.value,
                  .kind = label.is_address ? SymbolKind::label : SymbolKind::constant,
                  .local = label.parent != kNone || is_numbered,
+                 .is_function = procedures_.contains(label.id),
                  .size = static_cast<std::uint32_t>(std::clamp<std::int64_t>(label.size, 0, 0x10000)),
+                 .limit = static_cast<std::uint32_t>(std::min<std::int64_t>(limit_of(label), 0x10000)),
                  .line = label.line});
   }
 
@@ -140,7 +198,9 @@ class DebugFile {
       for (const Line& line : lines_) {
         const auto file = files_.find(line.file);
         if (line.type != type || file == files_.end()) continue;
-        if (!sources.contains(line.file)) sources[line.file] = reader_.source_file(file->second);
+        if (!sources.contains(line.file))
+          sources[line.file] =
+              reader_.source_file(file->second.name, static_cast<std::uint64_t>(file->second.size));
         add_spans(line, sources[line.file]);
       }
       std::stable_sort(added.begin() + first, added.end(),
@@ -150,17 +210,16 @@ class DebugFile {
 
   void add_spans(const Line& line, std::uint32_t source) {
     for (std::string_view ids = line.spans; !ids.empty();) {
-      const auto span = spans_.find(parse_decimal(take_field(ids, '+')).value_or(kNone));
-      if (span == spans_.end()) continue;
-      const auto start = segment_starts_.find(span->second.segment);
-      if (start == segment_starts_.end() || (start->second | span->second.start) >> 16 != 0) continue;
-      reader_.add_span(start->second + span->second.start, span->second.size, source, line.number);
+      if (const auto span = placed(take_field(ids, '+')))
+        reader_.add_span(span->start, span->size, source, line.number);
     }
   }
 
   SymbolReader& reader_;
-  std::unordered_map<std::int64_t, std::string_view> files_;
-  std::unordered_map<std::int64_t, std::int64_t> segment_starts_;
+  std::unordered_map<std::int64_t, File> files_;
+  std::unordered_map<std::int64_t, Segment> segments_;
+  std::set<std::int64_t> procedures_;                     // the ids of their labels
+  std::set<std::pair<std::int64_t, std::int64_t>> ends_;  // segment and address
   std::unordered_map<std::int64_t, Span> spans_;
   std::unordered_map<std::int64_t, Scope> scopes_;
   std::unordered_map<std::int64_t, std::size_t> label_by_id_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "support/errors.hpp"
@@ -12,6 +13,7 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostSpans = 4 * kMostSymbols;
+constexpr std::int64_t kLongestLine = 4096;  // in bytes of code
 
 bool is_comment(std::string_view line) { return line[0] == ';' || line[0] == '#' || line.starts_with("//"); }
 bool is_in_switchable_bank(std::int64_t address) { return address >= 0x4000 && address < 0x8000; }
@@ -47,6 +49,15 @@ std::optional<std::string_view> SymbolReader::next_line() {
   return std::nullopt;
 }
 
+// GBDK and z88dk keep the bank above the address.
+std::optional<std::uint32_t> SymbolReader::take_bank(std::int64_t& address) const {
+  const std::int64_t bank = address >> 16;
+  if (!is_game_boy() || bank <= 0 || bank > kLastBank || !is_in_switchable_bank(address & 0xFFFF))
+    return std::nullopt;
+  address &= 0xFFFF;
+  return static_cast<std::uint32_t>(bank);
+}
+
 void SymbolReader::add(Symbol symbol) {
   if (symbol.name.empty()) reject_line();
   if (symbol.name.size() > kLongestSymbolName) {
@@ -61,13 +72,7 @@ void SymbolReader::add(Symbol symbol) {
   // Most tools print -1 in 32 bits.
   if (symbol.value >> 31 == 1) symbol.value -= std::int64_t{1} << 32;
   if (is_made_by_linker(symbol.name)) symbol.kind = SymbolKind::linker;
-  // GBDK and z88dk keep the bank above the address.
-  const std::int64_t bank = symbol.value >> 16;
-  if (is_game_boy() && symbol.kind != SymbolKind::constant && bank > 0 && bank <= kLastBank &&
-      is_in_switchable_bank(symbol.value & 0xFFFF)) {
-    symbol.bank = static_cast<std::uint32_t>(bank);
-    symbol.value &= 0xFFFF;
-  }
+  if (symbol.kind != SymbolKind::constant && !symbol.bank) symbol.bank = take_bank(symbol.value);
   if (symbol.line == 0) symbol.line = line_number_;
   result_.symbols.push_back(std::move(symbol));
 }
@@ -84,21 +89,37 @@ void SymbolReader::add_banked(Symbol symbol, std::int64_t bank) {
 
 void SymbolReader::add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file,
                             std::int64_t line) {
+  const std::optional<std::uint32_t> bank = take_bank(address);
   if (address < 0 || address > 0xFFFF || size <= 0 || line <= 0 || line > INT32_MAX) return;
   if (result_.spans.size() == kMostSpans) {
     refuse(fmt::format("a file may have at most {}", counted(kMostSpans, "source line")));
   }
   result_.spans.push_back({static_cast<std::uint16_t>(address),
                            static_cast<std::uint32_t>(std::min(size, 0x10000 - address)), source_file,
-                           static_cast<std::uint32_t>(line)});
+                           static_cast<std::uint32_t>(line), bank});
 }
 
-std::uint32_t SymbolReader::source_file(std::string_view name) {
+void SymbolReader::add_line_starts(std::vector<LineStart> starts, std::vector<std::int64_t> ends) {
+  // Of the lines that begin at one address, all but the last made no code; and the later span wins.
+  std::sort(starts.begin(), starts.end(), [](const LineStart& a, const LineStart& b) {
+    return std::tie(a.address, a.line) < std::tie(b.address, b.line);
+  });
+  for (const LineStart& start : starts) ends.push_back(start.address);
+  std::sort(ends.begin(), ends.end());
+  for (const LineStart& start : starts) {
+    if (start.address < 0) continue;
+    const auto end = std::upper_bound(ends.begin(), ends.end(), start.address);
+    const bool has_end = end != ends.end() && *end - start.address <= kLongestLine;
+    add_span(start.address, has_end ? *end - start.address : 1, start.file, start.line);
+  }
+}
+
+std::uint32_t SymbolReader::source_file(std::string_view name, std::uint64_t size) {
   if (const auto known = source_files_.find(name); known != source_files_.end()) return known->second;
   if (source_files_.size() == kMostSymbols) {
     refuse(fmt::format("a file may name at most {}", counted(kMostSymbols, "source file")));
   }
-  result_.source_files.emplace_back(name);
+  result_.source_files.push_back({std::string(name), size});
   return source_files_.emplace(name, source_files_.size()).first->second;
 }
 

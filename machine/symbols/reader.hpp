@@ -32,7 +32,15 @@ class SymbolReader {
   void add_banked(Symbol symbol, std::int64_t bank);
   // Drops what lies outside the address space, or has no line.
   void add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file, std::int64_t line);
-  std::uint32_t source_file(std::string_view name);
+  std::uint32_t source_file(std::string_view name, std::uint64_t size = 0);
+
+  struct LineStart {
+    std::int64_t address = 0;
+    std::uint32_t file = 0;
+    std::int64_t line = 0;
+  };
+  // For a compiler that marks only where each line begins. A line runs to the next, or to one of `ends`.
+  void add_line_starts(std::vector<LineStart> starts, std::vector<std::int64_t> ends);
 
   // The value, which the current line must have.
   std::int64_t need(std::optional<std::int64_t> value) const;
@@ -43,6 +51,8 @@ class SymbolReader {
   SymbolFile& result() { return result_; }
 
  private:
+  std::optional<std::uint32_t> take_bank(std::int64_t& address) const;
+
   std::string_view content_, rest_, line_;
   const SymbolOptions& options_;
   std::uint32_t line_number_ = 0;

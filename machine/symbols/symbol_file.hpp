@@ -32,8 +32,10 @@ struct Symbol {
   bool local = false;                 // a branch target inside a routine, such as `@loop`
   bool upper_cased = false;           // the tool lost the letter case
   bool cut_short = false;             // the tool may have dropped the end of the name
+  bool is_function = false;           // the format says so
   std::optional<std::uint32_t> bank;  // only for labels in a cartridge's switchable bank
   std::uint32_t size = 0;             // in bytes; 0 when unknown
+  std::uint32_t limit = 0;            // no byte this far on is the label's; 0 when unknown
   std::uint32_t line = 0;             // in the symbol file; 0 in a binary one
 };
 
@@ -43,14 +45,20 @@ struct SourceSpan {
   std::uint32_t size = 1;  // 1 where the format gives only the first byte
   std::uint32_t file = 0;  // index into `source_files`
   std::uint32_t line = 0;
+  std::optional<std::uint32_t> bank;
+};
+
+struct SourceFile {
+  std::string name;        // as the tool spelled it
+  std::uint64_t size = 0;  // when it was built; 0 when unknown
 };
 
 struct SymbolFile {
   std::string file;
   std::string format;  // one of symbol_format_names()
   std::vector<Symbol> symbols;
-  std::vector<std::string> source_files;  // as the tool spelled them
-  std::vector<SourceSpan> spans;          // where spans overlap, the later one is the better answer
+  std::vector<SourceFile> source_files;
+  std::vector<SourceSpan> spans;  // where spans overlap, the later one is the better answer
 };
 
 struct SymbolOptions {

@@ -1,4 +1,4 @@
-// Finding symbols by name. addresses.cpp goes the other way.
+// Finding symbols by name. addresses.cpp and lines.cpp go the other way.
 #include "machine/symbols/symbol_table.hpp"
 
 #include <fmt/core.h>
@@ -68,7 +68,7 @@ SymbolTable::SymbolTable(std::vector<SymbolFile> files, std::optional<std::uint3
     origins_.push_back({file.file, file.format, symbols_.size()});
   }
   index_names();
-  index_addresses();
+  if (!symbols_.empty()) fit({});
 }
 
 void SymbolTable::index_names() {

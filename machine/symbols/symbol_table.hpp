@@ -28,6 +28,22 @@ struct LabelOffset {
 struct SourceLine {
   std::string_view file;
   std::uint32_t line = 0;
+  std::uint64_t file_size = 0;   // when it was built; 0 when unknown
+  std::string_view symbol_file;  // that says so
+};
+
+// What a descriptor tells of memory and of its symbols, which few symbol files do.
+struct MemoryLayout {
+  struct Byte {
+    std::uint16_t area = 0;  // a label names nothing beyond a change of area, such as from ROM to RAM
+    bool is_loaded = true;
+    bool is_described = false;  // it lies in an array that a field reads
+  };
+
+  std::vector<Byte> bytes = std::vector<Byte>(kAddresses);
+  std::vector<std::uint16_t> routines, places;  // any symbol of such a value is an address
+  std::vector<std::string> bases, numbers;      // the names that fields use as addresses, and otherwise
+  bool has_zero_page = true;
 };
 
 // The symbols of a program, from any number of files.
@@ -47,11 +63,19 @@ class SymbolTable {
   // alone.
   bool defines(std::string_view name) const;
 
-  // The label at or shortly before an address. A constant is given only at its exact value, as a last resort.
+  // Settles which addresses each label names.
+  void fit(const MemoryLayout& layout);
+
+  // The label that an address belongs to. Never a constant, unless the layout shows it to be an address.
   std::optional<LabelOffset> label_at(std::uint16_t address) const;
+
+  // The best symbol with just this value that may be an address, be it local or a constant.
+  const Symbol* symbol_at(std::uint16_t address) const;
 
   // "next+2", "next", or nothing; safe to print.
   std::string name_of(std::uint16_t address) const;
+  // The same for a number that an instruction holds, which its source may have spelled as a constant.
+  std::string operand_name(std::uint16_t address) const;
 
   std::optional<SourceLine> line_at(std::uint16_t address) const;
 
@@ -70,7 +94,7 @@ class SymbolTable {
 
   void index_lines(std::vector<SymbolFile>& files);
   void index_names();
-  void index_addresses();
+  std::vector<bool> section_edges() const;
   bool is_mapped(const Symbol& symbol) const;
   std::vector<std::uint32_t> matches(std::string_view written) const;
   std::string place_of(std::uint32_t index) const;
@@ -81,8 +105,8 @@ class SymbolTable {
   std::vector<Origin> origins_;
   std::optional<std::uint32_t> bank_;
   std::vector<std::uint32_t> first_in_bucket_, next_in_bucket_;  // hashed by a name's last part
-  std::vector<std::uint32_t> label_by_address_;
-  std::vector<std::string> source_files_;
+  std::vector<std::uint32_t> label_by_address_, symbol_by_address_;
+  std::vector<std::pair<SourceFile, std::size_t>> source_files_;  // with the index of the origin
   std::vector<SourceSpan> line_by_address_;
 };
 

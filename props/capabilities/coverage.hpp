@@ -34,6 +34,7 @@ struct SurveyedInstruction {
   Footprints::Marks marks{};
   std::string file;  // empty without source lines
   std::uint32_t line = 0;
+  std::string path;  // where the file was found, if it has that line
 };
 
 struct SurveyedRoutine {

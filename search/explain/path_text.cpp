@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr std::size_t kPathEnd = 12;
 constexpr std::size_t kLongestWholePath = 2 * kPathEnd + 1;
 constexpr std::size_t kWritesMargin = 40;
+constexpr std::size_t kLongestSourceText = 200;
 constexpr std::size_t kLongestLoop = 16;
 constexpr std::size_t kFewestTurnsFolded = 4;
 constexpr std::uint32_t kLongestCall = 3;  // in bytes
@@ -59,23 +61,37 @@ std::string listing(std::span<const Executed> executed) {
     label_width = std::max(label_width, instruction.label.size());
     if (!instruction.registers.empty()) text_width = std::max(text_width, instruction.text.size());
   }
-  std::string text;
+  std::string text, heading;
   for (std::size_t index = 0; index < executed.size(); ++index) {
     if (index == kPathEnd && executed.size() > kLongestWholePath) {
       text += "    ...\n";
       index = executed.size() - kPathEnd;
     }
     const Executed& instruction = executed[index];
+    if (const SourceText& source = instruction.source; !source.file.empty() && !source.is_caller) {
+      const std::string above = std::exchange(heading, source_line_text(source));
+      if (heading != above) text += wrapped("    ", printable(heading), 8);
+    }
     const std::string line =
         fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
                     instruction.text, text_width, instruction.writes);
-    text += wrapped("    ", printable(trim(instruction.registers.empty() ? instruction.text : line)),
-                    kWritesMargin);
+    text += wrapped(heading.empty() ? "    " : "      ",
+                    printable(trim(instruction.registers.empty() ? instruction.text : line)), kWritesMargin);
   }
   return text;
 }
 
 }  // namespace
+
+std::string source_line_text(const SourceText& source) {
+  const bool is_long = source.text.size() > kLongestSourceText;
+  std::string text = source.text.substr(0, kLongestSourceText) + (is_long ? "..." : "");
+  std::replace(text.begin(), text.end(), '\t', ' ');
+  text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+             text.end());
+  return fmt::format("{}{}:{}{}{}", source.is_caller ? "reached from " : "", source.file, source.line,
+                     source.is_stale ? " (changed since it was built)" : "", text.empty() ? "" : ": " + text);
+}
 
 std::vector<Executed> with_loops_folded(std::span<const Executed> path) {
   std::vector<Executed> kept;

@@ -5,6 +5,9 @@
 
 namespace listcheck::detail {
 
+// "pool.c:10: used[i] = 1;", or as much of that as is known.
+std::string source_line_text(const SourceText& source);
+
 // Each loop keeps its first turn. An entry without registers counts the others.
 std::vector<Executed> with_loops_folded(std::span<const Executed> path);
 

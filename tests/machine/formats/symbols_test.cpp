@@ -208,8 +208,51 @@ TEST(SymbolTable, AnAddressIsNamedByARealLabel) {
   EXPECT_EQ(flat.name_of(0x900), "links_of_nodes");
   EXPECT_EQ(flat.name_of(3), "top+1");
   EXPECT_EQ(flat.name_of(0x101), "");
-  EXPECT_EQ(table_of(sample("sld")).name_of(0x400), "links");
+  EXPECT_EQ(table_of(sample("sld")).operand_name(0x400), "links");
+  EXPECT_EQ(table_of(sample("sld")).name_of(0x400), "");
   EXPECT_EQ(table_of(sample("sld")).name_of(0x401), "");
+}
+
+TEST(SymbolTable, ALabelEndsWithItsSectionOrItsFunction) {
+  const SymbolTable table = table_of(
+      "DEF s__DATA 0x8000\nDEF l__DATA 0x4\nDEF _slots 0x8000\nDEF G$f$0$0 0x200\nDEF _f 0x200\nDEF XG$f$0$0 "
+      "0x210\n");
+  EXPECT_EQ(table.name_of(0x8003), "_slots+3");
+  EXPECT_EQ(table.name_of(0x8004), "");
+  EXPECT_EQ(table.name_of(0x210), "_f+16");
+  EXPECT_EQ(table.name_of(0x220), "");
+}
+
+TEST(SymbolTable, ALineOfCRunsToTheNextOrToTheEndOfItsFunction) {
+  const SymbolTable table = table_of(
+      "DEF G$spin$0$0 0x200\nDEF C$z.c$41$1_0$1 0x202\nDEF C$z.c$42$1_0$1 0x210\nDEF XG$spin$0$0 0x210\n"
+      "DEF G$f$0$0 0x210\nDEF C$a.c$9$1_0$1 0x210\nDEF C$a.c$10$1_0$1 0x210\nDEF C$a.c$11$1_0$1 0x218\n"
+      "DEF XG$f$0$0 0x218\nDEF __mulint 0x219\n");
+  EXPECT_EQ(line_at(table, 0x200), "z.c:41");
+  EXPECT_EQ(line_at(table, 0x20F), "z.c:41");
+  EXPECT_EQ(line_at(table, 0x210), "a.c:10");
+  EXPECT_EQ(line_at(table, 0x218), "a.c:11");
+  EXPECT_EQ(line_at(table, 0x219), "");
+  EXPECT_EQ(
+      line_at(table_of(
+                  "DEF G$f$0$0 16\nDEF XG$f$0$0 16\nDEF G$g$0$0 17\nDEF C$a.c$2$1_0$1 17\nDEF XG$g$0$0 30\n"),
+              25),
+      "a.c:2");
+  const SymbolTable z88dk = table_of(
+      "__C_LINE_7_a = $8000 ; addr, local, , a_c, code, a.c::f::0::1:7\n"
+      "i_2 = $8004 ; addr, local, , a_c, code, a.c::f::0::1:7\n"
+      "l_gint = $8010 ; addr, public, , l_gint, code,\n");
+  EXPECT_EQ(line_at(z88dk, 0x800F), "a.c:7");
+  EXPECT_EQ(line_at(z88dk, 0x8010), "");
+}
+
+TEST(SymbolTable, OnlyTheMappedBankHasLines) {
+  const std::string banks =
+      "DEF _f 0x24000\nDEF G$f$0$0 0x24000\nDEF C$two.c$5$1_0$1 0x24000\nDEF XG$f$0$0 0x24008\n"
+      "DEF _g 0x34000\nDEF G$g$0$0 0x34000\nDEF C$three.c$6$1_0$1 0x34000\nDEF XG$g$0$0 0x34008\n";
+  EXPECT_EQ(line_at(table_of(banks, {.cpu = Cpu::sm83}, 2), 0x4004), "two.c:5");
+  EXPECT_EQ(line_at(table_of(banks, {.cpu = Cpu::sm83}, 3), 0x4004), "three.c:6");
+  EXPECT_EQ(line_at(table_of(banks, {.cpu = Cpu::sm83}, 1), 0x4004), "");
 }
 
 TEST(SymbolTable, GivesSourceLinesWhereTheFileHasThem) {

@@ -133,7 +133,7 @@ TEST_F(Bundled, AWriteThroughNullNamesItsInstructionAndTheKeyThatAllowsIt) {
   const Executed culprit = subject->culprit(Property::stray_write).value();
   EXPECT_TRUE(culprit.text.starts_with("ld ("));
   EXPECT_TRUE(contains(played.message, culprit.label));
-  EXPECT_FALSE(subject->last_writer(Field::head, 0)) << "the write that never came";
+  EXPECT_FALSE(subject->last_writer(Field::head, 0, {})) << "the write that never came";
   EXPECT_TRUE(contains(subject->place_of(Field::head, 0), "(used_first)"));
 }
 
@@ -142,9 +142,9 @@ TEST_F(Bundled, AFieldKnowsItsLastWriterInInitAndInAnOperation) {
   Checker checker(*subject);
   subject->record(true);
   play(checker, "");
-  EXPECT_EQ(subject->last_writer(Field::prev, 0).value().text, "sta obj_prev,x");
+  EXPECT_EQ(subject->last_writer(Field::prev, 0, {}).value().text, "sta obj_prev,x");
   play(checker, "repeat 2 push_front");
-  const Executed writer = subject->last_writer(Field::prev, 0).value();
+  const Executed writer = subject->last_writer(Field::prev, 0, {}).value();
   EXPECT_EQ(writer.text, "sta obj_prev,y");
   EXPECT_EQ(writer.writes, "obj_prev+1=$02");
   EXPECT_TRUE(writer.label.starts_with("obj_add+"));
