@@ -233,11 +233,10 @@ TEST(SymbolTable, ALineOfCRunsToTheNextOrToTheEndOfItsFunction) {
   EXPECT_EQ(line_at(table, 0x210), "a.c:10");
   EXPECT_EQ(line_at(table, 0x218), "a.c:11");
   EXPECT_EQ(line_at(table, 0x219), "");
-  EXPECT_EQ(
-      line_at(table_of(
-                  "DEF G$f$0$0 16\nDEF XG$f$0$0 16\nDEF G$g$0$0 17\nDEF C$a.c$2$1_0$1 17\nDEF XG$g$0$0 30\n"),
-              25),
-      "a.c:2");
+  EXPECT_EQ(line_at(table_of("DEF _g 17\nDEF G$f$0$0 16\nDEF XG$f$0$0 16\nDEF G$g$0$0 17\nDEF C$a.c$2$1_0$1 "
+                             "17\nDEF XG$g$0$0 30\n"),
+                    25),
+            "a.c:2");
   const SymbolTable z88dk = table_of(
       "__C_LINE_7_a = $8000 ; addr, local, , a_c, code, a.c::f::0::1:7\n"
       "i_2 = $8004 ; addr, local, , a_c, code, a.c::f::0::1:7\n"
