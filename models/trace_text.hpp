@@ -17,6 +17,9 @@ Steps parse_trace(std::string_view text, const std::string& file, const Descript
 Steps read_trace(const std::string& path, const Description& subject,
                  std::vector<std::uint32_t>* lines = nullptr);
 
+// A key or a value, as a trace has it: "9", "$0A".
+std::string spell(Word number);
+
 // One line per step, without line ends: "a = push_front list=0 value=65".
 std::vector<std::string> step_lines(std::span<const Step> steps, const Description& subject);
 

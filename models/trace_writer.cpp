@@ -14,11 +14,11 @@ std::string node_name(std::size_t number) {
   return number < 26 ? letter : letter + std::to_string(number / 26);
 }
 
+}  // namespace
+
 std::string spell(Word number) {
   return number < 10 ? std::to_string(number) : fmt::format("${:02X}", number);
 }
-
-}  // namespace
 
 std::vector<std::string> step_lines(std::span<const Step> steps, const Description& subject) {
   std::vector<std::string> names(steps.size());

@@ -23,6 +23,7 @@ std::string table(const Timing& timing, const Description& subject) {
   std::string text = "\n" + row(timing.unit, "best", "worst");
   for (std::size_t index = 0; index < timing.cycles.size(); ++index) {
     const CycleRange& range = timing.cycles[index];
+    if (subject.operations[index].is_left_out) continue;
     text += range.was_run()
                 ? row(subject.operations[index].name, with_commas(range.least), with_commas(range.most))
                 : row(subject.operations[index].name, "-", "-");
@@ -61,6 +62,17 @@ void add_figures(Json& json, const Timing& timing, const Description& subject) {
   json["worst_traces"] = traces;
 }
 
+// The page charts the table's own figures.
+std::string charts_of(const Timing& timing, const Description& subject) {
+  Json ranges = Json::array();
+  for (std::size_t index = 0; index < timing.cycles.size(); ++index) {
+    const CycleRange& range = timing.cycles[index];
+    if (range.was_run())
+      ranges.push_back({printable(subject.operations[index].name), range.least, range.most});
+  }
+  return Json{{"ranges", ranges}, {"unit", timing.unit}, {"isExact", timing.is_exact}}.dump();
+}
+
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const Description& subject = target.description();
@@ -80,8 +92,8 @@ Exit run(const Options& options) {
     add_figures(json, timing, subject);
   };
   reporter.add({target, timing.result,
-                assumed_lines(assumptions) + table(timing, subject) + worst_traces(timing, subject),
-                add_json});
+                assumed_lines(assumptions) + table(timing, subject) + worst_traces(timing, subject), add_json,
+                std::nullopt, charts_of(timing, subject)});
   return reporter.finish();
 }
 

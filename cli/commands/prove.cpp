@@ -6,18 +6,28 @@
 
 #include "cli/command.hpp"
 #include "cli/exploring.hpp"
+#include "cli/report/profile.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-std::string conclusion(const Proof& proof) {
+std::string conclusion(const Proof& proof, bool is_refuted) {
   const Explored& explored = proof.explored;
   const std::string states = counted(explored.states, "state");
+  if (is_refuted) return fmt::format("No proof: the failure lies outside the {} searched.", states);
   if (proof.is_complete()) return fmt::format("proved: {}, and every trace holds, however long", states);
   if (explored.caught) return fmt::format("No shorter trace fails ({} searched).", states);
   return fmt::format("covered: {}; every trace of up to {} holds", states,
                      counted(explored.depth, "operation"));
+}
+
+// Random traces do not keep to the proof's limits. The page says that they held, but charts of them would
+// pass for the proof's own.
+void cross_check(Entry& entry, const Options& options) {
+  add_profile(entry, options.seed.value_or(0), options);
+  const Json sample = Json::parse(entry.charts, nullptr, false);
+  if (sample.contains("operations")) entry.charts = Json{{"crossChecked", sample["operations"]}}.dump();
 }
 
 Exit run(const Options& options) {
@@ -27,14 +37,17 @@ Exit run(const Options& options) {
   const Proof proof = prove(target.sandbox, exploring(options, reporter, subject), &target.corpus);
 
   const Explored& explored = proof.explored;
-  const auto add_json = [&](Json& json) {
+  Entry entry{target, proof.result};
+  if (!options.html.empty()) cross_check(entry, options);
+  const bool is_refuted = entry.result.failures.size() > proof.result.failures.size();
+  entry.add_json = [&](Json& json) {
     for (const std::string& assumption : proof.assumptions) json["assumptions"].push_back(assumption);
     json["states"] = explored.states;
-    json["complete"] = proof.is_complete();
+    json["complete"] = proof.is_complete() && !is_refuted;
     json["depth"] = explored.depth;
   };
-  reporter.add({target, proof.result, assumed_lines(proof.assumptions) + wrapped("  ", conclusion(proof), 4),
-                add_json});
+  entry.text = assumed_lines(proof.assumptions) + wrapped("  ", conclusion(proof, is_refuted), 4);
+  reporter.add(std::move(entry));
   return reporter.finish();
 }
 

@@ -39,6 +39,7 @@ Json json_of(const SceneRow& row, std::span<const std::uint32_t> old) {
   return {{"kind", kKinds[static_cast<std::size_t>(row.kind)]},
           {"form", kForms[static_cast<std::size_t>(row.form)]},
           {"title", row.title},
+          {"isModel", row.is_from_model()},
           {"first", {name_of(row.first.field), row.first.index}},
           {"link", name_of(row.link)},
           {"roots", json_of(row.roots)},
@@ -78,6 +79,14 @@ Json json_of(const Picture& picture) {
   for (const Cell cell : picture.wrong) json["wrong"].push_back({name_of(cell.field), cell.index});
   for (std::size_t row = 0; picture.found && row < picture.found->rows.size(); ++row) {
     if (picture.is_wrong(row)) json["wrongRows"].push_back(row);
+  }
+  if (const std::optional<Interrupted>& met = picture.interrupted) {
+    json["wrongRows"] = met->rows;
+    json["interrupt"] = {{"isAtEntry", met->is_at_entry},
+                         {"handler", printable(met->handler)},
+                         {"seen", difference(before, met->seen)},
+                         {"outcome", met->outcome ? difference(before, *met->outcome) : Json()},
+                         {"marksOutcome", met->marks_outcome}};
   }
   if (const std::optional<WrongAnswer>& answer = picture.answer) {
     json["answer"] = {{"expected", answer->expected}, {"found", answer->found}, {"remark", answer->remark}};

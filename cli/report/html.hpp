@@ -4,7 +4,7 @@
 
 namespace listcheck::detail {
 
-// One page that needs nothing else. It runs each failing trace again, and samples each subject that held.
+// One page that needs nothing else. It runs each failing trace again.
 std::string html_report(std::span<const Entry> entries, const Occasion& occasion);
 
 // page/page.html with its style and scripts, which the build embeds. It has a place for {{text}}, then

@@ -1,13 +1,17 @@
 #include "cli/report/profile.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "cli/report/reach.hpp"
+#include "cli/report/shrink_status.hpp"
 #include "search/explain/watch.hpp"
 #include "search/generate/generator.hpp"
+#include "search/minimise.hpp"
 #include "support/clock.hpp"
+#include "support/interrupt.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -45,7 +49,7 @@ class Profile final : private CodeWatcher {
 
   bool start() {
     ++traces_;
-    return holds_ = runner_.start();
+    return runner_.start();
   }
 
   bool run(const Step& step) {
@@ -54,11 +58,11 @@ class Profile final : private CodeWatcher {
     const Checker& checker = runner_.checker();
     live_.push_back(checker.model().pool().live());
     if (checker.outcome().cycles != 0) ++cycles_[step.operation][checker.outcome().cycles];
-    return holds_ = verdict.broken.empty();
+    return verdict.broken.empty();
   }
 
   // Each point of the occupancy is the least and the most over a stretch of the first `charted` operations.
-  std::string json(std::size_t charted) const {
+  Json json(std::size_t charted) const {
     charted = std::min(charted, live_.size());
     const std::size_t stretch = charted / kMostPoints + 1;
     Json points = Json::array();
@@ -67,14 +71,18 @@ class Profile final : private CodeWatcher {
           std::minmax_element(live_.data() + at, live_.data() + std::min(at + stretch, charted));
       points.push_back({*range.first, *range.second});
     }
+    Json cycles = Json::array();
+    for (std::uint32_t index = 0; index < cycles_.size(); ++index) {
+      if (!cycles_[index].empty())
+        cycles.push_back({printable(runner_.checker().operation(index).name), cycles_[index]});
+    }
     Json routines = Json::array();
     if (coverage_ != nullptr) {
       for (const SurveyedRoutine& routine : coverage_->survey(*footprints_))
         routines.push_back(json_of(routine));
     }
-    return Json{{"routines", routines}, {"operations", live_.size()}, {"traces", traces_}, {"holds", holds_},
-                {"charted", charted},   {"occupancy", points},        {"cycles", cycles_}}
-        .dump();
+    return Json{{"routines", routines}, {"operations", live_.size()}, {"traces", traces_},
+                {"charted", charted},   {"occupancy", points},        {"cycles", cycles}};
   }
 
  private:
@@ -87,50 +95,78 @@ class Profile final : private CodeWatcher {
   std::vector<std::uint32_t> live_;
   std::vector<std::map<std::uint32_t, std::uint32_t>> cycles_;  // by operation: how many calls took so many
   std::size_t traces_ = 0;
-  bool holds_ = true;
 };
 
-// Skipped steps count too, so that it ends even if none applies.
-void sample(Profile& profile, Generator& generator, std::uint64_t seed, std::uint64_t traces,
-            std::uint64_t steps) {
+// Skipped steps count too, so that it ends even if none applies. Says whether everything held.
+bool sample(Profile& profile, Runner& runner, std::uint64_t seed, std::uint64_t traces, std::uint64_t steps) {
+  Generator generator(runner.checker());
   const double deadline = now() + kMostSampleSeconds;
-  for (std::uint64_t index = 0; index < traces && steps > 0 && profile.start(); ++index) {
-    for (std::uint32_t left = generator.begin(draw_plan(seed, index)); left > 0 && steps > 0;
+  const auto goes_on = [&] { return steps > 0 && now() < deadline; };
+  for (std::uint64_t index = 0; index < traces && goes_on(); ++index) {
+    if (!profile.start()) return false;
+    for (std::uint32_t left = generator.begin(draw_plan(seed, index)); left > 0 && goes_on();
          --left, --steps) {
       Step step;
       generator.next(step);
-      if (!profile.run(step) || now() > deadline) return;
+      if (!profile.run(step)) return false;
     }
+    runner.finish();
   }
+  return true;
 }
 
-// A child that sent nothing crashed or hung.
-Json heard(std::span<const std::string> messages) {
-  const Json json = messages.empty() ? Json() : Json::parse(messages.back(), nullptr, false);
-  return json.is_object() ? json : Json{{"holds", false}};
+// Sends the charts if everything held.
+void gather(const Entry& entry, std::uint64_t seed, Runner& runner, const Channel& parent) {
+  Profile profile(runner);
+  if (entry.trace) {
+    const auto holds = [&](const Step& step) { return profile.run(step); };
+    if (profile.start() && std::all_of(entry.trace->begin(), entry.trace->end(), holds))
+      parent.send(profile.json(entry.trace->size()).dump());
+    return;
+  }
+  const std::uint64_t steps = std::min(entry.result.tally.operations(), kMostSampled);
+  if (!sample(profile, runner, seed, entry.target.sandbox.forks_per_trace ? 1 : kMostSampled, steps)) return;
+  Json json = profile.json(kChartedPerNode * (entry.target.description().capacity + 8));
+  json["seed"] = std::to_string(seed);
+  parent.send(json.dump());
 }
 
 }  // namespace
 
-Json profile_of(Sandbox& sandbox, std::span<const Step> steps) {
-  return heard(watch(sandbox, [&](Runner& runner, const Channel& parent) {
-    Profile profile(runner);
-    bool holds = profile.start();
-    for (std::size_t index = 0; holds && index < steps.size(); ++index) holds = profile.run(steps[index]);
-    parent.send(profile.json(steps.size()));
-  }));
-}
+void add_profile(Entry& entry, std::uint64_t seed, const Options& options) {
+  if (!entry.result.failures.empty() || !entry.charts.empty() || is_interrupted()) return;
+  Sandbox& sandbox = entry.target.sandbox;
+  const auto body = [&](Runner& runner, const Channel& parent) { gather(entry, seed, runner, parent); };
+  std::optional<Catch> caught;
+  const std::vector<std::string> messages = watch(sandbox, body, &caught);
+  if (!caught) {
+    if (!messages.empty()) entry.charts = messages.back();
+    return;
+  }
 
-Json sampled_profile(Sandbox& sandbox, std::uint64_t seed, std::uint64_t searched) {
-  Json json = heard(watch(sandbox, [&](Runner& runner, const Channel& parent) {
-    Profile profile(runner);
-    Generator generator(runner.checker());
-    sample(profile, generator, seed, sandbox.forks_per_trace ? 1 : kMostSampled,
-           std::min(searched, kMostSampled));
-    parent.send(profile.json(kChartedPerNode * (sandbox.description().capacity + 8)));
-  }));
-  json["seed"] = std::to_string(seed);
-  return json;
+  ShrinkStatus status;
+  status.begin(sandbox.description(), caught->broken.first(), caught->steps.size());
+  ShrinkOptions shrinking{.takes_any_shorter = true, .on_progress = std::ref(status)};
+  if (options.seconds) shrinking.deadline = shrink_deadline(now());
+  const Corpus& corpus = entry.target.corpus;
+  const std::string spare = corpus.save_spare(caught->steps);
+  std::optional<Failure> failure = minimise_or_go_shallow(sandbox, caught->steps, shrinking);
+  if (!failure && !entry.trace && !sandbox.forks_per_trace && sandbox.description().native) {
+    // If it fails again after the same traces, those are the cause, and not chance.
+    std::optional<Catch> again;
+    watch(sandbox, body, &again);
+    if (again) {
+      std::error_code ignored;
+      std::filesystem::remove(spare, ignored);
+      sandbox.forks_per_trace = true;
+      return add_profile(entry, seed, options);
+    }
+  }
+  entry.result.keep(failure ? std::move(*failure) : unreproduced(*caught), &corpus, spare);
+  entry.result.notes.emplace_back(
+      entry.trace
+          ? "The trace held, and then failed when it ran again for --html."
+          : "The search found nothing. This failure is from the random traces that --html runs after it.");
 }
 
 }  // namespace listcheck::detail

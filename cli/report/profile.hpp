@@ -6,10 +6,9 @@
 
 namespace listcheck::detail {
 
-// Of one trace.
-Json profile_of(Sandbox& sandbox, std::span<const Step> steps);
-
-// Of the first random traces from this seed, for no more operations than the search ran.
-Json sampled_profile(Sandbox& sandbox, std::uint64_t seed, std::uint64_t searched);
+// Gives an entry that has neither a failure nor charts those of its trace, or else of the first random traces
+// from this seed, for no more operations than its search ran. If one of these fails, the entry gets that
+// failure instead, shrunk and saved like any other.
+void add_profile(Entry& entry, std::uint64_t seed, const Options& options);
 
 }  // namespace listcheck::detail

@@ -6,21 +6,19 @@
 #include <algorithm>
 
 #include "cli/report/console.hpp"
-#include "cli/report/destination.hpp"
 #include "cli/report/html.hpp"
 #include "cli/report/json.hpp"
 #include "cli/report/junit.hpp"
+#include "cli/report/profile.hpp"
 #include "search/hunt.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 
-Reporter::Reporter(const Options& options) : options_(options) {
-  check_destinations(options);
-  catch_interrupts();
-}
+Reporter::Reporter(const Options& options) : options_(options) { catch_interrupts(); }
 
 std::uint64_t Reporter::seed() {
   if (!seed_) seed_ = options_.seed ? *options_.seed : fresh_seed();
@@ -34,6 +32,7 @@ unsigned Reporter::jobs() const {
 }
 
 void Reporter::add(Entry entry) {
+  if (!options_.html.empty()) add_profile(entry, seed_.value_or(options_.seed.value_or(0)), options_);
   if (!options_.json) {
     const Occasion occasion{options_, seed_};
     TextStyle style = occasion.style_for(entry);
@@ -71,7 +70,11 @@ std::string Reporter::summary() const {
   if (entries_.size() == 1 && !seed_) return {};
   std::string text = fmt::format("\n{} passed, {} failed", count(Status::pass), count(Status::fail));
   if (count(Status::incomplete) != 0) text += fmt::format(", {} incomplete", count(Status::incomplete));
-  return text + (seed_ ? fmt::format(" (--seed {})\n", *seed_) : "\n");
+  if (!seed_) return text + "\n";
+  text += fmt::format(" (--seed {}", *seed_);
+  if (!options_.only.empty()) text += " --only " + printable(shell_word(join(options_.only, ",")));
+  if (!options_.except.empty()) text += " --except " + printable(shell_word(join(options_.except, ",")));
+  return text + ")\n";
 }
 
 std::size_t Reporter::count(Status status) const {

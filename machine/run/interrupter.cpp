@@ -44,6 +44,25 @@ void mask(CoreState& state) {
   if (auto* sm83 = std::get_if<Sm83State>(&state)) sm83->ime = false;
 }
 
+// Records an operation's first instructions.
+class Opening final : public Probe {
+ public:
+  Opening(const Descriptor& descriptor, std::uint32_t length) : left_(length), recorder_(descriptor) {}
+
+  void calling(Machine& machine, const Routine& routine) override { recorder_.calling(machine, routine); }
+  void before(Machine& machine, std::uint16_t pc) override { recorder_.before(machine, pc); }
+  void after(Machine& machine, const Retired& retired) override {
+    if (left_ == 0) return;
+    --left_;
+    recorder_.after(machine, retired);
+  }
+  Executed last(const Machine& machine) const { return recorder_.path(machine).back(); }
+
+ private:
+  std::uint32_t left_;
+  Recorder recorder_;
+};
+
 }  // namespace
 
 Interrupter::Interrupter(const Machine& original)
@@ -80,6 +99,7 @@ void Interrupter::find_temporaries() {
 }
 
 void Interrupter::take_state() {
+  taken_ir_ = original_.board().lasting_ir;
   rewind();
   const Memory& source = original_.memory();
   for (const std::uint16_t address : taken_) memory_.take_into_baseline(address, source);
@@ -89,6 +109,7 @@ void Interrupter::take_state() {
 }
 
 void Interrupter::rewind() {
+  machine_.board_.lasting_ir = taken_ir_;
   memory_.rewind();
   memory_.drain_log();
 }
@@ -202,9 +223,9 @@ void Interrupter::save_memory() {
 
 void Interrupter::run_handler(std::uint32_t stack_top) {
   Machine& m = machine_;
-  auto under_way = std::tie(m.state_, m.procedure_, m.noise_, m.random_, m.is_first_call_, m.own_list_,
-                            m.own_node_, m.at_entry_, m.board_.stacks, m.board_.incidents, m.board_.deepest,
-                            m.board_.puller, m.board_.pulled);
+  auto under_way =
+      std::tie(m.state_, m.procedure_, m.noise_, m.is_first_call_, m.own_list_, m.own_node_, m.at_entry_,
+               m.board_.stacks, m.board_.incidents, m.board_.deepest, m.board_.puller, m.board_.pulled);
   const auto saved = std::apply([](const auto&... each) { return std::tuple(each...); }, under_way);
   saved_slots_ = m.slots_;
 
@@ -253,6 +274,15 @@ InterruptPoint Interrupter::next_point(InterruptPoint point) const {
     if (moments[point].is_fresh || footprint_.meets(moments[point].last)) return first_open_from(point);
   }
   return kNoPoint;
+}
+
+Executed Interrupter::instruction_at(const Call& call, InterruptPoint point) {
+  rewind();
+  Opening opening(machine_.descriptor(), std::max<InterruptPoint>(point, 1));
+  machine_.attach(opening);
+  stand_in_.apply(call);
+  machine_.detach(opening);
+  return opening.last(machine_);
 }
 
 std::string Interrupter::describe(InterruptPoint point) const {

@@ -29,6 +29,7 @@ class Interrupter final : public InterruptStage, private Conductor {
   InterruptPoint first_point() const override { return first_open_from(0); }
   InterruptPoint next_point(InterruptPoint point) const override;
   Raced race(const Call& call, InterruptPoint point, const Call* handler) override;
+  Executed instruction_at(const Call& call, InterruptPoint point) override;
   std::string describe(InterruptPoint point) const override;
 
  private:
@@ -59,6 +60,7 @@ class Interrupter final : public InterruptStage, private Conductor {
   std::vector<bool> is_temporary_;           // by address: no later operation depends on it
   std::vector<std::uint16_t> taken_;         // where the baseline may differ from the one after init
   std::vector<std::uint16_t> always_saved_;  // by the handler
+  std::uint32_t taken_ir_ = 0;
 
   Phase phase_ = Phase::plain;
   std::uint32_t calls_ = 0;  // of the operation under way

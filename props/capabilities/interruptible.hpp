@@ -48,6 +48,8 @@ class InterruptStage {
   // Without a call of its own, the handler only saves and restores the registers.
   virtual Raced race(const Call& call, InterruptPoint point, const Call* handler) = 0;
 
+  // The one that ran just before the point. For point 0 it is the first, and for kNoPoint the last.
+  virtual Executed instruction_at(const Call& call, InterruptPoint point) = 0;
   // "an interrupt after 'stx head' at $C02A (add+17)".
   virtual std::string describe(InterruptPoint point) const = 0;
 };

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "models/trace_text.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -59,11 +60,14 @@ std::string InterruptCheck::after_step(const Call& call, Slot answer) {
 
 std::string InterruptCheck::try_every_point(const Call& call, Slot answer) {
   judge_.learn(reference_);
+  blamed_ = {};
   std::string wrong;
   const Outcome undisturbed = stage_->survey(call, [&](InterruptPoint point) {
     if (!stage_->walks() || !wrong.empty()) return;
     wrong = walk_lists();
-    if (!wrong.empty()) wrong = stage_->describe(point) + " " + wrong;
+    if (wrong.empty()) return;
+    blamed_ = {.point = point, .is_walk = true};
+    wrong = stage_->describe(point) + " " + wrong;
   });
   if (wrong.empty() && stage_->wrongly_ended_masked())
     wrong = "it returns with interrupts masked, and 'ends_enabled' says that it must not";
@@ -124,8 +128,9 @@ std::string InterruptCheck::try_pushes(const Call& call, const Outcome& undistur
     const Racer racer{&call, raced.interrupted};
     std::string wrong = raced.complaint;
     if (wrong.empty() && is_new_result(racer, nullptr)) wrong = judge_.misfit(before_, {&racer, 1});
-    if (!wrong.empty())
-      return fmt::format("{} pushes the registers over something in use: {}", stage_->describe(point), wrong);
+    if (wrong.empty()) continue;
+    blamed_ = {.point = point};
+    return fmt::format("{} pushes the registers over something in use: {}", stage_->describe(point), wrong);
   }
   return {};
 }
@@ -153,6 +158,7 @@ std::string InterruptCheck::try_handler(const Call& call, const HandlerCall& han
     if (wrong.empty()) continue;
     // A fault that needs no interrupt is left for a trace that shows it under its own name.
     if (!holds_in_turn(call, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
+    blamed_ = {.point = point, .handler = handler.ahead};
     return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead), wrong);
   }
   return {};
@@ -211,9 +217,11 @@ std::string InterruptCheck::call_text(const Call& call) const {
   for (const Variable variable : variables) {
     const Word value = values[static_cast<std::size_t>(variable)];
     const bool is_node = variable == Variable::node || variable == Variable::at;
-    text += fmt::format(
-        " {}={}", kVariableNames[static_cast<std::size_t>(variable)],
-        is_node ? reference_.nodes.label(reference_.nodes.slot_of(value)) : std::to_string(value));
+    const bool is_content = variable == Variable::key || variable == Variable::value;
+    text += fmt::format(" {}={}", kVariableNames[static_cast<std::size_t>(variable)],
+                        is_node      ? reference_.nodes.label(reference_.nodes.slot_of(value))
+                        : is_content ? spell(value)
+                                     : std::to_string(value));
   }
   return "'" + text + "'";
 }

@@ -6,6 +6,13 @@
 
 namespace listcheck::detail {
 
+// The interrupt under which a step failed.
+struct Interruption {
+  InterruptPoint point = kNoPoint;  // none where the fault is that the call ends masked
+  bool is_walk = false;
+  std::optional<Call> handler;  // without a walk or a call, the handler only saves the registers
+};
+
 // The property `interrupt`: takes a step that held, and tries it again with an interrupt at each point.
 class InterruptCheck {
  public:
@@ -16,6 +23,11 @@ class InterruptCheck {
   void before_step();
   // What went wrong, or nothing. `answer` is the node that the call made, named, popped or found.
   std::string after_step(const Call& call, Slot answer);
+
+  // For a report, after a step that went wrong. The stage still starts from the state before that step.
+  const Interruption& blamed() const { return blamed_; }
+  InterruptStage& stage() const { return *stage_; }
+  std::string call_text(const Call& call) const;
 
  private:
   // The memory and the answers after a run.
@@ -31,7 +43,6 @@ class InterruptCheck {
   std::string misfit(const Racer& interrupted, const Racer& handler);
   // Says whether the stand-in's result is one that it had not shown yet, and remembers it.
   bool is_new_result(const Racer& interrupted, const Racer* handler);
-  std::string call_text(const Call& call) const;
 
   const Reference& reference_;
   std::unique_ptr<InterruptStage> stage_;
@@ -41,6 +52,7 @@ class InterruptCheck {
   OrderJudge judge_;
   ChainReader chains_;
   HandlerCalls handler_calls_;
+  Interruption blamed_;
   // Calls from init on that have held. The shrinker's traces mostly begin alike, and need not be raced again.
   std::vector<Call> known_beginning_;
   std::size_t place_ = 0;

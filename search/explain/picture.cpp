@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "search/explain/interrupt_picture.hpp"
+
 namespace listcheck::detail {
 namespace {
 
@@ -114,6 +116,12 @@ Picture picture_before(Runner& runner, const Failure& failure) {
   if (takes(action, Variable::list) && step.list != kOwnList) picture.lists.push_back(step.list);
   if (takes(action, Variable::from) && step.from != kOwnList) picture.lists.push_back(step.from);
   if (takes(action, Variable::key)) picture.lists.push_back(checker.subject().bucket(step.key));
+  if (!picture.lists.empty()) return picture;
+  for (std::uint32_t list = 0; picture.before->rows[list].kind == SceneRow::Kind::list; ++list) {
+    const std::vector<std::uint32_t>& nodes = picture.before->rows[list].nodes;
+    if (named == kNoSlot ? !nodes.empty() : std::count(nodes.begin(), nodes.end(), named) != 0)
+      picture.lists.push_back(list);
+  }
   return picture;
 }
 
@@ -132,6 +140,7 @@ bool finish_picture(Picture& picture, Runner& runner, const Failure& failure) {
   for (std::size_t row = 0; !is_lost && row < picture.found->rows.size(); ++row)
     mark_parting(picture, row, checker.subject().description().reuse);
   if (!is_init) picture.answer = wrong_answer(checker, verdict, is_lost);
+  if (verdict.broken.has(Property::interrupt)) draw_interrupt(picture, checker);
   if (verdict.node != kNoSlot) picture.nodes.push_back(verdict.node);
   if (picture.answer && picture.answer->node != kNoTarget) picture.nodes.push_back(picture.answer->node);
   return true;
@@ -143,6 +152,7 @@ bool Picture::is_wrong(Cell cell) const { return std::find(wrong.begin(), wrong.
 
 bool Picture::is_wrong(std::size_t index) const {
   if (!found) return false;
+  if (interrupted) return std::count(interrupted->rows.begin(), interrupted->rows.end(), index) != 0;
   const SceneRow& row = found->rows[index];
   if (expected && (row.nodes != expected->rows[index].nodes || !row.bad_end.empty())) return true;
   const auto has_wrong = [&](const std::vector<Shown>& cells) {

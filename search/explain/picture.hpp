@@ -17,6 +17,16 @@ struct WrongAnswer {
   std::uint32_t node = kNoTarget;  // the one that it gave
 };
 
+// What an interrupt met, in a step that holds without one.
+struct Interrupted {
+  bool is_at_entry = false;       // it came before the first instruction
+  std::string handler;            // what that does: "walks the lists"
+  Scene seen;                     // as the handler began
+  std::optional<Scene> outcome;   // once both are done; none for a walk, which changes nothing
+  bool marks_outcome = false;     // the wrong cells are those of `outcome`, and not of `seen`
+  std::vector<std::size_t> rows;  // those that are wrong, and then those that either changes
+};
+
 struct Picture {
   std::optional<Scene> before;    // none when init fails
   std::optional<Scene> expected;  // none when the model cannot follow the call
@@ -25,7 +35,8 @@ struct Picture {
   std::optional<WrongAnswer> answer;
   std::string misuse;                // why the step is a wrong call, if it is one
   std::vector<std::uint32_t> nodes;  // those that the step names, makes or gives
-  std::vector<std::uint32_t> lists;  // those that it names
+  std::vector<std::uint32_t> lists;  // those that it names, or if it names none, all that hold a node
+  std::optional<Interrupted> interrupted;
 
   bool is_wrong(Cell cell) const;
   // Whether anything in this row of `found` is.

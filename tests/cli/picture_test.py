@@ -39,11 +39,13 @@ class Picture(ReportTest):
 
     def test_each_bundled_fault_is_marked_where_it_lies_within_80_columns(self):
         marks = {
-            "soa-roots/native/trusts-type": ["value=45", "used=0"],
+            "soa-roots/native/trusts-type": ["value=$2D", "used=0"],
             "free-used/native/stale-tail": ["tail=#0"],
             "stack-alloc/native/zero-when-empty": ["node 0"],
             "stack-alloc/native/double-free": ["[126] (again)", "size=128"],
             "free-used/z80/appends-to-empty": ["head -> null"],
+            "soa-roots/6502/publishes-first": ["-> null"],
+            "stack-alloc/z80/early-ei": ["[126]"],
         }
         for subject in FAULTS:
             with self.subTest(subject):

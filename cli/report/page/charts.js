@@ -89,10 +89,8 @@ function histogram(name, counts) {
   );
 }
 
-function cyclesCard({ cycles }, operations) {
-  const figures = cycles
-    .map((counts, at) => counts.length > 0 && histogram(operations[at].name, counts))
-    .filter(Boolean);
+function cyclesCard({ cycles }) {
+  const figures = cycles.map(([name, counts]) => histogram(name, counts));
   return (
     figures.length > 0 &&
     card(
@@ -116,23 +114,46 @@ function coverageCard({ routines }) {
   );
 }
 
-function propertiesCard({ checked, unchecked, assumptions }) {
+// The best and the worst of each operation, on one scale.
+function rangesCard({ ranges, unit, isExact }) {
+  if (!ranges?.length) return null;
+  const longest = largest(ranges.map(([, , most]) => most));
+  const bar = ([name, least, most]) => [
+    html("code", {}, name),
+    html(
+      "div",
+      { class: "range" },
+      html("b", {
+        style: `margin-left: ${(99 * least) / longest}%; width: ${1 + (99 * (most - least)) / longest}%`,
+      }),
+    ),
+    html("span", {}, least === most ? commas(least) : `${commas(least)} to ${commas(most)}`),
+  ];
+  return card(
+    [`${unit} per call`, html("span", {}, isExact ? "best to worst" : "the best and worst that were found")],
+    html("div", { class: "bars ranges" }, ranges.map(bar)),
+  );
+}
+
+function propertiesCard({ checked, unchecked, assumptions, operations, status }) {
+  const hasRun = operations.some((each) => each.count > 0);
   const tags = (names, kind) => names.map((name) => html("span", { class: `tag ${kind}` }, name));
   return card(
     "properties",
-    html("p", { class: "tags" }, tags(checked, "pass")),
+    hasRun
+      ? html("p", { class: "tags" }, status === "incomplete" && "Held so far:", tags(checked, "pass"))
+      : html("p", { class: "tags" }, "No operation ran, so none was held to:", tags(checked, "off")),
     unchecked.length > 0 && html("p", { class: "tags" }, "Not checked:", tags(unchecked, "off")),
     assumptions.map((words) => html("p", { class: "aside" }, `Assumed: ${words}`)),
   );
 }
 
-function sampleNote({ seed, holds, operations, traces }) {
-  if (!holds)
-    return html(
-      "p",
-      { class: "notice" },
-      `A trace that was run for these charts failed. To find it, run check --seed ${seed ?? 0}.`,
-    );
+function sampleNote({ seed, operations, traces, crossChecked }) {
+  if (crossChecked > 0) {
+    const words = `As a cross-check, ${counted(crossChecked, "random operation")} ran afterwards, free of the limits above, and held.`;
+    return html("p", { class: "aside" }, words);
+  }
+  if (!operations) return null;
   const words = `The charts below are of a sample taken after the run: ${counted(operations, "operation")} in ${counted(traces, "random trace")}, from seed ${seed}.`;
   return seed !== undefined && html("p", { class: "aside" }, words);
 }
@@ -144,7 +165,7 @@ function chartsOf(subject) {
     sampleNote(profile),
     profile.occupancy?.length > 0 && [
       occupancyCard(profile, subject.capacity),
-      cyclesCard(profile, subject.operations),
+      cyclesCard(profile),
       coverageCard(profile),
     ],
   ];

@@ -212,7 +212,11 @@ class LanePainter {
       const words = `${shortName(cell.field)} ${cell.text}`;
       parts.push(this.pill(this.numbersX, BOX_HEIGHT / 2, 84, words, this.toneOf(cell.key)));
     }
-    if (boxes.length + arrows.length === 0 && (row.kind !== "live" || this.numbers.length === 0)) {
+    if (
+      boxes.length + arrows.length === 0 &&
+      !row.isPartial &&
+      (row.kind !== "live" || this.numbers.length === 0)
+    ) {
       parts.push(
         svg("text", { x: this.left + BOX_WIDTH / 2, y: BOX_HEIGHT / 2 + 4, class: "note" }, "empty"),
       );
@@ -259,7 +263,7 @@ function laneElement(caption, tone, content) {
 
 // One row in the given lanes. A click on a gap draws it again with more of its nodes.
 function rowElement(view, lanes, index) {
-  const element = html("div", { class: "lanes" });
+  const element = html("div", { class: "lanes", tabindex: 0 });
   const opened = [];
   const draw = (slots) => {
     opened.push(...slots);

@@ -45,13 +45,14 @@ function viewOfStep(film, scenes, at) {
   const frame = film.frames[at];
   const after = { caption: "after", scene: scenes[at], tone: "new" };
   const nodes = frame.node === undefined ? [] : [frame.node];
-  if (at === 0) return { lanes: [after], marked: new Set(), nodes, rows: [], wrongRows: [] };
+  if (at === 0) return { lanes: [after], last: after, marked: new Set(), nodes, rows: [], wrongRows: [] };
   const marked = newCells(scenes[at - 1], frame.change);
   const holdsNode = (row) => row.kind === "list" && row.nodes.includes(frame.node);
   const rows = frame.change.rows.map(([index]) => index).concat(scenes[at].rows.findIndex(holdsNode));
   const isTelling = (row) => row && (row.kind !== "free" || row.form !== "set");
   return {
     lanes: [{ caption: "before", scene: scenes[at - 1] }, after],
+    last: after,
     marked,
     nodes,
     rows: [...new Set(rows)].filter((index) => isTelling(scenes[at].rows[index])),
@@ -62,16 +63,23 @@ function viewOfStep(film, scenes, at) {
 function viewOfPicture(picture, before) {
   const lane = (caption, change, tone) =>
     change && { caption, scene: changed(before ?? NO_SCENE, change), tone };
-  const lanes = [
-    before && { caption: "before", scene: before },
-    lane("expected", picture.expected, "due"),
-    lane("found", picture.found, "wrong"),
-  ].filter(Boolean);
+  const { interrupt } = picture;
+  const alone = lane("after", picture.found);
+  const seen = lane("the handler saw", interrupt?.seen, interrupt?.marksOutcome ? null : "wrong");
+  const outcome = lane("after both", interrupt?.outcome, interrupt?.marksOutcome ? "wrong" : null);
+  const later = !interrupt
+    ? [lane("expected", picture.expected, "due"), lane("found", picture.found, "wrong")]
+    : outcome
+      ? [{ ...alone, caption: "after the call alone" }, seen, outcome]
+      : [seen, alone];
+  const lanes = [before && { caption: "before", scene: before }, ...later].filter(Boolean);
   const rows = lanes[0]?.scene.rows ?? [];
   const isPool = rows[0]?.kind === "live";
   const named = isPool ? [0, 1].filter((index) => index === 0 || rows[1].form !== "set") : picture.lists;
   return {
     lanes,
+    // The state after the step, without any interrupt.
+    last: interrupt ? alone : lanes.at(-1),
     marked: new Set(picture.wrong.map(([field, index]) => cellKey(field, index))),
     nodes: picture.nodes,
     wrongNode: picture.answer?.node,

@@ -1,6 +1,7 @@
 // Lays out one row in several lanes. A node has the same column in every lane, so that differences stand out.
 
 const WHOLE_ROW = { linked: 6, array: 9, set: 9 };
+const WHOLE_NARROW_ROW = 3;
 const MOST_MARKED_NODES = 4;
 const MOST_UNREACHED = 2;
 
@@ -36,11 +37,13 @@ function keptSlots(view, lanes, index, opened) {
   for (const { scene } of lanes) {
     const { nodes, form } = scene.rows[index];
     const ends = form === "linked" ? 1 : 2;
-    const isNear = (place) => focus.has(nodes[place]) || (focus.size <= 2 && isBeside(place));
+    const isNear = (place) =>
+      focus.has(nodes[place]) || (focus.size <= 2 && !NARROW.matches && isBeside(place));
     const isBeside = (place) => focus.has(nodes[place - 1]) || focus.has(nodes[place + 1]);
     nodes.forEach((slot, place) => {
       const isEnd = place < ends || place >= nodes.length - ends;
-      if (nodes.length <= WHOLE_ROW[form] || isEnd || isNear(place)) kept.add(slot);
+      if (nodes.length <= (NARROW.matches ? WHOLE_NARROW_ROW : WHOLE_ROW[form]) || isEnd || isNear(place))
+        kept.add(slot);
     });
   }
   return kept;
@@ -135,11 +138,19 @@ function addArrows(lane, columns) {
   });
 }
 
+// Of a row whose nodes are the model's, what was found is only the fields that were read wrong.
+function rowAsRead(view, lane, index) {
+  const row = lane.scene.rows[index];
+  if (!row.isModel || lane.tone !== "wrong" || lane.isSound) return row;
+  const isWrong = (slot) => lane.scene.nodes[slot].fields.some((cell) => view.marked.has(cell.key));
+  return { ...row, nodes: row.nodes.filter(isWrong), isPartial: true };
+}
+
 // Gives each lane its `row`, its `boxes` with their columns, and its `arrows`.
 function layOut(view, lanes, index, opened) {
   const kept = keptSlots(view, lanes, index, opened);
   const laid = lanes.map((lane) => {
-    const row = lane.scene.rows[index];
+    const row = rowAsRead(view, lane, index);
     return { ...lane, row, boxes: chainOf(row, kept), arrows: [] };
   });
   const columns = laid.map((lane) => lane.boxes.map((box) => box.key)).reduce(merged);

@@ -52,21 +52,31 @@ class Player {
     const hint = html(
       "p",
       { class: "aside" },
-      "Keys: ← → Home End.",
+      "Keys: ← →, and in this panel Home and End.",
       film.first > 0 && ` The steps before ${commas(film.first)} are not drawn.`,
     );
-    this.element = html(
+    this.line = html("code", { class: "line" });
+    this.panel = html(
       "div",
-      { class: "player" },
-      card(["trace", this.position], controls, this.list, hint),
-      this.stage,
+      { class: "panel", tabindex: -1 },
+      card(["steps", this.position], controls, this.line),
+      html("section", { class: "card" }, this.list, hint),
     );
+    this.element = html("div", { class: "player" }, this.panel, this.stage);
     this.show(this.last);
+  }
+
+  // Outside the panel, a key is left to the browser wherever it would scroll or move a selection.
+  isStepKey({ key, target, altKey, ctrlKey, metaKey, shiftKey }) {
+    if (altKey || ctrlKey || metaKey || shiftKey) return false;
+    if (target instanceof Node && this.panel.contains(target)) return true;
+    const scrollsSideways = target.scrollWidth > target.clientWidth || visualViewport.scale > 1;
+    return key.startsWith("Arrow") && !scrollsSideways && getSelection().isCollapsed;
   }
 
   press(event) {
     const to = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: this.last }[event.key];
-    if (to === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (to === undefined || !this.isStepKey(event)) return;
     event.preventDefault();
     this.show(to);
   }
@@ -75,7 +85,10 @@ class Player {
     const frame = this.film.frames[index];
     const fails = this.failure && index === this.last;
     const folded = index - listed[place - 1] - 1;
-    const item = (name, to, ...children) => html("li", { class: name, click: () => this.show(to) }, children);
+    // Dragging across a line selects its text, which drawing the list anew would undo.
+    const isSelecting = () => !getSelection().isCollapsed && this.list.contains(getSelection().anchorNode);
+    const item = (name, to, ...children) =>
+      html("li", { class: name, click: () => isSelecting() || this.show(to) }, children);
     return [
       folded > 0 && item("folded", index - Math.ceil(folded / 2), `${commas(folded)} more steps`),
       item(
@@ -105,6 +118,7 @@ class Player {
     this.at = Math.max(0, Math.min(this.last, at));
     this.slider.value = this.at;
     this.position.textContent = `step ${commas(this.film.first + this.at)} of ${commas(this.film.first + this.last)}`;
+    this.line.textContent = this.film.steps[this.at].line;
     this.list.replaceChildren();
     filled(
       this.list,
@@ -113,5 +127,6 @@ class Player {
     );
     this.stage.replaceChildren();
     filled(this.stage, {}, [this.stageContent()]);
+    aimAtMarks(this.stage);
   }
 }
