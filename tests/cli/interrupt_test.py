@@ -127,6 +127,10 @@ class Handlers(StackTest):
         self.stack("6502", "sei", "", "cli", more="take: sei; dec count; ldx count; lda slots,x; cli; rts")
         self.passes(ops={"alloc": {"call": "take", "failed": None, "requires": "live < 4"}})
 
+    def test_a_handler_does_not_allocate_past_a_capacity_that_is_skipped(self):
+        self.stack("6502", "sei", "", "cli", more="take: sei; dec count; ldx count; lda slots,x; cli; rts")
+        self.passes(skip=["capacity"], ops={"alloc": {"call": "take", "failed": None}})
+
     def test_what_lies_below_the_stack_pointer_is_lost(self):
         self.stack("z80", "ld b,a; push bc; pop bc; dec sp; dec sp; pop af; di", "", "ei")
         self.fails("interrupt", 2, "pushes the registers over something in use")
