@@ -30,7 +30,7 @@ function findingsCard(failure) {
 
 // Those that differ from the line above stand out.
 function registersOf(instruction, previous) {
-  const old = previous?.registers.split(" ");
+  const old = previous?.registers?.split(" ");
   return instruction.registers
     .split(" ")
     .map((word) => [html(old && !old.includes(word) ? "b" : "span", {}, word), " "]);

@@ -17,7 +17,6 @@ function sheetElement({ subject, failure }) {
   const notices = [
     failure?.doubt,
     subject.incomplete,
-    ...subject.gaps,
     ...(failure ? [] : subject.gaps.map((words) => `Warning: ${words}`)),
     ...subject.errors,
   ].filter(Boolean);

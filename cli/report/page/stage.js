@@ -82,19 +82,12 @@ function poolCard(view, capacity) {
 }
 
 // A row with nothing wrong in it needs no lane for what was expected, and one that did not change needs one alone.
-// The model's nodes are never captioned as if they had been read.
 function lanesFor(view, index) {
-  const isModel = view.last.scene.rows[index].isModel && !view.wrongRows.includes(index);
-  return usualLanes(view, index).map((lane) =>
-    isModel && lane.tone && lane.tone !== "new" ? { ...lane, caption: "expected" } : lane,
-  );
-}
-
-function usualLanes(view, index) {
   if (view.wrongRows.includes(index) || !view.lanes.some((lane) => lane.tone === "wrong")) return view.lanes;
   const [first, last] = [view.lanes[0], { ...view.last, caption: "after", isSound: true }];
   // Without links to read, the nodes are the model's.
-  if (last.scene.rows[index].form === "set") return view.lanes.filter((lane) => lane.tone !== "wrong");
+  if (last.scene.rows[index].isModel)
+    return [!first.tone && first, { ...last, caption: "expected" }].filter(Boolean);
   if (first.tone) return [last];
   const [before, after] = [first, last].map((lane) => lane.scene.rows[index]);
   const isSame =
