@@ -23,7 +23,7 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostOutputKept = 64 * 1024;
-constexpr double kSecondsForAReport = 30;
+constexpr double kSecondsToEnd = 30;
 
 // These two are only set in a child.
 bool dies_quietly = false;
@@ -186,7 +186,9 @@ void Child::watch() {
   }
   // At most one tick: the parent may have been stopped itself.
   if (is_asleep(id_)) slept_ += std::min(since_last, tick_for(hang_seconds_));
-  const double grace = output_ && board_.is_dying != 0 ? kSecondsForAReport : 0;
+  // Giving back the memory of a subject that leaked takes a while too.
+  const bool is_leaving = board_.state == Board::State::finished || board_.state == Board::State::tired;
+  const double grace = is_leaving || (output_ && board_.is_dying != 0) ? kSecondsToEnd : 0;
   if (cpu - cpu_at_progress_ + slept_ < hang_seconds_ + grace) return;
   const int signal = stopping_signal(id_);
   kill();

@@ -1,5 +1,7 @@
 #include "search/prove/expander.hpp"
 
+#include <listcheck/detail/native_subject.hpp>
+
 #include "search/contain/growth.hpp"
 #include "search/contain/signals.hpp"
 #include "search/contain/wire.hpp"
@@ -16,6 +18,31 @@ constexpr std::size_t kLookedUpTogether = 16;
 constexpr StateId kFirstStates = 512;
 constexpr std::uint32_t kMostNoisesAtFirst = 1 << 18, kMostNoisesLater = 1 << 11;
 
+// Puts on the board each key that a native subject hashes, for as long as it lives.
+class KeyNotes final : private MemberWatcher {
+ public:
+  KeyNotes(Subject& subject, BucketProbe& probe)
+      : native_(dynamic_cast<NativeSubject*>(&subject)), probe_(probe) {
+    if (native_ != nullptr) native_->watch_members(this);
+  }
+  ~KeyNotes() {
+    if (native_ != nullptr) native_->watch_members(nullptr);
+  }
+
+ private:
+  void enter(const char*, Word key) override {
+    probe_.key = key;
+    probe_.is_running = 1;
+  }
+  void leave() override { probe_.is_running = 0; }
+  void enter(const char*) override {}
+  void enter(Field, std::uint32_t) override {}
+  void enter(const View&) override {}
+
+  NativeSubject* native_;
+  BucketProbe& probe_;
+};
+
 class Expander {
  public:
   Expander(Subject& subject, const StateSet& known, Board& board, Channel& parent)
@@ -26,7 +53,7 @@ class Expander {
     if (auto* noisy = dynamic_cast<Noisy*>(&subject_))
       cover_.emplace(*(tracer_ = noisy->trace_noise(options.followed)));
     raise_due_alarm();
-    const Alphabet alphabet = with_defaults(options.alphabet, subject_);
+    const Alphabet alphabet = settled(options.alphabet);
     NextSteps next_steps(subject_.description(), alphabet);
     while (const std::optional<std::string> request = parent_.receive()) {
       Unpacker ids(*request);
@@ -48,6 +75,12 @@ class Expander {
     StateId origin = 0;
     Step step;
   };
+
+  // Choosing keys calls the subject's hash, which may crash.
+  Alphabet settled(const Alphabet& given) {
+    const KeyNotes notes(subject_, board_.probe);
+    return with_defaults(given, subject_);
+  }
 
   bool holds(PropertySet broken) {
     if (broken.empty()) return true;

@@ -156,7 +156,8 @@ class Exploration {
   Catch failure_of(const Worker& worker) const {
     const Board& board = *worker.board;
     const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
-    return {path_through(*worker.run, board.case_index, board.steps[0]),
+    return {board.probe.is_running ? board.trace(subject_)
+                                   : path_through(*worker.run, board.case_index, board.steps[0]),
             broken.empty() ? PropertySet{Property::crash} : broken};
   }
 

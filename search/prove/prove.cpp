@@ -48,7 +48,8 @@ Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
     proof.assumptions.push_back(assumption);
   if (sandbox.description().native)
     proof.assumptions.emplace_back(
-        "no call depends on what an earlier one left in a file or in the C library");
+        "no call depends on what an earlier one left in a file, in the C library, or in memory that no "
+        "variable points to");
   if (sandbox.description().has_destructor)
     proof.assumptions.emplace_back("the adapter's destructor is sound; only 'check' and 'fuzz' try it");
   proof.result.tally = proof.explored.tally;

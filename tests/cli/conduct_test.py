@@ -209,9 +209,10 @@ class Blame(ConductTest):
     def test_a_hash_that_crashes_while_keys_are_chosen_gets_a_trace(self):
         for seed in (1, 2, 3):
             self.setUp()
-            failure = self.failure("check", "table", "--seed", seed, "--jobs", 1, **doing("throw", "bucket"))
+            failure = self.failure("check", "table", "--seed", seed, "--jobs", 1, **doing("throw", "bucket", 77))
             self.assertEqual((failure["reproduced"], failure["length"]), (True, 1))
             self.assertIn("in the adapter's bucket(77): ", failure["message"])
+        self.assertIn("bucket(1): ", self.fresh_failure("prove", "table", **doing("throw", "bucket", 1))["message"])
 
     def test_an_operation_keeps_its_own_blame(self):
         failure = self.fresh_failure("check", "stack", **doing("throw"))

@@ -37,6 +37,11 @@ TEST(Containment, ShrinksAnAbort) {
   expect_contained([] { std::abort(); }, "crash", "signal 6");
 }
 
+TEST(Containment, ShrinksASignalThatTheSubjectSendsItself) {
+  expect_contained([] { std::raise(SIGTERM); }, "crash", "signal 15");
+  expect_contained([] { std::raise(SIGTSTP); }, "termination", "stopped by signal");
+}
+
 TEST(Containment, ShrinksACallOfExitEvenWithStatusZero) {
   expect_contained([] { std::exit(0); }, "crash", "it ended the process with status 0");
 }

@@ -147,7 +147,7 @@ struct Table {
   bool used(int node) const { return node <= count; }
   int key(int node) const { return keys[node]; }
   static int bucket(int key) {
-    if (key == 77) misbehave_in("bucket");
+    if (key == kNumber) misbehave_in("bucket");
     return key % 2;
   }
 
