@@ -55,6 +55,7 @@ bool run_steps(Runner& runner, Generator& generator, std::uint32_t left) {
       // Comparing waits for the last step's stores to retire, and a mispredicted call recovers meanwhile.
       if (kLean && !runner.accept(runner.checker().catch_up())) return false;
       if (!take(runner, generator, choice)) return false;
+      if (is_drill && !generator.is_drilling()) break;
     }
     left -= stretch;
     board.pulse = board.pulse + 1;

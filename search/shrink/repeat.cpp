@@ -134,7 +134,7 @@ class Repeater {
       std::fill(full.begin() + (names_node(action) ? 1 : 0), full.end(), move);
     for (std::uint16_t operation = 0; operation < uses_.size(); ++operation) {
       const Action undoing = subject_.operations[operation].action;
-      if (!frees(undoing)) continue;
+      if (!frees(undoing) || subject_.operations[operation].is_left_out) continue;
       const Step freeing = moves_like(move, operation, clues_.list).front();
       if (facts(undoing).effect == Effect::frees_many) {
         Steps body = full;
