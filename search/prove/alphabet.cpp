@@ -60,7 +60,6 @@ std::vector<std::string> describe(const Alphabet& alphabet, const Description& s
                         (subject.value_from_subject ? ", besides those that nodes hold" : ""));
   }
   if (!alphabet.keys.empty()) sentences.push_back(listed("key", alphabet.keys));
-  if (subject.takes_noise) sentences.emplace_back("noise is 0 and 1");
   return sentences;
 }
 
@@ -73,6 +72,7 @@ bool NextSteps::for_each(const Standing& standing, const Visit& visit) {
   gather_sought_values();
   for (std::size_t index = 0; index < subject_.operations.size(); ++index) {
     const Operation& operation = subject_.operations[index];
+    if (operation.is_left_out) continue;
     const Step step{.operation = static_cast<std::uint16_t>(index)};
     const bool goes_on = names_node(operation.action)              ? vary_node(step, operation)
                          : takes(operation.action, Variable::from) ? vary_claim(step, operation, kOwnList)

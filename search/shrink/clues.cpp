@@ -24,7 +24,7 @@ Steps fillers_for(const Description& subject, const Clues& clues) {
   Steps fillers;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     const Action action = subject.operations[index].action;
-    if (!allocates(action) || names_node(action)) continue;
+    if (!allocates(action) || names_node(action) || subject.operations[index].is_left_out) continue;
     fillers.push_back({.operation = static_cast<std::uint16_t>(index), .list = clues.list});
     if (fillers.size() == 1)
       add_once(fillers, Step{.operation = fillers[0].operation, .list = clues.other_list});
