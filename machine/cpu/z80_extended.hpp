@@ -153,8 +153,8 @@ LISTCHECK_8080_INLINE unsigned extended(State& s, B& bus, Byte opcode) {
     LISTCHECK_ROW(0x70)
 #undef LISTCHECK_ROW
 #undef LISTCHECK_CASE
-    case 0x47: s.i = s.a; return 9;
-    case 0x4F: s.set_r(s.a); return 9;
+    case 0x47: s.i = s.a, s.loaded_i = true; return 9;
+    case 0x4F: s.set_r(s.a), s.loaded_r = true; return 9;
     case 0x57: return load_special(s, s.i);
     case 0x5F: return load_special(s, s.r());
     case 0x67:

@@ -19,7 +19,8 @@ struct Z80State : i8080::Registers {
   std::uint16_t af2 = 0, bc2 = 0, de2 = 0, hl2 = 0;  // the alternate set
   std::uint16_t wz = 0;                              // the address latch, which `bit n,(hl)` shows
   std::uint8_t i = 0;
-  std::uint8_t refreshes = 0, r_bit7 = 0;  // R in two parts, so that counting is one addition
+  std::uint8_t refreshes = 0, r_bit7 = 0;   // R in two parts, so that counting is one addition
+  bool loaded_i = false, loaded_r = false;  // by `ld i,a` and `ld r,a`; the chip has no such bits
   std::uint8_t im = 0;
   bool iff1 = false, iff2 = false;
   std::uint8_t q = 0;  // F if the last instruction computed it, else 0, which `scf` and `ccf` show

@@ -93,6 +93,9 @@ struct MemoryMap {
   std::optional<std::uint16_t> stack;  // as slot::kSp has it
   std::optional<std::uint16_t> c_stack;
   std::optional<std::uint16_t> c_stack_pointer;  // where cc65's code keeps it
+  std::optional<std::uint32_t> default_top;  // of the stack that is not given, once a dry run has moved it
+  std::vector<Range> cartridge;              // ROM whose writes go to a mapper
+  std::uint16_t usual_rom_end = 0;           // below this the machine has ROM, unless something is paged in
   std::vector<Range> rom, zeroed, io, ignore_writes, scratch;
   std::optional<std::vector<Range>> writable;
   std::vector<Range> runtime;  // the C compiler's own variables: always writable

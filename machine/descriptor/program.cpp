@@ -42,6 +42,19 @@ fs::path in_any_case(fs::path found, const fs::path& wanted) {
   return found;
 }
 
+// What the kind of an image says of the machine's ROM.
+void note_rom(const std::string& path, const Image& image, Descriptor& descriptor) {
+  constexpr std::uint16_t kSpectrumRomEnd = 0x4000, kCartridgeEnd = 0x8000;
+  MemoryMap& memory = descriptor.memory;
+  const std::string extension = lower_case(fs::path(path).extension().native());
+  const bool is_sega = image.format == ImageFormat::raw && image.segments.front().address < kCartridgeEnd &&
+                       (extension == ".sms" || extension == ".gg" || extension == ".sg");
+  if (image.format == ImageFormat::game_boy || is_sega) memory.cartridge = {{0, kCartridgeEnd - 1}};
+  if (image.format == ImageFormat::tap || image.format == ImageFormat::nex)
+    memory.usual_rom_end = kSpectrumRomEnd;
+  if (descriptor.cpu == Cpu::sm83) memory.usual_rom_end = kCartridgeEnd;
+}
+
 struct File {
   std::string path;
   std::string bytes;
@@ -113,6 +126,7 @@ class ProgramReader {
     if (const TomlEntry* at = table.find("at")) options.at = early_names(*at).address(*at, scalar_of(*at));
     const File file = open(table ? table.require("file", "its path") : entry, kImageFileLimit);
     const Image& image = descriptor_.images.emplace_back(read_image(file.path, file.bytes, options));
+    note_rom(file.path, image, descriptor_);
     if (image.bank) mapped_bank_ = image.bank;
     for (const Segment& segment : image.segments) {
       std::size_t address = segment.address;

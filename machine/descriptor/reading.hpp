@@ -42,4 +42,7 @@ void read_structure(DescriptorReading& reading);
 // handles.cpp: the handles and nulls in the same tables. The fields and operations say which nulls matter.
 void read_handles(DescriptorReading& reading);
 
+// idle_keys.cpp: last, as it only adds to the assumptions.
+void note_idle_keys(DescriptorReading& reading);
+
 }  // namespace listcheck::detail

@@ -74,6 +74,8 @@ constexpr auto kZ80 = of_8080_and(std::array{
     yielding(whole("bc2", kBc2)),
     yielding(whole("de2", kDe2)),
     yielding(whole("hl2", kHl2)),
+    yielding(high("i", kIr)),
+    yielding(low("r", kIr)),
 });
 
 // Bit 6 is called N, though it means that the last operation subtracted.

@@ -25,14 +25,27 @@ inline constexpr std::array<std::string_view, 10> kNames{"list",  "from",  "node
 inline constexpr std::uint32_t kPc = 10, kSp = 11, kFirstRegister = 12;
 // The Z80 and the SM83.
 inline constexpr std::uint32_t kAf = 12, kBc = 13, kDe = 14, kHl = 15, kIx = 16, kIy = 17, kAf2 = 18,
-                               kBc2 = 19, kDe2 = 20, kHl2 = 21;
+                               kBc2 = 19, kDe2 = 20, kHl2 = 21, kIr = 22;
 // The 6502.
 inline constexpr std::uint32_t kP = 12, kA = 13, kX = 14, kY = 15;
 
 // The values of old(...) follow.
-inline constexpr std::uint32_t kFixed = 22;
+inline constexpr std::uint32_t kFixed = 23;
 
 }  // namespace slot
+
+// The bits of slot::kIr. No caller disturbs I or the top of R, so once loaded they last between calls.
+namespace ir {
+
+inline constexpr std::uint32_t kI = 0xFF00, kTopOfR = 0x80;
+inline constexpr std::uint8_t kMaskedBit = 16;  // IFF2 is clear
+inline constexpr std::uint32_t kLoadedI = 1 << 17, kLoadedR = 1 << 18;
+
+constexpr std::uint32_t lasting_bits(Number slot) {
+  return ((slot & kLoadedI) != 0 ? kLoadedI | kI : 0) | ((slot & kLoadedR) != 0 ? kLoadedR | kTopOfR : 0);
+}
+
+}  // namespace ir
 
 using FixedSlots = std::array<Number, slot::kFixed>;
 

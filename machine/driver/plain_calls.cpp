@@ -47,6 +47,8 @@ class CallNoter final : public Probe {
     if (is_6502(machine.descriptor().cpu) || machine.descriptor().cpu == Cpu::sm83) return;
     calls_.uses_index_registers |= opcode == 0xDD || opcode == 0xFD;
     calls_.uses_shadow_registers |= opcode == 0x08 || opcode == 0xD9;
+    calls_.uses_i |= machine.memory().word(pc) == 0x57ED;
+    calls_.uses_r |= machine.memory().word(pc) == 0x5FED;
   }
 
   void after(Machine&, const Retired& retired) override {

@@ -35,6 +35,7 @@ struct PlainCalls {
   // Of the Z80's registers.
   bool uses_index_registers = false;
   bool uses_shadow_registers = false;
+  bool uses_i = false, uses_r = false;
 };
 
 // Without interrupts. It stops early once there are more than `most_calls`.

@@ -102,6 +102,7 @@ class Expression {
 
   std::optional<Number> constant() const;
   bool uses(std::uint32_t slot) const;
+  const std::vector<Term>& terms() const { return code_; }
   std::size_t size() const { return code_.size(); }
   std::size_t bytes_read() const { return bytes_read_; }
   // Whether an address that it reads comes from memory itself.

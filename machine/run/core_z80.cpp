@@ -22,6 +22,12 @@ struct ChipZ80 : Chip8080 {
     state.bc2 = slots[slot::kBc2];
     state.de2 = slots[slot::kDe2];
     state.hl2 = slots[slot::kHl2];
+    const Number special = slots[slot::kIr];
+    state.i = special >> 8;
+    state.set_r(special);
+    state.iff2 = (special >> ir::kMaskedBit & 1) == 0;
+    state.loaded_i = (special & ir::kLoadedI) != 0;
+    state.loaded_r = (special & ir::kLoadedR) != 0;
   }
 
   static void save(const State& state, Number* slots) {
@@ -32,6 +38,8 @@ struct ChipZ80 : Chip8080 {
     slots[slot::kBc2] = state.bc2;
     slots[slot::kDe2] = state.de2;
     slots[slot::kHl2] = state.hl2;
+    slots[slot::kIr] = state.i << 8 | state.r() | (state.iff2 ? 0 : 1 << ir::kMaskedBit) |
+                       (state.loaded_i ? ir::kLoadedI : 0) | (state.loaded_r ? ir::kLoadedR : 0);
   }
 
   static bool accepts_interrupt(const State& state) { return Z80<Cpu::z80>::accepts_interrupt(state); }

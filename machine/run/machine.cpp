@@ -74,7 +74,9 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
   }
   if (returned) {
     if (procedure.failed && !outcome.failed) outcome.failed = evaluate(*procedure.failed) != 0;
-    if (procedure.result) outcome.result = to_word(evaluate(*procedure.result));
+    // Nothing depends on the result of a call that failed.
+    if (const auto& result = procedure.result)
+      outcome.result = to_word(outcome.failed ? (*result)(frame_) : evaluate(*result));
     if (outcome.cycles > most_cycles) [[unlikely]] {
       const auto allowed = static_cast<std::uint32_t>(std::max<Number>(most_cycles, 0));
       board_.incidents.note(Property::cycles, {.expected = allowed, .found = outcome.cycles});

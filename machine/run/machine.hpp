@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "machine/run/core.hpp"
-#include "support/random.hpp"
+#include "machine/run/noise_source.hpp"
 
 namespace listcheck::detail {
 
@@ -19,11 +19,17 @@ class Probe {
  public:
   // An operation, or init, is about to begin.
   virtual void starting(Machine&) {}
+  // One of the descriptor's expressions is about to be worked out.
+  virtual void evaluating(Machine&, const Expression&) {}
+  virtual void filled_with_noise(Machine&) {}
+  // `address` is where it went, if to memory or the stack.
+  virtual void assigned(Machine&, const Assignment&, std::uint16_t /*address*/) {}
   // One of its routines is about to run. The registers are in their slots, and its inputs in memory.
   virtual void calling(Machine&, const Routine&) {}
   // At the boundary before the instruction at `pc`. Machine::core_state has the registers.
   virtual void before(Machine&, std::uint16_t /*pc*/) {}
   virtual void after(Machine&, const Retired&) {}
+  virtual void returned(Machine&) {}
 
  protected:
   ~Probe() = default;
@@ -52,6 +58,11 @@ class Machine {
   Outcome rewind();
   // The operation's variables must be in their slots. The registers are in theirs afterwards.
   Outcome perform(const Procedure& procedure, std::uint32_t noise);
+
+  Number evaluate(const Expression& expression) {
+    for (Probe* probe : probes_) probe->evaluating(*this, expression);
+    return expression(frame_);
+  }
 
   void attach(Probe& probe) { probes_.push_back(&probe); }
   void detach(Probe& probe) { std::erase(probes_, &probe); }
@@ -106,7 +117,6 @@ class Machine {
   const Descriptor& descriptor_;
   const Core& core_;
   const bool is_6502_;
-  const std::uint32_t slots_end_;  // past the CPU's last register
   std::vector<std::uint16_t> watched_;
   std::vector<const Stub*> stubs_;  // by address
   std::vector<Probe*> probes_;
@@ -121,8 +131,7 @@ class Machine {
 
   // Of the operation under way.
   const Procedure* procedure_;
-  std::uint32_t noise_ = 0;
-  Random random_{0};
+  NoiseSource noise_{0};
   bool is_first_call_ = true;
   Number own_list_ = 0, own_node_ = 0;  // the variables that `each` borrows
   std::vector<Settled> settled_;
@@ -131,6 +140,7 @@ class Machine {
   Outcome outcome_of_init_;
   Incidents incidents_of_init_;
   std::vector<Number> slots_of_init_;
+  std::uint32_t ir_of_init_ = 0;
 
   Mainboard board_;
 };

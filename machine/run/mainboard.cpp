@@ -22,7 +22,7 @@ bool is_borrowed(const Mainboard& board, std::uint32_t sp) {
 
 void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc, std::uint16_t sp) {
   const Memory::Region region = memory.region(address);
-  if (region == Memory::Region::ignored) return;
+  if (region == Memory::Region::ignored || region == Memory::Region::cartridge) return;
   if (region == Memory::Region::ram) {
     const bool is_stack = address >= sp && address < stacks.top && !is_borrowed(*this, sp);
     if (is_stack) deepest = std::min<std::uint32_t>(deepest, sp);

@@ -8,6 +8,9 @@ namespace listcheck::detail {
 
 // Where the call stacks lie. A top is one past the highest byte, so it may be $10000.
 struct Stacks {
+  // How far below its top cc65's stack is looked for. Deeper bytes count as state.
+  static constexpr std::uint32_t kDeepestC = 0x1000;
+
   std::uint32_t top = 0;
   std::uint32_t floor = 0;                 // pushes above it need no check
   std::optional<std::uint16_t> c_pointer;  // where cc65's code keeps its own pointer, if it has one
@@ -30,6 +33,7 @@ struct Mainboard {
   Memory memory;
   Cpu cpu = Cpu::mos6502;
   Stacks stacks;
+  std::uint32_t lasting_ir = 0;  // the ir::lasting_bits of slot::kIr
   Incidents incidents;
   std::vector<std::uint16_t> bit_skips;  // see bit_skips.hpp
   StackWatch* stack_watch = nullptr;

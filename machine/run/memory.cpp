@@ -23,6 +23,14 @@ void Memory::load(const Descriptor& descriptor) {
       set_flags(address, kGuarded | kPushGuarded | (has(address, kLoaded) ? 0 : kTrap), true);
     });
   };
+  // A write to a cartridge is dropped, and is stray only where `writable` leaves it out.
+  for_each_address(map.cartridge, [&](std::uint16_t address) {
+    regions_[address] = map.writable ? Region::rom : Region::cartridge;
+    set_flags(address, kGuarded | kPushGuarded, true);
+  });
+  for_each_address(map.writable.value_or(std::vector<Range>()), [this](std::uint16_t address) {
+    if (regions_[address] == Region::rom) regions_[address] = Region::cartridge;
+  });
   protect(map.rom, Region::rom);
   protect(map.ignore_writes, Region::ignored);
   protect(map.io, Region::ignored);

@@ -28,7 +28,7 @@ class Memory {
   static constexpr Cell kLogged = 0x4000;
   static constexpr Cell kJournalled = 0x8000;
 
-  enum class Region : std::uint8_t { ram, rom, ignored };
+  enum class Region : std::uint8_t { ram, rom, ignored, cartridge };
 
   // As at power-on: the images and [memory], all but `writable`.
   void load(const Descriptor& descriptor);

@@ -16,14 +16,11 @@ namespace {
 
 constexpr std::uint32_t kMostBootCycles = 20'000'000;
 constexpr std::uint32_t kPastStackPage = 0x200;
-constexpr std::uint32_t kLeastStack = 0x100;
-// Between a stack that we place and whatever follows it, so that a small overrun hits neither.
-constexpr std::uint32_t kMargin = 0x40;
 
 // For a stack that nobody placed.
 std::uint32_t choose_top(const Descriptor& descriptor, const Memory& memory, std::string_view key) {
-  const Stretch free = longest_free_stretch({kPastStackPage, 0xFFFF}, claimed_addresses(descriptor, memory));
-  if (free.size() >= kLeastStack + kMargin) return free.end - kMargin;
+  if (descriptor.memory.default_top) return *descriptor.memory.default_top;
+  if (const auto top = free_stack_top(claimed_addresses(descriptor, memory))) return *top;
   throw InputError(descriptor.file, descriptor.memory.line,
                    fmt::format("no memory is plainly free for a stack; give its top as [memory] {}", key));
 }
@@ -36,10 +33,11 @@ std::uint32_t top_of(Cpu cpu, std::uint16_t sp) { return is_6502(cpu) ? sp + 1 :
 void check_is_ram(const Descriptor& descriptor, const Memory& memory, std::uint32_t top,
                   std::string_view key) {
   if (memory.region(top - 1) == Memory::Region::ram) return;
-  throw InputError(
-      descriptor.file, descriptor.memory.line,
-      fmt::format("'{}' begins at ${:04X}, which 'rom', 'io' or 'ignore_writes' keeps from being written",
-                  key, top - 1));
+  throw InputError(descriptor.file, descriptor.memory.line,
+                   fmt::format("'{}' begins at ${:04X}, which {}", key, top - 1,
+                               memory.region(top - 1) == Memory::Region::cartridge
+                                   ? "is the cartridge's ROM"
+                                   : "'rom', 'io' or 'ignore_writes' keeps from being written"));
 }
 
 }  // namespace
@@ -52,6 +50,7 @@ Outcome Machine::power_on() {
   for (const Stub* stub : stubs_) memory.set_flags(stub->address, Memory::kTrap, true);
   std::fill(slots_.begin(), slots_.end(), 0);
   board_.stacks = {};
+  board_.lasting_ir = 0;
   board_.incidents.clear();
 
   place_stack(map.stack  ? top_of(descriptor_.cpu, *map.stack)
@@ -86,6 +85,7 @@ Outcome Machine::power_on() {
   memory.take_baseline();
   incidents_of_init_ = board_.incidents;
   slots_of_init_ = slots_;
+  ir_of_init_ = board_.lasting_ir;
   return outcome_of_init_;
 }
 

@@ -26,4 +26,9 @@ Stretch longest_free_stretch(Range window, const std::vector<bool>& is_taken) {
   return longest;
 }
 
+std::optional<std::uint32_t> free_stack_top(const std::vector<bool>& is_taken) {
+  const Stretch free = longest_free_stretch({0x200, 0xFFFF}, is_taken);
+  return free.size() >= kLeastStack + kStackMargin ? std::optional(free.end - kStackMargin) : std::nullopt;
+}
+
 }  // namespace listcheck::detail

@@ -20,4 +20,11 @@ struct Stretch {
 // Of equals, the highest. Variables reach upward from their labels, so its end is the safest part.
 Stretch longest_free_stretch(Range window, const std::vector<bool>& is_taken);
 
+inline constexpr std::uint32_t kLeastStack = 0x100;
+// Between a stack that we place and whatever follows it, so that a small overrun hits neither.
+inline constexpr std::uint32_t kStackMargin = 0x40;
+
+// For a stack that nobody placed, outside the 6502's first two pages.
+std::optional<std::uint32_t> free_stack_top(const std::vector<bool>& is_taken);
+
 }  // namespace listcheck::detail

@@ -3,9 +3,6 @@
 namespace listcheck::detail {
 namespace {
 
-// How far below its top cc65's stack is looked for. Deeper bytes count as state.
-constexpr std::uint32_t kDeepestCStack = 0x1000;
-
 class MemorySnapshots final : public Snapshots {
  public:
   MemorySnapshots(const Descriptor& descriptor, Mainboard& board, Extent extent)
@@ -14,7 +11,7 @@ class MemorySnapshots final : public Snapshots {
     if (extent == Extent::everything) return;
     const Stacks& stacks = board.stacks;
     watch_stack(stacks.floor, stacks.top);
-    if (stacks.c_pointer) watch_stack(stacks.c_top - std::min(stacks.c_top, kDeepestCStack), stacks.c_top);
+    if (stacks.c_pointer) watch_stack(stacks.c_top - std::min(stacks.c_top, Stacks::kDeepestC), stacks.c_top);
     for (const std::vector<Range>* ranges : {&descriptor.memory.scratch, &descriptor.memory.runtime}) {
       // What a described field reads is state, whatever else is said of it.
       for_each_address(*ranges, [this](std::uint16_t address) {
@@ -31,7 +28,7 @@ class MemorySnapshots final : public Snapshots {
     }
   }
 
-  std::size_t most_bytes() const override { return ChangeWriter::most_bytes(kAddresses); }
+  std::size_t most_bytes() const override { return ChangeWriter::most_bytes(kAddresses) + kLongestVarint; }
 
   std::uint8_t* save(std::uint8_t* out) override {
     catch_up();
@@ -43,7 +40,9 @@ class MemorySnapshots final : public Snapshots {
       if (content != each.at_baseline && !each.is_scratch && watch_.is_lasting[each.address])
         changes.add(each.address, static_cast<std::uint8_t>(content));
     }
-    return changes.finish();
+    out = changes.finish();
+    put_varint(out, board_.lasting_ir);
+    return out;
   }
 
   const std::uint8_t* restore(const std::uint8_t* in) override {
@@ -57,6 +56,7 @@ class MemorySnapshots final : public Snapshots {
       while (next->address != address) ++next;
       next->restored = byte;
     });
+    restored_ir_ = static_cast<std::uint32_t>(take_varint(in));
     restore_again();
     return in;
   }
@@ -65,6 +65,7 @@ class MemorySnapshots final : public Snapshots {
     catch_up();
     Memory& memory = memory_;
     for (const Written each : written_) memory.put_content(each.address, each.restored);
+    board_.lasting_ir = restored_ir_;
   }
 
  private:
@@ -108,6 +109,7 @@ class MemorySnapshots final : public Snapshots {
   Mainboard& board_;
   Memory& memory_;
   StackWatch watch_;
+  std::uint32_t restored_ir_ = 0;
   std::vector<Written> written_;  // by address
   std::array<bool, kAddresses> is_written_{};
   std::array<bool, kAddresses> is_scratch_{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "props/capabilities/noise.hpp"
 #include "props/capabilities/snapshots.hpp"
 #include "search/contain/sandbox.hpp"
 #include "search/prove/alphabet.hpp"
@@ -25,6 +26,7 @@ struct Explored {
   std::uint64_t bytes = 0;
   std::uint64_t depth = 0;  // every trace of up to this many operations holds
   Alphabet alphabet;        // with the defaults filled in
+  NoiseNotes noise;
   // The names in these two are loose.
   std::optional<Catch> caught;
   std::vector<CycleRange> cycles;
@@ -38,6 +40,7 @@ struct ExploreOptions {
   std::uint64_t memory = default_memory_budget();
   unsigned jobs = 1;
   Extent extent = Extent::lasting;
+  Places followed;  // see Noisy::trace_noise
   std::function<void(const Explored&)> on_progress;
 };
 

@@ -79,7 +79,7 @@ class Bundled(ProgramTest):
     def test_the_report_names_what_was_assumed(self):
         self.assertEqual(
             self.result("prove", "hash/6502/small", "--depth", 1, status=3)["assumptions"],
-            ["values are 0 and $FF", "keys are 0, 1, 2, $100 and $FFFF", "noise is 0 and 1"],
+            ["values are 0 and $FF", "keys are 0, 1, 2, $100 and $FFFF"],
         )
         text = self.run_program("prove", "hash/native/small", "--values", "$10", "--keys", "1..2, 0x8,2").stdout
         self.assertIn("assumed: every value is $10\n  assumed: keys are 1, 2 and 8\n  proved: ", text)
@@ -174,7 +174,7 @@ class EmulatedState(DescriptorTest):
     def test_leaving_scratch_out_is_an_assumption_unless_it_was_shown_to_be_harmless(self):
         memory = {"scratch": ["spare..spare + 1"], "zeroed": ["spare..spare + 1"]}
         self.pool("6502", "lda count; sta spare")
-        self.assertEqual(self.proof(memory=memory)["assumptions"], ["noise is 0 and 1"])
+        self.assertEqual(self.proof(memory=memory)["assumptions"], [])
         self.pool("6502", "inc spare; bne on; inc spare+1; on:")
         self.assertRegex(self.proof(memory=memory)["assumptions"][-1], r"left in 'scratch'.* up to \d+ operations hold")
 

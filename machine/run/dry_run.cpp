@@ -1,0 +1,181 @@
+#include "machine/run/dry_run.hpp"
+
+#include <fmt/core.h>
+
+#include <listcheck/detail/actions.hpp>
+
+#include "machine/run/emulated_subject.hpp"
+#include "machine/run/explain.hpp"
+#include "machine/run/listing.hpp"
+#include "machine/run/room.hpp"
+#include "props/checker.hpp"
+#include "support/errors.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::uint32_t kMixedSteps = 200;
+constexpr std::uint64_t kMostCycles = 8'000'000;
+constexpr int kMostMoves = 6;
+constexpr int kHeldThroughout = 1 << 30;
+
+struct DryRun {
+  int held = -1;  // 0 if init broke something, and one more for each step; -1 if start-up failed
+  std::optional<std::uint16_t> clash;
+  std::vector<bool> data = std::vector<bool>(kAddresses);
+  std::string rom_write;
+
+  std::pair<int, bool> merit() const { return {held, !clash}; }
+};
+
+class RomWrites final : public Probe {
+ public:
+  explicit RomWrites(std::string& remark) : remark_(remark) {}
+
+  void after(Machine& machine, const Retired& retired) override {
+    for (std::size_t i = 0; i < retired.write_count && remark_.empty(); ++i) {
+      const std::uint16_t address = retired.writes[i].address;
+      const Stacks& stacks = machine.board().stacks;
+      // A stack there is of listcheck's placing, or the descriptor's.
+      if (retired.writes[i].is_push || (address >= stacks.floor && address < stacks.top)) continue;
+      const Memory::Region region = machine.memory().region(address);
+      const bool lands = region == Memory::Region::ram && address < machine.descriptor().memory.usual_rom_end;
+      if (!lands && region != Memory::Region::cartridge) continue;
+      remark_ = fmt::format(
+          fmt::runtime(lands
+                           ? "RAM is mapped in at {1}, which is usually ROM on this machine: {0} writes there"
+                           : "writes to the cartridge's ROM are meant for its mapper: {0} writes to {1}. "
+                             "They are dropped, "
+                             "and switch no bank"),
+          explain_instruction(machine, retired.progress.last_pc),
+          place_name(machine.descriptor().symbols, address));
+    }
+  }
+
+ private:
+  std::string& remark_;
+};
+
+Step some_step(const Checker& checker, const Description& subject, std::uint16_t operation, Random& random) {
+  const Action action = subject.operations[operation].action;
+  const Pool& pool = checker.model().pool();
+  const Slot node = pool.live() == 0 ? kNoSlot : pool.live_node(random.below(pool.live()));
+  const bool seeks = node != kNoSlot && !allocates(action);
+  const auto some_list = [&] { return static_cast<std::uint16_t>(random.below(subject.lists)); };
+  Step step{.operation = operation};
+  if (names_node(action) && node != kNoSlot) step.node = checker.maker_of(node);
+  if (takes(action, Variable::list)) step.list = some_list();
+  if (takes(action, Variable::from)) step.from = some_list();
+  if (names_node(action) && takes(action, Variable::list))
+    (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
+  if (takes(action, Variable::value))
+    step.value = seeks ? pool[node].value : random.next() & all_ones(subject.value_bits);
+  if (takes(action, Variable::key))
+    step.key = seeks ? pool[node].key : random.next() & all_ones(subject.key_bits);
+  return step;
+}
+
+// A mix of all operations, then allocations until the pool is full, then a mix again.
+int run_trace(Subject& subject, const std::function<void()>& after_each) {
+  const Description& description = subject.description();
+  Checker checker(subject);
+  bool holds = checker.start().empty();
+  after_each();
+  std::vector<std::uint16_t> all, allocating;
+  for (std::uint16_t operation = 0; operation < description.operations.size(); ++operation) {
+    all.push_back(operation);
+    if (allocates(description.operations[operation].action)) allocating.push_back(operation);
+  }
+  Random random(0);
+  std::uint64_t cycles = 0;
+  std::uint32_t index = 0;
+  const auto take = [&](const std::vector<std::uint16_t>& operations) {
+    if (!holds || cycles > kMostCycles || operations.empty()) return;
+    const Step step = some_step(checker, description, operations[random.below(operations.size())], random);
+    const StepVerdict verdict = checker.run(step, index++);
+    if (verdict.skip == Skip::none) cycles += checker.outcome().cycles + description.capacity;
+    holds = verdict.broken.empty();
+    after_each();
+  };
+  for (std::uint32_t i = 0; i < kMixedSteps / 4; ++i) take(all);
+  for (std::uint32_t i = 0; i < 4 * description.capacity && !checker.model().pool().full(); ++i)
+    take(allocating);
+  for (std::uint32_t i = 0; i < kMixedSteps; ++i) take(all);
+  return holds ? kHeldThroughout : static_cast<int>(index);
+}
+
+DryRun dry_run(Descriptor descriptor, StackKind kind) {
+  descriptor.interrupt.reset();
+  DryRun run;
+  StackUse use(kind);
+  RomWrites rom_writes(run.rom_write);
+  try {
+    const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
+    subject->machine().attach(use);
+    subject->machine().attach(rom_writes);
+    subject->machine().power_on();
+    run.held = run_trace(*subject, [&] { run.clash = run.clash ? run.clash : use.clash(); });
+    run.data = use.data();
+  } catch (const InputError&) {
+    // Another stack may cure it. If none does, loading the subject reports it.
+    return {};
+  }
+  return run;
+}
+
+std::vector<bool> claimed_at_power_on(const Descriptor& descriptor) {
+  const auto memory = std::make_unique<Memory>();
+  memory->load(descriptor);
+  for (const std::uint16_t address : Fields(descriptor).watched())
+    memory->set_flags(address, Memory::kWatched, true);
+  return claimed_addresses(descriptor, *memory);
+}
+
+// A fault of the program's own goes with the stack wherever that is put, and then the first place stays.
+DryRun move_stack(Descriptor& descriptor, StackKind kind, DryRun best) {
+  std::vector<bool> is_used = claimed_at_power_on(descriptor), is_avoided = is_used;
+  const std::optional<std::uint32_t> first_top = free_stack_top(is_used);
+  std::optional<std::uint32_t> top = first_top, best_top;
+  DryRun last = best;
+  for (int move = 0; top && move < kMostMoves && best.merit() != std::pair(kHeldThroughout, true); ++move) {
+    // A run that broke has not shown how far a buffer goes on, so another stretch is the better guess.
+    for (std::uint32_t address = *top; address > 0 && !is_avoided[address - 1]; --address)
+      is_avoided[address - 1] = true;
+    for (std::uint32_t address = 0; address < kAddresses; ++address) {
+      const bool was_stack = address + kLeastStack >= *top && address < *top + kStackMargin;
+      if (last.data[address] || was_stack) is_used[address] = is_avoided[address] = true;
+    }
+    top = free_stack_top(is_avoided);
+    if (!top) top = free_stack_top(is_used);
+    if (!top) break;
+    descriptor.memory.default_top = top;
+    last = dry_run(descriptor, kind);
+    if (last.merit() == best.merit() && last.held >= 0 && !last.clash) break;
+    if (last.merit() <= best.merit()) continue;
+    best = last;
+    best_top = top;
+  }
+  descriptor.memory.default_top = best_top;
+  if (best_top) {
+    descriptor.description.assumptions.push_back(
+        fmt::format("the memory below ${:04X} is free for a stack, as the program uses that around ${:04X}; "
+                    "[memory] {} places it",
+                    *best_top, *first_top, key_of(kind)));
+  }
+  return best;
+}
+
+}  // namespace
+
+void fit_to_dry_run(Descriptor& descriptor) {
+  // The 6502's own stack has nowhere else to go.
+  const StackKind kind = is_6502(descriptor.cpu) ? StackKind::c : StackKind::cpu;
+  const bool is_movable = is_default_stack(descriptor, kind);
+  if (!is_movable && descriptor.memory.cartridge.empty() && descriptor.memory.usual_rom_end == 0) return;
+  DryRun run = dry_run(descriptor, is_movable ? kind : StackKind::cpu);
+  if (is_movable && (run.held != kHeldThroughout || run.clash))
+    run = move_stack(descriptor, kind, std::move(run));
+  if (!run.rom_write.empty()) descriptor.description.assumptions.push_back(run.rom_write);
+}
+
+}  // namespace listcheck::detail
