@@ -13,7 +13,9 @@ ROOT = Path(__file__).resolve().parent.parent
 # What each folder may include, as docs/architecture.md draws it.
 ARROWS: dict[str, list[str]] = {
     "cli": ["fuzz", "impls"],
-    "fuzz": ["search"],
+    "fuzz": ["report"],
+    "api": ["report"],
+    "report": ["search"],
     "search": ["props"],
     "impls": ["machine"],
     "machine": ["props"],

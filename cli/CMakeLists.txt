@@ -6,20 +6,8 @@ target_link_libraries(listcheck_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS LISTCHECK_VERSION="${PROJECT_VERSION}")
 if(NOT LISTCHECK_SANITIZE)
-  set_source_files_properties(command_line.cpp report/film.cpp report/html.cpp report/profile.cpp
-    PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
-
-# The HTML report's own files, the scripts in the order in which they run.
-set(page_files dom.js film.js layout.js draw.js stage.js player.js details.js rerun.js charts.js viewport.js main.js)
-list(JOIN page_files "," page_scripts)
-list(APPEND page_files page.html page.css embed.cmake)
-list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/report/page/)
-add_custom_command(OUTPUT page.cpp
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=page.cpp -DSCRIPTS=${page_scripts}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/report/page/embed.cmake
-  DEPENDS ${page_files} COMMENT "Embedding the HTML page" VERBATIM)
-target_sources(listcheck_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 
 # Where a program starts. A plain main would lose to one among the user's sources or libraries, and that one's exit
 # status would pass for a verdict.

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "cli/report/console.hpp"
+#include "cli/output/console.hpp"
 #include "search/prove/prove.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 
-ExploreOptions exploring(const Options& options, const Reporter& reporter, const Description& subject) {
+ExploreOptions exploring(const Options& options, const Reporter& reporter, const SubjectSpec& subject) {
   const std::uint64_t memory = options.memory.value_or(default_memory_budget());
   const auto on_progress = [&subject, memory](const Explored& explored) {
     if (!progress_is_due()) return;

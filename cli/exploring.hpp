@@ -1,13 +1,13 @@
 // What prove and cycles share.
 #pragma once
 
-#include "cli/report/reporter.hpp"
+#include "cli/output/reporter.hpp"
 #include "search/prove/explore.hpp"
 
 namespace listcheck::detail {
 
 // From the flags, with a progress line. `subject` must outlive the result.
-ExploreOptions exploring(const Options& options, const Reporter& reporter, const Description& subject);
+ExploreOptions exploring(const Options& options, const Reporter& reporter, const SubjectSpec& subject);
 
 std::string assumed_lines(const std::vector<std::string>& assumptions);
 

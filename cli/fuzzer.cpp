@@ -10,7 +10,7 @@
 
 #include "cli/exit_status.hpp"
 #include "cli/flags.hpp"
-#include "cli/report/console.hpp"
+#include "cli/output/console.hpp"
 #include "cli/run.hpp"
 #include "cli/target.hpp"
 #include "fuzz/plain.hpp"

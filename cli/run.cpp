@@ -5,8 +5,8 @@
 #include <span>
 
 #include "cli/command_line.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/json.hpp"
+#include "cli/output/console.hpp"
+#include "report/json.hpp"
 #include "support/errors.hpp"
 #include "support/streams.hpp"
 

@@ -21,7 +21,7 @@ void check_names(const std::string& flag, std::span<const std::string> names,
                  std::span<const Target> targets) {
   std::vector<std::string> known;
   for (const Target& target : targets) {
-    for (const Operation& operation : target.description().operations) {
+    for (const Operation& operation : target.spec().operations) {
       if (!is_among(operation.name, known)) known.push_back(operation.name);
     }
   }
@@ -35,22 +35,22 @@ void check_names(const std::string& flag, std::span<const std::string> names,
 }
 
 void select_for(Subject& subject, const Options& options) {
-  const Description& description = subject.description();
+  const SubjectSpec& spec = subject.spec();
   std::vector<std::size_t> unwanted;
   std::vector<std::string> names;
-  for (std::size_t index = 0; index < description.operations.size(); ++index) {
-    const std::string& name = description.operations[index].name;
+  for (std::size_t index = 0; index < spec.operations.size(); ++index) {
+    const std::string& name = spec.operations[index].name;
     if ((options.only.empty() || is_among(name, options.only)) && !is_among(name, options.except)) continue;
     unwanted.push_back(index);
     names.push_back(name);
   }
   if (unwanted.empty()) return;
-  const std::optional<std::uint16_t> first_maker = plain_allocation(description);
+  const std::optional<std::uint16_t> first_maker = plain_allocation(spec);
   subject.leave_out(unwanted, fmt::format("{} {} left out of this run", join(names, ", "),
                                           names.size() == 1 ? "is" : "are"));
-  if (first_maker && !plain_allocation(description)) {
-    throw InputError(description.name, "no operation is left that makes a first node; keep one, such as " +
-                                           description.operations[*first_maker].name);
+  if (first_maker && !plain_allocation(spec)) {
+    throw InputError(spec.name, "no operation is left that makes a first node; keep one, such as " +
+                                    spec.operations[*first_maker].name);
   }
 }
 
@@ -60,14 +60,6 @@ void select_operations(std::span<Target> targets, const Options& options) {
   check_names("--only", options.only, targets);
   check_names("--except", options.except, targets);
   for (Target& target : targets) select_for(*target.subject, options);
-}
-
-std::vector<std::string> left_out_of(const Description& subject) {
-  std::vector<std::string> names;
-  for (const Operation& operation : subject.operations) {
-    if (operation.is_left_out) names.push_back(operation.name);
-  }
-  return names;
 }
 
 }  // namespace listcheck::detail

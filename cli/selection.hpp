@@ -11,7 +11,4 @@ namespace listcheck::detail {
 // Throws InputError.
 void select_operations(std::span<Target> targets, const Options& options);
 
-// The names of those that were left out.
-std::vector<std::string> left_out_of(const Description& subject);
-
 }  // namespace listcheck::detail

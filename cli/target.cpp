@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <listcheck/detail/catalog.hpp>
 
-#include "cli/report/destination.hpp"
+#include "cli/output/destination.hpp"
 #include "cli/selection.hpp"
 #include "machine/load.hpp"
 #include "support/errors.hpp"
@@ -60,13 +60,13 @@ Target find_target(const std::string& name, const Options& options) {
   if (entry == nullptr && !is_file) entry = find_entry(name, true);
   if (entry != nullptr) {
     std::unique_ptr<Subject> subject = entry->make(entry->name);
-    const Corpus corpus(options.corpus, entry->name, subject->description());
+    const Corpus corpus(options.corpus, entry->name, subject->spec());
     return target_of(std::move(subject), corpus, options);
   }
   if (!is_file) refuse(name);
   refuse_other_files(name);
   std::unique_ptr<Subject> subject = load_descriptor(name, name);
-  const Corpus corpus = Corpus::of_descriptor(options.corpus, name, subject->description());
+  const Corpus corpus = Corpus::of_descriptor(options.corpus, name, subject->spec());
   return target_of(std::move(subject), corpus, options);
 }
 
@@ -91,7 +91,7 @@ std::vector<Target> open_targets(const std::vector<std::string>& names, const Op
 // A descriptor's is named by its path from the corpus, and the other corpus may have been made here or beside
 // another copy of the project.
 std::vector<Corpus> sources_of(const Target& target, const Options& options) {
-  const Description& subject = target.description();
+  const SubjectSpec& subject = target.spec();
   const auto own = std::filesystem::path(target.corpus.folder()).lexically_relative(options.corpus);
   std::vector<Corpus> sources;
   for (const std::string& root : options.sources) {

@@ -1,21 +1,9 @@
 #pragma once
 
-#include <memory>
-
 #include "cli/options.hpp"
-#include "search/contain/sandbox.hpp"
-#include "search/corpus.hpp"
+#include "search/target.hpp"
 
 namespace listcheck::detail {
-
-// A subject that the command line named, ready to run.
-struct Target {
-  std::unique_ptr<Subject> subject;
-  Sandbox sandbox;
-  Corpus corpus;
-
-  const Description& description() const { return subject->description(); }
-};
 
 // By its name in the catalog, or its descriptor's path, without the operations that the options leave out.
 // Throws InputError, also when a report would be written over one of its files.

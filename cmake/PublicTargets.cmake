@@ -5,7 +5,7 @@ target_include_directories(listcheck_library INTERFACE $<BUILD_INTERFACE:${PROJE
 target_compile_features(listcheck_library INTERFACE cxx_std_20)
 # Or the compiler may delete the endless walk that a broken list causes.
 target_compile_options(listcheck_library INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-fno-finite-loops>)
-target_link_libraries(listcheck_library INTERFACE listcheck_search)
+target_link_libraries(listcheck_library INTERFACE listcheck_api)
 
 # The rest serves listcheck_add. CMake links a library before what it depends on, and after the libraries that a
 # program names itself, so the end marker falls between the user's libraries and ours.

@@ -1,1 +1,1 @@
-listcheck_room(fuzz LINK listcheck_search)
+listcheck_room(fuzz LINK listcheck_report)

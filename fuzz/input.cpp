@@ -1,7 +1,7 @@
 #include "fuzz/input.hpp"
 
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
+#include <listcheck/detail/built_ins.hpp>
 
 #include "models/trace_text.hpp"
 #include "support/errors.hpp"
@@ -16,9 +16,38 @@ constexpr std::string_view kMark = "\xF7lc1";
 constexpr std::size_t kMostKeptSteps = 16'384;
 constexpr std::size_t kAmpleBytesPerStep = 32;
 
-// A step's variables as numbers, each 0 for its usual value.
-enum Part : std::uint8_t { list_part, from_part, slot_part, node_part, noise_part, value_part, key_part };
-using Parts = std::array<Word, 7>;
+// A step's arguments as numbers, each 0 for its usual value. An operation's first node is node_part, whatever
+// its variable. What the first seven have no place for follows in the order of the parameters.
+enum Part : std::uint8_t {
+  list_part,
+  from_part,
+  slot_part,
+  node_part,
+  noise_part,
+  value_part,
+  key_part,
+  more_parts
+};
+using Parts = std::array<Word, more_parts + kVariableCount>;
+
+// These have their place here as their code, plus the table's length for each earlier operation that does the
+// same. Files hold such codes, so the table never changes.
+constexpr std::pair<ModelKind, std::string_view> kNumbered[] = {
+    {ModelKind::lists, "push_front"},    {ModelKind::lists, "push_back"},
+    {ModelKind::lists, "insert_sorted"}, {ModelKind::lists, "insert_before"},
+    {ModelKind::lists, "insert_after"},  {ModelKind::lists, "remove"},
+    {ModelKind::lists, "pop_front"},     {ModelKind::lists, "pop_back"},
+    {ModelKind::lists, "clear"},         {ModelKind::lists, "move_front"},
+    {ModelKind::lists, "move_back"},     {ModelKind::lists, "splice"},
+    {ModelKind::lists, "find"},          {ModelKind::lists, "remove_if"},
+    {ModelKind::pool, "alloc"},          {ModelKind::pool, "free"},
+    {ModelKind::map, "insert"},          {ModelKind::map, "find"},
+    {ModelKind::map, "remove"},          {ModelKind::map, "remove_if"},
+    {ModelKind::map, "clear"},           {ModelKind::map, "destroy"},
+    {ModelKind::map, "iterate"}};
+// Any other goes by a digest of its meaning, or of its name where the meaning is the user's.
+constexpr Word kFirstDigestCode = 1 << 13;
+constexpr Word kDigestCodes = (1 << 21) - 2 * kFirstDigestCode;
 
 void put_number(std::string& bytes, Word number) {
   for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
@@ -36,86 +65,122 @@ bool take_number(std::string_view& bytes, Word& number) {
   return false;
 }
 
-// Of each operation: its action, and how many before it have the same.
-std::vector<Word> codes_of(const Description& subject) {
-  std::array<Word, kActionCount> earlier{};
+std::vector<Word> codes_of(const SubjectSpec& subject) {
   std::vector<Word> codes;
   codes.reserve(subject.operations.size());
   for (const Operation& operation : subject.operations) {
-    const auto action = static_cast<std::size_t>(operation.action);
-    codes.push_back(action + kActionCount * earlier[action]++);
+    const bool is_own = operation.row == kOwnRow || kBuiltIns[operation.row].name == "nothing";
+    const std::string_view meaning = is_own ? operation.name : kBuiltIns[operation.row].name;
+    const auto* numbered =
+        std::find(std::begin(kNumbered), std::end(kNumbered), std::pair(subject.model, meaning));
+    Word code = !is_own && numbered != std::end(kNumbered)
+                    ? static_cast<Word>(numbered - std::begin(kNumbered))
+                    : kFirstDigestCode + digest_of(meaning) % kDigestCodes;
+    while (std::find(codes.begin(), codes.end(), code) != codes.end()) code += std::size(kNumbered);
+    codes.push_back(code);
   }
   return codes;
 }
 
-Parts parts_of(const Step& step, std::size_t index, Action action) {
-  const auto list = [&](Variable variable, std::uint16_t number) -> Word {
-    if (!takes(action, variable)) return 0;
-    return names_node(action) ? static_cast<std::uint16_t>(number + 1) : number;
-  };
-  return {list(Variable::list, step.list),
-          list(Variable::from, step.from),
-          static_cast<Slot>(step.slot + 1),
-          step.node < index ? index - step.node : 0,
-          step.noise,
-          step.value,
-          step.key};
+// Calls visit(parameter, part) for each.
+void for_each_part(const Operation& operation, auto visit) {
+  std::size_t next = more_parts;
+  for (const Parameter& parameter : operation.parameters) {
+    const bool is_first_node =
+        operation.names_node() && parameter.variable == operation.nodes.front().variable;
+    const bool is_supplied =
+        parameter.kind == ParameterKind::new_node && parameter.variable == operation.nodes.back().variable;
+    visit(parameter, is_first_node                           ? node_part
+                     : is_supplied                           ? slot_part
+                     : parameter.variable == Variable::list  ? list_part
+                     : parameter.variable == Variable::from  ? from_part
+                     : parameter.variable == Variable::value ? value_part
+                     : parameter.variable == Variable::key   ? key_part
+                                                             : next++);
+  }
 }
 
-Step step_of(std::uint16_t operation, const Parts& parts, const Steps& earlier, const Description& subject) {
-  const Action action = subject.operations[operation].action;
-  const auto list = [&](Variable variable, Word part) -> std::uint16_t {
-    if (!takes(action, variable)) return 0;
-    if (names_node(action) && part-- == 0) return kOwnList;
-    return static_cast<std::uint16_t>(part < subject.lists ? part : part % subject.lists);
-  };
-  Step step{.operation = operation,
-            .list = list(Variable::list, parts[list_part]),
-            .from = list(Variable::from, parts[from_part]),
-            .noise = static_cast<std::uint32_t>(parts[noise_part])};
-  if (parts[slot_part] != 0 && subject.free == FreeKind::caller && allocates(action))
-    step.slot = static_cast<Slot>((parts[slot_part] - 1) % subject.capacity);
-  if (const Word back = parts[node_part]; names_node(action) && back != 0 && back <= earlier.size()) {
-    const auto maker = static_cast<std::uint32_t>(earlier.size() - back);
-    if (facts(subject.operations[earlier[maker].operation].action).gives_node) step.node = maker;
-  }
-  if (takes(action, Variable::value))
-    step.value = parts[value_part] & all_ones(subject.value_from_subject ? 64 : subject.value_bits);
-  if (takes(action, Variable::key)) step.key = parts[key_part] & all_ones(subject.key_bits);
+// A node goes by how many steps back it was made. In an operation that names one, every list is one more, so
+// that 0 can be the node's own.
+Parts parts_of(const Step& step, std::size_t index, const Operation& operation) {
+  Parts parts{};
+  parts[noise_part] = step.noise;
+  for_each_part(operation, [&](const Parameter& parameter, std::size_t part) {
+    const Word word = step[parameter];
+    if (parameter.kind == ParameterKind::node) {
+      const bool is_earlier = is_of_step(word) && (word & kStepBits) < index;
+      parts[part] = is_adopted(word) ? word
+                    : is_earlier     ? (word & ~Word{kStepBits}) | (index - (word & kStepBits))
+                                     : 0;
+    } else {
+      const bool is_shifted = parameter.kind == ParameterKind::new_node ||
+                              (parameter.kind == ParameterKind::list && operation.names_node());
+      parts[part] = is_shifted ? static_cast<std::uint16_t>(word + 1) : word;
+    }
+  });
+  return parts;
+}
+
+Word name_from(Word part, const Steps& earlier, const SubjectSpec& subject) {
+  if (is_adopted(part) && subject.start == Start::adopt)
+    return adopted_name(static_cast<Slot>(part) % subject.capacity);
+  const Word back = part & kStepBits;
+  if (!is_of_step(part) || back == 0 || back > earlier.size()) return kNullNode;
+  const Operation& maker = subject.operations[earlier[earlier.size() - back].operation];
+  return maker.can_be_named() && (part == back || maker.effect) ? part - back + (earlier.size() - back)
+                                                                : kNullNode;
+}
+
+Step step_of(std::size_t index, const Parts& parts, const Steps& earlier, const SubjectSpec& subject) {
+  const Operation& operation = subject.operations[index];
+  Step step = plain_step(subject, index);
+  step.noise = static_cast<std::uint32_t>(parts[noise_part]);
+  for_each_part(operation, [&](const Parameter& parameter, std::size_t part) {
+    const Word word = parts[part];
+    if (parameter.kind == ParameterKind::node) {
+      step[parameter] = name_from(word, earlier, subject);
+    } else if (parameter.kind == ParameterKind::value || parameter.kind == ParameterKind::key) {
+      step[parameter] =
+          parameter.kind == ParameterKind::value && subject.value_from_subject ? word : word & parameter.most;
+    } else if (word != 0) {
+      const bool is_shifted = parameter.kind == ParameterKind::new_node ||
+                              (parameter.kind == ParameterKind::list && operation.names_node());
+      step[parameter] = (word - (is_shifted ? 1 : 0)) % (parameter.most + 1);
+    }
+  });
   return step;
 }
 
 }  // namespace
 
-std::size_t longest_input_steps(const Description& subject) {
+std::size_t longest_input_steps(const SubjectSpec& subject) {
   return std::min<std::size_t>(4 * subject.capacity + 256, kMostKeptSteps);
 }
 
-std::size_t longest_input_bytes(const Description& subject) {
+std::size_t longest_input_bytes(const SubjectSpec& subject) {
   return kMark.size() + longest_input_steps(subject) * kAmpleBytesPerStep;
 }
 
-std::string encode_input(std::span<const Step> steps, const Description& subject, std::size_t limit) {
+std::string encode_input(std::span<const Step> steps, const SubjectSpec& subject, std::size_t limit) {
   const std::vector<Word> codes = codes_of(subject);
   std::string bytes(kMark.substr(0, limit));
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const Step& step = steps[index];
-    const Parts parts = parts_of(step, index, subject.operations[step.operation].action);
+    const Parts parts = parts_of(step, index, subject.operations[step.operation]);
     const std::size_t start = bytes.size();
     put_number(bytes, codes[step.operation]);
-    const std::size_t present = bytes.size();
-    bytes += '\0';
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-      if (parts[part] == 0) continue;
-      bytes[present] = static_cast<char>(bytes[present] | 1 << part);
-      put_number(bytes, parts[part]);
+    Word present = 0;
+    for (std::size_t part = 0; part < parts.size(); ++part) present |= Word{parts[part] != 0} << part;
+    put_number(bytes, present);
+    for (const Word part : parts) {
+      if (part != 0) put_number(bytes, part);
     }
     if (bytes.size() > limit) return bytes.substr(0, start);
   }
   return bytes;
 }
 
-std::optional<Steps> decode_input(std::string_view bytes, const Description& subject) {
+std::optional<Steps> decode_input(std::string_view bytes, const SubjectSpec& subject) {
   if (!bytes.starts_with(kMark)) return std::nullopt;
   bytes.remove_prefix(kMark.size());
   const std::vector<Word> codes = codes_of(subject);
@@ -130,12 +195,12 @@ std::optional<Steps> decode_input(std::string_view bytes, const Description& sub
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if ((present >> part & 1) != 0 && !take_number(bytes, parts[part])) return std::nullopt;
     }
-    steps.push_back(step_of(static_cast<std::uint16_t>(known - codes.begin()), parts, steps, subject));
+    steps.push_back(step_of(static_cast<std::size_t>(known - codes.begin()), parts, steps, subject));
   }
   return steps;
 }
 
-Steps steps_of(std::string_view bytes, const Description& subject) {
+Steps steps_of(std::string_view bytes, const SubjectSpec& subject) {
   if (bytes.starts_with(kMark)) return decode_input(bytes, subject).value_or(Steps{});
   try {
     return parse_trace(bytes, "", subject);
@@ -144,7 +209,7 @@ Steps steps_of(std::string_view bytes, const Description& subject) {
   }
 }
 
-Steps read_trace_or_input(const std::string& path, const Description& subject,
+Steps read_trace_or_input(const std::string& path, const SubjectSpec& subject,
                           std::vector<std::uint32_t>* lines) {
   const std::string bytes = read_bytes(path, kLargestTraceFile);
   if (!bytes.starts_with(kMark)) return parse_trace(bytes, path, subject, lines);

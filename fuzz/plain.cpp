@@ -8,7 +8,7 @@
 #include "fuzz/engine/trial.hpp"
 #include "fuzz/input.hpp"
 #include "fuzz/shared.hpp"
-#include "search/explain/result_text.hpp"
+#include "report/text/result_text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -16,16 +16,16 @@ namespace {
 class PlainTarget final : public FuzzTarget {
  public:
   PlainTarget(Subject& subject, Feedback& feedback)
-      : FuzzTarget(subject.description(), feedback),
-        subject_(subject.description()),
+      : FuzzTarget(subject.spec(), feedback),
+        subject_(subject.spec()),
         feedback_(feedback),
         // Here a crash from reading a free node could not be told from the subject's own.
-        trial_(subject, subject_.native ? Reading::careful : Reading::bulk, *board_, feedback, *detours_,
+        trial_(subject, subject_.native ? Reading::careful : Reading::bulk, *log_, feedback, *detours_,
                traits_, *footprints_) {}
 
   void test(std::string_view input) override {
     if (!trial_.run(steps_of(input, subject_), false)) {
-      Failure failure{.broken = board_->broken, .steps = applied_steps(*board_, subject_)};
+      Failure failure{.broken = log_->broken, .steps = applied_steps(*log_, subject_)};
       for (const Finding& finding : trial_.findings()) failure.evidence.push_back({finding});
       fmt::print(stderr, "{}", failure_text(failure, subject_, {}));
       std::abort();
@@ -34,9 +34,9 @@ class PlainTarget final : public FuzzTarget {
   }
 
  private:
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Feedback& feedback_;
-  SharedBoard board_ = make_board();
+  SharedRunLog log_ = make_run_log();
   Shared<Detours> detours_;
   Shared<Footprints> footprints_;
   Detours::Traits traits_{};

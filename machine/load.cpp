@@ -10,7 +10,7 @@ namespace listcheck::detail {
 std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::string& name,
                                          const FileSource& files) {
   Descriptor descriptor = read_descriptor(path, files);
-  descriptor.description.name = name;
+  descriptor.spec.name = name;
   descriptor.symbols.fit(memory_layout_of(descriptor));
   fit_to_dry_run(descriptor);
   auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));

@@ -1,213 +1,112 @@
-// The three reference models. `pool` is the Pool alone. `lists` puts each live node in one sequence.
-// `map` does the same with a sequence per bucket, whose order it adopts from the subject.
+// What a subject should hold. `pool` is the Pool alone. `lists` puts each live node in one sequence. `map`
+// does the same with a sequence per bucket, whose order it adopts from the subject. How that shows in memory
+// is not the model's business: it only lists its changes, for whatever is derived from it.
 #pragma once
 
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 
-#include <listcheck/detail/actions.hpp>
 #include "models/pool.hpp"
 #include "models/sequence.hpp"
+#include "models/step.hpp"
 
 namespace listcheck::detail {
 
-// An operation in the model's terms.
-struct Request {
-  Action action = Action::push_front;
-  Slot node = kNoSlot;     // `node` or `at`
-  std::uint32_t list = 0;  // for a map, the key's bucket
-  std::uint32_t from = 0;
-  Word value = 0;
-  Word key = 0;
-};
+struct Change {
+  enum class Kind : std::uint8_t { taken, released, revalued, entered, left, reordered };
 
-// What an operation that allocates nothing should say.
-struct Answer {
-  Slot node = kNoSlot;
-  bool refused = false;  // empty, or not found
-};
-
-// Told of each edit after it is made, so that what is derived from the model can follow it.
-template <class W>
-concept Watcher = requires(W watcher, Slot slot, std::uint32_t list, std::uint32_t place) {
-  watcher.taken(slot, Pool::Contents{});
-  watcher.released(slot);
-  watcher.entered(list, place, slot);
-  watcher.left(list, place);
-};
-
-struct NoWatcher {
-  void taken(Slot, Pool::Contents) {}
-  void released(Slot) {}
-  void entered(std::uint32_t, std::uint32_t, Slot) {}
-  void left(std::uint32_t, std::uint32_t) {}
+  Kind kind;
+  Slot slot = kNoSlot;
+  std::uint16_t list = 0;
+  std::uint16_t place = 0;
+  std::uint16_t length = 0;  // of the list, while the node was not in it or before it was reordered
+  // The neighbours. Beyond an end, each is some slot of the pool.
+  Slot before = 0;
+  Slot after = 0;
 };
 
 class Model {
  public:
-  explicit Model(const Description& subject)
+  explicit Model(const SubjectSpec& subject)
       : pool_(subject.capacity),
         lists_(subject.lists),
         list_of_(subject.capacity, 0),
-        kind_(subject.model),
-        order_(subject.order),
-        ties_(subject.ties) {}
+        names_(subject.capacity, kNullNode),
+        has_lists_(subject.model != ModelKind::pool) {}
 
-  void clear() {
-    pool_.clear();
-    for (Sequence& list : lists_) list.clear();
-  }
+  void clear();
 
   const Pool& pool() const { return pool_; }
   const Sequence& list(std::uint32_t index) const { return lists_[index]; }
-  std::uint32_t length(std::uint32_t list) const {
-    return kind_ == ModelKind::pool ? pool_.live() : lists_[list].size();
-  }
+  std::uint32_t length(std::uint32_t list) const { return has_lists_ ? lists_[list].size() : pool_.live(); }
   // For a free node, the list that it was last in.
   std::uint32_t list_of(Slot slot) const { return list_of_[slot]; }
+  std::uint32_t place_of(Slot slot) const { return lists_[list_of_[slot]].place_of(slot); }
+  // What a trace calls the node that was last in this slot, or kNullNode.
+  NodeName name_of(Slot slot) const { return names_[slot]; }
+  void rename(Slot slot, NodeName name) { names_[slot] = name; }
 
-  Slot find_value(std::uint32_t list, Word value) const {
-    return first_in(list, [&](Slot slot) { return pool_[slot].value == value; });
+  Slot find_value(std::uint32_t list, Word value) const;
+  Slot find_key(std::uint32_t bucket, Word key) const;
+
+  // The bytes of Lists::state. Empty until an effect asks for them.
+  std::vector<Word>& own_state() { return own_state_; }
+  const std::vector<Word>& own_state() const { return own_state_; }
+
+  // Each edit adds to these.
+  std::span<const Change> changes() const { return {changes_.data(), changes_.size()}; }
+  void forget_changes() { changes_.clear(); }
+
+  void take(Slot slot, Pool::Contents contents, NodeName name) {
+    pool_.take(slot, contents);
+    names_[slot] = name;
+    changes_.push_back({Change::Kind::taken, slot});
   }
 
-  Slot find_key(std::uint32_t bucket, Word key) const {
-    return first_in(bucket, [&](Slot slot) { return pool_[slot].key == key; });
+  // The node must have left its list, or be about to be assigned away.
+  void release(Slot slot) {
+    pool_.release(slot);
+    changes_.push_back({Change::Kind::released, slot});
   }
 
-  // Where an allocating request puts its node.
-  [[gnu::always_inline]] std::uint32_t place_for(const Request& request) const {
-    const Sequence& list = lists_[request.list];
-    switch (request.action) {
-      case Action::push_back: return list.size();
-      case Action::insert_before: return list.place_of(request.node);
-      case Action::insert_after: return list.place_of(request.node) + 1;
-      case Action::insert_sorted: return sorted_place(list, request.value);
-      default: return 0;
-    }
+  void set_value(Slot slot, Word value) {
+    pool_.set_value(slot, value);
+    changes_.push_back({Change::Kind::revalued, slot});
   }
 
-  // Adopts the free node that the subject chose.
-  [[gnu::always_inline]] void allocate(const Request& request, Slot slot, std::uint32_t place,
-                                       Watcher auto& watcher) {
-    pool_.take(slot, {request.value, request.key});
-    watcher.taken(slot, {request.value, request.key});
-    if (request.action != Action::alloc) link(request.list, place, slot, watcher);
-  }
-
-  void replace_value(Slot slot, Word value) { pool_.set_value(slot, value); }
-
-  // Where order is free, the model takes the subject's. `order` has the same members.
-  void reorder(std::uint32_t list, std::span<const Slot> order) { lists_[list].assign(order); }
-
-  // Every operation that allocates nothing.
-  [[gnu::always_inline]] Answer apply(const Request& request, Watcher auto& watcher) {
-    const std::uint32_t list = request.list;
-    const Sequence& members = lists_[list];
-    const auto holds_value = [&](Slot slot) { return pool_[slot].value == request.value; };
-    const auto always = [](Slot) { return true; };
-    switch (request.action) {
-      case Action::remove: return {remove_at(list, members.place_of(request.node), watcher)};
-      case Action::free: release(request.node, watcher); return {request.node};
-      case Action::pop_front: return answer(members.empty() ? kNoSlot : remove_at(list, 0, watcher));
-      case Action::pop_back:
-        return answer(members.empty() ? kNoSlot : remove_at(list, members.size() - 1, watcher));
-      case Action::clear: return {.refused = !remove_where(list, always, watcher)};
-      case Action::remove_if: return {.refused = !remove_where(list, holds_value, watcher)};
-      case Action::move_front:
-      case Action::move_back: move(request, watcher); return {request.node};
-      case Action::splice: return {.refused = !splice(request.from, list, watcher)};
-      case Action::find: return answer(find_value(list, request.value));
-      case Action::map_find: return answer(find_key(list, request.key));
-      case Action::map_remove:
-      case Action::map_destroy: return answer(remove_key(list, request.key, watcher));
-      case Action::map_remove_if: return {.refused = !remove_everywhere(holds_value, watcher)};
-      case Action::map_clear: return {.refused = !remove_everywhere(always, watcher)};
-      default: return {};
-    }
-  }
-
- private:
-  static Answer answer(Slot slot) { return {slot, slot == kNoSlot}; }
-
-  Slot first_in(std::uint32_t list, auto matches) const {
-    const Slot* found = std::find_if(lists_[list].begin(), lists_[list].end(), matches);
-    return found == lists_[list].end() ? kNoSlot : *found;
-  }
-
-  std::uint32_t sorted_place(const Sequence& list, Word value) const {
-    const auto comes_later = [&](Slot slot) {
-      const Word other = pool_[slot].value;
-      if (other == value) return ties_ == Ties::before;
-      return order_ == Order::ascending ? other > value : other < value;
-    };
-    return static_cast<std::uint32_t>(std::find_if(list.begin(), list.end(), comes_later) - list.begin());
-  }
-
-  [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot,
-                                   Watcher auto& watcher) {
+  void link(std::uint32_t list, std::uint32_t place, Slot slot) {
+    note(Change::Kind::entered, slot, list, place);
     lists_[list].insert(place, slot);
     list_of_[slot] = static_cast<std::uint16_t>(list);
-    watcher.entered(list, place, slot);
   }
 
-  [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
+  Slot unlink(std::uint32_t list, std::uint32_t place) {
     const Slot slot = lists_[list][place];
     lists_[list].erase(place);
-    watcher.left(list, place);
+    note(Change::Kind::left, slot, list, place);
     return slot;
   }
 
-  [[gnu::always_inline]] void release(Slot slot, Watcher auto& watcher) {
-    pool_.release(slot);
-    watcher.released(slot);
-  }
+  void assign(std::uint32_t list, std::span<const Slot> nodes);
 
-  [[gnu::always_inline]] Slot remove_at(std::uint32_t list, std::uint32_t place, Watcher auto& watcher) {
-    const Slot slot = unlink(list, place, watcher);
-    release(slot, watcher);
-    return slot;
-  }
+  // Takes a node and puts it last in the list, if the model has lists.
+  void adopt(std::uint32_t list, Slot slot, Pool::Contents contents);
 
-  Slot remove_key(std::uint32_t bucket, Word key, Watcher auto& watcher) {
-    const Slot slot = find_key(bucket, key);
-    return slot == kNoSlot ? kNoSlot : remove_at(bucket, lists_[bucket].place_of(slot), watcher);
-  }
-
-  // These three say whether there was anything to do.
-  bool remove_where(std::uint32_t list, auto matches, Watcher auto& watcher) {
-    const std::uint32_t before = pool_.live();
-    for (std::uint32_t place = lists_[list].size(); place-- > 0;) {
-      if (matches(lists_[list][place])) remove_at(list, place, watcher);
-    }
-    return pool_.live() != before;
-  }
-
-  bool remove_everywhere(auto matches, Watcher auto& watcher) {
-    bool any = false;
-    for (std::uint32_t list = 0; list < lists_.size(); ++list) any |= remove_where(list, matches, watcher);
-    return any;
-  }
-
-  bool splice(std::uint32_t from, std::uint32_t list, Watcher auto& watcher) {
-    const std::uint32_t count = lists_[from].size();
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const Slot slot = unlink(from, 0, watcher);
-      link(list, lists_[list].size(), slot, watcher);
-    }
-    return count != 0;
-  }
-
-  void move(const Request& request, Watcher auto& watcher) {
-    unlink(request.from, lists_[request.from].place_of(request.node), watcher);
-    const std::uint32_t place = request.action == Action::move_front ? 0 : lists_[request.list].size();
-    link(request.list, place, request.node, watcher);
+ private:
+  // While the node is out of the list.
+  void note(Change::Kind kind, Slot slot, std::uint32_t list, std::uint32_t place) {
+    const Sequence& members = lists_[list];
+    changes_.push_back({kind, slot, static_cast<std::uint16_t>(list), static_cast<std::uint16_t>(place),
+                        static_cast<std::uint16_t>(members.size()), members[std::ptrdiff_t{place} - 1],
+                        members[place]});
   }
 
   Pool pool_;
   boost::container::vector<Sequence> lists_;
   boost::container::vector<std::uint16_t> list_of_;
-  ModelKind kind_;
-  Order order_;
-  Ties ties_;
+  boost::container::vector<NodeName> names_;
+  boost::container::vector<Change> changes_;
+  std::vector<Word> own_state_;
+  bool has_lists_;
 };
 
 }  // namespace listcheck::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <listcheck/detail/actions.hpp>
 #include "models/trace_text.hpp"
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
@@ -50,7 +49,7 @@ class Words {
 
 class TraceReader {
  public:
-  TraceReader(const std::string& file, const Description& subject) : file_(file), subject_(subject) {}
+  TraceReader(const std::string& file, const SubjectSpec& subject) : file_(file), subject_(subject) {}
 
   Steps read(std::string_view text, std::vector<std::uint32_t>* lines) {
     while (!text.empty()) {
@@ -109,11 +108,7 @@ class TraceReader {
     const std::optional<std::uint16_t> index = find_operation(word);
     if (!index) fail_operation(word);
     const Operation& operation = subject_.operations[*index];
-    Step step{.operation = *index};
-    if (names_node(operation.action) && subject_.model == ModelKind::lists) {
-      if (takes(operation.action, Variable::from)) step.from = kOwnList;
-      step.list = kOwnList;
-    }
+    Step step = plain_step(subject_, *index);
 
     given_.clear();
     for (std::string_view key = words.take(); !key.empty(); key = words.take()) {
@@ -125,11 +120,12 @@ class TraceReader {
       assign(step, operation, variable, words.take());
       given_.push_back(variable);
     }
-    if (names_node(operation.action)) {
-      const std::string wanted = takes(operation.action, Variable::at) ? "at" : "node";
-      if (std::find(given_.begin(), given_.end(), wanted) == given_.end()) {
-        fail(fmt::format("{} needs {}=NAME, the name of an earlier step, or {}=null",
-                         printable(operation.name), wanted, wanted));
+    for (const Parameter& parameter : operation.live_nodes()) {
+      const bool is_given =
+          std::find(given_.begin(), given_.end(), lower_case(parameter.name)) != given_.end();
+      if (!is_given) {
+        fail(fmt::format("{0} needs {1}=NAME, the name of an earlier step, or {1}=null",
+                         printable(operation.name), parameter.name));
       }
     }
     return step;
@@ -137,35 +133,38 @@ class TraceReader {
 
   void assign(Step& step, const Operation& operation, const std::string& variable,
               std::string_view word) const {
-    const auto is = [&](Variable which) {
-      return variable == kVariableNames[static_cast<std::size_t>(which)] && takes(operation.action, which);
-    };
-    const bool supplies_node = subject_.free == FreeKind::caller && allocates(operation.action);
-    if (is(Variable::list)) {
-      step.list = static_cast<std::uint16_t>(number(variable, word, subject_.lists - 1));
-    } else if (is(Variable::from)) {
-      step.from = static_cast<std::uint16_t>(number(variable, word, subject_.lists - 1));
-    } else if (is(Variable::node) || is(Variable::at)) {
-      step.node = named_step(variable, word);
-    } else if (is(Variable::value)) {
-      // An adopted value is as wide as the subject's field, whatever value_bits says.
-      step.value = number(variable, word, all_ones(subject_.value_from_subject ? 64 : subject_.value_bits));
-    } else if (is(Variable::key)) {
-      step.key = number(variable, word, all_ones(subject_.key_bits));
-    } else if (variable == "noise") {
+    if (variable == "noise") {
       step.noise = static_cast<std::uint32_t>(number(variable, word, all_ones(32)));
-    } else if (variable == "slot" && supplies_node) {
-      step.slot = static_cast<Slot>(number(variable, word, subject_.capacity - 1));
-    } else {
-      std::vector<std::string> known;
-      for (const Variable each : facts(operation.action).variables) {
-        known.emplace_back(kVariableNames[static_cast<std::size_t>(each)]);
-      }
-      if (supplies_node) known.emplace_back("slot");
-      known.emplace_back("noise");
-      fail(fmt::format("{} has no variable {} (it has {}){}", printable(operation.name), in_quotes(variable),
-                       join(known, ", "), did_you_mean(variable, known)));
+      return;
     }
+    std::vector<std::string> known;
+    for (const Parameter& parameter : operation.parameters) {
+      if (same_ignoring_case(parameter.name, variable)) {
+        step[parameter] = argument(parameter, variable, word);
+        return;
+      }
+      known.emplace_back(parameter.name);
+    }
+    known.emplace_back("noise");
+    fail(fmt::format("{} has no variable {} (it has {}){}", printable(operation.name), in_quotes(variable),
+                     join(known, ", "), did_you_mean(variable, known)));
+  }
+
+  Word argument(const Parameter& parameter, const std::string& variable, std::string_view word) const {
+    if (parameter.kind == ParameterKind::node) return named_node(variable, word);
+    // An adopted value is as wide as the subject's field, whatever value_bits says.
+    if (parameter.kind == ParameterKind::value && subject_.value_from_subject)
+      return number(variable, word, ~Word{0});
+    if (parameter.least == 0) return number(variable, word, parameter.most);
+
+    const bool is_negative = word.starts_with('-');
+    const Word size = number(variable, word.substr(is_negative ? 1 : 0), all_ones(63));
+    const Word offset = (is_negative ? -size : size) - static_cast<Word>(parameter.least);
+    if (offset > parameter.most) {
+      fail(fmt::format("{} is {}{}, but must be from {} to {}", variable, is_negative ? "-" : "", size,
+                       parameter.least, parameter.least + static_cast<std::int64_t>(parameter.most)));
+    }
+    return offset;
   }
 
   Word number(const std::string& variable, std::string_view word, Word most) const {
@@ -178,12 +177,29 @@ class TraceReader {
     return *value;
   }
 
-  std::uint32_t named_step(const std::string& variable, std::string_view word) const {
+  std::optional<std::uint32_t> named_step(std::string_view word) const {
+    if (const auto exact = names_.find(std::string(word)); exact != names_.end()) return exact->second;
+    const auto folded = folded_names_.find(lower_case(word));
+    return folded == folded_names_.end() ? std::nullopt : std::optional(folded->second);
+  }
+
+  NodeName named_node(const std::string& variable, std::string_view word) const {
     if (word.empty()) fail(variable + " needs the name of an earlier step");
     if (same_ignoring_case(word, "null")) return kNullNode;
-    if (const auto exact = names_.find(std::string(word)); exact != names_.end()) return exact->second;
-    if (const auto folded = folded_names_.find(lower_case(word)); folded != folded_names_.end())
-      return folded->second;
+    if (const std::optional<std::uint32_t> step = named_step(word)) return *step;
+    if (word.starts_with('@')) {
+      if (subject_.start != Start::adopt)
+        fail(in_quotes(word) +
+             " names no node: '@' is for those that init leaves, where the start is 'adopt'");
+      return adopted_name(
+          static_cast<Slot>(number("the place after '@'", word.substr(1), subject_.capacity - 1)));
+    }
+    if (const std::size_t dot = word.rfind('.'); dot != std::string_view::npos) {
+      const std::optional<std::uint32_t> step = named_step(word.substr(0, dot));
+      const Word nth = parse_number(word.substr(dot + 1)).value_or(0);
+      if (step && subject_.operations[steps_[*step].operation].effect && nth >= 1 && nth <= kMostNodesPerStep)
+        return *step + static_cast<NodeName>(nth - 1) * kNextSibling;
+    }
     if (parse_number(word))
       fail(variable + " takes a name, not a handle: write 'a = ...' on the step that makes the node");
     constexpr std::size_t kMostSuggested = 1000;
@@ -199,12 +215,12 @@ class TraceReader {
     const Operation& operation = subject_.operations[step.operation];
     if (name == "=" || parse_number(name) || same_ignoring_case(name, "null"))
       fail(in_quotes(name) + " cannot be a name");
-    if (!facts(operation.action).gives_node) fail(printable(operation.name) + " gives no node to name");
+    if (!operation.can_be_named()) fail(printable(operation.name) + " gives no node to name");
     names_[std::string(name)] = folded_names_[lower_case(name)] = static_cast<std::uint32_t>(steps_.size());
   }
 
   const std::string& file_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   std::uint32_t line_ = 0;
   Steps steps_;
   std::vector<std::string> given_;
@@ -214,12 +230,12 @@ class TraceReader {
 
 }  // namespace
 
-Steps parse_trace(std::string_view text, const std::string& file, const Description& subject,
+Steps parse_trace(std::string_view text, const std::string& file, const SubjectSpec& subject,
                   std::vector<std::uint32_t>* lines) {
   return TraceReader(file, subject).read(decode_text(text), lines);
 }
 
-Steps read_trace(const std::string& path, const Description& subject, std::vector<std::uint32_t>* lines) {
+Steps read_trace(const std::string& path, const SubjectSpec& subject, std::vector<std::uint32_t>* lines) {
   return parse_trace(read_bytes(path, kLargestTraceFile), path, subject, lines);
 }
 

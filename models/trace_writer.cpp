@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include <listcheck/detail/actions.hpp>
+#include <algorithm>
+
 #include "models/trace_text.hpp"
 
 namespace listcheck::detail {
@@ -14,16 +15,44 @@ std::string node_name(std::size_t number) {
   return number < 26 ? letter : letter + std::to_string(number / 26);
 }
 
+std::string spell_node(Word name, std::span<const std::string> step_names) {
+  if (is_adopted(name)) return fmt::format("@{}", static_cast<Slot>(name));
+  if (!is_of_step(name) || (name & kStepBits) >= step_names.size()) return "null";
+  const std::string& maker = step_names[name & kStepBits];
+  return name < kNextSibling ? maker : fmt::format("{}.{}", maker, name / kNextSibling + 1);
+}
+
+// A corpus names its files by their text, so this order stays: from, list, and the rest by their variables.
+std::vector<Parameter> in_written_order(const Operation& operation) {
+  std::vector<Parameter> parameters = operation.parameters;
+  const auto rank = [](const Parameter& parameter) {
+    return std::tuple(parameter.kind == ParameterKind::new_node, parameter.variable != Variable::from,
+                      parameter.variable);
+  };
+  if (operation.row != kOwnRow) {
+    std::sort(parameters.begin(), parameters.end(),
+              [&](const Parameter& one, const Parameter& other) { return rank(one) < rank(other); });
+  }
+  return parameters;
+}
+
 }  // namespace
 
 std::string spell(Word number) {
   return number < 10 ? std::to_string(number) : fmt::format("${:02X}", number);
 }
 
-std::vector<std::string> step_lines(std::span<const Step> steps, const Description& subject) {
+std::string spell(const Parameter& parameter, Word argument) {
+  if (parameter.kind == ParameterKind::value || parameter.kind == ParameterKind::key) return spell(argument);
+  return std::to_string(static_cast<std::int64_t>(argument) + parameter.least);
+}
+
+std::vector<std::string> step_lines(std::span<const Step> steps, const SubjectSpec& subject) {
   std::vector<std::string> names(steps.size());
   for (const Step& step : steps) {
-    if (step.node < steps.size()) names[step.node] = "?";
+    for_each_named_step(step, subject, [&](std::uint32_t index) {
+      if (index < steps.size()) names[index] = "?";
+    });
   }
   std::size_t named = 0;
   for (std::string& name : names) {
@@ -34,25 +63,23 @@ std::vector<std::string> step_lines(std::span<const Step> steps, const Descripti
   lines.reserve(steps.size());
   for (const Step& step : steps) {
     const Operation& operation = subject.operations[step.operation];
-    const auto has = [&](Variable variable) { return takes(operation.action, variable); };
     const std::string& name = names[lines.size()];
     std::string line = name.empty() ? operation.name : name + " = " + operation.name;
-    if (has(Variable::from) && step.from != kOwnList) line += fmt::format(" from={}", step.from);
-    if (has(Variable::list) && step.list != kOwnList) line += fmt::format(" list={}", step.list);
-    if (names_node(operation.action)) {
-      line +=
-          (has(Variable::at) ? " at=" : " node=") + (step.node < steps.size() ? names[step.node] : "null");
+    for (const Parameter& parameter : in_written_order(operation)) {
+      const Word word = step[parameter];
+      const bool may_be_omitted = parameter.is_home || parameter.kind == ParameterKind::new_node;
+      if (may_be_omitted && word == operation.omitted[parameter]) continue;
+      line += fmt::format(
+          " {}={}", parameter.name,
+          parameter.kind == ParameterKind::node ? spell_node(word, names) : spell(parameter, word));
     }
-    if (has(Variable::key)) line += " key=" + spell(step.key);
-    if (has(Variable::value)) line += " value=" + spell(step.value);
-    if (step.slot != kNoSlot) line += fmt::format(" slot={}", step.slot);
     if (step.noise != 0) line += fmt::format(" noise={}", step.noise);
     lines.push_back(std::move(line));
   }
   return lines;
 }
 
-std::string format_trace(std::span<const Step> steps, const Description& subject) {
+std::string format_trace(std::span<const Step> steps, const SubjectSpec& subject) {
   const std::vector<std::string> lines = step_lines(steps, subject);
   std::string text;
   for (std::size_t at = 0; at < lines.size();) {

@@ -1,7 +1,7 @@
 // listcheck_describe FOLDER: writes the manual page and the completions there.
 #include "packaging/describe.hpp"
 
-#include "cli/report/console.hpp"
+#include "cli/output/console.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 

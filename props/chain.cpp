@@ -3,23 +3,20 @@
 namespace listcheck::detail {
 
 ChainReader::ChainReader(Subject& subject, const Reference& reference, Strangers strangers)
-    : subject_(subject),
-      reference_(reference),
-      strangers_(strangers),
-      passed_(subject.description().capacity) {}
+    : subject_(subject), reference_(reference), strangers_(strangers), passed_(subject.spec().capacity) {}
 
 const Chain& ChainReader::list(std::uint32_t list) {
-  const Description& description = subject_.description();
+  const SubjectSpec& spec = subject_.spec();
   const Sequence& expected = reference_.model.list(list);
   const Word null = reference_.nodes.null(list);
   start();
-  if (description.has(Field::entry)) {
-    read_array(Field::entry, list * description.capacity, subject_.read(Field::size, list), true);
-  } else if (description.has(Field::next)) {
-    const Word first = description.has(Field::head) ? subject_.read(Field::head, list)
-                       : expected.empty()           ? null
-                                                    : reference_.nodes.handle(expected.front());
-    read_links({Field::head, list}, first, Field::next, null, description.links == Links::ring, true);
+  if (spec.has(Field::entry)) {
+    read_array(Field::entry, list * spec.capacity, subject_.read(Field::size, list), true);
+  } else if (spec.has(Field::next)) {
+    const Word first = spec.has(Field::head) ? subject_.read(Field::head, list)
+                       : expected.empty()    ? null
+                                             : reference_.nodes.handle(expected.front());
+    read_links({Field::head, list}, first, Field::next, null, spec.links == Links::ring, true);
   } else {
     chain_.nodes.assign(expected.begin(), expected.end());
     chain_.links.assign(expected.size() + 1, {Field::head, list});
@@ -28,12 +25,12 @@ const Chain& ChainReader::list(std::uint32_t list) {
 }
 
 const Chain& ChainReader::free_nodes() {
-  const Description& description = subject_.description();
+  const SubjectSpec& spec = subject_.spec();
   start();
-  if (description.free == FreeKind::stack) {
+  if (spec.free == FreeKind::stack) {
     read_array(Field::free_entry, 0, subject_.read(Field::free_size, 0), false);
   } else {
-    read_links({Field::free_head, 0}, subject_.read(Field::free_head, 0), description.free_link(),
+    read_links({Field::free_head, 0}, subject_.read(Field::free_head, 0), spec.free_link(),
                reference_.free.null, false, false);
   }
   return chain_;
@@ -64,7 +61,7 @@ bool ChainReader::enter(Cell cell, Word handle, bool wants_live) {
 }
 
 void ChainReader::read_array(Field entry, std::uint32_t base, Word size, bool wants_live) {
-  const std::uint32_t capacity = subject_.description().capacity;
+  const std::uint32_t capacity = subject_.spec().capacity;
   const Cell size_cell{entry == Field::entry ? Field::size : Field::free_size, base / capacity};
   if (size > capacity) chain_.end = Chain::End::overlong;
   for (std::uint32_t index = 0; size <= capacity && index < size; ++index) {

@@ -4,163 +4,89 @@
 
 #include <algorithm>
 
+#include "props/adopt.hpp"
 #include "props/answer.hpp"
-#include "props/checker_step.hpp"
+#include "props/call.hpp"
 #include "props/interrupt/interrupt_check.hpp"
-#include "props/recognise.hpp"
 
 namespace listcheck::detail {
-namespace {
-
-constexpr std::uint32_t kMoreNames = 1024;
-constexpr std::uint32_t kNamesInAShortTrace = 16 * kMoreNames;
-
-}  // namespace
 
 Checker::Checker(Subject& subject, Reading reading)
     : subject_(subject),
-      description_(subject.description()),
-      operations_(description_.operations.data()),
+      spec_(subject.spec()),
+      operations_(spec_.operations.data()),
       reading_(reading),
-      is_allocation_unusual_(description_.free >= FreeKind::caller),
-      stops_at_capacity_(description_.stops_at_capacity()),
-      checks_reuse_(description_.reuse != Reuse::any && keeps_free_order(description_)),
-      adopts_values_(description_.value_from_subject && description_.has(Field::value)),
-      has_assertions_(description_.watched.has(Property::assertion)),
       reference_(subject),
-      findings_(description_.skipped),
+      transition_(spec_, reference_.model),
+      findings_(spec_.skipped),
       expectation_(subject, reference_, reading != Reading::bulk),
       walk_(subject, reference_, findings_),
-      is_lean_(reading < Reading::walk && expectation_.is_bytewise() && needs_no_extras()),
-      makers_(description_.capacity) {
-  for (const Operation& operation : description_.operations) {
-    performers_[static_cast<std::size_t>(operation.action)] = subject.performer(operation.action);
-    const Stepper skip = [](Checker& checker, const Step&, std::uint32_t index) {
-      checker.pass_over(index);
-      return StepVerdict{.skip = Skip::left_out};
-    };
-    steppers_.push_back(operation.is_left_out ? skip : stepper_for(operation.action, is_lean_));
-  }
-  if (!description_.watched.has(Property::interrupt)) return;
-  interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
-  undisturbed_steppers_ = steppers_;
-  std::fill(steppers_.begin(), steppers_.end(), &step_with_interrupts);
+      chooser_(subject, reference_, expectation_, findings_, {request_, call_, outcome_}) {
+  if (spec_.watched.has(Property::interrupt))
+    interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
 }
 
 Checker::~Checker() = default;
 
-bool Checker::needs_no_extras() const {
-  const auto is_simple = [](const Operation& operation) {
-    return !operation.has_requires &&
-           (!allocates(operation.action) || (operation.has_result && operation.has_failed));
-  };
-  return description_.watched.empty() && !description_.order_is_free() && !stops_at_capacity_ &&
-         !adopts_values_ &&
-         std::all_of(description_.operations.begin(), description_.operations.end(), is_simple);
-}
+StepVerdict Checker::run(const Step& step, std::uint32_t index) {
+  const Operation& operation = operations_[step.operation];
+  if (const Skip skip = prepare(step, index, operation); skip != Skip::none) return {.skip = skip};
 
-StepVerdict Checker::step_with_interrupts(Checker& checker, const Step& step, std::uint32_t index) {
-  checker.interrupts_->before_step();
-  StepVerdict verdict = checker.undisturbed_steppers_[step.operation](checker, step, index);
-  if (verdict.skip != Skip::none || !verdict.broken.empty()) return verdict;
-  const std::string wrong = checker.interrupts_->after_step(checker.call_, verdict.node);
-  if (!wrong.empty()) checker.findings_.add(Property::interrupt, std::nullopt, [&] { return wrong; });
-  verdict.broken = checker.findings_.broken();
-  return verdict;
-}
-
-PropertySet Checker::start() {
-  if (interrupts_) interrupts_->begin_trace(true);
-  findings_.clear();
-  is_lost_ = false;
-  reference_.model.clear();
-  std::fill(makers_.begin(), makers_.end(), kNullNode);
-  outcome_ = subject_.reset();
-  if (handles_version_ != subject_.handles().version) {
-    handles_version_ = subject_.handles().version;
-    reference_.nodes.rebuild();
-    knows_start_ = false;
-  }
-  if (!outcome_.broken.empty() && !take_outcome()) return findings_.broken();
-
-  if (knows_start_) expectation_.restore_start();
-  if (!knows_start_ || !is_met()) learn_start();
-  if (has_assertions_) check_assertions(nullptr, false);
-  return findings_.broken();
-}
-
-// Takes from the subject what init is free to choose.
-void Checker::learn_start() {
-  reference_.reserved.clear();
-  for (std::uint32_t node = 0; node < description_.reserved; ++node) {
-    for (const Field field : kAllFields) {
-      const std::uint32_t index = description_.capacity + node;
-      if (is_node_field(field) && description_.has(field))
-        reference_.reserved.push_back({field, index, subject_.read(field, index)});
-    }
+  if (interrupts_) interrupts_->before_step();
+  outcome_ = subject_.apply(call_);
+  if (!outcome_.broken.empty() && !take_outcome()) {
+    const Slot named = operation.names_node() ? request_.slot(operation.nodes.front()) : kNoSlot;
+    return {.broken = findings_.broken(), .node = named};
   }
 
-  FreeOrder& free = reference_.free;
-  free.nodes.clear();
-  free.just_released.clear();
-  free.takes_from_back = description_.free == FreeKind::stack;
-  free.has_taken = false;
-  free.null = subject_.handles().free_null.value_or(reference_.nodes.null(0));
-  if (!subject_.handles().free_null && description_.free == FreeKind::list) {
-    ChainReader reader(subject_, reference_);
-    const Chain& chain = reader.free_nodes();
-    if (chain.end == Chain::End::wild) free.null = chain.last_link;
+  const Answer answer = transition_.apply(operation, request_, chooser_);
+  if (operation.can_be_named() && answer.named() != kNoSlot && !call_.misuse)
+    names_.give(index, answer.named(), model());
+  if (!call_.misuse) check_answer(operation, answer);
+  if (spec_.counts_destructions) check_destructions(operation, answer);
+
+  *is_reading_ = true;
+  expectation_.follow(model().changes(), reading_ < Reading::walk);
+  const bool looks_right = !chooser_.is_lost() && is_met();
+  *is_reading_ = false;
+  if (spec_.has_payload) check_payloads();
+  if (!looks_right) check_by_walking(operation);
+
+  if (spec_.watched.has(Property::assertion)) {
+    if (answer.node != kNoSlot && operation.gives == Gives::node)
+      call_[Variable::node] = reference_.nodes.handle(answer.node);
+    check_assertions(&call_, answer.refused);
   }
-
-  walk_.check();
-  knows_start_ = findings_.broken().empty();
-  if (!knows_start_) return;
-  walk_.adopt_orders();
-  expectation_.rebuild();
-  expectation_.save_start();
+  if (interrupts_ && findings_.broken().empty()) check_interrupts(answer.node);
+  return {findings_.broken(), Skip::none, answer.refused, answer.named()};
 }
 
-void Checker::adopt(const Standing& standing) {
-  if (interrupts_) interrupts_->begin_trace(false);
-  findings_.clear();
-  is_lost_ = false;
-  reference_.model = standing.model;
-  makers_ = standing.makers;
-  if (name_count_ < description_.capacity) make_room_for_names(description_.capacity);
-  for (std::uint32_t slot = 0; slot < makers_.size(); ++slot) names_[slot] = {slot, static_cast<Slot>(slot)};
-}
-
-void Checker::move_to(const Standing& standing) {
-  adopt(standing);
-  reference_.free = standing.free;
-  expectation_.rebuild();
-  expectation_.save_start();
-  knows_start_ = false;
-}
-
-void Checker::return_to(const Standing& standing) {
-  adopt(standing);
-  expectation_.restore_start();
-}
-
-void Checker::make_room_for_names(std::uint32_t count) {
-  // Address space is cheap, but copying to fresh pages is not, and each child begins anew.
-  if (count > kNamesInAShortTrace) names_.reserve(kLongestTrace + kMoreNames);
-  names_.resize(name_count_ = count + kMoreNames);
-}
-
-void Checker::pass_over(std::uint32_t index) { begin_step(index); }
-
-Skip Checker::prepare_allocation(Slot supplied) {
-  const Pool& pool = model().pool();
-  const bool is_present = present_ != kNoSlot;
-  if (is_present && description_.duplicates == Duplicates::never_tried) return Skip::key_present;
-  if (description_.free == FreeKind::caller) {
-    const Slot slot = supplied == kNoSlot ? pool.lowest_free() : supplied;
-    if (slot == kNoSlot || pool.is_live(slot)) return Skip::nothing_to_supply;
-    call_.node = reference_.nodes.handle(slot);
+// Settles the step's arguments against the model, and says whether it applies.
+inline Skip Checker::settle(const Step& step, std::uint32_t index, const Operation& operation) {
+  if (const Skip skip = names_.settle(step, index, operation, model(), request_); skip != Skip::none)
+    return skip;
+  if (operation.is_left_out) return Skip::left_out;
+  if (spec_.model == ModelKind::map) {
+    if (operation.takes(Variable::key)) request_[Variable::list] = subject_.bucket(step.key());
+    key_was_present_ = operation.allocates() && model().pool().full() &&
+                       model().find_key(request_.list(), step.key()) != kNoSlot;
   }
-  return stops_at_capacity_ && !is_present && pool.full() ? Skip::at_capacity : Skip::none;
+  return transition_.check(operation, request_);
+}
+
+Request Checker::request_for(const Step& step, std::uint32_t index) {
+  settle(step, index, operations_[step.operation]);
+  return request_;
+}
+
+// Writes the call, and asks the subject's and the user's conditions.
+inline Skip Checker::prepare(const Step& step, std::uint32_t index, const Operation& operation) {
+  if (const Skip skip = settle(step, index, operation); skip != Skip::none) return skip;
+  write_call(call_, operation, request_, model(), reference_.nodes);
+  call_.operation = step.operation;
+  call_.noise = step.noise;
+  if (operation.has_requires && !subject_.admits(call_)) return Skip::required;
+  return transition_.prepare(operation, request_);
 }
 
 // Takes over what the subject found itself, and says whether its state still means anything.
@@ -171,134 +97,176 @@ bool Checker::take_outcome() {
   return (outcome_.broken & PropertySet{Property::crash, Property::termination}).empty();
 }
 
-void Checker::report_reuse(Slot taken, Slot due) {
-  findings_.add(Property::ownership, std::nullopt, [&] {
-    return fmt::format("it took node {}, but for {} reuse should take node {}", reference_.nodes.label(taken),
-                       description_.reuse == Reuse::lifo ? "lifo" : "fifo", reference_.nodes.label(due));
-  });
+inline bool Checker::was_insertion_at_capacity(const Operation& operation) const {
+  return call_.live == spec_.capacity && operation.allocates() && !call_.misuse && !key_was_present_;
 }
 
-Answer Checker::follow_duplicate(const Operation& operation) {
-  const Slot slot = present_;
-  Answer answer{.refused = true};
-  if (description_.duplicates == Duplicates::replace) {
-    reference_.model.replace_value(slot, adopts_values_ ? subject_.read(Field::value, slot) : call_.value);
-    Deriver<false>(expectation_, reference_).value_changed(slot);
-    answer = {slot};
-  }
-  check_answer(operation, answer);
-  return answer;
-}
-
-Answer Checker::follow_refusal(const Operation& operation) {
-  const std::uint32_t capacity = description_.capacity;
-  if (!model().pool().full()) {
-    findings_.add(Property::capacity, std::nullopt,
-                  [&] { return fmt::format("it refused with {} of {} nodes live", live(), capacity); });
-  } else if (operation.has_failed && !outcome_.failed) {
-    const std::string gave =
-        operation.has_result
-            ? "gave " + reference_.nodes.describe(outcome_.result, reference_.nodes.null(call_.list))
-            : "reported success";
-    if (operation.has_result && reference_.nodes.is_reserved(outcome_.result)) {
-      findings_.add(Property::sentinel, std::nullopt, [&] { return "it " + gave + ", a reserved node"; });
-    }
-    findings_.add(Property::capacity, std::nullopt, [&] {
-      return fmt::format("it should refuse with all {} nodes live, but {}", capacity, gave);
-    });
-  }
-  return {.refused = true};
-}
-
-// The node that a successful allocation took, or kNoSlot when the model can take none.
-Slot Checker::doubtful_new_node(const Operation& operation, Slot at) {
-  NodeIndex& nodes = reference_.nodes;
-  const Pool& pool = model().pool();
-  const auto report = [&](Property property, const char* why) {
-    findings_.add(property, std::nullopt, [&] {
-      return fmt::format("it gave {}, {}", nodes.describe(outcome_.result, nodes.null(call_.list)), why);
-    });
-  };
-  if (description_.free == FreeKind::caller) {
-    if (operation.has_result && outcome_.result != call_.node)
-      report(Property::result, "not the node that it was handed");
-    return nodes.slot_of(call_.node);
-  }
-  if (operation.has_result) {
-    const Slot slot = nodes.slot_of(outcome_.result);
-    const bool is_twice = slot != kNoSlot && pool.is_live(slot);
-    if (is_twice || (nodes.is_reserved(outcome_.result) &&
-                     (operation.has_failed || outcome_.result != nodes.null(call_.list)))) {
-      report(is_twice ? Property::ownership : Property::sentinel,
-             is_twice ? "which is in use" : "a reserved node");
-      is_lost_ = !findings_.broken().empty();
-      if (is_lost_) return kNoSlot;
-    } else if (description_.free == FreeKind::heap) {
-      nodes.bind(pool.lowest_free(), outcome_.result);
-      return pool.lowest_free();
-    } else {
-      report(Property::result, "but should give the new node");
-    }
-  }
-
-  const Request request{.action = call_.action, .node = at, .list = call_.list, .value = call_.value};
-  const Slot slot = recognise_new_node(subject_, reference_, request.list, model().place_for(request));
-  if (slot != kNoSlot) return slot;
-  // No node shows. Unless it says that it succeeded, a routine that changed nothing has refused.
-  if (operation.has_failed || !shows_growth(description_) || !expectation_.is_met())
-    return pool.lowest_free();
-  findings_.add(Property::capacity, std::nullopt, [&] {
-    return fmt::format("it added no node with {} of {} nodes live", live(), description_.capacity);
-  });
-  return kNoSlot;
-}
-
-void Checker::check_answer(const Operation& operation, Answer answer) {
+inline void Checker::check_answer(const Operation& operation, Answer answer) {
+  // The chooser has judged what the subject said of a new node.
+  if (answer.is_new) return;
+  if (answer.refused && was_insertion_at_capacity(operation)) return check_refusal_at_capacity(operation);
+  if (operation.gives == Gives::nodes)
+    return check_visits(subject_, transition_.visits(), reference_.nodes, findings_);
   if (is_right_answer(operation, outcome_, answer, reference_.nodes)) return;
   findings_.add(Property::result, std::nullopt, [&] {
-    return "its answer: " + wrong_answer(operation, outcome_, answer, reference_.nodes, call_.list);
+    return "its answer: " + wrong_answer(operation, outcome_, answer, reference_.nodes, call_.list());
   });
 }
 
-void Checker::check_map_extras(Answer answer) {
-  const Action action = call_.action;
-  if (description_.counts_destructions &&
-      !(action == Action::map_insert && description_.duplicates == Duplicates::replace)) {
-    const std::uint32_t freed = call_.live - std::min(call_.live, live());
-    // Clearing may destroy its objects or leave them to their owner, but not some of each.
-    const bool may_destroy = facts(action).effect == Effect::frees_many && outcome_.destroyed != 0;
-    const std::uint32_t expected =
-        (action == Action::map_destroy && !answer.refused) || may_destroy ? freed : 0;
-    if (outcome_.destroyed != expected) {
-      findings_.add(Property::ownership, std::nullopt, [&] {
-        return fmt::format("objects destroyed: expected {}, found {}", expected, outcome_.destroyed);
-      });
-    }
-  }
-  if (action == Action::map_iterate) walk_.check_visits();
+void Checker::check_refusal_at_capacity(const Operation& operation) {
+  if (!operation.has_failed || outcome_.failed) return;
+  const NodeIndex& nodes = reference_.nodes;
+  const std::string gave = gives_node(operation)
+                               ? "gave " + nodes.describe(outcome_.result, nodes.null(call_.list()))
+                               : "reported success";
+  if (gives_node(operation) && nodes.is_reserved(outcome_.result))
+    findings_.add(Property::sentinel, std::nullopt, [&] { return "it " + gave + ", a reserved node"; });
+  findings_.add(Property::capacity, std::nullopt, [&] {
+    return fmt::format("it should refuse with all {} nodes live{}, but {}", spec_.capacity,
+                       spec_.when_full == WhenFull::refuse ? "" : " and none in its list to drop", gave);
+  });
 }
 
-void Checker::check_slowly() {
-  if (is_lost_) return walk_.check_sentinels();
-  const std::size_t before = findings_.list().size();
+void Checker::check_destructions(const Operation& operation, Answer answer) {
+  const bool may_replace = spec_.duplicates == Duplicates::replace || spec_.when_full > WhenFull::grow;
+  if (spec_.model != ModelKind::map || operation.effect || (operation.allocates() && may_replace)) return;
+  const std::uint32_t freed = call_.live - std::min(call_.live, model().pool().live());
+  // Clearing may destroy its objects or leave them to their owner, but not some of each.
+  const bool may_destroy = operation.growth == Growth::frees_many && outcome_.destroyed != 0;
+  const std::uint32_t expected = answer.destroys || may_destroy ? freed : 0;
+  if (outcome_.destroyed == expected) return;
+  findings_.add(Property::ownership, std::nullopt, [&] {
+    return fmt::format("objects destroyed: expected {}, found {}", expected, outcome_.destroyed);
+  });
+}
+
+inline bool Checker::is_met() {
+  return reading_ < Reading::walk ? expectation_.is_met() : reading_ == Reading::none;
+}
+
+void Checker::check_by_walking(const Operation& operation) {
+  if (chooser_.is_lost()) return walk_.check_sentinels();
+  const auto before = static_cast<std::ptrdiff_t>(findings_.list().size());
   walk_.check();
-  const bool was_refused_as_full =
-      allocates(call_.action) && !call_.misuse && call_.live == description_.capacity && present_ == kNoSlot;
-  if (was_refused_as_full && findings_.list().size() != before &&
+  const auto contents = std::find_if(findings_.list().begin() + before, findings_.list().end(),
+                                     [](const Finding& each) { return each.property != Property::count; });
+  if (was_insertion_at_capacity(operation) && contents != findings_.list().end() &&
       !findings_.broken().has(Property::capacity)) {
-    findings_.add(Property::capacity, findings_.list()[before].cell, [&] {
-      return fmt::format("with all {} nodes live it must change nothing, but {}", live(),
-                         findings_.list()[before].message);
-    });
+    const Finding wrong = *contents;
+    findings_.add(
+        Property::capacity, wrong.cell,
+        [&] {
+          return fmt::format("with all {} nodes live it must {}, but {}", spec_.capacity,
+                             model().changes().empty() ? "change nothing" : "drop one to make room",
+                             wrong.message);
+        },
+        wrong.right);
   }
   if (!findings_.broken().empty()) return;
   walk_.adopt_orders();
   expectation_.rebuild();
 }
 
+// As their owner would, it fills the nodes that the step made.
+void Checker::check_payloads() {
+  if (chooser_.is_lost()) return;
+  for (const Change& change : model().changes()) {
+    if (change.kind == Change::Kind::taken) subject_.fill_payload(change.slot);
+  }
+  if (subject_.payloads_hold(reference_)) return;
+  findings_.add(Property::value, std::nullopt, [&] { return subject_.explain(Property::value); });
+}
+
 void Checker::check_assertions(const Call* call, bool refused) {
-  if (subject_.assertions_hold(call, refused, *this)) return;
+  if (subject_.assertions_hold(call, refused, reference_)) return;
   findings_.add(Property::assertion, std::nullopt, [&] { return subject_.explain(Property::assertion); });
+}
+
+void Checker::check_interrupts(Slot answer) {
+  const std::string wrong = interrupts_->after_step({request_, call_}, answer);
+  if (!wrong.empty()) findings_.add(Property::interrupt, std::nullopt, [&] { return wrong; });
+}
+
+PropertySet Checker::start() {
+  if (interrupts_) interrupts_->begin_trace(true);
+  findings_.clear();
+  chooser_.begin_trace();
+  reference_.model.clear();
+  outcome_ = subject_.reset();
+  if (handles_version_ != subject_.handles().version) {
+    handles_version_ = subject_.handles().version;
+    reference_.nodes.rebuild();
+    knows_start_ = false;
+  }
+  if (!outcome_.broken.empty() && !take_outcome()) return findings_.broken();
+
+  // Where the subject makes its nodes, those that init leaves are new ones each time.
+  if (adopted_ && spec_.free == FreeKind::heap) knows_start_ = false;
+  if (knows_start_) {
+    if (adopted_) reference_.model = *adopted_;
+    expectation_.restore_start();
+    *is_reading_ = true;
+    knows_start_ = is_met();
+    *is_reading_ = false;
+  }
+  if (!knows_start_) learn_start();
+  for (std::uint32_t index = 0; spec_.has_payload && index < model().pool().live(); ++index)
+    subject_.fill_payload(model().pool().live_node(index));
+  if (spec_.watched.has(Property::assertion)) check_assertions(nullptr, false);
+  return findings_.broken();
+}
+
+// Takes from the subject what init is free to choose.
+void Checker::learn_start() {
+  reference_.reserved.clear();
+  for (std::uint32_t node = 0; node < spec_.reserved; ++node) {
+    for (const Field field : kAllFields) {
+      const std::uint32_t index = spec_.capacity + node;
+      if (is_node_field(field) && spec_.has(field))
+        reference_.reserved.push_back({field, index, subject_.read(field, index)});
+    }
+  }
+
+  FreeOrder& free = reference_.free;
+  free.nodes.clear();
+  free.just_released.clear();
+  free.takes_from_back = spec_.free == FreeKind::stack;
+  free.has_taken = false;
+  free.null = subject_.handles().free_null.value_or(reference_.nodes.null(0));
+  if (spec_.start == Start::adopt) adopt_live_nodes(subject_, reference_);
+  if (!subject_.handles().free_null && spec_.free == FreeKind::list) {
+    ChainReader reader(subject_, reference_);
+    const Chain& chain = reader.free_nodes();
+    if (chain.end == Chain::End::wild) free.null = chain.last_link;
+  }
+
+  walk_.check();
+  knows_start_ = findings_.broken().empty();
+  if (!knows_start_) return;
+  walk_.adopt_orders();
+  if (spec_.start == Start::adopt) adopted_ = model();
+  expectation_.rebuild();
+  expectation_.save_start();
+}
+
+void Checker::take_over(const CheckerState& state) {
+  if (interrupts_) interrupts_->begin_trace(false);
+  findings_.clear();
+  chooser_.begin_trace();
+  reference_.model = state.model;
+}
+
+void Checker::move_to(const CheckerState& state) {
+  take_over(state);
+  reference_.free = state.free;
+  expectation_.rebuild();
+  expectation_.save_start();
+  knows_start_ = false;
+}
+
+void Checker::return_to(const CheckerState& state) {
+  take_over(state);
+  expectation_.restore_start();
 }
 
 }  // namespace listcheck::detail

@@ -13,12 +13,9 @@ void Deriver<kBytewise>::derive_everything() {
     care(Field::used, slot, true);
     pool.is_live(slot) ? expect_live(slot, pool[slot]) : care_for_live_fields(slot, false);
   }
-  for (std::uint32_t list = 0; description().model != ModelKind::pool && list < description().lists; ++list) {
+  for (std::uint32_t list = 0; spec().model != ModelKind::pool && list < spec().lists; ++list) {
     for (const Field field : {Field::head, Field::tail, Field::size}) care(field, list, true);
-    const Sequence& members = model().list(list);
-    if (members.empty()) join(members, 0, std::nullopt, kListLinks, list, nodes().null(list));
-    for (std::uint32_t place = 0; place < members.size(); ++place) expect_member(list, place, members[place]);
-    expect_list_extras(list, 0);
+    derive_list(list, 0);
   }
   if (!expectation_.keeps_free_order_) return;
   for (const Field field : {Field::free_head, Field::free_tail, Field::free_size}) care(field, 0, true);
@@ -27,10 +24,19 @@ void Deriver<kBytewise>::derive_everything() {
   expect_free_extras();
 }
 
-// What depends on a whole list, after an edit at `place`.
 template <bool kBytewise>
-void Deriver<kBytewise>::expect_list_extras(std::uint32_t list, std::uint32_t place) {
-  const Description& subject = description();
+void Deriver<kBytewise>::derive_list(std::uint32_t list, std::uint32_t old_length) {
+  const Sequence& members = model().list(list);
+  if (members.empty()) join(neighbours(members, 0, 0), std::nullopt, kListLinks, list, nodes().null(list));
+  for (std::uint32_t place = 0; place < members.size(); ++place)
+    expect_member(list, neighbours(members, place, place + 1), members[place]);
+  expect_list_extras(list, 0, old_length);
+}
+
+// What depends on a whole list as the step left it, after an edit at `place` when it had `longest` nodes.
+template <bool kBytewise>
+void Deriver<kBytewise>::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest) {
+  const SubjectSpec& subject = spec();
   const Sequence& members = model().list(list);
   expect(Field::size, list, members.size());
   if (subject.allow_stale_tail) care(Field::tail, list, !members.empty());
@@ -44,7 +50,7 @@ void Deriver<kBytewise>::expect_list_extras(std::uint32_t list, std::uint32_t pl
     expect(Field::entry, base + place, nodes().handle(members[place]));
     care(Field::entry, base + place, true);
   }
-  if (members.size() < subject.capacity) care(Field::entry, base + members.size(), false);
+  for (place = members.size(); place < longest; ++place) care(Field::entry, base + place, false);
 }
 
 template <bool kBytewise>

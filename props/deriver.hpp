@@ -4,8 +4,8 @@
 
 namespace listcheck::detail {
 
-// Writes into an Expectation what the reference implies. As the model's watcher, it derives again only the
-// cells around each edit. It is made anew for each step, and lives in registers.
+// How a model shows in links, roots, counts and free lists: writes into an Expectation what the reference
+// implies.
 template <bool kBytewise>
 class Deriver {
  public:
@@ -13,9 +13,35 @@ class Deriver {
   Deriver(Expectation& expectation, Reference& reference)
       : expectation_(expectation), reference_(reference), expected_(expectation.expected_) {}
 
-  [[gnu::always_inline]] void taken(Slot slot, Pool::Contents contents) {
-    expect_live(slot, contents);
-    if (expectation_.keeps_free_order_) leave_free_order(slot);
+  // Only the cells around each change.
+  [[gnu::always_inline]] void follow(std::span<const Change> changes, bool may_read) {
+    std::vector<Slot>& just_released = reference_.free.just_released;
+    just_released.clear();
+    for (const Change& change : changes) {
+      switch (change.kind) {
+        case Change::Kind::taken: taken(change.slot); break;
+        case Change::Kind::released: released(change.slot); break;
+        case Change::Kind::revalued:
+          expect(Field::value, change.slot, model().pool()[change.slot].value);
+          break;
+        case Change::Kind::entered: entered(change); break;
+        case Change::Kind::left: left(change); break;
+        case Change::Kind::reordered: copy().derive_list(change.list, change.length); break;
+      }
+    }
+    if (!just_released.empty() && may_read) place_released();
+  }
+
+  // Into cleared blocks.
+  void derive_everything();
+
+ private:
+  [[gnu::always_inline]] void taken(Slot slot) {
+    expect_live(slot, model().pool()[slot]);
+    if (!expectation_.keeps_free_order_) return;
+    // One that the same step dropped has never been free.
+    std::vector<Slot>& just_released = reference_.free.just_released;
+    if (just_released.empty() || std::erase(just_released, slot) == 0) leave_free_order(slot);
   }
 
   [[gnu::always_inline]] void released(Slot slot) {
@@ -23,22 +49,22 @@ class Deriver {
     if (expectation_.keeps_free_order_) reference_.free.just_released.push_back(slot);
   }
 
-  [[gnu::always_inline]] void entered(std::uint32_t list, std::uint32_t place, Slot slot) {
-    expect_member(list, place, slot);
-    if (expectation_.has_list_extras_) copy().expect_list_extras(list, place);
+  [[gnu::always_inline]] void entered(const Change& change) {
+    expect_member(change.list, neighbours(change), change.slot);
+    if (expectation_.has_list_extras_)
+      copy().expect_list_extras(change.list, change.place, change.length + 1U);
   }
 
-  [[gnu::always_inline]] void left(std::uint32_t list, std::uint32_t place) {
-    join(model().list(list), place, std::nullopt, kListLinks, list, nodes().null(list));
-    if (expectation_.has_list_extras_) copy().expect_list_extras(list, place);
+  [[gnu::always_inline]] void left(const Change& change) {
+    join(neighbours(change), std::nullopt, kListLinks, change.list, nodes().null(change.list));
+    if (expectation_.has_list_extras_)
+      copy().expect_list_extras(change.list, change.place, change.length + 1U);
   }
-
-  void value_changed(Slot slot) { expect(Field::value, slot, model().pool()[slot].value); }
 
   // After a step that freed nodes. Guesses that they stand together at one end of the free order.
   [[gnu::always_inline]] void place_released() {
     const FreeOrder& free = reference_.free;
-    const Reuse reuse = description().reuse;
+    const Reuse reuse = spec().reuse;
     const bool at_back =
         reuse != Reuse::any ? free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
     if (free.just_released.size() != 1) return copy().place_several(at_back ? free.nodes.size() : 0);
@@ -46,22 +72,30 @@ class Deriver {
             : enter_free_order(0, free.just_released.front());
   }
 
-  // Into cleared blocks.
-  void derive_everything();
-
- private:
   // A store of a plain byte may alias anything, so the compiler would load every pointer again after each.
   enum class Byte : std::uint8_t {};
   enum class Block : std::uint8_t { expected, care };
   struct LinkFields {
     Field next, prev, head, tail;
   };
+  // What lies on either side of a node, or of a gap. Where there is nothing, the slot is any.
+  struct Neighbours {
+    bool has_left, has_right;
+    std::uint32_t left, right;
+  };
+  static Neighbours neighbours(const Change& change) {
+    return {change.place != 0, change.place != change.length, change.before, change.after};
+  }
+  static Neighbours neighbours(const Sequence& members, std::uint32_t first, std::uint32_t end) {
+    return {first != 0, end != members.size(), members[std::ptrdiff_t{first} - 1], members[end]};
+  }
+
   static constexpr LinkFields kListLinks{Field::next, Field::prev, Field::head, Field::tail};
 
-  const Description& description() const { return expectation_.description_; }
+  const SubjectSpec& spec() const { return expectation_.spec_; }
   const Model& model() const { return reference_.model; }
   const NodeIndex& nodes() const { return reference_.nodes; }
-  bool is_stack() const { return description().free == FreeKind::stack; }
+  bool is_stack() const { return spec().free == FreeKind::stack; }
   const Expectation::Place& place_of(Field field) const {
     return expectation_.places_[static_cast<std::size_t>(field)];
   }
@@ -110,16 +144,11 @@ class Deriver {
     return otherwise ^ ((chosen ^ otherwise) & (T{0} - T{condition}));
   }
 
-  // The two links that lead to `place`, as if the sequence were linear: into `middle`, which stands there, or
-  // else to each other. Gives the handles on either side.
-  [[gnu::always_inline]] std::pair<Word, Word> join(const Sequence& members, std::uint32_t place,
-                                                    std::optional<Slot> middle, LinkFields fields,
-                                                    std::uint32_t root, Word null) {
-    const std::uint32_t end = place + (middle ? 1 : 0);
-    const bool has_left = place != 0;
-    const bool has_right = end != members.size();
-    const std::uint32_t left = members[std::ptrdiff_t{place} - 1];
-    const std::uint32_t right = members[end];
+  // The two links that lead inward, as if the sequence were linear: to `middle`, or else to each other. Gives
+  // the handles on either side.
+  [[gnu::always_inline]] std::pair<Word, Word> join(Neighbours around, std::optional<Slot> middle,
+                                                    LinkFields fields, std::uint32_t root, Word null) {
+    const auto [has_left, has_right, left, right] = around;
     const Word left_handle = choose(has_left, nodes().handle(left), null);
     const Word right_handle = choose(has_right, nodes().handle(right), null);
     store(Block::expected, has_left ? fields.next : fields.head, choose(has_left, left, root),
@@ -129,8 +158,8 @@ class Deriver {
     return {left_handle, right_handle};
   }
 
-  [[gnu::always_inline]] void expect_member(std::uint32_t list, std::uint32_t place, Slot slot) {
-    const auto [left, right] = join(model().list(list), place, slot, kListLinks, list, nodes().null(list));
+  [[gnu::always_inline]] void expect_member(std::uint32_t list, Neighbours around, Slot slot) {
+    const auto [left, right] = join(around, slot, kListLinks, list, nodes().null(list));
     care(Field::next, slot, true);
     care(Field::prev, slot, true);
     expect(Field::prev, slot, left);
@@ -138,8 +167,9 @@ class Deriver {
   }
 
   [[gnu::always_inline]] std::pair<Word, Word> join_free(std::uint32_t place, std::optional<Slot> middle) {
-    const LinkFields fields{description().free_link(), Field::free_prev, Field::free_head, Field::free_tail};
-    return join(reference_.free.nodes, place, middle, fields, 0, reference_.free.null);
+    const LinkFields fields{spec().free_link(), Field::free_prev, Field::free_head, Field::free_tail};
+    return join(neighbours(reference_.free.nodes, place, place + (middle ? 1 : 0)), middle, fields, 0,
+                reference_.free.null);
   }
 
   [[gnu::always_inline]] void expect_free_member(std::uint32_t place, Slot slot) {
@@ -148,7 +178,7 @@ class Deriver {
       care(Field::free_entry, place, true);
       return;
     }
-    const Field link = description().free_link();
+    const Field link = spec().free_link();
     const auto [left, right] = join_free(place, slot);
     care(link, slot, true);
     care(Field::free_prev, slot, true);
@@ -158,7 +188,7 @@ class Deriver {
 
   [[gnu::always_inline]] void expect_free_extras() {
     expect(Field::free_size, 0, reference_.free.nodes.size());
-    if (description().allow_stale_tail) care(Field::free_tail, 0, !reference_.free.nodes.empty());
+    if (spec().allow_stale_tail) care(Field::free_tail, 0, !reference_.free.nodes.empty());
   }
 
   [[gnu::always_inline]] void enter_free_order(std::uint32_t place, Slot slot) {
@@ -183,7 +213,7 @@ class Deriver {
     if (is_stack()) {
       care(Field::free_entry, members.size(), false);
     } else {
-      care(description().free_link(), slot, false);
+      care(spec().free_link(), slot, false);
       care(Field::free_prev, slot, false);
       join_free(place, std::nullopt);
     }
@@ -192,7 +222,8 @@ class Deriver {
 
   // What is not inlined is called on a copy, or the deriver would have to live in memory.
   [[gnu::always_inline]] Deriver copy() const { return *this; }
-  void expect_list_extras(std::uint32_t list, std::uint32_t place);
+  void derive_list(std::uint32_t list, std::uint32_t old_length);
+  void expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest);
   void expect_free_members_from(std::uint32_t place);
   bool has_kept_head() const;
   void place_several(std::uint32_t place);

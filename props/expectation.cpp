@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint32_t kMostDenseChunks = 48;
 
 // The property that alone depends on a field. Head, next and entry serve several.
-std::optional<Property> sole_user(Field field, const Description& subject) {
+std::optional<Property> sole_user(Field field, const SubjectSpec& subject) {
   switch (field) {
     case Field::next:
     case Field::head:
@@ -30,13 +30,12 @@ std::optional<Property> sole_user(Field field, const Description& subject) {
 
 Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
     : subject_(subject),
-      description_(subject.description()),
+      spec_(subject.spec()),
       reference_(reference),
       comparer_(available_comparers().front()),
-      has_list_extras_(description_.links != Links::linear || description_.has(Field::size) ||
-                       description_.allow_stale_tail),
-      keeps_free_order_(keeps_free_order(description_)),
-      is_unplaced_(description_.capacity) {
+      has_list_extras_(spec_.links != Links::linear || spec_.has(Field::size) || spec_.allow_stale_tail),
+      keeps_free_order_(keeps_free_order(spec_)),
+      is_unplaced_(spec_.capacity) {
   view_.careful = careful;
   view_.has_avx2 = comparer_.name == std::string_view("avx2");
   matcher_ = subject.matcher(view_);
@@ -44,30 +43,28 @@ Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
 }
 
 bool Expectation::is_compared(Field field) const {
-  const std::optional<Property> user = sole_user(field, description_);
-  return description_.has(field) && !(user && description_.skipped.has(*user));
+  const std::optional<Property> user = sole_user(field, spec_);
+  return spec_.has(field) && !(user && spec_.skipped.has(*user));
 }
 
 std::uint32_t Expectation::chunks_of(Field field) const {
-  const std::uint32_t bytes = description_.cells_of(field) * description_.width_of(field);
+  const std::uint32_t bytes = spec_.cells_of(field) * spec_.width_of(field);
   return (bytes + kChunkBytes - 1) / kChunkBytes;
 }
 
 void Expectation::lay_out() {
   std::uint32_t chunks_in_use = 0;
-  is_bytewise_ = std::max(description_.capacity, description_.lists) <= kColumnBytes;
+  is_bytewise_ = std::max(spec_.capacity, spec_.lists) <= kColumnBytes;
   for (const Field field : kAllFields) {
-    if (!description_.has(field)) continue;
+    if (!spec_.has(field)) continue;
     chunks_in_use += chunks_of(field);
-    is_bytewise_ &= is_compared(field) && description_.width_of(field) == 1 &&
-                    description_.cells_of(field) <= kColumnBytes;
+    is_bytewise_ &= is_compared(field) && spec_.width_of(field) == 1 && spec_.cells_of(field) <= kColumnBytes;
   }
   is_sparse_ = matcher_ == nullptr || (!view_.careful && chunks_in_use > kMostDenseChunks);
   is_bytewise_ &= !is_sparse_;
 
   for (const Field field : kAllFields) {
-    view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes,
-                                                      description_.width_of(field)};
+    view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes, spec_.width_of(field)};
     chunk_count_ += is_bytewise_ ? kColumnBytes / kChunkBytes : chunks_of(field);
   }
   const std::uint32_t block = chunk_count_ + 1;
@@ -108,6 +105,11 @@ void Expectation::rebuild() {
   reference_.free.just_released.clear();
   lost_track_ = false;
   all_changed_ = true;
+}
+
+void Expectation::follow(std::span<const Change> changes, bool may_read) {
+  is_bytewise_ ? Deriver<true>(*this, reference_).follow(changes, may_read)
+               : Deriver<false>(*this, reference_).follow(changes, may_read);
 }
 
 void Expectation::save_start() {

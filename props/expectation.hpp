@@ -21,15 +21,14 @@ class Expectation {
   void save_start();
   void restore_start();
 
+  // Derives again the cells around the model's changes. `may_read` lets it look where freed nodes went.
+  void follow(std::span<const Change> changes, bool may_read);
+
   // Reads the subject, and compares.
-  template <bool kBytewise = false>
-  [[gnu::always_inline]] bool is_met() {
-    if (!kBytewise && is_sparse_) return is_met_in_marked_chunks();
+  bool is_met() {
+    if (is_sparse_) return is_met_in_marked_chunks();
     return matcher_(subject_, view_) && is_conclusive();
   }
-
-  // Whether every cell is a byte, in a column at a fixed place, and all are compared at each step.
-  bool is_bytewise() const { return is_bytewise_; }
 
  private:
   template <bool kBytewise>
@@ -59,7 +58,7 @@ class Expectation {
   bool is_met_in_marked_chunks();
 
   Subject& subject_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   Reference& reference_;
 
   View view_;

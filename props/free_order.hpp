@@ -1,6 +1,6 @@
 #pragma once
 
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 #include <vector>
 
 #include "models/sequence.hpp"
@@ -32,7 +32,7 @@ struct FreeOrder {
 };
 
 // Whether there is a free list or stack to check.
-inline bool keeps_free_order(const Description& subject) {
+inline bool keeps_free_order(const SubjectSpec& subject) {
   return (subject.free == FreeKind::list || subject.free == FreeKind::stack) &&
          !subject.skipped.has(Property::ownership);
 }

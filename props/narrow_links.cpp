@@ -5,14 +5,14 @@
 namespace listcheck::detail {
 
 void NarrowLinks::update(Subject& subject) {
-  const Description& description = subject.description();
+  const SubjectSpec& spec = subject.spec();
   const Handles& handles = subject.handles();
   if (std::exchange(version_, handles.version) == handles.version) return;
 
   EnumSet<Field> live_links, free_links;
-  if (description.model != ModelKind::pool) live_links = {Field::next, Field::prev, Field::head, Field::tail};
-  if (description.free == FreeKind::list)
-    free_links = {description.free_link(), Field::free_prev, Field::free_head, Field::free_tail};
+  if (spec.model != ModelKind::pool) live_links = {Field::next, Field::prev, Field::head, Field::tail};
+  if (spec.free == FreeKind::list)
+    free_links = {spec.free_link(), Field::free_prev, Field::free_head, Field::free_tail};
   const auto fits = [&](EnumSet<Field> fields, Word handle) {
     for (const Field field : fields) {
       if (!subject.can_hold(field, handle)) return false;
@@ -23,10 +23,10 @@ void NarrowLinks::update(Subject& subject) {
   for (const Word null : handles.nulls) is_always_needed_ |= !fits(live_links, null);
 
   // Arrays hold no null.
-  live_links.add_if(description.model != ModelKind::pool, Field::entry);
-  free_links.add_if(description.free == FreeKind::stack, Field::free_entry);
+  live_links.add_if(spec.model != ModelKind::pool, Field::entry);
+  free_links.add_if(spec.free == FreeKind::stack, Field::free_entry);
   too_wide_.clear();
-  for (std::uint32_t slot = 0; slot < description.capacity; ++slot) {
+  for (std::uint32_t slot = 0; slot < spec.capacity; ++slot) {
     is_always_needed_ |= !fits(free_links, handles.nodes[slot]);
     if (!fits(live_links, handles.nodes[slot])) too_wide_.push_back(static_cast<Slot>(slot));
   }

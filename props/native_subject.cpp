@@ -1,8 +1,10 @@
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
 #include <listcheck/detail/native_subject.hpp>
 #include <new>
 
+#include "models/operations.hpp"
 #include "props/globals.hpp"
 #include "props/names.hpp"
 #include "props/unused_members.hpp"
@@ -35,23 +37,25 @@ PropertySet parse_skipped(std::string_view names, const std::string& subject) {
 
 NativeSubject::NativeSubject(const std::string& name, const Shape& shape, std::size_t size,
                              std::size_t alignment)
-    : size_(size), alignment_(std::max<std::size_t>(alignment, kChunkBytes)) {
-  description_ = {.name = name,
-                  .capacity = shape.capacity,
-                  .lists = shape.lists,
-                  .links = shape.links,
-                  .order = shape.order,
-                  .ties = shape.ties,
-                  .reuse = shape.reuse,
-                  .duplicates = shape.duplicates,
-                  .value_bits = shape.value_bits,
-                  .key_bits = shape.key_bits,
-                  .value_from_subject = shape.value_from_subject,
-                  .allow_stale_tail = shape.allow_stale_tail,
-                  .native = true,
-                  .skipped = parse_skipped(shape.skip, name)};
+    : tolerated_(shape.tolerates), size_(size), alignment_(std::max<std::size_t>(alignment, kChunkBytes)) {
+  spec_ = {.name = name,
+           .capacity = shape.capacity,
+           .lists = shape.lists,
+           .links = shape.links,
+           .order = shape.order,
+           .ties = shape.ties,
+           .reuse = shape.reuse,
+           .duplicates = shape.duplicates,
+           .when_full = shape.when_full,
+           .start = shape.start,
+           .value_bits = shape.value_bits,
+           .key_bits = shape.key_bits,
+           .value_from_subject = shape.value_from_subject,
+           .allow_stale_tail = shape.allow_stale_tail,
+           .native = true,
+           .skipped = parse_skipped(shape.skip, name)};
   find_user_globals();
-  visited_.reserve(shape.capacity + 1);
+  visited_.reserve(2 * shape.capacity + 1);
   storage_ = ::operator new(size_, std::align_val_t(alignment_));
 }
 
@@ -60,37 +64,33 @@ NativeSubject::~NativeSubject() {
   ::operator delete(storage_, std::align_val_t(alignment_));
 }
 
-void NativeSubject::add_operation(Operation operation, Misuse tolerates) {
-  operation.name = facts(operation.action).name;
-  if (operation.action == Action::remove || operation.action == Action::free) operation.tolerates = tolerates;
-  description_.operations.push_back(std::move(operation));
-}
+void NativeSubject::finish_spec(const Shape& shape, AdapterExtras extras) {
+  if (spec_.operations.empty()) throw InputError(spec_.name, "the adapter has no operation");
+  for (const auto& [setting, fault] :
+       {std::pair("shape.when_full: ", fault_in_when_full(spec_)),
+        std::pair("shape.start: ", fault_in_start(spec_)), std::pair("shape.ties: ", fault_in_ties(spec_))}) {
+    if (!fault.empty()) throw InputError(spec_.name, setting + fault);
+  }
+  std::erase_if(extras.unread_results, [&](const std::string& name) {
+    return std::any_of(spec_.operations.begin(), spec_.operations.end(),
+                       [&](const Operation& each) { return each.name == name && !each.origin.empty(); });
+  });
+  spec_.has_payload = !payloads_.empty();
+  for (const Binding& binding : bindings_)
+    spec_.watched.add_if(binding.ensures_failed != nullptr, Property::assertion);
+  handles_.nodes.resize(spec_.capacity + spec_.reserved);
+  handles_.nulls.resize(spec_.lists);
 
-void NativeSubject::note_if_never_run(Action action) {
-  const std::string name(facts(action).name);
-  const auto has_the_name = [&](const Operation& operation) { return operation.name == name; };
-  if (std::any_of(description_.operations.begin(), description_.operations.end(), has_the_name)) return;
-  const std::string assumption = "the adapter's " + name + " is a helper: it is no operation of this model";
-  std::vector<std::string>& assumptions = description_.assumptions;
-  if (std::find(assumptions.begin(), assumptions.end(), assumption) == assumptions.end())
-    assumptions.push_back(assumption);
-}
-
-void NativeSubject::finish_description(const Shape& shape, const AdapterExtras& extras) {
-  handles_.nodes.resize(description_.capacity + description_.reserved);
-  handles_.nulls.resize(description_.lists);
-
-  std::vector<std::string>& assumptions = description_.assumptions;
-  if (description_.operations.front().has_requires)
+  std::vector<std::string>& assumptions = spec_.assumptions;
+  if (spec_.operations.front().has_requires)
     assumptions.emplace_back("an operation runs only when admits() is true");
-  const bool is_on_heap = description_.free == FreeKind::heap;
-  if (is_on_heap || description_.skipped.has(Property::capacity))
-    assumptions.push_back("at most " + counted(description_.capacity, "node") + " live at once");
-  if (is_on_heap && !description_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
-  if (description_.allow_stale_tail) assumptions.emplace_back("an empty list's tail may hold anything");
-  for (const std::string& name : names_of(description_.skipped)) assumptions.push_back(name + " is skipped");
-  for (std::string& unused : unused_members(description_, shape, extras))
-    assumptions.push_back(std::move(unused));
+  const bool is_on_heap = spec_.free == FreeKind::heap;
+  if (spec_.stops_at_capacity() && spec_.free != FreeKind::caller)
+    assumptions.push_back("at most " + counted(spec_.capacity, "node") + " live at once");
+  if (is_on_heap && !spec_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
+  if (spec_.allow_stale_tail) assumptions.emplace_back("an empty list's tail may hold anything");
+  for (const std::string& name : names_of(spec_.skipped)) assumptions.push_back(name + " is skipped");
+  for (std::string& unused : unused_members(spec_, shape, extras)) assumptions.push_back(std::move(unused));
 }
 
 void NativeSubject::wipe() {
@@ -100,18 +100,41 @@ void NativeSubject::wipe() {
 }
 
 Context NativeSubject::context(const Call& call) const {
-  return {description_.operations[call.operation].name,
-          static_cast<int>(call.list),
-          static_cast<int>(call.from),
-          call.node,
-          call.at,
-          call.value,
-          call.key,
+  return {spec_.operations[call.operation].name,
+          static_cast<int>(call.list()),
+          static_cast<int>(call.from()),
+          call[Variable::node],
+          call[Variable::at],
+          call.value(),
+          call.key(),
           call.live,
           call.length};
 }
 
-std::string NativeSubject::explain(Property) {
+void NativeSubject::fill_payload(Slot slot) {
+  std::size_t offset = 0;
+  for (const auto& payload : payloads_) {
+    for (std::uint8_t& byte : payload(handles_.nodes[slot])) byte = payload_byte(slot, offset++);
+  }
+}
+
+bool NativeSubject::payloads_hold(const Census& census) {
+  for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+    std::size_t offset = 0;
+    for (std::size_t part = 0; census.is_live(slot) && part < payloads_.size(); ++part) {
+      for (const std::uint8_t byte : payloads_[part](handles_.nodes[slot])) {
+        if (byte == payload_byte(slot, offset++)) continue;
+        payload_damage_ = fmt::format("byte {} of the payload of node {} changed from ${:02X} to ${:02X}",
+                                      offset - 1, census.label(slot), payload_byte(slot, offset - 1), byte);
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+std::string NativeSubject::explain(Property property) {
+  if (property == Property::value) return payload_damage_;
   return std::string("the adapter's ") + broken_assertion_ + " is false";
 }
 

@@ -9,7 +9,7 @@ namespace listcheck::detail {
 // Translates between a subject's handles and the model's slots.
 class NodeIndex {
  public:
-  explicit NodeIndex(Subject& subject) : subject_(&subject.description()), handles_(&subject.handles()) {}
+  explicit NodeIndex(Subject& subject) : subject_(&subject.spec()), handles_(&subject.handles()) {}
 
   // After the subject has renewed its handles.
   void rebuild();
@@ -37,7 +37,7 @@ class NodeIndex {
  private:
   Slot look_up(Word handle) const;
 
-  const Description* subject_;
+  const SubjectSpec* subject_;
   Handles* handles_;
   const Word* nodes_ = nullptr;  // into handles_, a load nearer
   const Word* nulls_ = nullptr;

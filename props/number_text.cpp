@@ -4,7 +4,7 @@ namespace listcheck::detail {
 namespace {
 
 // The width in which the top bit is a sign, or 0 if there is none.
-std::uint32_t signed_width(const Description& subject, Field field) {
+std::uint32_t signed_width(const SubjectSpec& subject, Field field) {
   const std::uint32_t declared = subject.signed_bits[static_cast<std::size_t>(field)];
   const std::uint32_t width = 8 * subject.width_of(field);
   if (field == Field::value || field == Field::key) {
@@ -18,7 +18,7 @@ std::uint32_t signed_width(const Description& subject, Field field) {
 
 }  // namespace
 
-std::string number_text(const Description& subject, Field field, Word number) {
+std::string number_text(const SubjectSpec& subject, Field field, Word number) {
   const std::uint32_t bits = signed_width(subject, field);
   if (bits == 0 || (number >> (bits - 1) & 1) == 0) return std::to_string(number);
   return "-" + std::to_string((0 - number) & all_ones(bits));

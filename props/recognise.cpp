@@ -1,5 +1,7 @@
 #include "props/recognise.hpp"
 
+#include <utility>
+
 namespace listcheck::detail {
 namespace {
 
@@ -9,29 +11,28 @@ Slot if_free(const Reference& reference, Word handle) {
 }
 
 Slot from_links(Subject& subject, const Reference& reference, std::uint32_t list, std::uint32_t likeliest) {
-  const Description& description = subject.description();
+  const SubjectSpec& spec = subject.spec();
   const Sequence& members = reference.model.list(list);
   const auto at = [&](std::uint32_t place) {
-    if (description.has(Field::entry)) {
+    if (spec.has(Field::entry)) {
       if (place >= subject.read(Field::size, list)) return kNoSlot;
-      return if_free(reference, subject.read(Field::entry, list * description.capacity + place));
+      return if_free(reference, subject.read(Field::entry, list * spec.capacity + place));
     }
     const Field link = place == 0 ? Field::head : Field::next;
-    return description.has(link)
-               ? if_free(reference, subject.read(link, place == 0 ? list : members[place - 1]))
-               : kNoSlot;
+    return spec.has(link) ? if_free(reference, subject.read(link, place == 0 ? list : members[place - 1]))
+                          : kNoSlot;
   };
   Slot slot = at(likeliest);
   for (std::uint32_t place = 0; slot == kNoSlot && place <= members.size(); ++place) slot = at(place);
-  const bool trusts_tail = description.has(Field::tail) && !(description.allow_stale_tail && members.empty());
+  const bool trusts_tail = spec.has(Field::tail) && !(spec.allow_stale_tail && members.empty());
   return slot == kNoSlot && trusts_tail ? if_free(reference, subject.read(Field::tail, list)) : slot;
 }
 
 // The first node of the old free order that is no longer in its place.
 Slot from_free_order(Subject& subject, const Reference& reference) {
-  const Description& description = subject.description();
+  const SubjectSpec& spec = subject.spec();
   const Sequence& before = reference.free.nodes;
-  const bool is_stack = description.free == FreeKind::stack;
+  const bool is_stack = spec.free == FreeKind::stack;
   const Word size = is_stack ? subject.read(Field::free_size, 0) : before.size();
   for (std::uint32_t place = 0; place < before.size(); ++place) {
     if (place >= size || read_free_order(subject, before, place) != reference.nodes.handle(before[place]))
@@ -49,7 +50,7 @@ Slot from_used_flags(Subject& subject, const Pool& pool) {
 
 }  // namespace
 
-bool shows_growth(const Description& subject) {
+bool shows_growth(const SubjectSpec& subject) {
   const bool lists_show = subject.model != ModelKind::pool &&
                           (subject.has(Field::head) || subject.has(Field::tail) || subject.has(Field::size));
   return lists_show || subject.has(Field::used) || subject.has(Field::live_count) ||
@@ -57,28 +58,53 @@ bool shows_growth(const Description& subject) {
 }
 
 Word read_free_order(Subject& subject, const Sequence& order, std::uint32_t place) {
-  const Description& description = subject.description();
-  return description.free == FreeKind::stack ? subject.read(Field::free_entry, place)
-         : place == 0                        ? subject.read(Field::free_head, 0)
-                                             : subject.read(description.free_link(), order[place - 1]);
+  const SubjectSpec& spec = subject.spec();
+  return spec.free == FreeKind::stack ? subject.read(Field::free_entry, place)
+         : place == 0                 ? subject.read(Field::free_head, 0)
+                                      : subject.read(spec.free_link(), order[place - 1]);
 }
 
 Slot recognise_new_node(Subject& subject, const Reference& reference, std::uint32_t list,
                         std::uint32_t place) {
-  const Description& description = subject.description();
-  Slot slot = description.model == ModelKind::pool ? kNoSlot : from_links(subject, reference, list, place);
-  if (slot == kNoSlot && description.has(Field::used))
-    slot = from_used_flags(subject, reference.model.pool());
-  if (slot == kNoSlot && keeps_free_order(description)) slot = from_free_order(subject, reference);
+  const SubjectSpec& spec = subject.spec();
+  Slot slot = spec.model == ModelKind::pool ? kNoSlot : from_links(subject, reference, list, place);
+  if (slot == kNoSlot && spec.has(Field::used)) slot = from_used_flags(subject, reference.model.pool());
+  if (slot == kNoSlot && keeps_free_order(spec)) slot = from_free_order(subject, reference);
   return slot;
+}
+
+std::vector<Word> handles_in(Subject& subject, const NodeIndex& nodes, std::uint32_t list) {
+  const SubjectSpec& spec = subject.spec();
+  const bool is_on_heap = spec.free == FreeKind::heap;
+  const auto next_of = [&](Word handle) {
+    if (!is_on_heap) return subject.read(Field::next, nodes.slot_of(handle));
+    // Fields are read by slot, so it borrows one.
+    const Word borrowed = std::exchange(subject.handles().nodes[0], handle);
+    const Word next = subject.read(Field::next, 0);
+    subject.handles().nodes[0] = borrowed;
+    return next;
+  };
+  const bool is_array = spec.has(Field::entry);
+  const Word most =
+      is_array ? std::min<Word>(subject.read(Field::size, list), spec.capacity) : spec.capacity + 1;
+  std::vector<Word> handles;
+  for (std::uint32_t place = 0; place < most; ++place) {
+    const Word handle = is_array     ? subject.read(Field::entry, list * spec.capacity + place)
+                        : place == 0 ? subject.read(Field::head, list)
+                                     : next_of(handles.back());
+    const bool is_node =
+        is_on_heap ? handle != 0 && handle != nodes.null(list) : nodes.slot_of(handle) != kNoSlot;
+    if (!is_node || (place != 0 && handle == handles.front())) break;
+    handles.push_back(handle);
+  }
+  return handles;
 }
 
 std::uint32_t guess_place_in_bucket(Subject& subject, const Reference& reference, std::uint32_t bucket,
                                     Slot slot) {
   const Sequence& members = reference.model.list(bucket);
-  if (members.empty() || !subject.description().has(Field::next)) return members.size();
-  if (subject.description().has(Field::head) &&
-      subject.read(Field::head, bucket) == reference.nodes.handle(slot))
+  if (members.empty() || !subject.spec().has(Field::next)) return members.size();
+  if (subject.spec().has(Field::head) && subject.read(Field::head, bucket) == reference.nodes.handle(slot))
     return 0;
   const Slot next = reference.nodes.slot_of(subject.read(Field::next, slot));
   const bool is_member =

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 
 namespace listcheck::detail {
 
 // The properties that nothing described lets the checker check, and those that are skipped.
-PropertySet unchecked_properties(const Description& subject);
+PropertySet unchecked_properties(const SubjectSpec& subject);
 
 // Those that every step is held to.
-PropertySet checked_properties(const Description& subject);
+PropertySet checked_properties(const SubjectSpec& subject);
 
 }  // namespace listcheck::detail

@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
+
+#include "models/operations.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 class UnusedMembers {
  public:
-  UnusedMembers(const Description& subject, const Shape& shape, const AdapterExtras& extras)
+  UnusedMembers(const SubjectSpec& subject, const Shape& shape, const AdapterExtras& extras)
       : subject_(subject), shape_(shape), extras_(extras) {}
 
   std::vector<std::string> list() {
@@ -37,10 +38,11 @@ class UnusedMembers {
 
   void results() {
     if (extras_.init_has_result) lines_.emplace_back("the result of init is right; it is unchecked");
-    for (const Action action : extras_.unread_results) {
+    for (const std::string& name : extras_.unread_results) {
       lines_.push_back(
-          fmt::format("the result of {} is right; it is unchecked, since it could mean several things",
-                      facts(action).name));
+          fmt::format("the result of {} is right; it is unchecked, since it could mean several things "
+                      "(ops.add says which)",
+                      name));
     }
   }
 
@@ -100,10 +102,9 @@ class UnusedMembers {
     unused_if(shape_.links != kDefault.links && (is(ModelKind::pool) || !shows_ends), "shape.links",
               is(ModelKind::pool) ? "a pool has no lists" : "no link joins a list's two ends");
 
-    const bool sorts =
-        any_operation([](const Operation& each) { return each.action == Action::insert_sorted; });
-    unused_if(!sorts && shape_.order != kDefault.order, "shape.order", "there is no insert_sorted");
-    unused_if(!sorts && shape_.ties != kDefault.ties, "shape.ties", "there is no insert_sorted");
+    const bool sorts = any_operation(follows_order);
+    unused_if(!sorts && shape_.order != kDefault.order, "shape.order", "there is no insert_sorted or sort");
+    unused_if(!sorts && shape_.ties != kDefault.ties, "shape.ties", "there is no insert_sorted or sort");
 
     unused_if(!is(ModelKind::map) && shape_.duplicates != kDefault.duplicates, "shape.duplicates",
               "it is for a map");
@@ -130,7 +131,7 @@ class UnusedMembers {
     if (extras_.has_ensures) lines_.emplace_back("ensures() is unchecked after tolerated misuse");
   }
 
-  const Description& subject_;
+  const SubjectSpec& subject_;
   const Shape& shape_;
   const AdapterExtras& extras_;
   std::vector<std::string> lines_;
@@ -138,7 +139,7 @@ class UnusedMembers {
 
 }  // namespace
 
-std::vector<std::string> unused_members(const Description& subject, const Shape& shape,
+std::vector<std::string> unused_members(const SubjectSpec& subject, const Shape& shape,
                                         const AdapterExtras& extras) {
   return UnusedMembers(subject, shape, extras).list();
 }

@@ -21,7 +21,7 @@ bool is_sign_extended(Word found, Word ones, Word number) {
 
 Walk::Walk(Subject& subject, Reference& reference, Findings& findings)
     : subject_(subject),
-      description_(subject.description()),
+      spec_(subject.spec()),
       reference_(reference),
       model_(reference.model),
       nodes_(reference.nodes),
@@ -29,12 +29,12 @@ Walk::Walk(Subject& subject, Reference& reference, Findings& findings)
       chains_(subject, reference) {}
 
 void Walk::check() {
-  times_reached_.assign(description_.capacity, 0);
+  times_reached_.assign(spec_.capacity, 0);
   check_sentinels();
-  if (description_.model != ModelKind::pool) {
-    for (std::uint32_t list = 0; list < description_.lists; ++list) check_list(list);
+  if (spec_.model != ModelKind::pool) {
+    for (std::uint32_t list = 0; list < spec_.lists; ++list) check_list(list);
   }
-  if (keeps_free_order(description_)) check_free_nodes();
+  if (keeps_free_order(spec_)) check_free_nodes();
   check_nodes();
   expect_number(Property::count, {Field::live_count, 0}, model_.pool().live());
 }
@@ -47,39 +47,21 @@ void Walk::check_sentinels() {
     findings_.add(Property::sentinel, cell,
                   [&] {
                     return fmt::format("{} changed from {} to {}", name(cell),
-                                       number_text(description_, cell.field, reserved.held),
-                                       number_text(description_, cell.field, found));
+                                       number_text(spec_, cell.field, reserved.held),
+                                       number_text(spec_, cell.field, found));
                   },
                   {&reserved.held, 1});
   }
 }
 
-void Walk::check_visits() {
-  const std::span<const Word> visited = subject_.visited();
-  times_reached_.assign(description_.capacity, 0);
-  for (const Word handle : visited) {
-    const Slot slot = nodes_.slot_of(handle);
-    const bool is_live = slot != kNoSlot && model_.pool().is_live(slot);
-    if (is_live && times_reached_[slot]++ == 0) continue;
-    return findings_.add(Property::result, std::nullopt, [&] {
-      return fmt::format("it visited {}{}", nodes_.describe(handle, nodes_.null(0)),
-                         is_live ? " twice" : ", which is not in the map");
-    });
-  }
-  if (visited.size() == model_.pool().live()) return;
-  findings_.add(Property::result, std::nullopt, [&] {
-    return fmt::format("nodes visited: expected {}, found {}", model_.pool().live(), visited.size());
-  });
-}
-
 void Walk::adopt_orders() {
-  if (description_.order_is_free()) {
-    for (std::uint32_t list = 0; description_.model != ModelKind::pool && list < description_.lists; ++list) {
+  if (spec_.order_is_free()) {
+    for (std::uint32_t list = 0; spec_.model != ModelKind::pool && list < spec_.lists; ++list) {
       const Chain& chain = chains_.list(list);
-      if (has_right_members(list, chain)) reference_.model.reorder(list, chain.nodes);
+      if (has_right_members(list, chain)) reference_.model.assign(list, chain.nodes);
     }
   }
-  if (keeps_free_order(description_)) reference_.free.nodes.assign(chains_.free_nodes().nodes);
+  if (keeps_free_order(spec_)) reference_.free.nodes.assign(chains_.free_nodes().nodes);
 }
 
 void Walk::check_list(std::uint32_t list) {
@@ -89,16 +71,16 @@ void Walk::check_list(std::uint32_t list) {
   for (const Slot slot : chain.nodes) ++times_reached_[slot];
 
   check_roots(list, chain, right_members);
-  if (description_.model == ModelKind::lists) {
+  if (spec_.model == ModelKind::lists) {
     check_order(list, chain);
   } else if (!right_members) {
     check_bucket(list, chain);
   }
   if (chain.end != Chain::End::proper) {
-    const Word end = description_.links == Links::ring ? handle_or(chain.nodes, 0, null) : null;
+    const Word end = spec_.links == Links::ring ? handle_or(chain.nodes, 0, null) : null;
     check_end(chain, null, lost_starts(chain.nodes, model_.list(list), Field::next, end));
   }
-  check_back_links(chain, Field::prev, null, description_.links != Links::linear, Property::link_symmetry);
+  check_back_links(chain, Field::prev, null, spec_.links != Links::linear, Property::link_symmetry);
   expect_number(Property::count, {Field::size, list}, model_.length(list));
 }
 
@@ -109,16 +91,15 @@ bool Walk::has_right_members(std::uint32_t list, const Chain& chain) const {
 }
 
 void Walk::check_roots(std::uint32_t list, const Chain& chain, bool right_members) {
-  const bool order_is_free = description_.order_is_free();
-  const bool shows_order = description_.has(Field::next) || description_.has(Field::entry);
+  const bool order_is_free = spec_.order_is_free();
+  const bool shows_order = spec_.has(Field::next) || spec_.has(Field::entry);
   const bool takes_found_order = order_is_free && shows_order && right_members;
   const std::span<const Slot> members =
       takes_found_order ? std::span<const Slot>(chain.nodes) : model_.list(list);
   const Word null = nodes_.null(list);
 
   for (const Field root : {Field::head, Field::tail}) {
-    if (!description_.has(root) || (root == Field::tail && members.empty() && description_.allow_stale_tail))
-      continue;
+    if (!spec_.has(root) || (root == Field::tail && members.empty() && spec_.allow_stale_tail)) continue;
     if (order_is_free && !takes_found_order) {
       const Slot slot = nodes_.slot_of(subject_.read(root, list));
       if (std::find(members.begin(), members.end(), slot) != members.end()) continue;
@@ -136,7 +117,7 @@ void Walk::check_order(std::uint32_t list, const Chain& chain) {
   if (place == expected.size() && place == chain.nodes.size() && chain.end == Chain::End::proper) return;
 
   const Word null = nodes_.null(list);
-  const bool closes_ring = description_.links == Links::ring && place == expected.size();
+  const bool closes_ring = spec_.links == Links::ring && place == expected.size();
   const Cell cell = chain.links[place];
   if (cell.field == Field::size || (cell.field == Field::entry && place == expected.size())) {
     expect_number(Property::order, {Field::size, list}, expected.size());
@@ -162,7 +143,7 @@ void Walk::check_bucket(std::uint32_t bucket, const Chain& chain) {
         }
         if (chain.end == Chain::End::overlong)
           return fmt::format("{} is {}, not from 0 to the capacity", name(cell),
-                             number_text(description_, cell.field, chain.last_link));
+                             number_text(spec_, cell.field, chain.last_link));
         if (chain.end != Chain::End::proper) {
           return fmt::format(
               "{} is {}, {}", name(cell), nodes_.describe(chain.last_link, nodes_.null(bucket)),
@@ -198,7 +179,7 @@ void Walk::check_end(const Chain& chain, Word null, std::span<const Word> right)
 }
 
 void Walk::check_back_links(const Chain& chain, Field prev, Word null, bool wraps, Property property) {
-  if (!description_.has(prev)) return;
+  if (!spec_.has(prev)) return;
   for (std::size_t place = 0; place < chain.nodes.size(); ++place) {
     // A ring that does not close has no last node to compare with.
     if (place == 0 && wraps && chain.end != Chain::End::proper) continue;
@@ -209,16 +190,16 @@ void Walk::check_back_links(const Chain& chain, Field prev, Word null, bool wrap
 
 void Walk::check_nodes() {
   std::size_t lost = 0;
-  for (std::uint32_t index = 0; index < description_.capacity; ++index) {
+  for (std::uint32_t index = 0; index < spec_.capacity; ++index) {
     const auto slot = static_cast<Slot>(index);
     const bool is_live = model_.pool().is_live(slot);
-    const bool has_a_place = is_live ? description_.model != ModelKind::pool : keeps_free_order(description_);
+    const bool has_a_place = is_live ? spec_.model != ModelKind::pool : keeps_free_order(spec_);
     if (has_a_place && times_reached_[slot] != 1) {
-      const bool is_array = description_.free == FreeKind::stack;
+      const bool is_array = spec_.free == FreeKind::stack;
       // Finding the link takes a pass over the free list, and only the first few findings are kept.
       const bool has_cell = !is_live && lost++ < Findings::kMostPerProperty;
       const std::optional<Cell> cell = has_cell ? link_that_loses(slot) : std::nullopt;
-      const Word right = is_array ? description_.capacity - model_.pool().live() : nodes_.handle(slot);
+      const Word right = is_array ? spec_.capacity - model_.pool().live() : nodes_.handle(slot);
       findings_.add(Property::ownership, cell,
                     [&] {
                       return fmt::format("node {} is {}", nodes_.label(slot),
@@ -229,7 +210,7 @@ void Walk::check_nodes() {
                     },
                     {&right, 1});
     }
-    if (description_.has(Field::used) && (subject_.read(Field::used, slot) != 0) != is_live) {
+    if (spec_.has(Field::used) && (subject_.read(Field::used, slot) != 0) != is_live) {
       const Word right = is_live ? 1 : 0;
       findings_.add(Property::ownership, Cell{Field::used, slot},
                     [&] {
@@ -248,17 +229,17 @@ void Walk::check_nodes() {
 // None where several might have.
 std::optional<Cell> Walk::link_that_loses(Slot lost) {
   const Chain& chain = chains_.last();
-  if (chain.end != Chain::End::proper || description_.free == FreeKind::stack) return chain.links.back();
+  if (chain.end != Chain::End::proper || spec_.free == FreeKind::stack) return chain.links.back();
   const FreeOrder& free = reference_.free;
   const bool is_new = std::count(free.just_released.begin(), free.just_released.end(), lost) != 0;
   // The links of a node that was just freed may be stale, so only its due place tells.
   if (is_new && !chain.nodes.empty()) {
     const auto is_reached = [&](Slot slot) { return times_reached_[slot] != 0; };
     if (std::any_of(free.just_released.begin(), free.just_released.end(), is_reached) ||
-        (description_.reuse == Reuse::any && description_.has(Field::free_tail))) {
+        (spec_.reuse == Reuse::any && spec_.has(Field::free_tail))) {
       return std::nullopt;
     }
-    const bool is_due_last = description_.reuse != Reuse::any && free.returns_to_back(description_.reuse);
+    const bool is_due_last = spec_.reuse != Reuse::any && free.returns_to_back(spec_.reuse);
     return is_due_last ? chain.links.back() : chain.links.front();
   }
   // The list skips from some link to the node that followed the lost ones.
@@ -276,16 +257,16 @@ std::optional<Cell> Walk::link_that_loses(Slot lost) {
 void Walk::check_free_nodes() {
   const Chain& chain = chains_.free_nodes();
   const Word null = reference_.free.null;
-  const std::uint32_t expected = description_.capacity - model_.pool().live();
+  const std::uint32_t expected = spec_.capacity - model_.pool().live();
   for (const Slot slot : chain.nodes) ++times_reached_[slot];
 
   std::vector<Word> right;
   if (chain.end != Chain::End::proper) {
     std::vector<Slot> members;
-    for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {
+    for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot) {
       if (!model_.pool().is_live(static_cast<Slot>(slot))) members.push_back(static_cast<Slot>(slot));
     }
-    right = lost_starts(chain.nodes, members, description_.free_link(), null);
+    right = lost_starts(chain.nodes, members, spec_.free_link(), null);
     check_end(chain, null, right);
   }
   if (chain.end == Chain::End::wild) {
@@ -298,14 +279,14 @@ void Walk::check_free_nodes() {
   }
   expect_number(Property::ownership, {Field::free_size, 0}, expected);
   if (chain.end != Chain::End::proper || chain.nodes.size() != expected) return;
-  if (description_.free == FreeKind::list) {
+  if (spec_.free == FreeKind::list) {
     check_back_links(chain, Field::free_prev, null, false, Property::ownership);
-    if (!chain.nodes.empty() || !description_.allow_stale_tail) {
+    if (!chain.nodes.empty() || !spec_.allow_stale_tail) {
       expect_link(Property::ownership, {Field::free_tail, 0},
                   handle_or(chain.nodes, chain.nodes.size() - 1, null), null);
     }
   }
-  if (description_.reuse != Reuse::any) check_reuse(chain);
+  if (spec_.reuse != Reuse::any) check_reuse(chain);
 }
 
 // The nodes that were free before keep their order, and the new ones stand together at the right end.
@@ -317,7 +298,7 @@ void Walk::check_reuse(const Chain& chain) {
                [&](Slot slot) { return times_reached_[slot] == 1; });
   for (const Slot slot : free.just_released) --times_reached_[slot];
 
-  const std::size_t start = free.returns_to_back(description_.reuse) ? 0 : chain.nodes.size() - older_.size();
+  const std::size_t start = free.returns_to_back(spec_.reuse) ? 0 : chain.nodes.size() - older_.size();
   for (std::size_t i = 0; i < older_.size(); ++i) {
     if (chain.nodes[start + i] == older_[i]) continue;
     const Cell cell = chain.links[start + i];
@@ -326,7 +307,7 @@ void Walk::check_reuse(const Chain& chain) {
                          [&] {
                            return fmt::format("{} is node {}, but for {} reuse should be node {}", name(cell),
                                               nodes_.label(chain.nodes[start + i]),
-                                              description_.reuse == Reuse::lifo ? "lifo" : "fifo",
+                                              spec_.reuse == Reuse::lifo ? "lifo" : "fifo",
                                               nodes_.label(older_[i]));
                          },
                          {&right, 1});
@@ -337,11 +318,11 @@ void Walk::check_reuse(const Chain& chain) {
 // end. Only the bytes of an emulated subject are told apart, and a native one's lost nodes may be poisoned.
 std::vector<Word> Walk::lost_starts(std::span<const Slot> reached, std::span<const Slot> members, Field link,
                                     Word end) {
-  if (description_.native) return {};
-  std::vector<bool> is_reached(description_.capacity), is_linked(description_.capacity);
+  if (spec_.native) return {};
+  std::vector<bool> is_reached(spec_.capacity), is_linked(spec_.capacity);
   for (const Slot slot : reached) is_reached[slot] = true;
   for (const Slot slot : members) {
-    if (is_reached[slot] || !description_.has(link)) continue;
+    if (is_reached[slot] || !spec_.has(link)) continue;
     const Slot next = nodes_.slot_of(subject_.read(link, slot));
     if (next != kNoSlot && next != slot) is_linked[next] = true;
   }
@@ -355,7 +336,7 @@ std::vector<Word> Walk::lost_starts(std::span<const Slot> reached, std::span<con
 }
 
 void Walk::expect_link(Property property, Cell cell, Word expected, Word null) {
-  if (!description_.has(cell.field)) return;
+  if (!spec_.has(cell.field)) return;
   const Word found = subject_.read(cell.field, cell.index);
   if (found == expected) return;
   findings_.add(property, cell,
@@ -369,16 +350,16 @@ void Walk::expect_link(Property property, Cell cell, Word expected, Word null) {
 }
 
 void Walk::expect_number(Property property, Cell cell, Word expected) {
-  if (!description_.has(cell.field)) return;
+  if (!spec_.has(cell.field)) return;
   const Word found = subject_.read(cell.field, cell.index);
   if (found == expected) return;
   findings_.add(
       property, cell,
       [&] {
-        const Word ones = all_ones(8 * description_.width_of(cell.field));
-        if (property != Property::value || !description_.native || !is_sign_extended(found, ones, expected))
+        const Word ones = all_ones(8 * spec_.width_of(cell.field));
+        if (property != Property::value || !spec_.native || !is_sign_extended(found, ones, expected))
           return fmt::format("{}: expected {}, found {}", name(cell), expected,
-                             number_text(description_, cell.field, found));
+                             number_text(spec_, cell.field, found));
         return fmt::format(
             "{}: expected {}, found -{} (if that is meant, have the adapter cast it to unsigned)", name(cell),
             expected, ones - found + 1);
@@ -392,12 +373,12 @@ Word Walk::handle_or(std::span<const Slot> nodes, std::size_t place, Word null) 
 }
 
 std::string Walk::list_name(std::uint32_t list) const {
-  return fmt::format("{} {}", description_.model == ModelKind::map ? "bucket" : "list", list);
+  return fmt::format("{} {}", spec_.model == ModelKind::map ? "bucket" : "list", list);
 }
 
 std::string Walk::name(Cell cell) const {
   const std::string_view field = name_of(cell.field);
-  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t capacity = spec_.capacity;
   if (is_node_field(cell.field)) {
     return fmt::format("{} of {}node {}", field, cell.index < capacity ? "" : "reserved ",
                        nodes_.label(cell.index));

@@ -12,8 +12,6 @@ class Walk {
 
   void check();
   void check_sentinels();
-  // After map_iterate.
-  void check_visits();
   // After a check that found nothing: the reference takes on the orders that are the subject's to choose.
   void adopt_orders();
 
@@ -39,7 +37,7 @@ class Walk {
   std::string list_name(std::uint32_t list) const;
 
   Subject& subject_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   Reference& reference_;
   const Model& model_;
   const NodeIndex& nodes_;

@@ -1,3 +1,3 @@
 find_package(rapidcheck REQUIRED)
 
-listcheck_room(search LINK listcheck_props rapidcheck COLD "^(api|explain)/")
+listcheck_room(search LINK listcheck_props rapidcheck COLD "^confirm/")

@@ -15,13 +15,13 @@ class Check {
  public:
   Check(Sandbox& sandbox, const CheckOptions& options)
       : sandbox_(sandbox), options_(options), hunt_(options.hunt) {
-    hunt_.is_hasty = sandbox.description().native;
+    hunt_.is_hasty = sandbox.spec().native;
   }
 
   Result run() {
     if (options_.corpus != nullptr) replay_corpus(*options_.corpus);
     if (result_.failures.empty() && !is_interrupted()) search();
-    if (result_.failures.empty()) result_.note_gaps(sandbox_.description());
+    if (result_.failures.empty()) result_.note_gaps(sandbox_.spec());
     return std::move(result_);
   }
 

@@ -34,13 +34,6 @@ std::string folder_name(std::string_view part) {
   return name;
 }
 
-// FNV-1a, because the name must be the same on every platform and in every release.
-std::uint64_t digest_of(std::string_view text) {
-  std::uint64_t digest = 0xCBF29CE484222325;
-  for (const char letter : text) digest = (digest ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
-  return digest;
-}
-
 fs::path resolved(const std::string& path) {
   std::error_code error;
   const fs::path whole = fs::absolute(path, error).lexically_normal();
@@ -120,7 +113,7 @@ SizedPaths traces_in(const std::string& folder) {
 
 }  // namespace
 
-Corpus::Corpus(const std::string& root, std::string_view name, const Description& subject)
+Corpus::Corpus(const std::string& root, std::string_view name, const SubjectSpec& subject)
     : subject_(subject) {
   fs::path folder = root;
   do {
@@ -133,7 +126,7 @@ Corpus::Corpus(const std::string& root, std::string_view name, const Description
 
 // A checkout's name may be part of the folder's, and nothing in a corpus says whose a folder was. So every
 // folder of the descriptor's name that is no other subject's is read: any trace is a fair test.
-Corpus Corpus::of_descriptor(const std::string& root, const std::string& path, const Description& subject) {
+Corpus Corpus::of_descriptor(const std::string& root, const std::string& path, const SubjectSpec& subject) {
   const fs::path descriptor = resolved(path), home = resolved(root).parent_path();
   const Corpus released(root, released_name(fs::path(descriptor).replace_extension(), home).string(),
                         subject);

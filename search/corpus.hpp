@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,9 +16,9 @@ inline constexpr std::string_view kSpareLabel = "unshrunk";
 class Corpus {
  public:
   // `name` may have slashes, but never leads out of `root`.
-  Corpus(const std::string& root, std::string_view name, const Description& subject);
+  Corpus(const std::string& root, std::string_view name, const SubjectSpec& subject);
   // A descriptor's, with the folders that it had under other paths. Those are only read.
-  static Corpus of_descriptor(const std::string& root, const std::string& path, const Description& subject);
+  static Corpus of_descriptor(const std::string& root, const std::string& path, const SubjectSpec& subject);
 
   const std::string& folder() const { return folder_; }
 
@@ -39,7 +39,7 @@ class Corpus {
  private:
   std::string folder_;
   std::vector<std::string> former_folders_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
 };
 
 // Of a corpus file that could not be read. Nothing if it is gone: another run may have merged it away.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
+#include <listcheck/detail/built_ins.hpp>
 #include <numeric>
 
 #include "support/text.hpp"
@@ -15,24 +15,25 @@ namespace {
 constexpr double kMostWasted = 0.75;
 constexpr std::size_t kMostListsNamed = 4;
 
-std::string pool_gap(const Tally& tally, const Description& subject) {
+std::string pool_gap(const Tally& tally, const SubjectSpec& subject) {
   if (tally.peak_live < subject.capacity) {
     return fmt::format("the pool was never full: at most {} of {} were live", with_commas(tally.peak_live),
                        counted(subject.capacity, "node"));
   }
-  // Skipping `capacity` says that the code has no limit.
-  if (subject.free < FreeKind::caller || subject.skipped.has(Property::capacity)) return {};
+  // `when_full`, or skipping `capacity`, says that the code has no limit.
+  if (subject.free < FreeKind::caller || subject.skipped.has(Property::capacity) ||
+      subject.when_full != WhenFull::refuse)
+    return {};
   const std::string bound = counted(subject.capacity, "node");
   if (subject.free == FreeKind::caller) {
     return fmt::format(
         "an allocation at the capacity was never tried: the caller supplies the nodes, and has only {}. "
-        "If the code has no limit of its own, skip 'capacity'",
+        "If the code has no limit of its own, let when_full be grow",
         bound);
   }
   return fmt::format(
       "an allocation from a full pool was never tried: without handle(index) the nodes are taken to be on "
-      "the heap, and the search stops at {}. If the code has a limit, give handle(index); if not, skip "
-      "'capacity'",
+      "the heap, and the search stops at {}. If the code has a limit, give handle(index); if not, let when_full be grow",
       bound);
 }
 
@@ -40,32 +41,34 @@ bool ever_succeeded(const Tally& tally, std::size_t operation) {
   return tally.by_operation[operation] > tally.refused_by_operation[operation];
 }
 
-std::string freeing_gap(const Tally& tally, const Description& subject) {
+std::string freeing_gap(const Tally& tally, const SubjectSpec& subject) {
+  if (tally.has_freed != 0 || subject.when_full > WhenFull::grow) return {};
   bool has_left_out = false;
   std::vector<std::string> names;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    if (!frees(subject.operations[index].action)) continue;
+    if (!subject.operations[index].frees()) continue;
     if (ever_succeeded(tally, index)) return {};
     has_left_out |= subject.operations[index].is_left_out;
     if (!subject.operations[index].is_left_out) names.push_back(subject.operations[index].name);
   }
   if (!names.empty()) return fmt::format("nothing ever freed a node: {} never succeeded", join(names, ", "));
   if (has_left_out) return "nothing ever freed a node: the operations that free one are left out";
-  for (std::size_t index = 0; index < kActionCount; ++index) {
-    const auto action = static_cast<Action>(index);
-    if (facts(action).model == subject.model && frees(action)) names.emplace_back(facts(action).name);
+  for (const BuiltIn& each : kBuiltIns) {
+    if (each.model == subject.model &&
+        (each.growth == Growth::frees_one || each.growth == Growth::frees_many))
+      names.emplace_back(each.name);
   }
   return fmt::format("nothing ever freed a node: no operation frees one. Those that would are named {}",
                      join(names, ", "));
 }
 
 // One that never ran at all makes the search incomplete.
-std::string operations_gap(const Tally& tally, const Description& subject, bool but_for_freeing) {
+std::string operations_gap(const Tally& tally, const SubjectSpec& subject, bool but_for_freeing) {
   std::vector<std::string> names;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     const Operation& operation = subject.operations[index];
     if (tally.by_operation[index] != 0 && !ever_succeeded(tally, index) &&
-        !(but_for_freeing && frees(operation.action)))
+        !(but_for_freeing && operation.frees()))
       names.push_back(operation.name);
   }
   if (names.empty()) return {};
@@ -83,7 +86,7 @@ std::string waste_gap(const Tally& tally) {
                      100 * refused / all, 100 * skipped / all);
 }
 
-std::string lists_gap(const Tally& tally, const Description& subject) {
+std::string lists_gap(const Tally& tally, const SubjectSpec& subject) {
   std::vector<std::string> names;
   std::uint32_t unused = 0;
   for (std::uint32_t list = 0; list < subject.lists; ++list) {
@@ -98,7 +101,7 @@ std::string lists_gap(const Tally& tally, const Description& subject) {
 
 }  // namespace
 
-std::vector<std::string> gaps_of(const Tally& tally, const Description& subject) {
+std::vector<std::string> gaps_of(const Tally& tally, const SubjectSpec& subject) {
   const std::string freeing = freeing_gap(tally, subject);
   std::vector<std::string> gaps{pool_gap(tally, subject), freeing,
                                 operations_gap(tally, subject, !freeing.empty()), waste_gap(tally),

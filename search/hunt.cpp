@@ -17,24 +17,24 @@ constexpr double kLongestDefaultSeconds = 60;
 // These each get a new process, in case the subject has state that only a new process resets.
 constexpr std::uint64_t kPristineCases = 8;
 
-// Runs every `jobs`th case, from the board's.
-void work(const Sandbox& sandbox, const HuntOptions& options, Board& board) {
-  Runner runner(sandbox.subject, sandbox.reading, board);
+// Runs every `jobs`th case, from the log's.
+void work(const Sandbox& sandbox, const HuntOptions& options, RunLog& log) {
+  Runner runner(sandbox.subject, sandbox.reading, log);
   Generator generator(runner.checker());
   std::uint64_t steps_run = 0;
-  for (std::uint64_t index = board.case_index; index < board.case_limit && !board.must_stop;) {
-    if (!run_case(runner, generator, draw_plan(sandbox.description(), options.seed, index))) return;
+  for (std::uint64_t index = log.case_index; index < log.case_limit && !log.must_stop;) {
+    if (!run_case(runner, generator, draw_plan(sandbox.spec(), options.seed, index))) return;
     runner.finish();
-    steps_run += runner.length() + sandbox.description().capacity;
+    steps_run += runner.length() + sandbox.spec().capacity;
     const bool is_tired = sandbox.forks_per_trace || index < kPristineCases || steps_run > kStepsPerChild ||
                           runner.has_outgrown_process();
-    board.case_index = index += options.jobs;
-    if (is_tired && sandbox.description().native) {
-      board.state = Board::State::tired;
+    log.case_index = index += options.jobs;
+    if (is_tired && sandbox.spec().native) {
+      log.state = RunLog::State::tired;
       return;
     }
   }
-  board.state = Board::State::finished;
+  log.state = RunLog::State::finished;
 }
 
 class Hunt {
@@ -63,7 +63,7 @@ class Hunt {
 
  private:
   struct Worker {
-    SharedBoard board = make_board();
+    SharedRunLog log = make_run_log();
     std::optional<Child> child;
     std::uint64_t first_case = 0;
   };
@@ -71,15 +71,15 @@ class Hunt {
   void start(Worker& worker, std::uint64_t first_case) {
     worker.child.reset();
     if (first_case >= case_limit_ || is_stopping_) return;
-    Board& board = *worker.board;
-    board.state = Board::State::running;
-    board.length = 0;
-    board.is_reading = false;
-    board.case_index = worker.first_case = first_case;
-    board.case_limit = case_limit_;
+    RunLog& log = *worker.log;
+    log.state = RunLog::State::running;
+    log.length = 0;
+    log.is_reading = false;
+    log.case_index = worker.first_case = first_case;
+    log.case_limit = case_limit_;
     const double limit = options_.is_hasty ? 2 * sandbox_.short_hang_seconds() : sandbox_.hang_seconds;
-    worker.child.emplace(board, limit, Child::Output::discarded,
-                         [&](Channel&) { work(sandbox_, options_, board); });
+    worker.child.emplace(log, limit, Child::Output::discarded,
+                         [&](Channel&) { work(sandbox_, options_, log); });
   }
 
   std::vector<Child*> busy_children() {
@@ -91,31 +91,31 @@ class Hunt {
   }
 
   void collect(Worker& worker) {
-    const Board& board = *worker.board;
-    const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
-    const std::uint64_t index = board.case_index;
-    result_.has_cut_a_case |= board.has_cut_a_trace != 0;
+    const RunLog& log = *worker.log;
+    const PropertySet broken = sandbox_.verdict(log, *worker.child->ending());
+    const std::uint64_t index = log.case_index;
+    result_.has_cut_a_case |= log.has_cut_a_trace != 0;
     const bool goes_on =
-        broken.empty() ? board.state == Board::State::tired : sandbox_.learns_to_read_carefully(board);
+        broken.empty() ? log.state == RunLog::State::tired : sandbox_.learns_to_read_carefully(log);
     if (goes_on) return start(worker, index);
     worker.child.reset();
     if (broken.empty() || (result_.caught && index >= result_.case_index)) return;
-    result_.caught = Catch{board.trace(sandbox_.description()), broken};
+    result_.caught = Catch{log.trace(sandbox_.spec()), broken};
     result_.case_index = case_limit_ = index;
     result_.was_first_in_child = index == worker.first_case;
   }
 
   Tally tally() const {
     Tally sum;
-    for (const Worker& worker : workers_) sum.add(worker.board->tally);
-    sum.peak_live = std::min(sum.peak_live, sandbox_.description().capacity);
+    for (const Worker& worker : workers_) sum.add(worker.log->tally);
+    sum.peak_live = std::min(sum.peak_live, sandbox_.spec().capacity);
     return sum;
   }
 
   // The lowest case that is not over.
   std::uint64_t frontier() const {
     std::uint64_t lowest = ~std::uint64_t{0};
-    for (const Worker& worker : workers_) lowest = std::min<std::uint64_t>(lowest, worker.board->case_index);
+    for (const Worker& worker : workers_) lowest = std::min<std::uint64_t>(lowest, worker.log->case_index);
     return lowest;
   }
 
@@ -127,19 +127,19 @@ class Hunt {
     if (options_.cases || result_.caught) return false;
     // The drills are on top of the random cases, and do not take their place.
     const std::uint64_t operations = result_.tally.operations() - drilled_;
-    const bool has_toured = workers_[0].board->case_index != 0;
+    const bool has_toured = workers_[0].log->case_index != 0;
     if (has_toured && elapsed >= kLongestDefaultSeconds) return true;
-    return frontier() >= after_drills_ && (operations >= kAmplePerNode * sandbox_.description().capacity ||
+    return frontier() >= after_drills_ && (operations >= kAmplePerNode * sandbox_.spec().capacity ||
                                            (operations >= kLeastOperations && elapsed >= kDefaultSeconds));
   }
 
   void steer() {
     is_stopping_ = is_stopping_ || has_had_enough() || is_interrupted();
     for (Worker& worker : workers_) {
-      worker.board->case_limit = case_limit_;
+      worker.log->case_limit = case_limit_;
       // It stops by itself, so that a call that is hanging just now is still caught.
-      worker.board->must_stop = is_stopping_;
-      const bool is_moot = result_.caught && worker.board->case_index > result_.case_index;
+      worker.log->must_stop = is_stopping_;
+      const bool is_moot = result_.caught && worker.log->case_index > result_.case_index;
       if (is_moot || is_interrupted()) worker.child.reset();
     }
   }
@@ -148,8 +148,8 @@ class Hunt {
   const HuntOptions& options_;
   std::vector<Worker> workers_;
   std::uint64_t case_limit_;
-  std::uint64_t first_drill_ = first_drill_case(sandbox_.description());
-  std::uint64_t after_drills_ = first_drill_ + Drill::count_for(sandbox_.description());
+  std::uint64_t first_drill_ = first_drill_case(sandbox_.spec());
+  std::uint64_t after_drills_ = first_drill_ + Drill::count_for(sandbox_.spec());
   std::uint64_t drilled_ = 0;  // operations, roughly
   double started_ = now();
   bool is_stopping_ = false;

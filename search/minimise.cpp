@@ -1,6 +1,6 @@
 #include "search/minimise.hpp"
 
-#include "search/explain/rehearse.hpp"
+#include "search/confirm/rehearse.hpp"
 #include "search/shallow.hpp"
 #include "support/clock.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/explain/failure.hpp"
+#include "search/confirm/failure.hpp"
 #include "search/shrink/shrink.hpp"
 
 namespace listcheck::detail {

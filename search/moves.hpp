@@ -13,15 +13,21 @@ struct Choices {
   std::vector<std::uint32_t> nodes;  // names, which may be loose
   std::vector<Word> values{0};
   std::vector<Word> keys{0};
+  std::vector<Word> numbers{0};  // one above a variable's range stands for its most
   std::vector<Slot> slots{kNoSlot};
   std::uint32_t noise = 0;
 };
 
 // Every operation with every combination of them, and the misuse that it tolerates. The plainest come first.
-Steps moves_of(const Description& subject, const Choices& choices);
+Steps moves_of(const SubjectSpec& subject, const Choices& choices);
+
+// For the choices that repeat a step's own: its numbers, or else 0, and the node that it supplies, or
+// kNoSlot.
+std::vector<Word> numbers_of(const Step& step, const SubjectSpec& subject);
+Slot supplied_slot(const Step& step, const SubjectSpec& subject);
 
 // The first operation that can make a node in an empty list.
-std::optional<std::uint16_t> plain_allocation(const Description& subject);
+std::optional<std::uint16_t> plain_allocation(const SubjectSpec& subject);
 
 // Adds the lowest new multiple of 2 to the `shift` that is in key 0's bucket, or that is not, if one is near.
 void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket);

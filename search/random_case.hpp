@@ -5,7 +5,7 @@
 
 namespace listcheck::detail {
 
-// Expands a plan and runs it in this process, until it ends or the board says stop. Says whether everything
+// Expands a plan and runs it in this process, until it ends or the log says stop. Says whether everything
 // held.
 bool run_case(Runner& runner, Generator& generator, const Plan& plan);
 

@@ -27,7 +27,7 @@ const Failure& Result::keep(Failure failure, const Corpus* corpus, const std::st
   return *failures.insert(longer, std::move(failure));
 }
 
-void Result::note_gaps(const Description& subject) {
+void Result::note_gaps(const SubjectSpec& subject) {
   std::vector<std::string> unused;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     if (tally.by_operation[index] == 0 && !subject.operations[index].is_left_out)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "search/contain/board.hpp"
+#include "search/confirm/failure.hpp"
+#include "search/contain/run_log.hpp"
 #include "search/corpus.hpp"
-#include "search/explain/failure.hpp"
 
 namespace listcheck::detail {
 
@@ -28,7 +28,7 @@ struct Result {
   const Failure& keep(Failure failure, const Corpus* corpus, const std::string& spare = {});
 
   // Marks a search that was interrupted, or that never ran one of the operations, and lists its gaps.
-  void note_gaps(const Description& subject);
+  void note_gaps(const SubjectSpec& subject);
 };
 
 std::string_view name_of(Status status);

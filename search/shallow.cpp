@@ -16,6 +16,11 @@ constexpr std::uint64_t kMostOutgrownChildren = 8;
 
 bool is_past(std::optional<double> deadline) { return deadline && now() >= *deadline; }
 
+bool may_add(const Step& step, const SubjectSpec& subject) {
+  const Growth growth = subject.operations[step.operation].growth;
+  return growth == Growth::allocates || growth == Growth::unknown;
+}
+
 // Key 0, keys that share its bucket, and one that does not.
 std::vector<Word> telling_keys(Subject& subject, bool varied) {
   std::vector<Word> keys{0};
@@ -23,32 +28,40 @@ std::vector<Word> telling_keys(Subject& subject, bool varied) {
   if (!varied) return keys;
   // For a compare that stops short of the higher bytes.
   for (const std::uint32_t shift : {8, 16, 32}) add_key_beside_zero(keys, subject, shift, true);
-  add_once(keys, all_ones(subject.description().key_bits));
+  add_once(keys, all_ones(subject.spec().key_bits));
   return keys;
 }
 
 // From the plainest to the most varied.
-std::vector<Choices> tiers_for(Subject& subject) {
-  const Description& description = subject.description();
-  const bool is_map = description.model == ModelKind::map;
+std::vector<Choices> tiers_for(const Checker& checker) {
+  Subject& subject = checker.subject();
+  const SubjectSpec& spec = subject.spec();
+  const bool is_map = spec.model == ModelKind::map;
   Choices plain;
-  if (!is_map && description.lists > 1) plain.lists.push_back(1);
+  if (!is_map && spec.lists > 1) plain.lists.push_back(1);
   if (is_map) plain.keys = telling_keys(subject, false);
+  const Pool& adopted = checker.model().pool();
+  for (const std::uint32_t index : {0U, adopted.live() - 1, 1U}) {
+    if (index < adopted.live()) add_once(plain.nodes, adopted_name(adopted.live_node(index)));
+  }
+  plain.numbers = {0, 1};
   std::vector<Choices> tiers{plain};
 
   Choices other = plain;
-  other.values = {all_ones(description.value_bits)};
-  other.noise = description.takes_noise ? 1 : 0;
+  other.values = {all_ones(spec.value_bits)};
+  other.numbers = {2, ~Word{0}};
+  other.noise = spec.takes_noise ? 1 : 0;
   tiers.push_back(other);
 
   Choices varied = plain;
   varied.values = {0, 1};
-  add_once(varied.values, all_ones(description.value_bits));
+  varied.numbers = {0, 1, 2, ~Word{0}};
+  add_once(varied.values, all_ones(spec.value_bits));
   if (is_map) varied.keys = telling_keys(subject, true);
-  if (!is_map) add_once(varied.lists, static_cast<std::uint16_t>(description.lists - 1));
-  varied.slots.push_back(static_cast<Slot>(description.capacity - 1));
+  if (!is_map) add_once(varied.lists, static_cast<std::uint16_t>(spec.lists - 1));
+  varied.slots.push_back(static_cast<Slot>(spec.capacity - 1));
   tiers.push_back(varied);
-  if (description.takes_noise) tiers.emplace_back(varied).noise = 1;
+  if (spec.takes_noise) tiers.emplace_back(varied).noise = 1;
   return tiers;
 }
 
@@ -60,30 +73,32 @@ class Enumeration {
 
   void run(std::size_t depth) {
     if (!runner_.start()) return;
-    const std::vector<Choices> tiers = tiers_for(runner_.checker().subject());
+    const std::vector<Choices> tiers = tiers_for(runner_.checker());
     for (std::size_t length = 1; length <= depth; ++length) {
       for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
         Choices choices = tiers[tier];
         passes_over_idle_steps_ = tier != 0 && length > 2;
         moves_.clear();
         for (std::uint32_t place = 0; place < length; ++place) {
-          moves_.push_back(moves_of(runner_.checker().subject().description(), choices));
+          moves_.push_back(moves_of(runner_.checker().subject().spec(), choices));
           choices.nodes.push_back(place);
         }
         if (!extend()) return;
       }
     }
-    runner_.board().state = Board::State::finished;
+    runner_.log().state = RunLog::State::finished;
   }
 
  private:
   // Says whether to go on.
   bool extend() {
     if (trace_.size() == moves_.size()) return try_trace();
-    const Description& subject = runner_.checker().subject().description();
+    const SubjectSpec& subject = runner_.checker().subject().spec();
     for (const Step& move : moves_[trace_.size()]) {
-      if (move.node != kNullNode && !allocates(subject.operations[trace_[move.node].operation].action))
-        continue;
+      bool names_new_nodes = true;
+      for_each_named_step(move, subject,
+                          [&](std::uint32_t index) { names_new_nodes &= may_add(trace_[index], subject); });
+      if (!names_new_nodes) continue;
       if (passes_over_idle_steps_ && trace_.size() + 1 < moves_.size() && is_idle(move, subject)) continue;
       trace_.push_back(move);
       if (!extend()) return false;
@@ -93,23 +108,22 @@ class Enumeration {
   }
 
   // Whether the model would stay as it is. Only state that nothing describes could make such a step matter.
-  bool is_idle(const Step& move, const Description& subject) const {
-    const Action action = subject.operations[move.operation].action;
-    if (allocates(action)) return false;
-    return facts(action).effect == Effect::looks ||
-           std::none_of(trace_.begin(), trace_.end(), [&](const Step& step) {
-             return allocates(subject.operations[step.operation].action) &&
-                    (!takes(action, Variable::key) || step.key == move.key);
-           });
+  bool is_idle(const Step& move, const SubjectSpec& subject) const {
+    const Operation& operation = subject.operations[move.operation];
+    if (operation.growth == Growth::looks) return true;
+    if (may_add(move, subject) || subject.start == Start::adopt) return false;
+    return std::none_of(trace_.begin(), trace_.end(), [&](const Step& step) {
+      return may_add(step, subject) && (!operation.takes(Variable::key) || step.key() == move.key());
+    });
   }
 
   bool try_trace() {
     if (count_++ < first_) return true;
-    runner_.board().case_index = count_ - 1;
+    runner_.log().case_index = count_ - 1;
     if (!runner_.replay(trace_)) return false;
     runner_.finish();
     if (count_ <= last_ && !runner_.has_outgrown_process() && !is_past(deadline_)) return true;
-    runner_.board().state = Board::State::tired;
+    runner_.log().state = RunLog::State::tired;
     return false;
   }
 
@@ -127,27 +141,26 @@ class Enumeration {
 
 std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth,
                                           std::optional<double> deadline) {
-  const Description& subject = sandbox.description();
+  const SubjectSpec& subject = sandbox.spec();
   const std::uint64_t limit = sandbox.forks_per_trace
                                   ? kMostTracesInChildrenOfTheirOwn
                                   : kBudget / (kCostOfATrace + subject.capacity + subject.lists);
-  const SharedBoard shared = make_board();
-  Board& board = *shared;
+  const SharedRunLog shared = make_run_log();
+  RunLog& log = *shared;
   std::uint64_t outgrown = 0;
   for (std::uint64_t first = 0; first < limit && !is_interrupted() && !is_past(deadline);) {
-    board.state = Board::State::running;
-    board.is_reading = false;
-    board.case_index = first;
-    Child child(board, sandbox.short_hang_seconds(), Child::Output::discarded, [&](Channel&) {
-      Runner runner(sandbox.subject, sandbox.reading, board);
+    log.state = RunLog::State::running;
+    log.is_reading = false;
+    log.case_index = first;
+    Child child(log, sandbox.short_hang_seconds(), Child::Output::discarded, [&](Channel&) {
+      Runner runner(sandbox.subject, sandbox.reading, log);
       Enumeration(runner, first, sandbox.forks_per_trace ? first : limit, deadline).run(depth);
     });
-    const PropertySet broken = sandbox.verdict(board, child.finish());
-    if (broken.empty() && board.state == Board::State::finished) break;
+    const PropertySet broken = sandbox.verdict(log, child.finish());
+    if (broken.empty() && log.state == RunLog::State::finished) break;
     if (broken.empty() && !sandbox.forks_per_trace && ++outgrown == kMostOutgrownChildren) break;
-    if (!broken.empty() && !sandbox.learns_to_read_carefully(board))
-      return Catch{board.trace(subject), broken};
-    first = std::max(first, std::uint64_t{board.case_index}) + (broken.empty() ? 1 : 0);
+    if (!broken.empty() && !sandbox.learns_to_read_carefully(log)) return Catch{log.trace(subject), broken};
+    first = std::max(first, std::uint64_t{log.case_index}) + (broken.empty() ? 1 : 0);
   }
   return std::nullopt;
 }

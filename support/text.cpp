@@ -140,4 +140,10 @@ std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+std::uint64_t digest_of(std::string_view text) {
+  std::uint64_t digest = 0xCBF29CE484222325;
+  for (const char letter : text) digest = (digest ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
+  return digest;
+}
+
 }  // namespace listcheck::detail

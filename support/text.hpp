@@ -39,4 +39,7 @@ std::string with_commas(std::uint64_t number);
 // "1 operation", "2,000 operations".
 std::string counted(std::uint64_t number, std::string_view noun);
 
+// FNV-1a, for what must be the same on every platform and in every release.
+std::uint64_t digest_of(std::string_view text);
+
 }  // namespace listcheck::detail

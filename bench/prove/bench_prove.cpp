@@ -43,7 +43,7 @@ Measured time_proof(Subject& subject, const Alphabet& alphabet) {
   const double started = cpu_seconds();
   const Explored explored = explore(Sandbox(subject), {.alphabet = alphabet});
   if (explored.end != Explored::End::exhausted)
-    throw std::runtime_error(subject.description().name + " was not proved");
+    throw std::runtime_error(subject.spec().name + " was not proved");
   return {explored.states, cpu_seconds() - started};
 }
 
@@ -59,7 +59,7 @@ Measured time_replaying(Subject& subject, const Alphabet& alphabet) {
   const double started = cpu_seconds();
   Rewinder rewinder(subject);
   rewinder.start(Extent::lasting);
-  NextSteps next_steps(subject.description(), with_defaults(alphabet, subject));
+  NextSteps next_steps(subject.spec(), with_defaults(alphabet, subject));
   std::unordered_set<std::string> seen;
   const auto is_new = [&] {
     const std::span<const std::uint8_t> state = rewinder.save().counted_part();
@@ -70,13 +70,10 @@ Measured time_replaying(Subject& subject, const Alphabet& alphabet) {
     for (const Step& step : trace) rewinder.run(step);
   };
   is_new();
-  Standing standing(subject.description());
   for (std::deque<Steps> queue(1); !queue.empty(); queue.pop_front()) {
     replay(queue.front());
-    standing.model = rewinder.checker().model();
-    for (std::size_t slot = 0; slot < standing.makers.size(); ++slot)
-      standing.makers[slot] = rewinder.checker().maker_of(static_cast<Slot>(slot));
-    next_steps.for_each(standing, [&](const Step& step) {
+    const Model model = rewinder.checker().model();
+    next_steps.for_each(model, [&](const Step& step) {
       replay(queue.front());
       if (rewinder.run(step).skip == Skip::none && is_new())
         queue.emplace_back(queue.front()).push_back(step);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/reporter.hpp"
-#include "cli/report/shrink_status.hpp"
+#include "cli/output/console.hpp"
+#include "cli/output/reporter.hpp"
+#include "cli/output/shrink_status.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -22,7 +22,7 @@ Exit run(const Options& options) {
   const bool is_brief = !options.jobs && !options.seconds && !options.cases;
   const unsigned jobs = is_brief ? std::min(reporter.jobs(), kMostJobsByDefault) : reporter.jobs();
   for (Target& target : targets) {
-    const Description& subject = target.description();
+    const SubjectSpec& subject = target.spec();
     const auto on_progress = [&](const Tally& tally) {
       if (!progress_is_due()) return;
       show_progress(fmt::format("{}: {}, up to {} of {} live", subject.name,

@@ -6,15 +6,15 @@
 
 #include "cli/command.hpp"
 #include "cli/exploring.hpp"
-#include "cli/report/console.hpp"
+#include "cli/output/console.hpp"
 #include "models/trace_text.hpp"
-#include "search/explain/failure_text.hpp"
+#include "report/text/failure_text.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-std::string table(const Timing& timing, const Description& subject) {
+std::string table(const Timing& timing, const SubjectSpec& subject) {
   std::size_t width = timing.unit.size();
   for (const Operation& operation : subject.operations) width = std::max(width, operation.name.size());
   const auto row = [width](std::string_view name, const std::string& best, const std::string& worst) {
@@ -37,7 +37,7 @@ std::string table(const Timing& timing, const Description& subject) {
                  2);
 }
 
-std::string worst_traces(const Timing& timing, const Description& subject) {
+std::string worst_traces(const Timing& timing, const SubjectSpec& subject) {
   std::string text;
   for (std::size_t index = 0; index < timing.cycles.size(); ++index) {
     const CycleRange& range = timing.cycles[index];
@@ -49,7 +49,7 @@ std::string worst_traces(const Timing& timing, const Description& subject) {
   return text;
 }
 
-void add_figures(Json& json, const Timing& timing, const Description& subject) {
+void add_figures(Json& json, const Timing& timing, const SubjectSpec& subject) {
   Json cycles = Json::object(), traces = Json::object();
   for (std::size_t index = 0; index < timing.cycles.size(); ++index) {
     const CycleRange& range = timing.cycles[index];
@@ -63,7 +63,7 @@ void add_figures(Json& json, const Timing& timing, const Description& subject) {
 }
 
 // The page charts the table's own figures.
-std::string charts_of(const Timing& timing, const Description& subject) {
+std::string charts_of(const Timing& timing, const SubjectSpec& subject) {
   Json ranges = Json::array();
   for (std::size_t index = 0; index < timing.cycles.size(); ++index) {
     const CycleRange& range = timing.cycles[index];
@@ -75,7 +75,7 @@ std::string charts_of(const Timing& timing, const Description& subject) {
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  const Description& subject = target.description();
+  const SubjectSpec& subject = target.spec();
   Reporter reporter(options);
   const auto on_progress = [&](const Tally& tally) {
     if (progress_is_due())

@@ -1,9 +1,9 @@
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/test_case.hpp"
+#include "cli/output/console.hpp"
 #include "cli/target.hpp"
-#include "fuzz/input.hpp"
+#include "cli/trace_file.hpp"
 #include "machine/driver/assembly_driver.hpp"
+#include "report/test_case.hpp"
 #include "support/files.hpp"
 
 namespace listcheck::detail {
@@ -11,9 +11,9 @@ namespace {
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  const Description& subject = target.description();
+  const SubjectSpec& subject = target.spec();
   const std::string& file = options.arguments[1];
-  const Steps steps = read_trace_or_input(file, subject);
+  const Steps steps = read_trace_for(target, file);
   const std::string source = subject.native ? test_case_source(subject, steps, file, options.hang_seconds)
                                             : assembly_driver(*target.subject, steps, file).source;
   options.output.empty() ? print(source) : save_atomically(options.output, source);

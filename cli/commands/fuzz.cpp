@@ -3,13 +3,13 @@
 
 #include "cli/command.hpp"
 #include "cli/fuzzer.hpp"
-#include "cli/report/campaign_status.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/coverage.hpp"
-#include "cli/report/lcov.hpp"
-#include "cli/report/reporter.hpp"
+#include "cli/output/campaign_status.hpp"
+#include "cli/output/campaign_summary.hpp"
+#include "cli/output/console.hpp"
+#include "cli/output/reporter.hpp"
 #include "fuzz/engine/libfuzzer.hpp"
 #include "fuzz/engine/native_coverage.hpp"
+#include "report/lcov.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -23,21 +23,21 @@ constexpr double kDefaultSeconds = 60;
 
 std::vector<Target> open_watched_targets(const Options& options) {
   std::vector<Target> targets = open_targets(options.arguments, options);
-  const auto is_native = [](const Target& target) { return target.description().native; };
+  const auto is_native = [](const Target& target) { return target.spec().native; };
   if (std::any_of(targets.begin(), targets.end(), is_native) && !has_native_coverage())
     hand_over_to_fuzzer(options);
   return targets;
 }
 
-void save_lcov(const std::string& path, std::span<Harvest> harvests) {
+void save_lcov(const std::string& path, std::span<CampaignResult> outcomes) {
   std::string text;
-  for (Harvest& harvest : harvests) {
-    const std::string records = lcov_records(harvest.code);
-    if (const std::vector<std::string> missing = missing_sources(harvest.code); !missing.empty()) {
-      harvest.result.notes.push_back("--lcov leaves out the source that was not found: " +
+  for (CampaignResult& outcome : outcomes) {
+    const std::string records = lcov_records(outcome.code);
+    if (const std::vector<std::string> missing = missing_sources(outcome.code); !missing.empty()) {
+      outcome.result.notes.push_back("--lcov leaves out the source that was not found: " +
                                      join(missing, ", "));
     } else if (records.empty()) {
-      harvest.result.notes.emplace_back(
+      outcome.result.notes.emplace_back(
           "nothing went to --lcov, which needs a symbol file with source lines");
     }
     text += records;
@@ -45,29 +45,29 @@ void save_lcov(const std::string& path, std::span<Harvest> harvests) {
   try {
     save_atomically(path, text);
   } catch (const SystemError& error) {
-    harvests.back().result.errors.emplace_back(error.what());
+    outcomes.back().result.errors.emplace_back(error.what());
   }
 }
 
 Exit conduct(std::span<Target> targets, CampaignOptions campaign, const Options& options,
              Reporter& reporter) {
-  std::vector<Quarry> quarries;
+  std::vector<FuzzedSubject> fuzzed;
   for (Target& target : targets)
-    quarries.push_back({target.sandbox, target.corpus, sources_of(target, options)});
+    fuzzed.push_back({target.sandbox, target.corpus, sources_of(target, options)});
   CampaignStatus status(campaign.seconds);
   campaign.jobs = reporter.jobs();
-  campaign.on_progress = [&](const Scoreline& score) { status.show(score); };
+  campaign.on_progress = [&](const CampaignTotals& score) { status.show(score); };
   campaign.on_failure = CampaignStatus::announce;
   campaign.on_error = [](const std::string& message) { print_error(message + "; the run goes on"); };
 
-  std::vector<Harvest> harvests = run_campaign(quarries, campaign);
-  if (!options.lcov.empty()) save_lcov(options.lcov, harvests);
+  std::vector<CampaignResult> outcomes = run_campaign(fuzzed, campaign);
+  if (!options.lcov.empty()) save_lcov(options.lcov, outcomes);
   for (std::size_t index = 0; index < targets.size(); ++index) {
-    const Harvest& harvest = harvests[index];
+    const CampaignResult& outcome = outcomes[index];
     reporter.add({.target = targets[index],
-                  .result = harvest.result,
-                  .text = harvest_text(harvest, targets[index].corpus.folder()),
-                  .add_json = [&harvest](Json& json) { add_harvest(json, harvest); }});
+                  .result = outcome.result,
+                  .text = campaign_text(outcome, targets[index].corpus.folder()),
+                  .add_json = [&outcome](Json& json) { add_campaign(json, outcome); }});
   }
   return reporter.finish();
 }

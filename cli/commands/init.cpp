@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/json.hpp"
+#include "cli/output/console.hpp"
 #include "machine/starter/starter.hpp"
 #include "machine/symbols/symbol_file.hpp"
+#include "report/json.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/json.hpp"
+#include "cli/output/console.hpp"
+#include "report/json.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/reporter.hpp"
+#include "cli/output/console.hpp"
+#include "cli/output/reporter.hpp"
 #include "props/names.hpp"
 #include "support/text.hpp"
 

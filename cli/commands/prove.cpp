@@ -6,7 +6,6 @@
 
 #include "cli/command.hpp"
 #include "cli/exploring.hpp"
-#include "cli/report/profile.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -24,21 +23,21 @@ std::string conclusion(const Proof& proof, bool is_refuted) {
 
 // Random traces do not keep to the proof's limits. The page says that they held, but charts of them would
 // pass for the proof's own.
-void cross_check(Entry& entry, const Options& options) {
-  add_profile(entry, options.seed.value_or(0), options);
+void cross_check(Entry& entry, const Reporter& reporter) {
+  reporter.sample(entry);
   const Json sample = Json::parse(entry.charts, nullptr, false);
   if (sample.contains("operations")) entry.charts = Json{{"crossChecked", sample["operations"]}}.dump();
 }
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  const Description& subject = target.description();
+  const SubjectSpec& subject = target.spec();
   Reporter reporter(options);
   const Proof proof = prove(target.sandbox, exploring(options, reporter, subject), &target.corpus);
 
   const Explored& explored = proof.explored;
   Entry entry{target, proof.result};
-  if (!options.html.empty()) cross_check(entry, options);
+  if (!options.html.empty()) cross_check(entry, reporter);
   const bool is_refuted = entry.result.failures.size() > proof.result.failures.size();
   entry.add_json = [&](Json& json) {
     for (const std::string& assumption : proof.assumptions) json["assumptions"].push_back(assumption);

@@ -3,13 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "cli/report/console.hpp"
-#include "cli/report/reporter.hpp"
-#include "fuzz/input.hpp"
+#include "cli/output/console.hpp"
+#include "cli/output/reporter.hpp"
+#include "cli/trace_file.hpp"
 #include "models/trace_text.hpp"
-#include "search/explain/failure_text.hpp"
-#include "search/explain/rehearse.hpp"
-#include "search/explain/state_text.hpp"
+#include "report/text/failure_text.hpp"
+#include "report/text/state_text.hpp"
+#include "search/confirm/rehearse.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -49,14 +49,14 @@ Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const std::string& file = options.arguments[1];
   std::vector<std::uint32_t> line_numbers;
-  const Steps steps = read_trace_or_input(file, target.description(), &line_numbers);
+  const Steps steps = read_trace_for(target, file, &line_numbers);
   Reporter reporter(options);
 
   std::vector<std::string> lines;
   std::vector<std::string> states;
   Onlooker onlooker;
   if (options.steps) {
-    lines = step_lines(steps, target.description());
+    lines = step_lines(steps, target.spec());
     onlooker.look = [&](Checker& checker, std::size_t steps_run, const StepVerdict& verdict) {
       return step_text(checker, steps_run, verdict, lines);
     };
@@ -75,7 +75,7 @@ Exit run(const Options& options) {
     rehearsal.failure->file = file;
     entry.result.failures.push_back(std::move(*rehearsal.failure));
   } else if (is_interrupted()) {
-    entry.result.note_gaps(target.description());
+    entry.result.note_gaps(target.spec());
   } else {
     entry.trace = steps;
   }

@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
-#include "cli/report/reporter.hpp"
-#include "cli/report/shrink_status.hpp"
-#include "fuzz/input.hpp"
-#include "search/explain/rehearse.hpp"
+#include "cli/output/reporter.hpp"
+#include "cli/output/shrink_status.hpp"
+#include "cli/trace_file.hpp"
+#include "search/confirm/rehearse.hpp"
 #include "search/minimise.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 Exit run(const Options& options) {
   Target target = open_target(options.arguments[0], options);
-  const Steps steps = read_trace_or_input(options.arguments[1], target.description());
+  const Steps steps = read_trace_for(target, options.arguments[1]);
   Reporter reporter(options);
 
   const double started = now();
@@ -22,7 +22,7 @@ Exit run(const Options& options) {
   if (rehearsal.failure) {
     const std::string size = counted(rehearsal.failure->steps.size(), "operation");
     ShrinkStatus status;
-    status.begin(target.description(), rehearsal.failure->signature(), rehearsal.failure->steps.size());
+    status.begin(target.spec(), rehearsal.failure->signature(), rehearsal.failure->steps.size());
     ShrinkOptions shrinking{.on_progress = std::ref(status)};
     if (options.seconds) shrinking.deadline = started + *options.seconds;
     std::optional<Failure> failure = minimise(target.sandbox, rehearsal.failure->steps, shrinking);
@@ -30,7 +30,7 @@ Exit run(const Options& options) {
     result.keep(std::move(is_same ? *failure : *rehearsal.failure), &target.corpus);
     result.notes.push_back("Shrunk from " + size + ".");
   } else if (is_interrupted()) {
-    result.note_gaps(target.description());
+    result.note_gaps(target.spec());
   } else {
     result.notes.emplace_back("the trace does not fail, so there is nothing to shrink");
   }

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "fuzz/campaign/front.hpp"
+#include "fuzz/campaign/subject_campaign.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
 
@@ -24,29 +24,29 @@ constexpr double kForever = std::numeric_limits<double>::infinity();
 
 class Campaign {
  public:
-  Campaign(std::span<const Quarry> quarries, const CampaignOptions& options)
-      : options_(options), jobs_(options.jobs), used_(quarries.size()) {
-    for (const Quarry& quarry : quarries) fronts_.emplace_back(quarry, options, started_);
+  Campaign(std::span<const FuzzedSubject> subjects, const CampaignOptions& options)
+      : options_(options), jobs_(options.jobs), used_(subjects.size()) {
+    for (const FuzzedSubject& fuzzed : subjects) campaigns_.emplace_back(fuzzed, options, started_);
   }
 
-  std::vector<Harvest> run() {
+  std::vector<CampaignResult> run() {
     while (!is_interrupted()) {
-      fill_seats();
+      start_workers();
       if (!wait_for_workers()) break;
       attend_all();
       if (now() - merged_at_ >= kSecondsBetweenMerges) merge();
       if (options_.on_progress) options_.on_progress(score());
     }
     hear_out();
-    std::vector<Harvest> harvests;
-    for (Front& front : fronts_) harvests.push_back(front.finish());
-    return harvests;
+    std::vector<CampaignResult> outcomes;
+    for (SubjectCampaign& campaign : campaigns_) outcomes.push_back(campaign.finish());
+    return outcomes;
   }
 
  private:
   struct Job {
-    Seat seat;
-    std::size_t front = 0;
+    WorkerProcess worker;
+    std::size_t campaign = 0;
     double began = 0, booked = 0;
     std::uint64_t traces = 0;
     double attended_at = 0, idle = 0;
@@ -55,14 +55,14 @@ class Campaign {
   double seconds_left() const { return options_.seconds.value_or(kForever) - (now() - started_); }
 
   // The one that has had least time. Once time is up, only one that has had no turn.
-  std::optional<std::size_t> next_front() const {
+  std::optional<std::size_t> next_campaign() const {
     std::optional<std::size_t> next;
-    for (std::size_t count = 0; count < fronts_.size(); ++count) {
-      const std::size_t index = (count + std::size_t{options_.shard} * jobs_.size()) % fronts_.size();
-      const auto is_at_it = [&](const Job& job) { return job.seat.child && job.front == index; };
-      const bool is_due = seconds_left() > 0 || (!fronts_[index].has_had_a_turn() &&
+    for (std::size_t count = 0; count < campaigns_.size(); ++count) {
+      const std::size_t index = (count + std::size_t{options_.shard} * jobs_.size()) % campaigns_.size();
+      const auto is_at_it = [&](const Job& job) { return job.worker.child && job.campaign == index; };
+      const bool is_due = seconds_left() > 0 || (!campaigns_[index].has_had_a_turn() &&
                                                  std::none_of(jobs_.begin(), jobs_.end(), is_at_it));
-      if (is_due && fronts_[index].has_work() && (!next || used_[index] < used_[*next])) next = index;
+      if (is_due && campaigns_[index].has_work() && (!next || used_[index] < used_[*next])) next = index;
     }
     return next;
   }
@@ -70,20 +70,20 @@ class Campaign {
   double turn_seconds() const {
     if (!options_.seconds) return kForever;
     const double share =
-        std::min(1.0, static_cast<double>(jobs_.size()) / static_cast<double>(fronts_.size()));
+        std::min(1.0, static_cast<double>(jobs_.size()) / static_cast<double>(campaigns_.size()));
     const double grown = std::clamp((now() - started_) * share / 2, kFirstTurn, kLongestTurn);
     return std::max(std::min(grown, *options_.seconds * share / 2), kShortestTurn);
   }
 
-  void fill_seats() {
+  void start_workers() {
     for (Job& job : jobs_) {
-      if (const auto next = job.seat.child ? std::nullopt : next_front()) {
-        job.front = *next;
+      if (const auto next = job.worker.child ? std::nullopt : next_campaign()) {
+        job.campaign = *next;
         job.began = job.attended_at = now();
         job.idle = 0;
         job.booked = std::min(turn_seconds(), kLongestTurn);
-        used_[job.front] += job.booked;
-        fronts_[job.front].start(job.seat, turn_seconds());
+        used_[job.campaign] += job.booked;
+        campaigns_[job.campaign].start(job.worker, turn_seconds());
       }
     }
   }
@@ -92,11 +92,11 @@ class Campaign {
   bool wait_for_workers() {
     std::vector<Child*> busy;
     for (Job& job : jobs_) {
-      if (!job.seat.child) continue;
-      busy.push_back(&*job.seat.child);
+      if (!job.worker.child) continue;
+      busy.push_back(&*job.worker.child);
       // The watchdog is for the subject's calls, not for libFuzzer's own work.
-      Board& board = *job.seat.board;
-      if (job.seat.slate->is_in_trace == 0) board.pulse = board.pulse + 1;
+      RunLog& log = *job.worker.log;
+      if (job.worker.status->is_in_trace == 0) log.pulse = log.pulse + 1;
     }
     if (!busy.empty()) Child::wait_for_any(busy);
     return !busy.empty();
@@ -105,7 +105,7 @@ class Campaign {
   // What they found while a failure was being shrunk has not been read yet.
   void hear_out() {
     for (Job& job : jobs_) {
-      if (job.seat.child) job.seat.board->must_stop = true;
+      if (job.worker.child) job.worker.log->must_stop = true;
     }
     for (double waited = 0; waited < kSecondsToStop;) {
       const double began = now();
@@ -114,59 +114,63 @@ class Campaign {
       attend_all();
     }
     for (Job& job : jobs_) {
-      if (job.seat.child) collect(job);
+      if (job.worker.child) collect(job);
     }
   }
 
   void attend_all() {
     for (Job& job : jobs_) {
-      if (job.seat.child) attend(job);
+      if (job.worker.child) attend(job);
     }
   }
 
   void attend(Job& job) {
-    Front& front = fronts_[job.front];
-    front.listen(job.seat);
+    SubjectCampaign& campaign = campaigns_[job.campaign];
+    campaign.listen(job.worker);
     // It stops by itself, so that a call that is hanging just now is still caught.
-    if ((seconds_left() <= 0 && front.has_had_a_turn()) || front.is_lost()) job.seat.board->must_stop = true;
+    if ((seconds_left() <= 0 && campaign.has_had_a_turn()) || campaign.is_lost())
+      job.worker.log->must_stop = true;
 
-    const std::uint64_t traces = load_relaxed(job.seat.board->tally.traces);
-    const bool has_stirred = std::exchange(job.traces, traces) != traces || job.seat.slate->is_in_trace != 0;
+    const std::uint64_t traces = load_relaxed(job.worker.log->tally.traces);
+    const bool has_stirred =
+        std::exchange(job.traces, traces) != traces || job.worker.status->is_in_trace != 0;
     // At most a second: it may have been waiting for us, while we shrank a failure or were stopped.
     job.idle = has_stirred ? 0 : job.idle + std::min(now() - job.attended_at, 1.0);
     job.attended_at = now();
-    if (job.seat.child->ending() || job.idle > kStuckSeconds) collect(job);
+    if (job.worker.child->ending() || job.idle > kStuckSeconds) collect(job);
   }
 
   void collect(Job& job) {
-    used_[job.front] += now() - job.began - job.booked;
-    fronts_[job.front].collect(job.seat);
+    used_[job.campaign] += now() - job.began - job.booked;
+    campaigns_[job.campaign].collect(job.worker);
   }
 
   void merge() {
-    for (Front& front : fronts_) front.merge();
+    for (SubjectCampaign& campaign : campaigns_) campaign.merge();
     merged_at_ = now();
   }
 
-  Scoreline score() const {
-    Scoreline score{.seconds = now() - started_};
-    for (const Front& front : fronts_) front.add_to(score);
-    for (const Job& job : jobs_) score.operations += job.seat.child ? job.seat.board->tally.operations() : 0;
+  CampaignTotals score() const {
+    CampaignTotals score{.seconds = now() - started_};
+    for (const SubjectCampaign& campaign : campaigns_) campaign.add_to(score);
+    for (const Job& job : jobs_)
+      score.operations += job.worker.child ? job.worker.log->tally.operations() : 0;
     return score;
   }
 
   const CampaignOptions& options_;
   double started_ = now();
   double merged_at_ = started_ - kSecondsBetweenMerges / 2;
-  std::deque<Front> fronts_;
+  std::deque<SubjectCampaign> campaigns_;
   std::vector<Job> jobs_;
-  std::vector<double> used_;  // seconds, by front
+  std::vector<double> used_;  // seconds, by subject
 };
 
 }  // namespace
 
-std::vector<Harvest> run_campaign(std::span<const Quarry> quarries, const CampaignOptions& options) {
-  return Campaign(quarries, options).run();
+std::vector<CampaignResult> run_campaign(std::span<const FuzzedSubject> subjects,
+                                         const CampaignOptions& options) {
+  return Campaign(subjects, options).run();
 }
 
 }  // namespace listcheck::detail

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/faults.hpp"
 
-#include "fuzz/campaign/stock.hpp"
+#include "fuzz/campaign/working_corpus.hpp"
 #include "props/names.hpp"
-#include "search/explain/rehearse.hpp"
+#include "search/confirm/rehearse.hpp"
 #include "search/minimise.hpp"
 #include "support/clock.hpp"
 
@@ -34,7 +34,7 @@ std::optional<Failure> Faults::consider(const Sighting& sighting) {
 
 std::optional<Failure> Faults::doubt(const Sighting& sighting) {
   if (sighting.is_doubtful()) return std::nullopt;
-  if (sighting.was_alone || !sandbox_.description().native) return keep(unreproduced(sighting.caught));
+  if (sighting.was_alone || !sandbox_.spec().native) return keep(unreproduced(sighting.caught));
   // A worker that began before the change has nothing to add.
   if (sandbox_.forks_per_trace) return std::nullopt;
 

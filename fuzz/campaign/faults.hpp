@@ -39,7 +39,7 @@ class Faults {
   const FaultSet& known() const { return known_; }
   bool breaks_at_init() const { return breaks_at_init_; }
   // Workers get the short hang limit, until the subject proves to be merely slow.
-  bool hurries() const { return sandbox_.description().native && false_hangs_ < kMostFalseHangs; }
+  bool hurries() const { return sandbox_.spec().native && false_hangs_ < kMostFalseHangs; }
   // A failure leaves the process unfit for another trace.
   bool is_spoilt_by_failure() const { return is_spoilt_by_failure_; }
 

@@ -8,13 +8,13 @@ namespace listcheck::detail {
 // Runs a worker's traces so that the parent learns of each new failure, even one that ends the process.
 class ReportedTrial {
  public:
-  ReportedTrial(const Turn& turn, Board& board, Slate& slate, Channel& parent, Feedback& feedback);
+  ReportedTrial(const Turn& turn, RunLog& log, WorkerStatus& status, Channel& parent, Feedback& feedback);
 
   // Neither returns from a failure after which no other trace can be run.
   bool holds(std::span<const Step> steps, bool takes_detours);
   bool holds(const Plan& plan, bool takes_detours);
 
-  void tell(const Dispatch& dispatch) const { parent_.send(dispatch.packed()); }
+  void tell(const WorkerMessage& report) const { parent_.send(report.packed()); }
   // Ends the process, in a way that the parent does not hold against the subject.
   [[noreturn]] void leave();
 
@@ -26,8 +26,8 @@ class ReportedTrial {
   void report_failure();
 
   const Turn& turn_;
-  Board& board_;
-  Slate& slate_;
+  RunLog& log_;
+  WorkerStatus& status_;
   Channel& parent_;
   Trial trial_;
   FaultSet known_;

@@ -41,19 +41,19 @@ std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
 
 class Worker final : public FuzzTarget {
  public:
-  Worker(const Turn& turn, Board& board, Slate& slate, Channel& parent, Feedback& feedback)
-      : FuzzTarget(turn.sandbox.description(), feedback),
+  Worker(const Turn& turn, RunLog& log, WorkerStatus& status, Channel& parent, Feedback& feedback)
+      : FuzzTarget(turn.sandbox.spec(), feedback),
         turn_(turn),
-        subject_(turn.sandbox.description()),
-        board_(board),
-        slate_(slate),
+        subject_(turn.sandbox.spec()),
+        log_(log),
+        status_(status),
         feedback_(feedback),
-        trial_(turn, board, slate, parent, feedback) {}
+        trial_(turn, log, status, parent, feedback) {}
 
   [[noreturn]] void run() {
     // The first trace of a process has edges of its own, which no other should be kept for.
     trial_.holds(Steps{}, false);
-    for (std::size_t index = 0; index < turn_.stock.specimens().size(); ++index) take_in(index);
+    for (std::size_t index = 0; index < turn_.working.entries().size(); ++index) take_in(index);
     ends_at_ = now() + turn_.seconds;
     leave_if_done();
     drive(libfuzzer_arguments(turn_.seed));
@@ -94,17 +94,16 @@ class Worker final : public FuzzTarget {
   };
 
   void take_in(std::size_t index) {
-    const Specimen& specimen = turn_.stock.specimens()[index];
-    if (specimen.state == Specimen::State::useful)
-      offer({specimen.input, specimen.features}, specimen.size_class);
-    if (specimen.state != Specimen::State::unmeasured) return;
+    const CorpusEntry& entry = turn_.working.entries()[index];
+    if (entry.state == CorpusEntry::State::useful) offer({entry.input, entry.features}, entry.size_class);
+    if (entry.state != CorpusEntry::State::unmeasured) return;
     if (must_leave()) trial_.leave();
-    slate_.specimen = index;
-    if (trial_.holds(steps_of(specimen.input, subject_), false)) {
-      trial_.tell({.kind = Dispatch::Kind::measured, .specimen = index, .features = features()});
-      offer({specimen.input, features()}, specimen.size_class);
+    status_.entry = index;
+    if (trial_.holds(steps_of(entry.input, subject_), false)) {
+      trial_.tell({.kind = WorkerMessage::Kind::measured, .entry = index, .features = features()});
+      offer({entry.input, features()}, entry.size_class);
     }
-    slate_.specimen = kNoSpecimen;
+    status_.entry = kNoEntry;
   }
 
   void offer(Offer offer, std::uint8_t size) {
@@ -125,12 +124,12 @@ class Worker final : public FuzzTarget {
   template <class Case>
   std::uint64_t try_case(const Case& given, bool is_the_input) {
     leave_if_done();
-    slate_.cases = slate_.cases + 1;
+    status_.cases = status_.cases + 1;
     const bool held = trial_.holds(given, turn_.detours.begin_trace());
-    const std::size_t length = board_.length;
+    const std::size_t length = log_.length;
     if (!held) {
       // The way to a failure may be new, even if the failure is not.
-      Steps before = applied_steps(board_, subject_);
+      Steps before = applied_steps(log_, subject_);
       if (!before.empty()) before.pop_back();
       if (trial_.holds(before, false)) keep_if_new();
     } else if (!keep_if_new() && is_the_input) {
@@ -141,8 +140,8 @@ class Worker final : public FuzzTarget {
 
   // Of the trace that has just held.
   bool keep_if_new() {
-    if (board_.length > longest_input_steps(subject_) && !holds_when_cut()) return false;
-    const std::uint8_t size = size_class(board_.length);
+    if (log_.length > longest_input_steps(subject_) && !holds_when_cut()) return false;
+    const std::uint8_t size = size_class(log_.length);
     std::vector<Feature> novel;
     for (const Feature feature : feedback_.features()) {
       if (size < best_size_[feature]) novel.push_back(feature);
@@ -150,10 +149,10 @@ class Worker final : public FuzzTarget {
     if (novel.empty()) return false;
     // Whatever comes of it, so that a feature that comes and goes is not chased for ever.
     for (const Feature feature : novel) best_size_[feature] = size;
-    const Steps steps = trimmed(applied_steps(board_, subject_), novel);
+    const Steps steps = trimmed(applied_steps(log_, subject_), novel);
     if (!trial_.holds(steps, false)) return true;
     Offer found{encode_input(steps, subject_), features()};
-    trial_.tell({.kind = Dispatch::Kind::discovered, .input = found.input, .features = found.features});
+    trial_.tell({.kind = WorkerMessage::Kind::discovered, .input = found.input, .features = found.features});
     offer(std::move(found), size_class(steps.size()));
     return true;
   }
@@ -167,7 +166,7 @@ class Worker final : public FuzzTarget {
       is_new = true;
     }
     if (!is_new) return false;
-    Steps steps = applied_steps(board_, subject_);
+    Steps steps = applied_steps(log_, subject_);
     steps.resize(std::min(steps.size(), longest_input_steps(subject_)));
     return trial_.holds(steps, false);
   }
@@ -183,7 +182,7 @@ class Worker final : public FuzzTarget {
         spent += shorter.size() + kTraceOverhead;
         const auto is_kept = [&](Feature feature) { return feedback_.has(feature); };
         if (!trial_.holds(shorter, true) || !std::all_of(features.begin(), features.end(), is_kept)) continue;
-        steps = applied_steps(board_, subject_);
+        steps = applied_steps(log_, subject_);
         end = std::min(end, steps.size());
       }
     }
@@ -192,16 +191,16 @@ class Worker final : public FuzzTarget {
 
   std::vector<Feature> features() const { return {feedback_.features().begin(), feedback_.features().end()}; }
 
-  bool must_leave() { return board_.must_stop || growth_.exceeds(kMostGrowth); }
+  bool must_leave() { return log_.must_stop || growth_.exceeds(kMostGrowth); }
 
   void leave_if_done() {
-    if (must_leave() || slate_.cases >= turn_.cases || now() >= ends_at_) trial_.leave();
+    if (must_leave() || status_.cases >= turn_.cases || now() >= ends_at_) trial_.leave();
   }
 
   const Turn& turn_;
-  const Description& subject_;
-  Board& board_;
-  Slate& slate_;
+  const SubjectSpec& subject_;
+  RunLog& log_;
+  WorkerStatus& status_;
   Feedback& feedback_;
   ReportedTrial trial_;
 
@@ -215,14 +214,14 @@ class Worker final : public FuzzTarget {
 
   std::uint64_t plans_ = 0, generated_steps_ = 0, short_steps_ = 0, long_steps_ = 0;
   double ends_at_ = 0;
-  Growth growth_;
+  MemoryGrowth growth_;
 };
 
 }  // namespace
 
-void work(const Turn& turn, Board& board, Slate& slate, Channel& parent) {
+void work(const Turn& turn, RunLog& log, WorkerStatus& status, Channel& parent) {
   const Shared<Feedback> feedback;
-  Worker(turn, board, slate, parent, *feedback).run();
+  Worker(turn, log, status, parent, *feedback).run();
 }
 
 }  // namespace listcheck::detail

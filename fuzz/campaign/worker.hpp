@@ -5,8 +5,8 @@
 
 namespace listcheck::detail {
 
-// Measures the stock's new traces, then lets libFuzzer search until the turn is over or the board says stop.
-// A failure is told, and is no end, unless it takes the process with it.
-[[noreturn]] void work(const Turn& turn, Board& board, Slate& slate, Channel& parent);
+// Measures the working corpus's new traces, then lets libFuzzer search until the turn is over or the log says
+// stop. A failure is told, and is no end, unless it takes the process with it.
+[[noreturn]] void work(const Turn& turn, RunLog& log, WorkerStatus& status, Channel& parent);
 
 }  // namespace listcheck::detail

@@ -8,7 +8,7 @@ namespace listcheck::detail {
 // What libFuzzer runs and mutates. A process has one, for good.
 class FuzzTarget {
  public:
-  FuzzTarget(const Description& subject, const Feedback& feedback)
+  FuzzTarget(const SubjectSpec& subject, const Feedback& feedback)
       : subject_(subject), feedback_(feedback), mutator_(subject) {}
 
   virtual void test(std::string_view input) = 0;
@@ -25,7 +25,7 @@ class FuzzTarget {
   static void publish(std::uint32_t number);
 
  private:
-  const Description& subject_;
+  const SubjectSpec& subject_;
   const Feedback& feedback_;
   Mutator mutator_;
 };

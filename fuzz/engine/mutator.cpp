@@ -26,14 +26,14 @@ bool replace_within(Word& number, std::uint32_t bits, Word from, Word to) {
 
 }  // namespace
 
-Mutator::Mutator(const Description& subject)
+Mutator::Mutator(const SubjectSpec& subject)
     : subject_(subject), longest_(longest_input_steps(subject)), sketch_(subject) {
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
     if (subject.operations[index].is_left_out) continue;
-    const Effect effect = facts(subject.operations[index].action).effect;
+    const Growth growth = subject.operations[index].growth;
     all_.push_back(static_cast<std::uint16_t>(index));
-    if (effect == Effect::allocates) growing_.push_back(all_.back());
-    if (effect == Effect::frees_one) shrinking_.push_back(all_.back());
+    if (growth == Growth::allocates) growing_.push_back(all_.back());
+    if (growth == Growth::frees_one) shrinking_.push_back(all_.back());
   }
   if (growing_.empty()) growing_ = all_;
   if (shrinking_.empty()) shrinking_ = all_;
@@ -68,7 +68,8 @@ std::size_t Mutator::any_length(std::size_t most) {
   return 1 + random_.below(random_.one_in(16) ? most : std::min<std::size_t>(most, 1U << random_.below(4)));
 }
 
-Word Mutator::any_number(std::uint32_t bits, Word known) {
+Word Mutator::any_number(const Parameter& parameter, Word known) {
+  const auto bits = static_cast<std::uint32_t>(std::bit_width(parameter.most | 1));
   const Word bit = Word{1} << random_.below(bits);
   const Mismatch seen = mismatches_.empty() ? Mismatch{} : mismatches_[random_.below(mismatches_.size())];
   const Word noise = random_.next();
@@ -88,46 +89,73 @@ Word Mutator::any_number(std::uint32_t bits, Word known) {
                           known + subject_.lists * (1 + (noise & 7)),
                           seen.left,
                           seen.right};
-  return choices[random_.below(std::size(choices))] & all_ones(bits);
+  const Word number = choices[random_.below(std::size(choices))] & all_ones(bits);
+  return number <= parameter.most ? number : number % (parameter.most + 1);
 }
 
-// Chooses its node and lists, in view of the sketch.
+// Null if the step has no value, key or number.
+const Parameter* Mutator::any_numeric(const Step& step) {
+  const Parameter* chosen = nullptr;
+  std::uint32_t seen = 0;
+  for (const Parameter& parameter : operation_of(step).parameters) {
+    if (parameter.is_numeric() && random_.one_in(++seen)) chosen = &parameter;
+  }
+  return chosen;
+}
+
+NodeName Mutator::any_name() {
+  const Slot node = sketch_.pick(random_);
+  if (subject_.start == Start::adopt && (node == kNoSlot || random_.one_in(3))) {
+    // Those that init takes are mostly at one end of the pool.
+    const std::uint32_t inward = random_.below(std::min(subject_.capacity, 2U << random_.below(16)));
+    return adopted_name(static_cast<Slot>(random_.one_in(2) ? inward : subject_.capacity - 1 - inward));
+  }
+  return node == kNoSlot ? kNullNode : sketch_.name_of(node);
+}
+
+// Chooses its nodes and lists, in view of the sketch.
 void Mutator::aim(Step& step) {
-  const Operation& operation = subject_.operations[step.operation];
-  const Action action = operation.action;
-  const Slot node = sketch_.pick(random_);
-  const auto any_list = [&] {
-    return node != kNoSlot && !random_.one_in(3) ? sketch_.list_of(node)
-                                                 : static_cast<std::uint16_t>(random_.below(subject_.lists));
-  };
-  if (takes(action, Variable::list)) step.list = any_list();
-  if (takes(action, Variable::from)) step.from = any_list();
-  if (!names_node(action)) return;
-
-  const bool misuses = operation.tolerates != Misuse::none && random_.one_in(8);
-  const Slot named =
-      misuses && random_.one_in(2) ? static_cast<Slot>(random_.below(subject_.capacity)) : node;
-  step.node = named == kNoSlot ? kNullNode : sketch_.maker_of(named);
-  if (takes(action, Variable::list) && !(misuses && random_.one_in(2)))
-    (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
+  const Operation& operation = operation_of(step);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.kind == ParameterKind::node) step[parameter] = any_name();
+    if (parameter.kind != ParameterKind::list) continue;
+    const Slot node = random_.one_in(3) ? kNoSlot : sketch_.pick(random_);
+    step[parameter] = parameter.is_home ? kOwnList
+                      : node != kNoSlot ? sketch_.list_of(node)
+                                        : random_.below(subject_.lists);
+  }
+  if (!operation.names_node() || operation.tolerates == Misuse::none || !random_.one_in(8)) return;
+  const Parameter& node = operation.nodes.front();
+  if (random_.one_in(2)) step[node] = sketch_.name_of(static_cast<Slot>(random_.below(subject_.capacity)));
+  if (node.home != kNoVariable && random_.one_in(2)) step[node.home] = random_.below(subject_.lists);
 }
 
-Step Mutator::fresh_step(std::uint16_t operation) {
-  Step step{.operation = operation};
+Step Mutator::fresh_step(std::uint16_t index) {
+  Step step = plain_step(subject_, index);
   aim(step);
-  const Action action = action_of(step);
-  const Slot node = sketch_.pick(random_);
-  const Pool::Contents known = node == kNoSlot ? Pool::Contents{} : sketch_.pool()[node];
-  const bool hits = !allocates(action) && !random_.one_in(4);
-  if (takes(action, Variable::value))
-    step.value = hits ? known.value : any_number(subject_.value_bits, known.value);
-  if (takes(action, Variable::key)) step.key = hits ? known.key : any_number(subject_.key_bits, known.key);
-  if (hits && node != kNoSlot && takes(action, Variable::value) && takes(action, Variable::list))
-    step.list = sketch_.list_of(node);
-  if (subject_.takes_noise && random_.one_in(2)) step.noise = random_.one_in(2) ? 1 : random_.below(0x10000);
+  const Operation& operation = operation_of(step);
   const Pool& pool = sketch_.pool();
-  if (subject_.free == FreeKind::caller && allocates(action) && !pool.full() && random_.one_in(2))
-    step.slot = pool.free_node(random_.below(pool.capacity() - pool.live()));
+  const Slot node = sketch_.pick(random_);
+  const Pool::Contents known = node == kNoSlot ? Pool::Contents{} : pool[node];
+  const bool hits = !operation.allocates() && !random_.one_in(4);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.kind == ParameterKind::number) {
+      step[parameter] = any_number(parameter, pool.live());
+    } else if (parameter.is_numeric()) {
+      const Word held = parameter.kind == ParameterKind::key ? known.key : known.value;
+      step[parameter] = hits ? held & parameter.most : any_number(parameter, held);
+    } else if (parameter.kind == ParameterKind::new_node && !pool.full() && random_.one_in(2)) {
+      step[parameter] = pool.free_node(random_.below(pool.capacity() - pool.live()));
+    }
+  }
+  const bool inserts_again = operation.survives(Misuse::live_node) && node != kNoSlot && random_.one_in(8);
+  if (inserts_again) {
+    step[operation.nodes.back()] = node;
+    set_if_taken(step, Variable::key, known.key, subject_);
+  }
+  if (node != kNoSlot && (inserts_again || (hits && operation.compares_values)))
+    set_if_taken(step, Variable::list, sketch_.list_of(node), subject_);
+  if (subject_.takes_noise && random_.one_in(2)) step.noise = random_.one_in(2) ? 1 : random_.below(0x10000);
   return step;
 }
 
@@ -143,7 +171,7 @@ void Mutator::insert_while(Steps& steps, std::size_t gap, Next next) {
   const auto added = static_cast<std::uint32_t>(steps.size() - gap);
   tail.resize(std::min(tail.size(), longest_ - std::min(longest_, steps.size())));
   for (Step& step : tail) {
-    if (step.node != kNullNode && step.node >= gap) step.node += added;
+    renumber(step, subject_, [&](std::uint32_t index) { return index >= gap ? index + added : index; });
     steps.push_back(step);
   }
 }
@@ -192,7 +220,9 @@ void Mutator::repeat(Steps& steps) {
   const std::size_t end = first + length * (1 + any_length(std::min<std::size_t>(longest_, 300)));
   insert_while(steps, first + length, [&](Step& step) {
     step = steps[steps.size() - length];
-    if (step.node != kNullNode && step.node >= first) step.node += static_cast<std::uint32_t>(length);
+    renumber(step, subject_, [&](std::uint32_t index) {
+      return static_cast<std::uint32_t>(index >= first ? index + length : index);
+    });
     return steps.size() < end;
   });
 }
@@ -210,8 +240,10 @@ void Mutator::splice(Steps& steps, std::span<const Step> other, std::uint64_t se
     const std::size_t taken = steps.size() - gap;
     if (taken == length) return false;
     step = other[first + taken];
-    if (step.node == kNullNode) return true;
-    step.node >= first ? void(step.node = static_cast<std::uint32_t>(step.node - first + gap)) : aim(step);
+    const auto moved = [&](std::uint32_t index) {
+      return index >= first ? static_cast<std::uint32_t>(index - first + gap) : kNullNode;
+    };
+    if (!renumber(step, subject_, moved)) aim(step);
     return true;
   });
 }
@@ -222,31 +254,40 @@ void Mutator::retarget(Steps& steps) {
   sketch_.start(std::span(steps).first(index));
   Step& step = steps[index];
   if (!random_.one_in(3)) return aim(step);
-  const Step old = std::exchange(step, fresh_step(any_of(allocates(action_of(step)) ? growing_ : all_)));
-  if (takes(action_of(step), Variable::value)) step.value = old.value;
-  if (takes(action_of(step), Variable::key)) step.key = old.key;
+  const Step old = std::exchange(step, fresh_step(any_of(operation_of(step).allocates() ? growing_ : all_)));
+  const Step kept = converted(old, step.operation, subject_);
+  for (const Parameter& parameter : operation_of(step).parameters) {
+    if (parameter.is_numeric()) step[parameter] = kept[parameter];
+  }
 }
 
 void Mutator::change_number(Steps& steps) {
   Step& step = steps[random_.below(steps.size())];
   const Step& known = random_.one_in(2) ? step : steps[random_.below(steps.size())];
-  const bool has_key = takes(action_of(step), Variable::key);
-  const bool has_value = takes(action_of(step), Variable::value);
-  if (subject_.takes_noise && (random_.one_in(4) || !(has_key || has_value))) {
+  const Parameter* parameter = any_numeric(step);
+  if (subject_.takes_noise && (random_.one_in(4) || parameter == nullptr)) {
     step.noise = random_.one_in(2) ? random_.below(2) : random_.below(0x10000);
-  } else if (has_key && (!has_value || random_.one_in(2))) {
-    step.key = any_number(subject_.key_bits, known.key);
-  } else if (has_value) {
-    step.value = any_number(subject_.value_bits, known.value);
+  } else if (parameter != nullptr) {
+    step[*parameter] = any_number(*parameter, known[*parameter]);
   } else {
     retarget(steps);
   }
 }
 
 bool Mutator::replace_number(Step& step, Word from, Word to) {
-  const Action action = action_of(step);
-  return (takes(action, Variable::key) && replace_within(step.key, subject_.key_bits, from, to)) ||
-         (takes(action, Variable::value) && replace_within(step.value, subject_.value_bits, from, to));
+  for (const Parameter& parameter : operation_of(step).parameters) {
+    if (!parameter.is_numeric()) continue;
+    // The subject compares a number itself, and not its offset.
+    const auto least = static_cast<Word>(parameter.least);
+    const auto bits = static_cast<std::uint32_t>(
+        parameter.kind == ParameterKind::number ? 32 : std::bit_width(parameter.most));
+    Word number = (step[parameter] + least) & all_ones(bits);
+    if (!replace_within(number, bits, from, to) || ((number - least) & all_ones(bits)) > parameter.most)
+      continue;
+    step[parameter] = (number - least) & all_ones(bits);
+    return true;
+  }
+  return false;
 }
 
 // Looks for the step that supplied one operand, back from where they met, and gives it the other.
@@ -264,8 +305,8 @@ void Mutator::satisfy(Steps& steps, Mismatch mismatch) {
   bool is_due = true;
   insert_while(steps, random_.one_in(2) ? met : any_gap(steps), [&](Step& step) {
     step = fresh_step(any_of(growing_));
-    replace_number(step, takes(action_of(step), Variable::key) && random_.one_in(2) ? step.key : step.value,
-                   mismatch.right);
+    if (const Parameter* parameter = any_numeric(step))
+      replace_number(step, step[*parameter] + static_cast<Word>(parameter->least), mismatch.right);
     return std::exchange(is_due, false);
   });
 }

@@ -8,7 +8,7 @@ namespace listcheck::detail {
 // Edits traces as traces: whatever is inserted or deleted, the other steps go on naming the same nodes.
 class Mutator {
  public:
-  explicit Mutator(const Description& subject);
+  explicit Mutator(const SubjectSpec& subject);
 
   // One edit of those below. `mismatches` are those of the last trace that ran, which is usually this one.
   void mutate(Steps& steps, std::uint64_t seed, std::span<const Mismatch> mismatches);
@@ -26,11 +26,13 @@ class Mutator {
   void satisfy(Steps& steps, Mismatch mismatch);
 
  private:
-  Action action_of(const Step& step) const { return subject_.operations[step.operation].action; }
+  const Operation& operation_of(const Step& step) const { return subject_.operations[step.operation]; }
   std::uint16_t any_of(const std::vector<std::uint16_t>& operations);
   std::size_t any_gap(const Steps& steps);
   std::size_t any_length(std::size_t most);
-  Word any_number(std::uint32_t bits, Word known);
+  Word any_number(const Parameter& parameter, Word known);
+  const Parameter* any_numeric(const Step& step);
+  NodeName any_name();
   Step fresh_step(std::uint16_t operation);
   void aim(Step& step);
   // Inserts what `next` gives at `gap`, until it gives false or the trace is at its longest.
@@ -38,7 +40,7 @@ class Mutator {
   void insert_while(Steps& steps, std::size_t gap, Next next);
   bool replace_number(Step& step, Word from, Word to);
 
-  const Description& subject_;
+  const SubjectSpec& subject_;
   std::size_t longest_;
   std::vector<std::uint16_t> all_, growing_, shrinking_;
   Sketch sketch_;

@@ -5,51 +5,42 @@ namespace {
 
 constexpr std::uint32_t kNodesPerBucket = 16;
 
-Description with_lists(Description subject, std::uint32_t buckets) {
+SubjectSpec with_lists(SubjectSpec subject, std::uint32_t buckets) {
   if (subject.model == ModelKind::map) subject.lists = buckets;
   return subject;
 }
 
 }  // namespace
 
-Sketch::Sketch(const Description& subject)
+Sketch::Sketch(const SubjectSpec& subject)
     : subject_(subject),
       buckets_(subject.capacity / kNodesPerBucket | 1),
-      model_(with_lists(subject, buckets_)),
-      makers_(subject.capacity) {}
+      rebucketed_(with_lists(subject, buckets_)),
+      model_(rebucketed_),
+      transition_(rebucketed_, model_) {}
 
 void Sketch::start(std::span<const Step> steps) {
   model_.clear();
-  nodes_.clear();
-  std::fill(makers_.begin(), makers_.end(), kNullNode);
+  length_ = 0;
   for (const Step& step : steps) follow(step);
 }
 
 void Sketch::follow(const Step& step) {
-  nodes_.push_back(apply(step, subject_.operations[step.operation].action));
-}
-
-Slot Sketch::apply(const Step& step, Action action) {
-  Request request{action, kNoSlot, step.list, step.from, step.value, step.key};
-  if (names_node(action)) {
-    request.node = step.node < nodes_.size() ? nodes_[step.node] : kNoSlot;
-    if (request.node == kNoSlot || !pool().is_live(request.node)) return kNoSlot;
-    const std::uint32_t own = model_.list_of(request.node);
-    if (request.list == kOwnList) request.list = own;
-    if (request.from == kOwnList) request.from = own;
-    if ((takes(action, Variable::from) ? request.from : request.list) != own) return kNoSlot;
-  }
-  if (takes(action, Variable::key)) request.list = static_cast<std::uint32_t>(step.key % buckets_);
-  if (action == Action::splice && step.from == step.list) return kNoSlot;
-
-  NoWatcher unwatched;
-  if (!allocates(action)) return model_.apply(request, unwatched).node;
-  if (action == Action::map_insert && model_.find_key(request.list, step.key) != kNoSlot) return kNoSlot;
-  const Slot slot = step.slot == kNoSlot ? pool().lowest_free() : step.slot;
-  if (slot == kNoSlot || pool().is_live(slot)) return kNoSlot;
-  model_.allocate(request, slot, model_.place_for(request), unwatched);
-  makers_[slot] = static_cast<std::uint32_t>(nodes_.size());
-  return slot;
+  const Operation& operation = subject_.operations[step.operation];
+  const std::uint32_t index = length_++;
+  Request request;
+  if (names_.settle(step, index, operation, model_, request) != Skip::none) return;
+  if (operation.takes(Variable::key)) request[Variable::list] = step.key() % buckets_;
+  // A user's code may rely on what is not known here.
+  const bool is_exact =
+      !operation.has_requires && subject_.start == Start::empty && subject_.model != ModelKind::map;
+  if (!is_exact && (operation.effect || operation.precondition)) return;
+  if (transition_.check(operation, request) != Skip::none ||
+      transition_.prepare(operation, request) != Skip::none)
+    return;
+  Chooser plainest(model_);
+  const Slot node = transition_.apply(operation, request, plainest).named();
+  if (operation.can_be_named() && node != kNoSlot) names_.give(index, node, model_);
 }
 
 Slot Sketch::pick(Random& random) const {

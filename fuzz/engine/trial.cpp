@@ -23,10 +23,10 @@ std::uint16_t trait(std::uint32_t kind, const Step& step, Word number) {
 
 }  // namespace
 
-Trial::Trial(Subject& subject, Reading reading, Board& board, Feedback& feedback, Detours& detours,
+Trial::Trial(Subject& subject, Reading reading, RunLog& log, Feedback& feedback, Detours& detours,
              Detours::Traits& traits, Footprints& footprints)
-    : subject_(subject.description()),
-      runner_(subject, reading, board),
+    : subject_(subject.spec()),
+      runner_(subject, reading, log),
       generator_(runner_.checker()),
       feedback_(feedback),
       detours_(detours),
@@ -54,7 +54,7 @@ bool Trial::run(std::span<const Step> steps, bool takes_detours) {
   return with_feedback(takes_detours, [&] {
     for (std::size_t index = 0; index < steps.size() && (!allows_cuts_ || may_go_on()); ++index) {
       Step step = steps[index];
-      if (step.node != kNullNode && (step.node = places_[step.node]) == kNullNode) continue;
+      if (!renumber(step, subject_, [&](std::uint32_t named) { return places_[named]; })) continue;
       const std::uint32_t place = runner_.length();
       if (!take(step)) return false;
       if (runner_.length() != place) places_[index] = place;
@@ -81,16 +81,16 @@ bool Trial::may_go_on() {
 
 bool Trial::take(const Step& step) {
   const std::uint32_t live = runner_.checker().model().pool().live();
-  const Slot node = node_of(step, subject_.operations[step.operation].action);
+  const Slot node = node_of(step, subject_.operations[step.operation]);
   const std::uint32_t situation =
       rough_occupancy(live, subject_.capacity) * 8 + static_cast<std::uint32_t>(place_of(node));
   const bool is_learning = detours_.knows_failures();
   if (is_learning) {
     traits_ = {trait(0, step, situation * 4 + std::min(step.noise, 2U)),
                trait(1, step, live),
-               trait(2, step, step.list),
-               trait(3, step, step.value),
-               trait(4, step, step.key),
+               trait(2, step, step.list()),
+               trait(3, step, step.value()),
+               trait(4, step, step.key() ^ step[Variable::own]),
                trait(5, step, node)};
     if (takes_detours_ && detours_.leaves_out(traits_)) return true;
   }
@@ -106,28 +106,35 @@ bool Trial::take(const Step& step) {
 }
 
 // The live node that the step is about to touch, where the model can tell.
-Slot Trial::node_of(const Step& step, Action action) {
+Slot Trial::node_of(const Step& step, const Operation& operation) {
   Checker& checker = runner_.checker();
   const Model& model = checker.model();
-  Board& board = runner_.board();
-  if (step.node != kNullNode) {
-    const Slot named = board.records[step.node].node;
+  RunLog& log = runner_.log();
+  if (operation.names_node()) {
+    const Word name = step[operation.nodes.front()];
+    const Slot named = is_adopted(name)          ? static_cast<Slot>(name)
+                       : name < runner_.length() ? log.records[name].node
+                                                 : kNoSlot;
     return named != kNoSlot && model.pool().is_live(named) ? named : kNoSlot;
   }
-  if (takes(action, Variable::key)) {
-    // The subject's hash function may crash too, and the step must be on the board by then.
+  if (operation.takes(Variable::key)) {
+    // The subject's hash function may crash too, and the step must be in the log by then.
     runner_.next_step() = step;
-    board.length = runner_.length() + 1;
-    const std::uint32_t bucket = checker.subject().bucket(step.key);
-    board.length = runner_.length();
-    return model.find_key(bucket, step.key);
+    log.length = runner_.length() + 1;
+    const std::uint32_t bucket = checker.subject().bucket(step.key());
+    log.length = runner_.length();
+    return model.find_key(bucket, step.key());
   }
-  if (action == Action::find || action == Action::remove_if) return model.find_value(step.list, step.value);
-  if (!takes(action, Variable::list) || names_node(action)) return kNoSlot;
-  const Sequence& list = model.list(step.list);
-  if (action != Action::insert_sorted) return list.empty() ? kNoSlot : list.front();
-  const std::uint32_t place = model.place_for({.action = action, .list = step.list, .value = step.value});
-  return place < list.size() ? list[place] : kNoSlot;
+  if (!operation.takes(Variable::list)) return kNoSlot;
+  const Sequence& list = model.list(step.list());
+  if (!operation.compares_values) return list.empty() ? kNoSlot : list.front();
+  if (!operation.allocates()) return model.find_value(step.list(), step.value());
+  // Where a new node with that value belongs.
+  const Slot* later = std::find_if(list.begin(), list.end(), [&](Slot slot) {
+    const Word held = model.pool()[slot].value;
+    return subject_.order == Order::ascending ? held > step.value() : held < step.value();
+  });
+  return later == list.end() ? kNoSlot : *later;
 }
 
 Trial::Place Trial::place_of(Slot node) {
@@ -141,11 +148,11 @@ Trial::Place Trial::place_of(Slot node) {
   return node == list[1] ? Place::second : node == list[list.size() - 2] ? Place::second_last : Place::middle;
 }
 
-Steps applied_steps(const Board& board, const Description& subject) {
-  const Steps steps = board.trace(subject);
+Steps applied_steps(const RunLog& log, const SubjectSpec& subject) {
+  const Steps steps = log.trace(subject);
   std::vector<bool> skipped(steps.size());
   for (std::size_t index = 0; index < steps.size(); ++index)
-    skipped[index] = board.records[index].was_skipped();
+    skipped[index] = log.records[index].was_skipped();
   return without(steps, std::move(skipped), subject);
 }
 

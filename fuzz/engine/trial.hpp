@@ -11,10 +11,10 @@ namespace listcheck::detail {
 class Trial {
  public:
   // The traits of each step go to `traits` before it runs, for whoever finds this process dead.
-  Trial(Subject& subject, Reading reading, Board& board, Feedback& feedback, Detours& detours,
+  Trial(Subject& subject, Reading reading, RunLog& log, Feedback& feedback, Detours& detours,
         Detours::Traits& traits, Footprints& footprints);
 
-  // Both say whether everything held. The board has the trace as it ran, and what broke.
+  // Both say whether everything held. The log has the trace as it ran, and what broke.
   bool run(std::span<const Step> steps, bool takes_detours);
   bool run(const Plan& plan, bool takes_detours);
   // Whether given steps may end early, as a plan's do; see Runner::steps_allowed. Not for a saved trace.
@@ -29,10 +29,10 @@ class Trial {
   bool may_go_on();
   // Gives false when the step failed. One that is left out does not lengthen the trace.
   bool take(const Step& step);
-  Slot node_of(const Step& step, Action action);
+  Slot node_of(const Step& step, const Operation& operation);
   Place place_of(Slot node);
 
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Runner runner_;
   Generator generator_;
   Feedback& feedback_;
@@ -41,10 +41,10 @@ class Trial {
   bool takes_detours_ = false;
   bool allows_cuts_ = false;
   std::uint32_t steps_allowed_ = 0;
-  std::vector<std::uint32_t> places_;  // of the given steps on the board
+  std::vector<std::uint32_t> places_;  // of the given steps in the log
 };
 
-// The trace on the board, without the steps that were skipped.
-Steps applied_steps(const Board& board, const Description& subject);
+// The trace in the log, without the steps that were skipped.
+Steps applied_steps(const RunLog& log, const SubjectSpec& subject);
 
 }  // namespace listcheck::detail

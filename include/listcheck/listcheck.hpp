@@ -3,6 +3,7 @@
 
 #include <listcheck/detail/adapter.hpp>
 #include <listcheck/detail/catalog.hpp>
+#include <listcheck/operations.hpp>
 #include <listcheck/shape.hpp>
 
 #if defined(_GLIBCXX_DEBUG)

@@ -13,12 +13,24 @@ enum class Links : std::uint32_t {
 };
 
 enum class Order : std::uint32_t { ascending, descending };
-enum class Ties : std::uint32_t { after, before };
+enum class Ties : std::uint32_t { after, before, any };
 enum class Reuse : std::uint32_t { any, lifo, fifo };
 enum class Duplicates : std::uint32_t { never_tried, refuse, replace };
 
+// What an insertion does at the capacity.
+enum class WhenFull : std::uint32_t {
+  refuse,      // it fails, and changes nothing
+  grow,        // it is never tried: the capacity only bounds the search
+  drop_front,  // it first drops that end of its list
+  drop_back,
+  drop_any,  // it first drops a node of the subject's choice
+};
+
+// What the model holds after init: nothing, or whatever init left.
+enum class Start : std::uint32_t { empty, adopt };
+
 // Wrong calls that a subject claims to survive unchanged. Combine them with |.
-enum class Misuse : std::uint32_t { none = 0, free_node = 1, null = 2, wrong_list = 4 };
+enum class Misuse : std::uint32_t { none = 0, free_node = 1, null = 2, wrong_list = 4, live_node = 8 };
 
 constexpr Misuse operator|(Misuse left, Misuse right) {
   return static_cast<Misuse>(static_cast<unsigned>(left) | static_cast<unsigned>(right));
@@ -36,13 +48,15 @@ struct Shape {
   Ties ties = Ties::after;
   Reuse reuse = Reuse::any;
   Duplicates duplicates = Duplicates::never_tried;
-  Misuse tolerates = Misuse::none;  // by remove or free
+  Misuse tolerates = Misuse::none;  // by remove or free; live_node, by insertions
   std::uint32_t value_bits = 8;
   std::uint32_t key_bits = 8;
   bool caller_nodes = false;        // inserting operations are handed the node, as in an intrusive list
   bool value_from_subject = false;  // the model adopts the value that a new node holds
   bool allow_stale_tail = false;    // an empty list's tail may hold anything
   std::string_view skip = {};       // properties not to check: "order, count"
+  WhenFull when_full = WhenFull::refuse;
+  Start start = Start::empty;
 };
 
 // What an adapter's `admits` is asked before an operation, and its `ensures` after one.

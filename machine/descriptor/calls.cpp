@@ -90,6 +90,19 @@ void read_set(const DescriptorReading& reading, const TomlEntry* table, const Pl
   }
 }
 
+// A step without a call.
+Routine read_stores(const DescriptorReading& reading, const Table& table, const Place& place, Routine step) {
+  table.forbid({"until", "args", "returns"}, "needs a 'call'");
+  for (const TomlEntry& entry : members_of(table.find("set"))) {
+    if (entry.key.find('[') == std::string::npos)
+      fail(entry, in_quotes(entry.key) + " needs a 'call': a step without one only writes memory");
+  }
+  read_set(reading, table.find("set"), place, step.inputs);
+  if (const TomlEntry* failed = table.find("failed"))
+    step.failed = reading.names.formula(*failed, place).value;
+  return step;
+}
+
 Stub read_stub(const DescriptorReading& reading, const TomlEntry& entry) {
   const Table table(&entry, kStubKeys);
   // A key is a label first, however oddly it is spelled.
@@ -137,9 +150,17 @@ Routine read_step(const DescriptorReading& reading, const Table& table, Place pl
       place.yielding = place.yielding - SlotSet{slot::kLength};
     }
   }
+  if (table.find("call") == nullptr && table.find("set") != nullptr)
+    return read_stores(reading, table, place, step);
   // A routine may be called `free` or `a`, so no built-in clashes here.
-  const Place where{.yielding = place.variables | place.yielding};
+  const Place where{.yielding = place.variables | place.yielding, .own = place.own};
   step.call = reading.names.formula(table.require("call", "the routine's label or address"), where);
+  if (const TomlEntry* until = table.find("until")) {
+    step.until = reading.names.address(*until, scalar_of(*until));
+    if (step.call->value.constant() == *step.until)
+      fail(*until,
+           "'until' is where the call begins, so nothing would run; give the jump that leads back there");
+  }
 
   const TomlEntry* own_returns = table.find("returns");
   const TomlEntry* returns = own_returns != nullptr ? own_returns : shared_returns;
@@ -166,7 +187,7 @@ void read_stubs(DescriptorReading& reading) {
     const std::uint16_t address = descriptor.stubs.emplace_back(read_stub(reading, entry)).address;
     if (is_stubbed[address]) fail(entry, fmt::format("${:04X} already has a stub", address));
     is_stubbed[address] = true;
-    descriptor.description.assumptions.push_back(
+    descriptor.spec.assumptions.push_back(
         fmt::format("{} is a stub, and returns at once", printable(entry.key)));
   }
 }

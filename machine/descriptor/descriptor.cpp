@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
+#include "models/operations.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
@@ -46,37 +46,33 @@ void check_filled_in(const TomlEntry& document) {
        fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
 }
 
-void read_excuses(const Table& top, Description& description) {
+void read_excuses(const Table& top, SubjectSpec& spec) {
   std::vector<std::string_view> properties;
   for (const Property property : all_properties()) properties.push_back(name_of(property));
   for (const TomlEntry& item : items_of(top.find("skip"))) {
-    description.skipped.add(static_cast<Property>(choice_of(item, properties)));
-    if (description.skipped == all_properties())
+    spec.skipped.add(static_cast<Property>(choice_of(item, properties)));
+    if (spec.skipped == all_properties())
       fail(item, "every property is skipped, so nothing could be checked");
   }
-  for (const Property property : description.skipped) {
-    description.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
+  for (const Property property : spec.skipped) {
+    spec.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
-  if (description.skipped.has(Property::capacity))
-    description.assumptions.emplace_back("no allocation is tried once 'count' nodes are live");
+  if (spec.stops_at_capacity() && (spec.free != FreeKind::caller || spec.skipped.has(Property::capacity)))
+    spec.assumptions.emplace_back("no allocation is tried once 'count' nodes are live");
   for (const TomlEntry& item : items_of(top.find("allow")))
-    description.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
-  if (description.allow_stale_tail) {
-    description.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
+    spec.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
+  if (spec.allow_stale_tail) {
+    spec.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
   }
 }
 
-bool shows_lists(const Description& description) {
-  return description.has(Field::entry) || (description.has(Field::head) && description.has(Field::next));
-}
-
-Interrupt read_interrupt(const Table& table, Names& labels, const Description& description) {
+Interrupt read_interrupt(const Table& table, Names& labels, const SubjectSpec& spec) {
   Interrupt interrupt{.saves = read_ranges(labels, table.find("saves"))};
   if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
   if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
   if (const TomlEntry* ends = table.find("ends_enabled")) interrupt.ends_enabled = truth_of(*ends);
   std::vector<std::string> names;
-  for (const Operation& operation : description.operations) names.push_back(operation.name);
+  for (const Operation& operation : spec.operations) names.push_back(operation.name);
   for (const TomlEntry& item : items_of(table.find("runs"))) {
     auto found = std::find(names.begin(), names.end(), text_of(item));
     if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
@@ -89,7 +85,7 @@ Interrupt read_interrupt(const Table& table, Names& labels, const Description& d
   if (!interrupt.walks && interrupt.runs.empty()) {
     throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
   }
-  if (interrupt.walks && !shows_lists(description))
+  if (interrupt.walks && !spec.shows_order())
     fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
   return interrupt;
 }
@@ -102,15 +98,14 @@ const TomlEntry& entry_of(const Table& top, const Operation& operation) {
 
 // A descriptor that shows too little would pass anything.
 void check_enough_is_described(const Table& top, const Descriptor& descriptor) {
-  const Description& description = descriptor.description;
-  const bool shows_new_nodes =
-      description.free != FreeKind::unknown || description.has(Field::used) || shows_lists(description);
-  bool shows_anything = watched_properties(descriptor).has(Property::assertion) ||
-                        std::any_of(description.widths.begin(), description.widths.end(),
-                                    [](auto width) { return width != 0; });
-  for (const Operation& operation : description.operations) {
+  const SubjectSpec& spec = descriptor.spec;
+  const bool shows_new_nodes = spec.free != FreeKind::unknown || spec.has(Field::used) || spec.shows_order();
+  bool shows_anything =
+      watched_properties(descriptor).has(Property::assertion) ||
+      std::any_of(spec.widths.begin(), spec.widths.end(), [](auto width) { return width != 0; });
+  for (const Operation& operation : spec.operations) {
     shows_anything = shows_anything || operation.has_result || operation.has_failed;
-    if (!allocates(operation.action) || operation.has_result || shows_new_nodes) continue;
+    if (!operation.allocates() || operation.has_result || shows_new_nodes) continue;
     fail(entry_of(top, operation), fmt::format("nothing shows which node {} takes: give it a 'result', or "
                                                "describe 'head' and 'next', 'used' or [free]",
                                                operation.name));
@@ -120,20 +115,29 @@ void check_enough_is_described(const Table& top, const Descriptor& descriptor) {
   }
 }
 
+void check_model_can_follow(const Table& top, const SubjectSpec& spec) {
+  const Table nodes(top.find("nodes"), kNodesKeys), lists(top.find("lists"), kListsKeys);
+  for (const auto& [entry, fault] : {std::pair(nodes.find("when_full"), fault_in_when_full(spec)),
+                                     std::pair(nodes.find("start"), fault_in_start(spec)),
+                                     std::pair(lists.find("ties"), fault_in_ties(spec))}) {
+    if (!fault.empty())
+      fail(*entry, fmt::format("{} cannot be {}: {}", in_quotes(entry->key), in_quotes(entry->text), fault));
+  }
+}
+
 void read_document(const TomlEntry& document, const FileSource& files, Descriptor& descriptor) {
   check_format(document);
   check_filled_in(document);
   const Table top(&document, kTopKeys);
-  Description& description = descriptor.description;
+  SubjectSpec& spec = descriptor.spec;
   descriptor.cpu =
       static_cast<Cpu>(choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames));
-  description.model =
-      static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
+  spec.model = static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
   if (const Table free(top.find("free"), kFreeKeys); free) {
-    description.free =
+    spec.free =
         choose<FreeKind>(free.require("kind", "list, stack or caller"), {"list", "stack", "caller"}, 1);
   }
-  description.takes_noise = true;
+  spec.takes_noise = true;
 
   read_program(top, files, descriptor);
   Names names(descriptor.cpu, descriptor.symbols, top.find("constants"));
@@ -141,18 +145,20 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   names.settle_constants();
   DescriptorReading reading{top, descriptor, names};
   read_memory_map(reading);
+  read_structure(reading);
   read_operations(reading);
   read_stubs(reading);
-  read_structure(reading);
   read_handles(reading);
+  read_payloads(reading);
 
   const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
                            .yielding = {slot::kNode, slot::kIndex}};
   for (const TomlEntry& item : items_of(top.find("invariants")))
     descriptor.invariants.push_back(names.formula(item, of_invariant));
-  read_excuses(top, description);
+  read_excuses(top, spec);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
-    descriptor.interrupt = read_interrupt(table, names, description);
+    descriptor.interrupt = read_interrupt(table, names, spec);
+  check_model_can_follow(top, spec);
   check_enough_is_described(top, descriptor);
   note_idle_keys(reading);
 }
@@ -180,7 +186,7 @@ PropertySet watched_properties(const Descriptor& descriptor) {
   };
   add(descriptor.init);
   std::for_each(descriptor.procedures.begin(), descriptor.procedures.end(), add);
-  return watched - descriptor.description.skipped;
+  return watched - descriptor.spec.skipped;
 }
 
 Descriptor read_descriptor(const std::string& path, const FileSource& files) {

@@ -59,12 +59,16 @@ enum class Each : std::uint8_t { once, list, node };
 
 // One step of an operation.
 struct Routine {
-  Formula call;
-  std::vector<Assignment> inputs;  // all are worked out before any is stored
+  std::optional<Formula> call;         // without one, the step only writes memory
+  std::optional<std::uint16_t> until;  // the call also ends on reaching this
+  std::vector<Assignment> inputs;      // all are worked out before any is stored
   Stacked stacked;
   std::optional<Expression> returned;
   std::optional<Expression> failed;
   Each each = Each::once;
+
+  // Of the routine, unless that depends on the variables.
+  std::optional<Number> address() const { return call ? call->value.constant() : std::nullopt; }
 };
 
 struct Procedure {
@@ -74,7 +78,8 @@ struct Procedure {
   std::vector<Register> keeps;
   std::optional<Expression> max_cycles;  // worked out before the call
   std::vector<Formula> preconditions, ensures, ensures_failed;
-  std::vector<Expression> olds;  // for the slots from slot::kFixed on
+  std::vector<std::string> variables;  // its own, for the slots from slot::kFirstOwn on
+  std::vector<Expression> olds;        // for those from slot::kFirstOld on
 };
 
 struct Stub {
@@ -113,7 +118,7 @@ struct Interrupt {
 struct Descriptor {
   std::string file;
   Cpu cpu = Cpu::mos6502;
-  Description description;  // but for `watched`, which follows from the rest
+  SubjectSpec spec;  // but for `watched`, which follows from the rest
   Handles handles;
 
   std::vector<Image> images;
@@ -125,6 +130,8 @@ struct Descriptor {
 
   std::array<std::optional<Formula>, kFieldCount> fields;
   std::optional<Formula> bucket;
+  std::vector<std::vector<std::uint16_t>> payloads;  // the addresses, by slot
+  std::uint32_t payload_line = 0;
   Number first = 0, stride = 1;
   std::vector<Formula> invariants;
 

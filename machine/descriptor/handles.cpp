@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
 #include "support/text.hpp"
 
@@ -26,7 +25,7 @@ class HandleReader {
   explicit HandleReader(DescriptorReading& reading)
       : names_(reading.names),
         descriptor_(reading.descriptor),
-        description_(descriptor_.description),
+        spec_(descriptor_.spec),
         handles_(descriptor_.handles),
         nodes_(reading.top.find("nodes"), kNodesKeys),
         free_(reading.top.find("free"), kFreeKeys) {}
@@ -57,7 +56,7 @@ class HandleReader {
   }
 
   void read_nulls() {
-    nulls_.assign(description_.lists, 0);
+    nulls_.assign(spec_.lists, 0);
     bool by_list = false;
     if (const TomlEntry* null = nodes_.find("null")) {
       const Expression expression = names_.formula(*null, {.variables = {slot::kList}}).value;
@@ -75,7 +74,7 @@ class HandleReader {
   bool is_node(Number handle) const {
     const Number distance = handle - descriptor_.first;
     return distance % descriptor_.stride == 0 && distance / descriptor_.stride >= 0 &&
-           distance / descriptor_.stride < description_.capacity;
+           distance / descriptor_.stride < spec_.capacity;
   }
 
   void read_nodes() {
@@ -88,23 +87,23 @@ class HandleReader {
     const TomlEntry* first = nodes_.find("first");
     descriptor_.first = first != nullptr ? read_handle(*first) : zero_is_null ? 1 : 0;
     in_range(*nodes_.find("count"), last());
-    for (std::uint32_t index = 0; index < description_.capacity; ++index) {
+    for (std::uint32_t index = 0; index < spec_.capacity; ++index) {
       handles_.nodes.push_back(to_word(descriptor_.first + index * descriptor_.stride));
     }
     for (const TomlEntry& entry : items_of(nodes_.find("reserved"))) {
       const Number handle = read_handle(entry);
       if (is_node(handle))
         fail(entry, fmt::format("the reserved {} is also a usable node; {}", shown(handle), extent()));
-      const auto reserved = handles_.nodes.begin() + description_.capacity;
+      const auto reserved = handles_.nodes.begin() + spec_.capacity;
       if (std::find(reserved, handles_.nodes.end(), to_word(handle)) != handles_.nodes.end()) continue;
-      if (++description_.reserved > kMostReserved) {
+      if (++spec_.reserved > kMostReserved) {
         fail(entry, "more reserved nodes than the limit of " + with_commas(kMostReserved));
       }
       handles_.nodes.push_back(to_word(handle));
     }
   }
 
-  Number last() const { return descriptor_.first + (description_.capacity - 1) * descriptor_.stride; }
+  Number last() const { return descriptor_.first + (spec_.capacity - 1) * descriptor_.stride; }
 
   std::string extent() const {
     return fmt::format("'first', 'stride' and 'count' give the nodes {} to {}", shown(descriptor_.first),
@@ -123,18 +122,18 @@ class HandleReader {
   void check_nulls() {
     const TomlEntry* written = nodes_.find("null");
     const auto compares_null = [&](const Operation& operation) {
-      const bool must_say = written != nullptr || facts(operation.action).effect == Effect::looks;
+      const bool must_say = written != nullptr || operation.growth == Growth::looks;
       return operation.survives(Misuse::null) || (must_say && operation.has_result && !operation.has_failed);
     };
-    const bool matters = has_any(kListLinks) || std::any_of(description_.operations.begin(),
-                                                            description_.operations.end(), compares_null);
+    const bool matters =
+        has_any(kListLinks) || std::any_of(spec_.operations.begin(), spec_.operations.end(), compares_null);
     for (const Number null : nulls_) {
       if (matters && is_node(null)) null_is_node(written, null);
       // Where nothing means null, no node must be taken for it.
       const Number no_node = descriptor_.first - descriptor_.stride;
       handles_.nulls.push_back(to_word(is_node(null) ? no_node : null));
     }
-    if (description_.free != FreeKind::list || !free_null_) return;
+    if (spec_.free != FreeKind::list || !free_null_) return;
     if (is_node(*free_null_))
       null_is_node(free_.find("null") != nullptr ? free_.find("null") : written, *free_null_);
     handles_.free_null = to_word(*free_null_);
@@ -159,20 +158,19 @@ class HandleReader {
     }
     for (const Number null : nulls_) {
       check_holds(Field::head, null, "'null'");
-      if (description_.links != Links::ring) check_holds(Field::next, null, "'null'");
+      if (spec_.links != Links::ring) check_holds(Field::next, null, "'null'");
     }
     if (free_null_) check_holds(Field::free_head, *free_null_, "'null'");
-    if (!description_.value_from_subject) {
-      check_holds(Field::value, static_cast<Number>(all_ones(description_.value_bits)),
+    if (!spec_.value_from_subject) {
+      check_holds(Field::value, static_cast<Number>(all_ones(spec_.value_bits)),
                   "the largest of 'value_bits'");
     }
-    check_holds(Field::key, static_cast<Number>(all_ones(description_.key_bits)),
-                "the largest of 'key_bits'");
+    check_holds(Field::key, static_cast<Number>(all_ones(spec_.key_bits)), "the largest of 'key_bits'");
   }
 
   Names& names_;
   Descriptor& descriptor_;
-  Description& description_;
+  SubjectSpec& spec_;
   Handles& handles_;
   const Table nodes_, free_;
   std::vector<Number> nulls_;

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
+#include "models/operations.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -23,7 +23,7 @@ class IdleKeys {
   explicit IdleKeys(DescriptorReading& reading)
       : top_(reading.top),
         descriptor_(reading.descriptor),
-        description_(reading.descriptor.description),
+        spec_(reading.descriptor.spec),
         nodes_(top_.find("nodes"), kNodesKeys),
         lists_(top_.find("lists"), kListsKeys) {}
 
@@ -33,7 +33,7 @@ class IdleKeys {
     note_machine();
     note_narrow_fields();
     for (const TomlEntry& entry : members_of(top_.find("ops"))) {
-      const auto& all = description_.operations;
+      const auto& all = spec_.operations;
       auto found =
           std::find_if(all.begin(), all.end(), [&](const Operation& each) { return each.name == entry.key; });
       const Table table(&entry, kOperationKeys);
@@ -50,43 +50,44 @@ class IdleKeys {
   }
 
  private:
-  bool has(Field field) const { return description_.has(field); }
+  bool has(Field field) const { return spec_.has(field); }
 
   bool any_operation(auto test) const {
-    return std::any_of(description_.operations.begin(), description_.operations.end(),
-                       [&](const Operation& operation) { return test(operation.action); });
+    return std::any_of(spec_.operations.begin(), spec_.operations.end(), test);
   }
 
   void unused(const TomlEntry* entry, std::string_view why) {
     if (entry == nullptr) return;
-    description_.assumptions.push_back(
+    spec_.assumptions.push_back(
         fmt::format("{} on line {} goes unused: {}", in_quotes(entry->key), entry->line, why));
   }
 
   void note_nodes() {
     const Table free(top_.find("free"), kFreeKeys);
-    const bool links_free_nodes = description_.free == FreeKind::list && free.find("next") == nullptr;
+    const bool links_free_nodes = spec_.free == FreeKind::list && free.find("next") == nullptr;
     if (!has(Field::next) && !links_free_nodes)
       unused(nodes_.find("next"), "live nodes are not linked, and it links no [free] list");
     if (!has(Field::prev))
       unused(nodes_.find("prev"), "live nodes are not linked; a free list's own goes in [free]");
-    if (!any_operation([](Action action) { return takes(action, Variable::value); }))
+    if (!any_operation([](const Operation& operation) { return operation.takes(Variable::value); }))
       unused(nodes_.find("value_bits"), "no operation is given a value");
     if (const TomlEntry* from = nodes_.find("value_from");
-        from != nullptr && description_.value_from_subject && !choose<bool>(*from, {"model", "subject"})) {
+        from != nullptr && spec_.value_from_subject && !choose<bool>(*from, {"model", "subject"})) {
       unused(from, "a pool's values are the subject's own");
     }
-    if (description_.skipped.has(Property::ownership)) unused(free.find("reuse"), "ownership is skipped");
+    if (spec_.skipped.has(Property::ownership)) unused(free.find("reuse"), "ownership is skipped");
   }
 
   void note_lists() {
-    if (!any_operation([](Action action) { return action == Action::insert_sorted; })) {
-      for (const char* key : {"order", "ties"}) unused(lists_.find(key), "no operation does insert_sorted");
+    if (!any_operation(follows_order)) {
+      for (const char* key : {"order", "ties"})
+        unused(lists_.find(key), "no operation does insert_sorted or sort");
     }
-    if (!any_operation(allocates)) unused(lists_.find("duplicates"), "no operation inserts");
-    if (description_.links == Links::ring && !has(Field::next) && !has(Field::prev))
+    if (!any_operation([](const Operation& operation) { return operation.allocates(); }))
+      unused(lists_.find("duplicates"), "no operation inserts");
+    if (spec_.links == Links::ring && !has(Field::next) && !has(Field::prev))
       unused(lists_.find("shape"), "neither 'next' nor 'prev' is described");
-    if (description_.links != Links::ring && description_.links != Links::linear && !has(Field::prev))
+    if (spec_.links != Links::ring && spec_.links != Links::linear && !has(Field::prev))
       unused(lists_.find("shape"), "'prev' is not described");
   }
 
@@ -115,18 +116,17 @@ class IdleKeys {
 
   // Such a field is found wrong only if the search gets that far.
   void note_narrow_fields() {
-    const Number last = descriptor_.first + (description_.capacity - 1) * descriptor_.stride;
+    const Number last = descriptor_.first + (spec_.capacity - 1) * descriptor_.stride;
     for (const Field field :
          {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
           Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
       note_if_narrow(field, std::max(descriptor_.first, last), "the highest node");
     }
     for (const Field field : {Field::size, Field::live_count, Field::free_size})
-      note_if_narrow(field, description_.capacity, "the number of nodes");
-    if (!description_.value_from_subject)
-      note_if_narrow(Field::value, static_cast<Number>(all_ones(description_.value_bits)),
-                     "the largest value");
-    note_if_narrow(Field::key, static_cast<Number>(all_ones(description_.key_bits)), "the largest key");
+      note_if_narrow(field, spec_.capacity, "the number of nodes");
+    if (!spec_.value_from_subject)
+      note_if_narrow(Field::value, static_cast<Number>(all_ones(spec_.value_bits)), "the largest value");
+    note_if_narrow(Field::key, static_cast<Number>(all_ones(spec_.key_bits)), "the largest key");
   }
 
   // Only a field of one byte can be tried with all that it may hold.
@@ -135,7 +135,7 @@ class IdleKeys {
     if (!formula || formula->value.bytes_read() != 1) return;
     std::vector<std::uint16_t> memory(kAddresses);
     Number most = 0;
-    for (const std::uint32_t index : {0U, description_.capacity - 1}) {
+    for (const std::uint32_t index : {0U, spec_.capacity - 1}) {
       FixedSlots slots{};
       slots[slot::kNode] = descriptor_.handle(index);
       slots[slot::kIndex] = index;
@@ -144,32 +144,32 @@ class IdleKeys {
       for (cell = 0; cell <= 0xFF; ++cell) most = std::max(most, formula->value(frame));
     }
     if (most >= needed) return;
-    description_.assumptions.push_back(fmt::format("{} on line {} need not hold {}, {}: it gives at most {}",
-                                                   in_quotes(one_line(formula->text)), formula->line, what,
-                                                   needed, most));
+    spec_.assumptions.push_back(fmt::format("{} on line {} need not hold {}, {}: it gives at most {}",
+                                            in_quotes(one_line(formula->text)), formula->line, what, needed,
+                                            most));
   }
 
   void note_operation(const Table& table, const Operation& operation, const Procedure& procedure) {
     const bool is_misused = operation.survives(Misuse::free_node) || operation.survives(Misuse::null) ||
-                            (operation.survives(Misuse::wrong_list) && description_.lists > 1);
+                            (operation.survives(Misuse::wrong_list) && spec_.lists > 1);
     if (is_misused && procedure.ensures_failed.empty()) {
-      description_.assumptions.push_back(fmt::format(
+      spec_.assumptions.push_back(fmt::format(
           "what {} answers to misuse is unchecked; 'ensures_failed' would check it", operation.name));
     }
     for (const TomlEntry& item : items_of(table.find("tolerates"))) {
-      if (description_.lists == 1 && choose<unsigned>(item, {"wrong-list", "free-node", "null"}) == 0)
+      if (spec_.lists == 1 && choose<unsigned>(item, {"wrong-list", "free-node", "null", "live-node"}) == 0)
         unused(&item, "with one list, there is no wrong-list");
     }
-    if (!is_misused && !operation.has_failed && !can_be_refused(operation.action))
+    if (!is_misused && !operation.has_failed && !can_be_refused(operation))
       unused(table.find("ensures_failed"), operation.name + " has no 'failed', and is never refused");
     note_returns(table, procedure);
-    note_narrow_input(operation, procedure, slot::kValue, description_.value_bits);
-    note_narrow_input(operation, procedure, slot::kKey, description_.key_bits);
+    note_narrow_input(operation, procedure, slot::kValue, spec_.value_bits);
+    note_narrow_input(operation, procedure, slot::kKey, spec_.key_bits);
   }
 
-  bool can_be_refused(Action action) const {
-    if (allocates(action)) return description_.free != FreeKind::caller || takes(action, Variable::key);
-    return facts(action).gives_node;
+  bool can_be_refused(const Operation& operation) const {
+    if (operation.allocates()) return spec_.free != FreeKind::caller || operation.takes(Variable::key);
+    return operation.gives == Gives::node;
   }
 
   void note_returns(const Table& table, const Procedure& procedure) {
@@ -180,14 +180,14 @@ class IdleKeys {
     bool returns = false, is_read = is_read_by(procedure.result) || is_read_by(procedure.failed);
     for (const Routine& step : procedure.steps) {
       returns |= step.returned.has_value();
-      is_read |= is_read_by(step.failed) || reads(step.call.value);
+      is_read |= is_read_by(step.failed) || (step.call && reads(step.call->value));
       for (const Assignment& input : step.inputs) is_read |= reads(input.value) || reads(input.address);
     }
     for (const std::vector<Formula>* conditions : {&procedure.ensures, &procedure.ensures_failed}) {
       for (const Formula& condition : *conditions) is_read |= reads(condition.value);
     }
     if (!returns || is_read) return;
-    description_.assumptions.push_back(
+    spec_.assumptions.push_back(
         fmt::format("what the call on line {} returns is unchecked: nothing uses 'returned'",
                     table.find("returns") != nullptr ? table.find("returns")->line : table.line()));
   }
@@ -202,14 +202,13 @@ class IdleKeys {
       }
     }
     if (passed == 0 || passed >= bits) return;
-    description_.assumptions.push_back(
-        fmt::format("{} needs only {} of the {} bits of a {}: it is passed no more", operation.name, passed,
-                    bits, slot::kNames[variable]));
+    spec_.assumptions.push_back(fmt::format("{} needs only {} of the {} bits of a {}: it is passed no more",
+                                            operation.name, passed, bits, slot::kNames[variable]));
   }
 
   const Table& top_;
   const Descriptor& descriptor_;
-  Description& description_;
+  SubjectSpec& spec_;
   const Table nodes_, lists_;
 };
 

@@ -13,25 +13,29 @@ namespace {
 
 constexpr std::uint16_t kNotLoaded = 0x100;
 
-struct BuiltIn {
+struct BuiltInName {
   Leaf leaf;
   bool yields = false;
 };
 
-std::optional<BuiltIn> find_built_in(Cpu cpu, std::string_view name, const Place& place) {
+std::optional<BuiltInName> find_built_in(Cpu cpu, std::string_view name, const Place& place) {
   for (const std::uint32_t variable : place.variables | place.yielding) {
     if (!same_ignoring_case(name, slot::kNames[variable])) continue;
     // VALUE is more likely a field's offset than the variable.
-    return BuiltIn{Leaf::variable(variable),
-                   !place.variables.has(variable) || name != slot::kNames[variable]};
+    return BuiltInName{Leaf::variable(variable),
+                       !place.variables.has(variable) || name != slot::kNames[variable]};
+  }
+  for (std::uint32_t own = 0; own < place.own.size(); ++own) {
+    if (same_ignoring_case(name, place.own[own]))
+      return BuiltInName{Leaf::variable(slot::kFirstOwn + own), name != place.own[own]};
   }
   const auto found = place.registers ? find_register(cpu, name) : std::nullopt;
   if (!found) return std::nullopt;
-  return BuiltIn{found->leaf(), found->yields || (found->is_flag() && name != found->name)};
+  return BuiltInName{found->leaf(), found->yields || (found->is_flag() && name != found->name)};
 }
 
 std::vector<std::string> built_in_names(Cpu cpu, const Place& place) {
-  std::vector<std::string> names;
+  std::vector<std::string> names(place.own.begin(), place.own.end());
   for (const std::uint32_t variable : place.variables | place.yielding)
     names.emplace_back(slot::kNames[variable]);
   for (const Register& each : registers_of(cpu)) {
@@ -89,7 +93,7 @@ class Names::PlaceScope final : public Scope {
                                         slot::kNames[variable]));
     }
     place_.olds->push_back(std::move(before));
-    return Leaf::variable(slot::kFixed + static_cast<std::uint32_t>(place_.olds->size()) - 1);
+    return Leaf::variable(slot::kFirstOld + static_cast<std::uint32_t>(place_.olds->size()) - 1);
   }
 
  private:

@@ -17,6 +17,7 @@ struct Place {
   SlotSet variables;  // these clash with a label of the same name
   SlotSet yielding;   // and these give way to one
   bool registers = false;
+  std::span<const std::string> own;         // the operation's variables, which clash too
   std::vector<Expression>* olds = nullptr;  // where old(e) may stand, it collects each e
   SlotSet unknown_before;                   // what e may not use
 };

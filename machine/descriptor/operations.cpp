@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <listcheck/detail/actions.hpp>
 #include "machine/descriptor/reading.hpp"
+#include "models/operations.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
 
@@ -11,15 +11,11 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostSteps = 256;
-constexpr std::size_t kLongestOperationName = 64;
 
 class OperationReader {
  public:
   explicit OperationReader(DescriptorReading& reading)
-      : reading_(reading),
-        names_(reading.names),
-        descriptor_(reading.descriptor),
-        description_(descriptor_.description) {}
+      : reading_(reading), names_(reading.names), descriptor_(reading.descriptor), spec_(descriptor_.spec) {}
 
   void read_operation(const TomlEntry& entry) {
     const Table table(&entry, kOperationKeys);
@@ -27,110 +23,117 @@ class OperationReader {
     const std::string kind = lower_case(does != nullptr ? trim(text_of(*does)) : entry.key);
     if (kind == "init") return read_init(entry, table);
 
-    const Action action = read_action(does != nullptr ? *does : entry, kind, does != nullptr);
-    Operation operation{.name = does != nullptr ? entry.key : kind, .action = action};
+    const std::uint32_t row = read_meaning(does != nullptr ? *does : entry, kind, does != nullptr);
+    Operation operation = built_in_operation(does != nullptr ? entry.key : kind, row, spec_);
     check_name(entry, operation.name);
-    Procedure procedure = read_procedure(table, action);
+    const bool does_nothing = kind == "nothing";
+    const std::vector<std::string> own = read_variables(reading_, table.find("vars"), operation);
+    Procedure procedure = read_procedure(table, &operation, own, does_nothing);
+    if (does_nothing) take_what_is_used(operation, procedure, spec_);
     operation.has_result = procedure.result.has_value();
     operation.has_failed =
         procedure.failed || std::any_of(procedure.steps.begin(), procedure.steps.end(),
                                         [](const Routine& step) { return step.failed.has_value(); });
     operation.has_requires = !procedure.preconditions.empty();
     for (const TomlEntry& item : items_of(table.find("tolerates"))) {
-      operation.tolerates = operation.tolerates | read_misuse(item, action);
+      operation.tolerates = operation.tolerates | read_misuse(item, operation);
     }
     for (const Formula& condition : procedure.preconditions) {
-      description_.assumptions.push_back(
+      spec_.assumptions.push_back(
           fmt::format("{} is only run when {}", operation.name, one_line(condition.text)));
     }
-    description_.operations.push_back(std::move(operation));
+    spec_.operations.push_back(std::move(operation));
     descriptor_.procedures.push_back(std::move(procedure));
   }
 
  private:
-  Action read_action(const TomlEntry& entry, const std::string& word, bool is_does) const {
-    const auto action = find_action(description_.model, word);
-    if (action == Action::map_destroy || action == Action::map_iterate) {
+  // Nothing in a descriptor could show what these give.
+  static bool is_native_only(const BuiltIn& built_in) {
+    return built_in.gives == Gives::nodes || built_in.name == "destroy";
+  }
+
+  std::uint32_t read_meaning(const TomlEntry& entry, const std::string& word, bool is_does) const {
+    const std::uint32_t row = row_of(spec_.model, word);
+    if (row != kOwnRow && is_native_only(kBuiltIns[row]))
       fail(entry, "only native subjects have the operation " + in_quotes(word));
-    }
-    if (action) return *action;
+    if (row != kOwnRow) return row;
     std::vector<std::string> known{"init"};
-    for (std::size_t i = 0; i < static_cast<std::size_t>(Action::map_destroy); ++i) {
-      if (kActions[i].model == description_.model) known.emplace_back(kActions[i].name);
+    for (const BuiltIn& each : kBuiltIns) {
+      if (each.model == spec_.model && !is_native_only(each)) known.emplace_back(each.name);
     }
-    fail(entry, fmt::format("the model '{}' has no operation {} (it has {}){}{}",
-                            kModelNames[static_cast<std::size_t>(description_.model)], in_quotes(word),
-                            join(known, ", "), is_does ? "" : "; a name of your own needs 'does'",
-                            did_you_mean(word, known)));
+    fail(entry,
+         fmt::format("the model '{}' has no operation {} (it has {}){}{}",
+                     kModelNames[static_cast<std::size_t>(spec_.model)], in_quotes(word), join(known, ", "),
+                     is_does ? "" : "; a name of your own needs 'does'", did_you_mean(word, known)));
   }
 
   void check_name(const TomlEntry& entry, const std::string& name) const {
-    if (name.empty() || name.size() > kLongestOperationName || printable(name) != name ||
-        name.find_first_of(" #=") != std::string::npos || name.find("\xC2\xA0") != std::string::npos) {
-      fail(
-          entry,
-          fmt::format(
-              "a trace cannot spell {}: an operation's name has 1 to {} characters, and no space, '#' or '='",
-              in_quotes(name), kLongestOperationName));
-    }
+    if (const std::string fault = fault_in_name(name); !fault.empty()) fail(entry, fault);
     if (same_ignoring_case(name, "repeat")) fail(entry, "'repeat' is a word of traces; choose another name");
-    for (const Operation& other : description_.operations) {
+    for (const Operation& other : spec_.operations) {
       if (other.name == name) fail(entry, "the operation " + in_quotes(name) + " is described twice");
     }
-    if (description_.operations.size() == kMostOperationNames) {
+    if (spec_.operations.size() == kMostOperationNames) {
       fail(entry, fmt::format("more operations than the limit of {}", kMostOperationNames));
     }
   }
 
-  static Misuse read_misuse(const TomlEntry& entry, Action action) {
+  static Misuse read_misuse(const TomlEntry& entry, const Operation& operation) {
     const auto misuse =
-        static_cast<Misuse>(1U << choose<unsigned>(entry, {"free-node", "null", "wrong-list"}));
-    if (!names_node(action) || (misuse == Misuse::wrong_list && !takes(action, Variable::list))) {
-      fail(entry, fmt::format("{} is given no {}, so it cannot tolerate {}", facts(action).name,
-                              names_node(action) ? "list" : "node", in_quotes(entry.text)));
-    }
+        static_cast<Misuse>(1U << choose<unsigned>(entry, {"free-node", "null", "wrong-list", "live-node"}));
+    if (const std::string fault = fault_in_tolerating(operation, misuse); !fault.empty())
+      fail(entry, fmt::format("{} {}, so it cannot tolerate {}", kBuiltIns[operation.row].name, fault,
+                              in_quotes(entry.text)));
     return misuse;
   }
 
   void read_init(const TomlEntry& entry, const Table& table) {
     if (!descriptor_.init.steps.empty())
       fail(entry, "'init' is described twice; 'steps' can make several calls");
-    table.forbid({"result", "failed", "requires", "ensures_failed", "tolerates"}, "means nothing for init");
-    descriptor_.init = read_procedure(table, std::nullopt);
+    table.forbid({"result", "failed", "requires", "ensures_failed", "tolerates", "vars"},
+                 "means nothing for init");
+    descriptor_.init = read_procedure(table, nullptr, {}, false);
   }
 
-  // The built-ins before the call. `action` is empty for init.
-  Place place_of(std::optional<Action> action) const {
-    Place place{.variables = {slot::kLive}};
-    if (!action) return {.yielding = {slot::kLive}};
-    for (const Variable variable : facts(*action).variables)
-      place.variables.add(static_cast<std::uint32_t>(variable));
-    place.variables.add_if(allocates(*action) && description_.free == FreeKind::caller, slot::kNode);
-    place.variables.add_if(takes(*action, Variable::list), slot::kLength);
+  // The built-ins before the call. `operation` is null for init.
+  Place place_of(const Operation* operation, std::span<const std::string> own, bool takes_any) const {
+    Place place{.variables = {slot::kLive}, .own = own};
+    if (operation == nullptr) return {.yielding = {slot::kLive}};
+    for (const Variable variable : operation->variables)
+      place.variables.add_if(variable < Variable::own, static_cast<std::uint32_t>(variable));
+    if (takes_any) {
+      place.variables |= {slot::kNode, slot::kValue};
+      place.variables.add_if(spec_.model == ModelKind::map, slot::kKey);
+      if (spec_.model != ModelKind::pool) place.variables |= {slot::kList, slot::kLength};
+    }
+    place.variables.add_if(operation->takes(Variable::list), slot::kLength);
     // The key's bucket, or a pool's one list.
-    place.yielding.add_if(takes(*action, Variable::key), slot::kList);
-    place.yielding.add_if(takes(*action, Variable::key) || description_.model == ModelKind::pool,
-                          slot::kLength);
+    place.yielding.add_if(operation->takes(Variable::key), slot::kList);
+    place.yielding.add_if(operation->takes(Variable::key) || spec_.model == ModelKind::pool, slot::kLength);
     return place;
   }
 
-  Procedure read_procedure(const Table& table, std::optional<Action> action) {
-    Procedure procedure;
-    Place place = place_of(action);
+  Procedure read_procedure(const Table& table, const Operation* operation,
+                           const std::vector<std::string>& own, bool takes_any) {
+    Procedure procedure{.variables = own};
+    const Place before = place_of(operation, own, takes_any);
+    Place place = before;
     read_conditions(table.find("requires"), place, procedure.preconditions);
     place.registers = true;
-    read_steps(table, action, place, procedure.steps);
-    place.variables.add_if(procedure.steps.back().returned.has_value(), slot::kReturned);
+    read_steps(table, operation, place, procedure.steps);
+    const auto last_call = std::find_if(procedure.steps.rbegin(), procedure.steps.rend(),
+                                        [](const Routine& step) { return step.call.has_value(); });
+    place.variables.add_if(last_call != procedure.steps.rend() && last_call->returned, slot::kReturned);
 
     if (const TomlEntry* failed = table.find("steps") != nullptr ? table.find("failed") : nullptr) {
       procedure.failed = names_.formula(*failed, place).value;
     }
     if (const TomlEntry* result = table.find("result")) {
-      if (!facts(*action).gives_node) {
+      if (operation->gives == Gives::nothing) {
         fail(*result,
              fmt::format("'result' is the node allocated, popped or found, and {} gives none; 'ensures' can "
                          "check what it returns",
-                         facts(*action).name));
+                         kBuiltIns[operation->row].name));
       }
       procedure.result = names_.formula(*result, place).value;
     }
@@ -140,14 +143,14 @@ class OperationReader {
       if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
     }
     if (const TomlEntry* limit = table.find("max_cycles")) {
-      procedure.max_cycles = names_.formula(*limit, place_of(action)).value;
+      procedure.max_cycles = names_.formula(*limit, before).value;
       if (procedure.max_cycles->constant().value_or(1) < 1) fail(*limit, "'max_cycles' must be at least 1");
     }
 
     place.olds = &procedure.olds;
     place.unknown_before.add(slot::kReturned);
     read_conditions(table.find("ensures_failed"), place, procedure.ensures_failed);
-    if (action && facts(*action).gives_node && !place.variables.has(slot::kNode)) {
+    if (operation != nullptr && operation->gives == Gives::node && !place.variables.has(slot::kNode)) {
       place.yielding.add(slot::kNode);
       place.unknown_before.add(slot::kNode);
     }
@@ -159,19 +162,23 @@ class OperationReader {
     for (const TomlEntry& item : items_of(entry)) conditions.push_back(names_.formula(item, place));
   }
 
-  void read_steps(const Table& table, std::optional<Action> action, Place place,
-                  std::vector<Routine>& steps) {
+  void read_steps(const Table& table, const Operation* operation, Place place, std::vector<Routine>& steps) {
     const TomlEntry* list = table.find("steps");
     if (list == nullptr) return steps.push_back(read_step(reading_, table, place, nullptr, true));
 
-    table.forbid({"call", "set", "args", "each"}, "cannot stand beside 'steps': put it in a step");
+    table.forbid({"call", "until", "set", "args", "each"}, "cannot stand beside 'steps': put it in a step");
     const std::span<const TomlEntry> items = items_of(list);
     if (items.empty()) fail(*list, "'steps' is empty");
     if (items.size() > kMostSteps) fail(*list, fmt::format("more steps than the limit of {}", kMostSteps));
+    const auto is_call = [](const TomlEntry& item) {
+      return Table(&item, kStepKeys).find("call") != nullptr;
+    };
+    const auto last_call = std::find_if(items.rbegin(), items.rend(), is_call);
     for (const TomlEntry& item : items) {
       const Table step(&item, kStepKeys);
-      if (!action) step.forbid({"failed"}, "means nothing for init");
-      steps.push_back(read_step(reading_, step, place, table.find("returns"), &item == &items.back()));
+      if (operation == nullptr) step.forbid({"failed"}, "means nothing for init");
+      steps.push_back(read_step(reading_, step, place, table.find("returns"),
+                                last_call != items.rend() && &item == &*last_call));
       place.variables.add_if(steps.back().returned.has_value(), slot::kReturned);
     }
   }
@@ -179,7 +186,7 @@ class OperationReader {
   DescriptorReading& reading_;
   Names& names_;
   Descriptor& descriptor_;
-  Description& description_;
+  SubjectSpec& spec_;
 };
 
 }  // namespace

@@ -29,6 +29,12 @@ std::vector<Range> read_ranges(Names& names, const TomlEntry* entry);
 // operations.cpp: [ops].
 void read_operations(DescriptorReading& reading);
 
+// variables.cpp: `vars`, which become the operation's parameters. Gives their names.
+std::vector<std::string> read_variables(const DescriptorReading& reading, const TomlEntry* vars,
+                                        Operation& operation);
+// An operation that does nothing takes the list, node, key and value that its expressions use.
+void take_what_is_used(Operation& operation, const Procedure& procedure, const SubjectSpec& subject);
+
 // calls.cpp: [stubs], and one call of an operation.
 void read_stubs(DescriptorReading& reading);
 // `shared_returns` is the operation's own `returns`, if it stands beside `steps`.
@@ -41,6 +47,9 @@ void read_structure(DescriptorReading& reading);
 
 // handles.cpp: the handles and nulls in the same tables. The fields and operations say which nulls matter.
 void read_handles(DescriptorReading& reading);
+
+// payload.cpp: `payload`, once the handles are known.
+void read_payloads(DescriptorReading& reading);
 
 // idle_keys.cpp: last, as it only adds to the assumptions.
 void note_idle_keys(DescriptorReading& reading);

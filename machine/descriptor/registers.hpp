@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <listcheck/detail/parameter.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,8 +30,8 @@ inline constexpr std::uint32_t kAf = 12, kBc = 13, kDe = 14, kHl = 15, kIx = 16,
 // The 6502.
 inline constexpr std::uint32_t kP = 12, kA = 13, kX = 14, kY = 15;
 
-// The values of old(...) follow.
-inline constexpr std::uint32_t kFixed = 23;
+// An operation's own variables follow, and then the values of old(...).
+inline constexpr std::uint32_t kFixed = 23, kFirstOwn = kFixed, kFirstOld = kFirstOwn + kOwnVariables;
 
 }  // namespace slot
 

@@ -17,7 +17,7 @@ class StructureReader {
   explicit StructureReader(DescriptorReading& reading)
       : names_(reading.names),
         descriptor_(reading.descriptor),
-        description_(descriptor_.description),
+        spec_(descriptor_.spec),
         nodes_(reading.top.find("nodes"), kNodesKeys),
         lists_(reading.top.find("lists"), kListsKeys),
         free_(reading.top.find("free"), kFreeKeys) {}
@@ -39,9 +39,8 @@ class StructureReader {
 
   void read_nodes() {
     const TomlEntry& count = nodes_.require("count", "how many nodes there are");
-    description_.capacity = static_cast<std::uint32_t>(names_.number_in(count, 1, kMostNodes));
-    if (description_.model != ModelKind::map)
-      nodes_.forbid({"key", "key_bits"}, "is only for model = \"map\"");
+    spec_.capacity = static_cast<std::uint32_t>(names_.number_in(count, 1, kMostNodes));
+    if (spec_.model != ModelKind::map) nodes_.forbid({"key", "key_bits"}, "is only for model = \"map\"");
     read_field(nodes_.find("next"), Field::next, kOfNode);
     read_field(nodes_.find("prev"), Field::prev, kOfNode);
     read_field(nodes_.find("value"), Field::value, kOfNode);
@@ -49,17 +48,22 @@ class StructureReader {
     read_field(nodes_.find("used"), Field::used, kOfNode);
     read_field(nodes_.find("live_count"), Field::live_count, {});
     if (const TomlEntry* bits = nodes_.find("value_bits"))
-      description_.value_bits = names_.number_in(*bits, 1, kMostBits);
+      spec_.value_bits = names_.number_in(*bits, 1, kMostBits);
     if (const TomlEntry* bits = nodes_.find("key_bits"))
-      description_.key_bits = names_.number_in(*bits, 1, kMostBits);
+      spec_.key_bits = names_.number_in(*bits, 1, kMostBits);
     if (const TomlEntry* from = nodes_.find("value_from")) {
-      description_.value_from_subject = choose<bool>(*from, {"model", "subject"});
-      if (description_.value_from_subject) nodes_.require("value", "value_from = \"subject\" reads it");
+      spec_.value_from_subject = choose<bool>(*from, {"model", "subject"});
+      if (spec_.value_from_subject) nodes_.require("value", "value_from = \"subject\" reads it");
     }
+    if (const TomlEntry* when_full = nodes_.find("when_full"))
+      spec_.when_full =
+          choose<WhenFull>(*when_full, {"refuse", "grow", "drop-front", "drop-back", "drop-any"});
+    if (const TomlEntry* start = nodes_.find("start"))
+      spec_.start = choose<Start>(*start, {"empty", "adopt"});
     // `alloc` is given no value.
-    if (description_.model == ModelKind::pool && has(Field::value)) description_.value_from_subject = true;
-    if (!description_.value_from_subject) note_untried_bits(Field::value, "value", description_.value_bits);
-    note_untried_bits(Field::key, "key", description_.key_bits);
+    if (spec_.model == ModelKind::pool && has(Field::value)) spec_.value_from_subject = true;
+    if (!spec_.value_from_subject) note_untried_bits(Field::value, "value", spec_.value_bits);
+    note_untried_bits(Field::key, "key", spec_.key_bits);
   }
 
   // Left at the default width, code that drops or ignores a high byte would pass without a word.
@@ -69,19 +73,18 @@ class StructureReader {
     const FixedSlots slots{};
     const Expression& expression = descriptor_.field(field)->value;
     if (expression.bytes_read() < 2 || expression({slots.data(), all_set.data()}) >> bits <= 0) return;
-    description_.assumptions.push_back(fmt::format(
+    spec_.assumptions.push_back(fmt::format(
         "only {0}s of {1} bits are tried, though '{0}' holds more; '{0}_bits' widens them", key, bits));
   }
 
   void read_lists() {
-    if (description_.model == ModelKind::pool) {
+    if (spec_.model == ModelKind::pool) {
       if (lists_)
         throw Mistake{lists_.line(),
                       "a pool has no [lists]; describe its free list in [free], or write model = \"lists\""};
       return;
     }
-    if (const TomlEntry* count = lists_.find("count"))
-      description_.lists = names_.number_in(*count, 1, kMostLists);
+    if (const TomlEntry* count = lists_.find("count")) spec_.lists = names_.number_in(*count, 1, kMostLists);
     read_field(lists_.find("size"), Field::size, kOfList);
     const TomlEntry* kind = lists_.find("kind");
     if (kind != nullptr && choose<bool>(*kind, {"linked", "array"})) {
@@ -89,7 +92,7 @@ class StructureReader {
       lists_.require("size", "how many entries an array holds");
       read_field(&lists_.require("entry", "the node at 'index' of 'list'"), Field::entry,
                  {.variables = {slot::kList, slot::kIndex}});
-      if (std::size_t{description_.lists} * description_.capacity > kMostEntries) {
+      if (std::size_t{spec_.lists} * spec_.capacity > kMostEntries) {
         fail(*kind, "array lists times nodes is past the limit of " + with_commas(kMostEntries));
       }
     } else {
@@ -97,42 +100,42 @@ class StructureReader {
       read_field(lists_.find("head"), Field::head, kOfList);
       read_field(lists_.find("tail"), Field::tail, kOfList);
       if (const TomlEntry* shape = lists_.find("shape")) {
-        description_.links = choose<Links>(*shape, {"linear", "ring", "half-ring"});
+        spec_.links = choose<Links>(*shape, {"linear", "ring", "half-ring"});
       }
     }
-    if (description_.model == ModelKind::map) return read_buckets();
+    if (spec_.model == ModelKind::map) return read_buckets();
     lists_.forbid({"bucket", "duplicates"}, "is only for model = \"map\"");
     if (const TomlEntry* order = lists_.find("order"))
-      description_.order = choose<Order>(*order, {"ascending", "descending"});
+      spec_.order = choose<Order>(*order, {"ascending", "descending"});
     if (const TomlEntry* ties = lists_.find("ties"))
-      description_.ties = choose<Ties>(*ties, {"after", "before"});
+      spec_.ties = choose<Ties>(*ties, {"after", "before", "any"});
   }
 
   void read_buckets() {
     lists_.forbid({"order", "ties"}, "is for insert_sorted; the order within a map's bucket is free");
-    if (description_.lists > 1) lists_.require("bucket", "which list a key goes to, such as \"key & 15\"");
+    if (spec_.lists > 1) lists_.require("bucket", "which list a key goes to, such as \"key & 15\"");
     if (const TomlEntry* bucket = lists_.find("bucket"))
       descriptor_.bucket = names_.formula(*bucket, {.variables = {slot::kKey}});
     if (const TomlEntry* duplicates = lists_.find("duplicates")) {
-      description_.duplicates = choose<Duplicates>(*duplicates, {"refuse", "replace"}, 1);
+      spec_.duplicates = choose<Duplicates>(*duplicates, {"refuse", "replace"}, 1);
     }
   }
 
   void read_free() {
-    if (description_.free == FreeKind::caller) {
+    if (spec_.free == FreeKind::caller) {
       return free_.forbid({"head", "tail", "next", "prev", "size", "entry", "null", "reuse"},
                           "means nothing when the caller supplies the nodes");
     }
     if (const TomlEntry* reuse = free_.find("reuse"))
-      description_.reuse = choose<Reuse>(*reuse, {"lifo", "fifo"}, 1);
+      spec_.reuse = choose<Reuse>(*reuse, {"lifo", "fifo"}, 1);
     read_field(free_.find("size"), Field::free_size, {});
-    if (description_.free == FreeKind::stack) {
+    if (spec_.free == FreeKind::stack) {
       free_.forbid({"head", "tail", "next", "prev", "null"},
                    "is for kind = \"list\"; a free stack has 'size' and 'entry'");
       free_.require("size", "how many nodes the stack holds");
       read_field(&free_.require("entry", "the node at 'index', from the bottom"), Field::free_entry,
                  {.variables = {slot::kIndex}});
-    } else if (description_.free == FreeKind::list) {
+    } else if (spec_.free == FreeKind::list) {
       free_.forbid({"entry"}, "is for kind = \"stack\"");
       if (!has(Field::next)) free_.require("next", "the link between free nodes, here or in [nodes]");
       read_field(&free_.require("head", "the first free node"), Field::free_head, {});
@@ -144,8 +147,8 @@ class StructureReader {
 
   // Where live nodes are not linked, `next` can only serve the free list.
   void drop_idle_links() {
-    if (description_.model != ModelKind::pool && !has(Field::entry)) return;
-    if (description_.free == FreeKind::list && !has(Field::free_next)) {
+    if (spec_.model != ModelKind::pool && !has(Field::entry)) return;
+    if (spec_.free == FreeKind::list && !has(Field::free_next)) {
       descriptor_.field(Field::free_next) = descriptor_.field(Field::next);
     } else if (has(Field::entry)) {
       nodes_.forbid({"next", "prev"}, "links nothing: the lists have kind = \"array\"");
@@ -159,8 +162,8 @@ class StructureReader {
     for (std::size_t i = 0; i < kFieldCount; ++i) {
       const std::optional<Formula>& field = descriptor_.fields[i];
       if (!field) continue;
-      description_.widths[i] = sizeof(std::uint32_t);
-      const std::size_t cells = description_.cells_of(static_cast<Field>(i));
+      spec_.widths[i] = sizeof(std::uint32_t);
+      const std::size_t cells = spec_.cells_of(static_cast<Field>(i));
       terms += cells * field->value.size();
       bytes += cells * field->value.bytes_read();
       if (terms <= kMostFieldTerms && bytes <= kMostFieldBytes) continue;
@@ -173,7 +176,7 @@ class StructureReader {
 
   Names& names_;
   Descriptor& descriptor_;
-  Description& description_;
+  SubjectSpec& spec_;
   const Table nodes_, lists_, free_;
 };
 

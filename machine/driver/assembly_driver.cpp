@@ -50,7 +50,7 @@ class DriverWriter {
     for (const CallGroup& group : calls.groups) {
       source_.comment(group.title);
       if (&group == &calls.groups.back()) mark_last_step();
-      for (const PlainCall& call : group.calls) source_.call(call);
+      for (const PlainCall& call : group.calls) call.end.empty() ? source_.call(call) : call_until(call);
     }
     source_.comment("the end");
     done_ = origin + source_.size();
@@ -93,6 +93,28 @@ class DriverWriter {
     source_.lose_stack();
   }
 
+  // The code never comes back from there, so a jump to the driver stands in its place for the time of the
+  // call.
+  void call_until(PlainCall call) {
+    if (machine_.memory().region(call.end[0].address) != Memory::Region::ram) {
+      throw InputError(descriptor_.file,
+                       fmt::format("a driver cannot end a call at {}, which 'until' names and is in ROM",
+                                   place_name(descriptor_.symbols, call.end[0].address)));
+    }
+    const std::size_t jump = call.stores.size();
+    call.stores.insert(call.stores.end(), call.end.begin(), call.end.end());
+    call.stores[jump].byte = is_6502(descriptor_.cpu) ? 0x4C : 0xC3;
+    DriverSource measured = source_;
+    measured.call(call);
+    const std::size_t after = origin_ + measured.size();
+    call.stores[jump + 1].byte = static_cast<std::uint8_t>(after);
+    call.stores[jump + 2].byte = static_cast<std::uint8_t>(after >> 8);
+    source_.call(call);
+    source_.lose_stack();
+    source_.call({.stores = call.end});
+    is_fixed_in_place_ = true;
+  }
+
   void mark_last_step() {
     last_step_ = origin_ + source_.size();
     source_.label("last_step");
@@ -117,9 +139,9 @@ class DriverWriter {
                       place(descriptor_.boot->from), place(*descriptor_.boot->until)));
     }
     all.push_back(
-        fmt::format("Load driver.bin at ${:04X}, or in any other free RAM, and jump there. "
+        fmt::format("Load driver.bin at ${:04X}{} and jump there. "
                     "Then last_step is at ${:04X}, and driver_done at ${:04X}. Interrupts are masked.",
-                    origin_, last_step_, done_));
+                    origin_, is_fixed_in_place_ ? "" : ", or in any other free RAM,", last_step_, done_));
     all.push_back(calls_.broken.empty()
                       ? "Every step held."
                       : "The last step breaks " + join(names_of(calls_.broken), ", ") + ".");
@@ -149,13 +171,14 @@ class DriverWriter {
   DriverSource source_;
   std::size_t last_step_ = 0;
   std::size_t done_ = 0;
+  bool is_fixed_in_place_ = false;
 };
 
 }  // namespace
 
 AssemblyDriver assembly_driver(Subject& subject, std::span<const Step> steps, const std::string& trace_file) {
   const Machine& machine = dynamic_cast<EmulatedSubject&>(subject).machine();
-  const std::string& name = subject.description().name;
+  const std::string& name = subject.spec().name;
   const PlainCalls calls = record_plain_calls(machine.descriptor(), steps, kLargestDriver / kBytesOfACall);
   const std::size_t room = DriverWriter(machine, calls, 0, 0).driver(name).size + kBytesOfALoop;
   if (room > kLargestDriver) {

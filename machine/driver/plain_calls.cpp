@@ -19,24 +19,36 @@ class CallNoter final : public Probe {
 
   std::size_t count() const { return count_; }
 
+  // A stub's are not the driver's to make.
+  void assigned(Machine& machine, const Assignment& assignment, std::uint16_t address) override {
+    if (is_in_call_ || assignment.target != Assignment::Target::memory) return;
+    std::vector<PlainCall>& calls = calls_.groups.back().calls;
+    if (calls.empty() || calls.back().address) calls.emplace_back();
+    note(machine, calls.back(), address, assignment.bytes);
+  }
+
+  void starting(Machine&) override { is_in_call_ = false; }
+
+  void returned(Machine& machine) override {
+    is_in_call_ = false;
+    const auto pc = static_cast<std::uint16_t>(machine.slots()[slot::kPc]);
+    for (std::uint16_t at = pc; pc == until_ && at != static_cast<std::uint16_t>(pc + 3); ++at) {
+      calls_.groups.back().calls.back().end.push_back({at, machine.memory().byte(at)});
+      calls_.is_needed[at] = true;
+    }
+  }
+
   void calling(Machine& machine, const Routine& step) override {
-    PlainCall& call = calls_.groups.back().calls.emplace_back();
+    std::vector<PlainCall>& calls = calls_.groups.back().calls;
+    PlainCall& call = calls.empty() || calls.back().address ? calls.emplace_back() : calls.back();
+    is_in_call_ = true;
+    until_ = step.until;
     ++count_;
     std::copy_n(machine.slots(), slot::kFixed, call.registers.begin());
     call.address = static_cast<std::uint16_t>(call.registers[slot::kPc]);
-    const auto note = [&](std::uint32_t first, unsigned bytes) {
-      for (auto address = static_cast<std::uint16_t>(first); bytes > 0; --bytes, ++address) {
-        call.stores.push_back({address, machine.memory().byte(address)});
-        calls_.is_needed[address] = true;
-      }
-    };
     const Stacks& stacks = machine.board().stacks;
-    if (stacks.c_pointer) note(*stacks.c_pointer, 2);
-    if (step.stacked.on_c_stack) note(stacks.c_top - step.stacked.bytes, step.stacked.bytes);
-    for (std::size_t index = 0; index < step.inputs.size(); ++index) {
-      if (step.inputs[index].target == Assignment::Target::memory)
-        note(machine.address_of_input(index), step.inputs[index].bytes);
-    }
+    if (stacks.c_pointer) note(machine, call, *stacks.c_pointer, 2);
+    if (step.stacked.on_c_stack) note(machine, call, stacks.c_top - step.stacked.bytes, step.stacked.bytes);
     for (std::uint32_t below = step.stacked.on_c_stack ? 0 : step.stacked.bytes; below > 0; --below)
       call.pushed.push_back(machine.memory().byte(stacks.top - below));
   }
@@ -56,7 +68,16 @@ class CallNoter final : public Probe {
   }
 
  private:
+  void note(const Machine& machine, PlainCall& call, std::uint32_t first, unsigned bytes) {
+    for (auto address = static_cast<std::uint16_t>(first); bytes > 0; --bytes, ++address) {
+      call.stores.push_back({address, machine.memory().byte(address)});
+      calls_.is_needed[address] = true;
+    }
+  }
+
   PlainCalls& calls_;
+  bool is_in_call_ = false;
+  std::optional<std::uint16_t> until_;
   std::size_t count_ = 0;
 };
 
@@ -78,7 +99,7 @@ void survey_memory(PlainCalls& calls, const Machine& machine) {
 
 PlainCalls record_plain_calls(Descriptor descriptor, std::span<const Step> steps, std::size_t most_calls) {
   descriptor.interrupt.reset();
-  const std::vector<std::string> lines = step_lines(steps, descriptor.description);
+  const std::vector<std::string> lines = step_lines(steps, descriptor.spec);
   const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
   PlainCalls calls{.groups = {{"init"}},
                    .is_needed = std::vector<bool>(kAddresses),

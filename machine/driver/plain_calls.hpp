@@ -13,10 +13,11 @@ struct ByteStore {
 };
 
 struct PlainCall {
-  std::uint16_t address = 0;
+  std::optional<std::uint16_t> address;  // without one, there are only the stores
   FixedSlots registers{};
   std::vector<ByteStore> stores;     // `set` places, and cc65's stack with its pointer
   std::vector<std::uint8_t> pushed;  // arguments on the CPU's stack, from the lowest address
+  std::vector<ByteStore> end;        // where it ends without returning: the three bytes that are there
 };
 
 // The calls of init or of one step. A step that was skipped has none.

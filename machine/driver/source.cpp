@@ -78,9 +78,10 @@ void DriverSource::store(ByteStore store) {
 void DriverSource::call(const PlainCall& plain) {
   if (!stack_is_at_top_) reset_stack();
   for (const ByteStore each : plain.stores) store(each);
+  if (!plain.address) return;
   push(plain.pushed);
   is_6502_ ? load_6502(plain.registers) : load_8080(plain.registers);
-  emit(3, (is_6502_ ? "jsr " : "call ") + word(plain.address), descriptor_.symbols.name_of(plain.address));
+  emit(3, (is_6502_ ? "jsr " : "call ") + word(*plain.address), descriptor_.symbols.name_of(*plain.address));
   stack_is_at_top_ = plain.pushed.empty();
 }
 

@@ -72,7 +72,7 @@ std::unique_ptr<Subject> EmulatedSubject::make_mutant(const Mutant& mutant) cons
   Descriptor descriptor = descriptor_;
   descriptor.patch = {mutant.address, mutant.bytes};
   // The nops can take longer than what they replace, and that would be no credit to the checks.
-  if (mutant.alteration == Alteration::drop) descriptor.description.skipped.add(Property::cycles);
+  if (mutant.alteration == Alteration::drop) descriptor.spec.skipped.add(Property::cycles);
   auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
   subject->choose_init_noise();
   return subject;

@@ -19,7 +19,7 @@ class CodeWalk {
   std::vector<SurveyedRoutine> run() {
     add_entries(descriptor_.init);
     for (std::size_t index = 0; index < descriptor_.procedures.size(); ++index) {
-      if (!descriptor_.description.operations[index].is_left_out) add_entries(descriptor_.procedures[index]);
+      if (!descriptor_.spec.operations[index].is_left_out) add_entries(descriptor_.procedures[index]);
     }
     explore();
     // What is only reached through a pointer or a table.
@@ -52,7 +52,7 @@ class CodeWalk {
 
   void add_entries(const Procedure& procedure) {
     for (const Routine& step : procedure.steps) {
-      if (const auto address = step.call.value.constant()) add_entry(static_cast<std::uint16_t>(*address));
+      if (const auto address = step.address()) add_entry(static_cast<std::uint16_t>(*address));
     }
   }
 

@@ -1,7 +1,6 @@
 // The slips that a descriptor may hold: a wrong register, or a field at a wrong address.
 #include <fmt/core.h>
 
-#include <listcheck/detail/actions.hpp>
 #include <map>
 #include <set>
 #include <utility>
@@ -56,8 +55,9 @@ bool move_input(Procedure& procedure, std::uint32_t variable, Register from, Reg
   return true;
 }
 
-void add_input_edits(ProcedureEdits& edits, Procedure procedure, Action action, Cpu cpu) {
-  for (const Variable each : facts(action).variables) {
+void add_input_edits(ProcedureEdits& edits, Procedure procedure, const Operation& operation, Cpu cpu) {
+  for (const Variable each : operation.variables) {
+    if (each >= Variable::own) continue;
     const auto variable = static_cast<std::uint32_t>(each);
     const std::string_view name = slot::kNames[variable];
     const Assignment* input = input_of(procedure, variable);
@@ -141,14 +141,13 @@ Word read_displaced(Fields& fields, Memory& memory, Field field, std::uint32_t i
 
 std::vector<Correction> EmulatedSubject::corrections_of_operation(std::uint32_t operation) {
   ProcedureEdits edits;
-  add_input_edits(edits, descriptor_.procedures[operation], description_.operations[operation].action,
-                  descriptor_.cpu);
+  add_input_edits(edits, descriptor_.procedures[operation], spec_.operations[operation], descriptor_.cpu);
   add_answer_edits(edits, descriptor_.cpu, from_word(handles_.nulls.front()));
 
   std::vector<Correction> corrections;
   const auto add = [&](const ProcedureEdit& edit, std::map<std::uint32_t, Procedure> edited) {
     std::vector<std::string> names;
-    for (const auto& each : edited) names.push_back(description_.operations[each.first].name);
+    for (const auto& each : edited) names.push_back(spec_.operations[each.first].name);
     corrections.push_back({.words = fmt::format("{} for {}", edit.words, join(names, ", ")),
                            .apply = [this, edited = std::move(edited)](const Call& call) {
                              const auto found = edited.find(call.operation);
@@ -179,11 +178,14 @@ std::vector<Correction> EmulatedSubject::corrections_of_field(Field field, std::
   if (own.empty() || descriptor_.field(field)->value.follows_pointer()) return {};
 
   // Where init is already wrong, only an allocation shows which addresses the code uses.
-  const std::vector<Operation>& operations = description_.operations;
+  const std::vector<Operation>& operations = spec_.operations;
   for (std::uint32_t each = 0; each < operations.size(); ++each) {
-    const Action action = operations[each].action;
-    if (allocates(action) && !names_node(action))
-      apply({.operation = each, .action = action, .node = handles_.nodes.front()});
+    const Operation& operation = operations[each];
+    if (operation.allocates() && !operation.names_node()) {
+      Call call{.operation = each};
+      call[Variable::node] = handles_.nodes.front();
+      apply(call);
+    }
   }
   std::set<int> distances;
   for (int distance = -kNearBytes; distance <= kNearBytes; ++distance) distances.insert(distance);

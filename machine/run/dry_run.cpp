@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <listcheck/detail/actions.hpp>
-
 #include "machine/run/emulated_subject.hpp"
 #include "machine/run/explain.hpp"
 #include "machine/run/listing.hpp"
@@ -56,50 +54,48 @@ class RomWrites final : public Probe {
   std::string& remark_;
 };
 
-Step some_step(const Checker& checker, const Description& subject, std::uint16_t operation, Random& random) {
-  const Action action = subject.operations[operation].action;
+Step some_step(const Checker& checker, const SubjectSpec& subject, std::uint16_t index, Random& random) {
+  const Operation& operation = subject.operations[index];
   const Pool& pool = checker.model().pool();
-  const Slot node = pool.live() == 0 ? kNoSlot : pool.live_node(random.below(pool.live()));
-  const bool seeks = node != kNoSlot && !allocates(action);
-  const auto some_list = [&] { return static_cast<std::uint16_t>(random.below(subject.lists)); };
-  Step step{.operation = operation};
-  if (names_node(action) && node != kNoSlot) step.node = checker.maker_of(node);
-  if (takes(action, Variable::list)) step.list = some_list();
-  if (takes(action, Variable::from)) step.from = some_list();
-  if (names_node(action) && takes(action, Variable::list))
-    (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
-  if (takes(action, Variable::value))
-    step.value = seeks ? pool[node].value : random.next() & all_ones(subject.value_bits);
-  if (takes(action, Variable::key))
-    step.key = seeks ? pool[node].key : random.next() & all_ones(subject.key_bits);
+  const auto some_node = [&] { return pool.live_node(random.below(pool.live())); };
+  const bool seeks = pool.live() != 0 && !operation.allocates();
+  Step step = plain_step(subject, index);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.kind == ParameterKind::node) {
+      if (pool.live() != 0) step[parameter] = checker.model().name_of(some_node());
+    } else if (seeks && (parameter.is_compared || parameter.kind == ParameterKind::key)) {
+      step[parameter] = parameter.is_compared ? pool[some_node()].value : pool[some_node()].key;
+    } else if (!parameter.is_home && parameter.kind != ParameterKind::new_node) {
+      step[parameter] = random.below(parameter.most + 1);
+    }
+  }
   return step;
 }
 
 // A mix of all operations, then allocations until the pool is full, then a mix again.
 int run_trace(Subject& subject, const std::function<void()>& after_each) {
-  const Description& description = subject.description();
+  const SubjectSpec& spec = subject.spec();
   Checker checker(subject);
   bool holds = checker.start().empty();
   after_each();
   std::vector<std::uint16_t> all, allocating;
-  for (std::uint16_t operation = 0; operation < description.operations.size(); ++operation) {
+  for (std::uint16_t operation = 0; operation < spec.operations.size(); ++operation) {
     all.push_back(operation);
-    if (allocates(description.operations[operation].action)) allocating.push_back(operation);
+    if (spec.operations[operation].allocates()) allocating.push_back(operation);
   }
   Random random(0);
   std::uint64_t cycles = 0;
   std::uint32_t index = 0;
   const auto take = [&](const std::vector<std::uint16_t>& operations) {
     if (!holds || cycles > kMostCycles || operations.empty()) return;
-    const Step step = some_step(checker, description, operations[random.below(operations.size())], random);
+    const Step step = some_step(checker, spec, operations[random.below(operations.size())], random);
     const StepVerdict verdict = checker.run(step, index++);
-    if (verdict.skip == Skip::none) cycles += checker.outcome().cycles + description.capacity;
+    if (verdict.skip == Skip::none) cycles += checker.outcome().cycles + spec.capacity;
     holds = verdict.broken.empty();
     after_each();
   };
   for (std::uint32_t i = 0; i < kMixedSteps / 4; ++i) take(all);
-  for (std::uint32_t i = 0; i < 4 * description.capacity && !checker.model().pool().full(); ++i)
-    take(allocating);
+  for (std::uint32_t i = 0; i < 4 * spec.capacity && !checker.model().pool().full(); ++i) take(allocating);
   for (std::uint32_t i = 0; i < kMixedSteps; ++i) take(all);
   return holds ? kHeldThroughout : static_cast<int>(index);
 }
@@ -157,7 +153,7 @@ DryRun move_stack(Descriptor& descriptor, StackKind kind, DryRun best) {
   }
   descriptor.memory.default_top = best_top;
   if (best_top) {
-    descriptor.description.assumptions.push_back(
+    descriptor.spec.assumptions.push_back(
         fmt::format("the memory below ${:04X} is free for a stack, as the program uses that around ${:04X}; "
                     "[memory] {} places it",
                     *best_top, *first_top, key_of(kind)));
@@ -175,7 +171,7 @@ void fit_to_dry_run(Descriptor& descriptor) {
   DryRun run = dry_run(descriptor, is_movable ? kind : StackKind::cpu);
   if (is_movable && (run.held != kHeldThroughout || run.clash))
     run = move_stack(descriptor, kind, std::move(run));
-  if (!run.rom_write.empty()) descriptor.description.assumptions.push_back(run.rom_write);
+  if (!run.rom_write.empty()) descriptor.spec.assumptions.push_back(run.rom_write);
 }
 
 }  // namespace listcheck::detail

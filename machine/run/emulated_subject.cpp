@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <listcheck/detail/actions.hpp>
 #include <utility>
 
 #include "machine/run/code_walk.hpp"
@@ -18,8 +17,8 @@ namespace listcheck::detail {
 
 EmulatedSubject::EmulatedSubject(Descriptor descriptor)
     : descriptor_(std::move(descriptor)), fields_(descriptor_), machine_(descriptor_, fields_.watched()) {
-  description_ = descriptor_.description;
-  description_.watched = watched_properties(descriptor_);
+  spec_ = descriptor_.spec;
+  spec_.watched = watched_properties(descriptor_);
   handles_ = descriptor_.handles;
   for (const Formula& condition : descriptor_.invariants) {
     const Expression& value = condition.value;
@@ -30,6 +29,7 @@ EmulatedSubject::EmulatedSubject(Descriptor descriptor)
     if (is_default_stack(descriptor_, kind)) default_stacks_.emplace_back(kind);
   }
   machine_.power_on();
+  if (spec_.has_payload) payloads_.emplace(machine_);
   if (descriptor_.bucket) check_buckets();
 }
 
@@ -49,7 +49,7 @@ void EmulatedSubject::choose_init_noise() {
     start_with(noise);
     if (!Checker(*this).start().empty()) {
       if (noise != 0)
-        description_.assumptions.emplace_back(
+        spec_.assumptions.emplace_back(
             "init may find anything in the registers and flags; it holds when they are all clear");
       return;
     }
@@ -60,7 +60,7 @@ void EmulatedSubject::choose_init_noise() {
   }
   if (harshest == descriptor_.init_noise) return;
   start_with(harshest);
-  description_.assumptions.emplace_back(
+  spec_.assumptions.emplace_back(
       "init may find anything in the registers and flags, and how much it writes depends on them");
 }
 
@@ -85,10 +85,10 @@ void EmulatedSubject::cover_init_noise() {
   const std::string reads =
       fmt::format("init may find anything in {}, which it reads", tracer.names_of(read));
   if (!NoiseCover(tracer).run(chosen, kMostRuns, holds_under))
-    return description_.assumptions.push_back(
+    return spec_.assumptions.push_back(
         fmt::format("{}; it fails under noise {}", reads, descriptor_.init_noise));
   holds_under(chosen);
-  description_.assumptions.push_back(reads + "; traces start from what it leaves for one value");
+  spec_.assumptions.push_back(reads + "; traces start from what it leaves for one value");
 }
 
 void EmulatedSubject::note_unwritten_fields() {
@@ -106,7 +106,7 @@ void EmulatedSubject::note_unwritten_fields() {
     const Finding& finding = checker.findings().front();
     const std::string place =
         finding.cell ? "; read from " + place_of(finding.cell->field, finding.cell->index) : "";
-    description_.assumptions.push_back(fmt::format(
+    spec_.assumptions.push_back(fmt::format(
         "RAM begins as 0. Where it does not, {} can break at init ({}{}). If start-up code clears "
         "it, list it in [memory] zeroed",
         name_of(finding.property), finding.message, place));
@@ -117,7 +117,7 @@ void EmulatedSubject::note_unwritten_fields() {
 // Mutants and an interrupt's stand-in are made from the descriptor.
 void EmulatedSubject::leave_out(std::span<const std::size_t> operations, const std::string& assumption) {
   Subject::leave_out(operations, assumption);
-  descriptor_.description.operations = description_.operations;
+  descriptor_.spec.operations = spec_.operations;
 }
 
 Outcome EmulatedSubject::reset() {
@@ -128,12 +128,13 @@ Outcome EmulatedSubject::reset() {
 
 void EmulatedSubject::set_variables(const Call& call) {
   Number* slots = machine_.slots();
-  slots[slot::kList] = call.list;
-  slots[slot::kFrom] = call.from;
-  slots[slot::kNode] = from_word(call.node);
-  slots[slot::kAt] = from_word(call.at);
-  slots[slot::kKey] = static_cast<Number>(call.key);
-  slots[slot::kValue] = static_cast<Number>(call.value);
+  slots[slot::kList] = call.list();
+  slots[slot::kFrom] = call.from();
+  slots[slot::kNode] = from_word(call[Variable::node]);
+  slots[slot::kAt] = from_word(call[Variable::at]);
+  slots[slot::kKey] = static_cast<Number>(call.key());
+  slots[slot::kValue] = static_cast<Number>(call.value());
+  std::copy_n(&call.words[static_cast<std::size_t>(Variable::own)], kOwnVariables, slots + slot::kFirstOwn);
   slots[slot::kLive] = call.live;
   slots[slot::kLength] = call.length;
 }
@@ -149,11 +150,12 @@ Outcome EmulatedSubject::apply(const Call& call) {
   set_variables(call);
   const Outcome outcome = machine_.perform(descriptor_.procedures[call.operation], call.noise);
   said_failed_ = outcome.failed;
+  if (payloads_) payloads_->note_writes();
   return outcome;
 }
 
 Word EmulatedSubject::read(Field field, std::uint32_t index) {
-  return description_.has(field) ? fields_.read(machine_.memory(), field, index) : 0;
+  return spec_.has(field) ? fields_.read(machine_.memory(), field, index) : 0;
 }
 
 void EmulatedSubject::observe(View& view) {
@@ -171,23 +173,29 @@ Number EmulatedSubject::bucket_of(Word key) {
 std::uint32_t EmulatedSubject::bucket(Word key) {
   if (!descriptor_.bucket) return 0;
   const auto list = static_cast<std::uint32_t>(bucket_of(key));
-  return list < description_.lists ? list : list % description_.lists;
+  return list < spec_.lists ? list : list % spec_.lists;
 }
 
 // Every key where there are few, and otherwise a spread of them.
 void EmulatedSubject::check_buckets() {
   constexpr std::size_t kMostKeys = 1 << 16, kMostTerms = 1 << 22;
-  const Word largest = all_ones(description_.key_bits);
+  const Word largest = all_ones(spec_.key_bits);
   const std::size_t count = std::min(kMostKeys, kMostTerms / descriptor_.bucket->value.size() + 1);
   Random random(0);
   for (Word i = 0; i < count && i <= largest; ++i) {
     const Word key = largest < count ? i : i == 0 ? largest : random.next() & largest;
     const Number list = bucket_of(key);
-    if (list >= 0 && list < description_.lists) continue;
-    throw InputError(descriptor_.file, descriptor_.bucket->line,
-                     fmt::format("'bucket' gives {} for the key {}, but [lists] count is {}", list, key,
-                                 description_.lists));
+    if (list >= 0 && list < spec_.lists) continue;
+    throw InputError(
+        descriptor_.file, descriptor_.bucket->line,
+        fmt::format("'bucket' gives {} for the key {}, but [lists] count is {}", list, key, spec_.lists));
   }
+}
+
+bool EmulatedSubject::payloads_hold(const Census& census) {
+  if (payloads_->hold(census)) return true;
+  damaged_node_ = census.label(payloads_->damage().slot);
+  return false;
 }
 
 bool EmulatedSubject::holds(std::string_view key, const Formula& condition) {
@@ -204,14 +212,14 @@ bool EmulatedSubject::all_hold(std::string_view key, std::span<const Formula> co
 }
 
 bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census& census) {
-  machine_.slots()[slot::kNode] = from_word(call.node);
-  machine_.slots()[slot::kLength] = census.length(call.list);
+  machine_.slots()[slot::kNode] = from_word(call[Variable::node]);
+  machine_.slots()[slot::kLength] = census.length(call.list());
   // Clearing or splicing nothing has only failed if the routine says so.
-  const Effect effect = facts(call.action).effect;
+  const Growth growth = spec_.operations[call.operation].growth;
   const bool failed =
-      call.misuse || (description_.operations[call.operation].has_failed
+      call.misuse || (spec_.operations[call.operation].has_failed
                           ? said_failed_
-                          : refused && effect != Effect::frees_many && effect != Effect::rearranges);
+                          : refused && growth != Growth::frees_many && growth != Growth::rearranges);
   const Procedure& procedure = descriptor_.procedures[call.operation];
   return failed ? all_hold("ensures_failed", procedure.ensures_failed)
                 : all_hold("ensures", procedure.ensures);
@@ -219,10 +227,10 @@ bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census
 
 bool EmulatedSubject::invariant_holds(const Invariant& invariant, const Census& census) {
   Number* slots = machine_.slots();
-  for (std::uint32_t list = 0; list < (invariant.by_list ? description_.lists : 1); ++list) {
+  for (std::uint32_t list = 0; list < (invariant.by_list ? spec_.lists : 1); ++list) {
     slots[slot::kList] = list;
     if (invariant.by_list) slots[slot::kLength] = census.length(list);
-    for (std::uint32_t index = 0; index < (invariant.by_node ? description_.capacity : 1); ++index) {
+    for (std::uint32_t index = 0; index < (invariant.by_node ? spec_.capacity : 1); ++index) {
       if (invariant.by_node && !census.is_live(static_cast<Slot>(index))) continue;
       slots[slot::kIndex] = index;
       slots[slot::kNode] = descriptor_.handle(index);
@@ -276,6 +284,12 @@ std::string EmulatedSubject::stack_advice() const {
 }
 
 std::string EmulatedSubject::explain(Property property) {
+  if (property == Property::value && payloads_) {
+    const Payloads::Damage& damage = payloads_->damage();
+    return fmt::format("the payload of node {} changed at {}, from ${:02X} to ${:02X}", damaged_node_,
+                       place_name(descriptor_.symbols, damage.address), damage.filled,
+                       machine_.memory().byte(damage.address));
+  }
   if (property != Property::assertion) return explain_incident(machine_, property) + stack_advice();
   if (false_condition_ == nullptr) return "";
   const std::string condition = explain_condition(machine_, false_key_, *false_condition_);
@@ -293,6 +307,8 @@ WrongBytes EmulatedSubject::bytes_of_false_condition() const {
 }
 
 std::optional<Executed> EmulatedSubject::culprit(Property property) {
+  if (property == Property::value && payloads_)
+    return recorder_.last_writer(machine_, {&payloads_->damage().address, 1});
   if (property != Property::assertion) return recorder_.culprit(machine_, property);
   if (false_condition_ == nullptr) return std::nullopt;
   return recorder_.last_writer(machine_, bytes_of_false_condition().addresses);

@@ -3,6 +3,7 @@
 
 #include "machine/run/fields.hpp"
 #include "machine/run/machine.hpp"
+#include "machine/run/payloads.hpp"
 #include "machine/run/recorder.hpp"
 #include "machine/run/stack_use.hpp"
 #include "machine/run/tracker.hpp"
@@ -50,6 +51,8 @@ class EmulatedSubject final : public Subject,
   Word read(Field field, std::uint32_t index) override;
   void observe(View& view) override;
   std::uint32_t bucket(Word key) override;
+  void fill_payload(Slot slot) override { payloads_->fill(slot); }
+  bool payloads_hold(const Census& census) override;
   bool assertions_hold(const Call* call, bool refused, const Census& census) override;
 
   void record(bool on) override;
@@ -91,6 +94,8 @@ class EmulatedSubject final : public Subject,
   Fields fields_;
   Machine machine_;
   Recorder recorder_{descriptor_};
+  std::optional<Payloads> payloads_;
+  std::string damaged_node_;
   std::optional<Tracker> tracker_;
   std::vector<StackUse> default_stacks_;  // watched while recording
   Places noise_of_init_;

@@ -112,13 +112,18 @@ std::string explain_condition(const Machine& machine, std::string_view key, cons
     if (!condition.value.uses(variable)) continue;
     values.push_back(fmt::format("{}={}", slot::kNames[variable], frame.slots[variable]));
   }
+  std::uint32_t own = slot::kFirstOwn;
+  for (const std::string& name : machine.last_procedure().variables) {
+    if (condition.value.uses(own)) values.push_back(fmt::format("{}={}", name, frame.slots[own]));
+    ++own;
+  }
   for (std::uint32_t each = slot::kSp; each < slot::kFixed; ++each) {
     if (!condition.value.uses(each)) continue;
     values.push_back(register_values(machine.descriptor().cpu, frame.slots));
     break;
   }
   const auto olds = static_cast<std::uint32_t>(machine.last_procedure().olds.size());
-  for (std::uint32_t old = slot::kFixed; old < slot::kFixed + olds && values.size() < kMostBytesShown;
+  for (std::uint32_t old = slot::kFirstOld; old < slot::kFirstOld + olds && values.size() < kMostBytesShown;
        ++old) {
     if (condition.value.uses(old)) values.push_back(fmt::format("old(...)={}", frame.slots[old]));
   }

@@ -13,7 +13,7 @@ void Fields::for_each_fixed_read(Visit visit) {
     if (!formula || formula->value.follows_pointer()) continue;
     const bool is_bare_byte = formula->value.load_width() == 1;
     std::vector<std::uint16_t> read(formula->value.bytes_read());
-    for (std::uint32_t index = 0; index < descriptor_.description.cells_of(field); ++index) {
+    for (std::uint32_t index = 0; index < descriptor_.spec.cells_of(field); ++index) {
       select(field, index);
       formula->value.trace({slots_.data(), blank.data()}, read.data());
       std::sort(read.begin(), read.end());
@@ -61,7 +61,7 @@ WrongBytes Fields::wrong_bytes_of(const Memory& memory, Field field, std::uint32
 }
 
 void Fields::read_field(const Memory& memory, Field field, View& view) {
-  const std::uint32_t count = descriptor_.description.cells_of(field);
+  const std::uint32_t count = descriptor_.spec.cells_of(field);
   for (std::uint32_t index = 0; index < count; ++index) view.set(field, index, read(memory, field, index));
 }
 

@@ -44,8 +44,8 @@ class Fields {
     if (is_node_field(field)) {
       slots_[slot::kNode] = descriptor_.handle(index);
     } else if (field == Field::entry) {
-      slots_[slot::kList] = index / descriptor_.description.capacity;
-      slots_[slot::kIndex] = index % descriptor_.description.capacity;
+      slots_[slot::kList] = index / descriptor_.spec.capacity;
+      slots_[slot::kIndex] = index % descriptor_.spec.capacity;
     }
   }
 

@@ -16,8 +16,8 @@ constexpr std::uint16_t kPage = 0x100;
 constexpr std::uint16_t kDeepestCStack = 0x800;
 
 Descriptor for_stand_in(Descriptor descriptor) {
-  descriptor.description.skipped.add(Property::cycles);
-  descriptor.description.reuse = Reuse::any;
+  descriptor.spec.skipped.add(Property::cycles);
+  descriptor.spec.reuse = Reuse::any;
   return descriptor;
 }
 
@@ -26,7 +26,7 @@ bool any_expression(const Procedure& procedure, bool (*test)(const Expression&))
   const auto passes = [&](const std::optional<Expression>& each) { return each && test(*each); };
   bool any = passes(procedure.result) || passes(procedure.failed);
   for (const Routine& step : procedure.steps) {
-    any = any || test(step.call.value) || passes(step.returned) || passes(step.failed);
+    any = any || (step.call && test(step.call->value)) || passes(step.returned) || passes(step.failed);
     for (const Assignment& input : step.inputs) any = any || test(input.value) || test(input.address);
   }
   return any;

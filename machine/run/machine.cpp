@@ -40,7 +40,7 @@ Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watche
   }
   std::sort(stubs_.begin(), stubs_.end(),
             [](const Stub* left, const Stub* right) { return left->address < right->address; });
-  slots_.resize(slot::kFixed + olds);
+  slots_.resize(slot::kFirstOld + olds);
   // A correction may add an input.
   settled_.resize(assignments + 1);
   frame_ = {slots_.data(), board_.memory.cells()};
@@ -73,6 +73,7 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
     if (!returned || outcome.failed) break;
   }
   if (returned) {
+    if (is_first_call_) remember_olds();
     if (procedure.failed && !outcome.failed) outcome.failed = evaluate(*procedure.failed) != 0;
     // Nothing depends on the result of a call that failed.
     if (const auto& result = procedure.result)
@@ -82,7 +83,7 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
       board_.incidents.note(Property::cycles, {.expected = allowed, .found = outcome.cycles});
     }
   }
-  outcome.broken = board_.incidents.broken() - descriptor_.description.skipped;
+  outcome.broken = board_.incidents.broken() - descriptor_.spec.skipped;
   return outcome;
 }
 
@@ -91,7 +92,7 @@ bool Machine::take_step(const Routine& step, Outcome& outcome) {
   if (step.each == Each::once) [[likely]]
     return call(step, outcome);
   const bool by_list = step.each == Each::list;
-  const std::uint32_t count = by_list ? descriptor_.description.lists : descriptor_.description.capacity;
+  const std::uint32_t count = by_list ? descriptor_.spec.lists : descriptor_.spec.capacity;
   bool returned = true;
   for (std::uint32_t index = 0; index < count && returned && !outcome.failed; ++index) {
     slots_[slot::kIndex] = index;
@@ -101,6 +102,21 @@ bool Machine::take_step(const Routine& step, Outcome& outcome) {
   slots_[slot::kList] = own_list_;
   slots_[slot::kNode] = own_node_;
   return returned;
+}
+
+void Machine::store_as_caller(std::uint16_t address, std::uint8_t byte) {
+  static const Assignment kOneByte{.target = Assignment::Target::memory, .bytes = 1};
+  settled_[0] = {byte, address};
+  assign({&kOneByte, 1}, 0);
+}
+
+// Makes the core stop there too, in place of the address that it was given last.
+void Machine::stop_at(std::optional<std::uint16_t> address) {
+  if (until_) board_.memory.set_flags(*until_, Memory::kTrap, until_was_trap_);
+  until_ = address;
+  if (!address) return;
+  until_was_trap_ = board_.memory.has(*address, Memory::kTrap);
+  board_.memory.set_flags(*address, Memory::kTrap, true);
 }
 
 void Machine::make_noise() {
@@ -163,20 +179,29 @@ void Machine::enter(std::uint16_t address, std::uint16_t stacked_bytes) {
 void Machine::remember_olds() {
   std::swap(slots_[slot::kList], own_list_);
   std::swap(slots_[slot::kNode], own_node_);
-  std::uint32_t next = slot::kFixed;
+  std::uint32_t next = slot::kFirstOld;
   for (const Expression& old : procedure_->olds) slots_[next++] = evaluate(old);
   std::swap(slots_[slot::kList], own_list_);
   std::swap(slots_[slot::kNode], own_node_);
 }
 
+bool Machine::store(const Routine& step, Outcome& outcome) {
+  if (is_first_call_) make_noise();
+  settle(step.inputs);
+  assign(step.inputs, 0);
+  if (step.failed) outcome.failed = evaluate(*step.failed) != 0;
+  return true;
+}
+
 bool Machine::call(const Routine& step, Outcome& outcome) {
+  if (!step.call) return store(step, outcome);
   const Stacks& stacks = board_.stacks;
   const Stacked stacked = step.stacked;
   if (is_first_call_) {
     make_noise();
     slots_[slot::kSp] = (stacks.top - (is_6502_ ? 1 : 0)) & 0xFFFF;
   }
-  const auto address = static_cast<std::uint16_t>(evaluate(step.call.value));
+  const auto address = static_cast<std::uint16_t>(evaluate(step.call->value));
   settle(step.inputs);
   if (!is_first_call_) make_noise();
   if (stacks.c_pointer) board_.memory.store_bytes(*stacks.c_pointer, 2, Number{stacks.c_top} - stacked.bytes);
@@ -187,10 +212,14 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
   for (Probe* probe : probes_) probe->calling(*this, step);
 
+  // This call may be a handler's, within another.
+  const std::optional<std::uint16_t> outer_until = until_;
+  if (step.until || outer_until) stop_at(step.until);
   const Progress progress = conductor_ == nullptr ? execute(kMostCallCycles) : conductor_->conduct();
+  if (step.until || outer_until) stop_at(outer_until);
   outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);
-  if (progress.pc != return_address_ || progress.cycles > kMostCallCycles || progress.halt != Halt::running)
-      [[unlikely]] {
+  if ((progress.pc != return_address_ && progress.pc != step.until) || progress.cycles > kMostCallCycles ||
+      progress.halt != Halt::running) [[unlikely]] {
     judge_no_return(progress, kMostCallCycles);
     return false;
   }
@@ -272,7 +301,7 @@ Progress Machine::run_stub(const Stub& stub) {
 void Machine::check_return(const Routine& step, std::uint16_t last_pc) {
   const Stacks& stacks = board_.stacks;
   const auto expect = [&](Incident::Kind kind, std::uint16_t expected, std::uint16_t found) {
-    if (found != expected) [[unlikely]]
+    if (found != expected && !step.until) [[unlikely]]
       board_.incidents.note(Property::stack, {kind, last_pc, 0, expected, found});
   };
   const std::uint32_t left = step.stacked.callee_pops ? 0 : step.stacked.bytes;

@@ -59,6 +59,9 @@ class Machine {
   // The operation's variables must be in their slots. The registers are in theirs afterwards.
   Outcome perform(const Procedure& procedure, std::uint32_t noise);
 
+  // As the code around the routines would, between operations.
+  void store_as_caller(std::uint16_t address, std::uint8_t byte);
+
   Number evaluate(const Expression& expression) {
     for (Probe* probe : probes_) probe->evaluating(*this, expression);
     return expression(frame_);
@@ -76,8 +79,6 @@ class Machine {
   const Memory& memory() const { return board_.memory; }
   Number* slots() { return slots_.data(); }
   const Frame& frame() const { return frame_; }
-  // For Probe::calling: where one of the routine's inputs went, if to memory.
-  std::uint16_t address_of_input(std::size_t index) const { return settled_[index].address; }
   // The one that the incidents are of.
   const Procedure& last_procedure() const { return *procedure_; }
 
@@ -102,7 +103,9 @@ class Machine {
   std::optional<std::uint16_t> wild_return() const;
 
   bool take_step(const Routine& step, Outcome& outcome);
+  bool store(const Routine& step, Outcome& outcome);
   bool call(const Routine& step, Outcome& outcome);
+  void stop_at(std::optional<std::uint16_t> address);
   void make_noise();
   void settle(std::span<const Assignment> assignments);
   void assign(std::span<const Assignment> assignments, std::uint16_t stacked_at);
@@ -127,6 +130,7 @@ class Machine {
   CoreState state_;
   std::uint16_t return_address_ = 0;  // where a call ends: an address of the stack, so never one of code
   std::optional<std::uint16_t> until_;
+  bool until_was_trap_ = false;
   bool is_booting_ = false;
 
   // Of the operation under way.

@@ -59,31 +59,31 @@ void add_fields(const Descriptor& descriptor, const Memory& memory, MemoryLayout
   Fields fields(descriptor);
   for (const Field field : kAllFields) {
     const std::optional<Formula>& formula = descriptor.field(field);
-    const std::uint32_t cells = descriptor.description.cells_of(field);
+    const std::uint32_t cells = descriptor.spec.cells_of(field);
     if (!formula || cells == 0) continue;
     const std::vector<std::uint16_t> first = fields.addresses(memory, field, 0);
     sort_names(descriptor, *formula, first, layout);
     if (formula->value.follows_pointer()) continue;
     // Reserved nodes come last, and may lie anywhere.
-    const std::uint32_t count = is_node_field(field) ? descriptor.description.capacity : cells;
+    const std::uint32_t count = is_node_field(field) ? descriptor.spec.capacity : cells;
     const std::vector<std::uint16_t> last = fields.addresses(memory, field, count - 1);
     for (std::size_t byte = 0; byte < first.size(); ++byte) {
       const auto [low, high] = std::minmax<std::int64_t>({first[byte], last[byte]});
       // The rest of the first and the last record.
       const std::int64_t rest = count > 1 ? std::max<std::int64_t>((high - low) / (count - 1), 1) - 1 : 0;
       for (std::int64_t at = std::max<std::int64_t>(low - rest - (count > 1 ? 1 : 0), 0);
-           at <= high + rest && at < kAddresses; ++at)
+           at <= high + rest && at < Number{kAddresses}; ++at)
         layout.bytes[at].is_described = true;
     }
   }
-  if (descriptor.first >= kLongestOffset && descriptor.first < kAddresses &&
+  if (descriptor.first >= kLongestOffset && descriptor.first < Number{kAddresses} &&
       layout.bytes[descriptor.first].is_described)
     layout.places.push_back(static_cast<std::uint16_t>(descriptor.first));
 }
 
 void add_routines(const Procedure& procedure, MemoryLayout& layout) {
   for (const Routine& step : procedure.steps) {
-    const std::optional<Number> call = step.call.value.constant();
+    const std::optional<Number> call = step.address();
     if (!call) continue;
     const auto address = static_cast<std::uint16_t>(*call);
     layout.routines.push_back(address);

@@ -12,7 +12,7 @@ constexpr std::uint8_t kBrk = 0x00;
 void Machine::judge_no_return(const Progress& progress, std::uint32_t limit) {
   using Kind = Incident::Kind;
   Incidents& incidents = board_.incidents;
-  const auto target = descriptor_.description.skipped.has(Property::stack) ? std::nullopt : wild_return();
+  const auto target = descriptor_.spec.skipped.has(Property::stack) ? std::nullopt : wild_return();
   if (target) {
     incidents.note(Property::stack, {Kind::wild_return, board_.puller, *target});
   } else if (progress.halt == Halt::illegal) {

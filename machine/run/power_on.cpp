@@ -76,7 +76,7 @@ Outcome Machine::power_on() {
   outcome_of_init_ = perform(descriptor_.init, descriptor_.init_noise);
   if (of_boot.broken().has(Property::stray_write)) {
     board_.incidents.note(Property::stray_write, of_boot.of(Property::stray_write));
-    outcome_of_init_.broken = board_.incidents.broken() - descriptor_.description.skipped;
+    outcome_of_init_.broken = board_.incidents.broken() - descriptor_.spec.skipped;
   }
   // Only now, because start-up code may copy routines to where they run.
   check_calls(descriptor_.init);
@@ -101,18 +101,14 @@ void Machine::place_stack(std::uint32_t top) {
 
 // Start-up code is not under test: it may read and write any RAM.
 void Machine::boot(const Boot& boot) {
-  Memory& memory = board_.memory;
-  const bool was_trap = boot.until && memory.has(*boot.until, Memory::kTrap);
-  if (boot.until) memory.set_flags(*boot.until, Memory::kTrap, true);
+  stop_at(boot.until);
   const std::vector<Probe*> probes = std::exchange(probes_, {});
-  until_ = boot.until;
   is_booting_ = true;
   enter(boot.from, 0);
   const Progress progress = execute(kMostBootCycles);
   is_booting_ = false;
-  until_.reset();
+  stop_at(std::nullopt);
   probes_ = probes;
-  if (boot.until) memory.set_flags(*boot.until, Memory::kTrap, was_trap);
 
   if (progress.pc != boot.until.value_or(return_address_)) {
     board_.incidents.clear();
@@ -147,16 +143,16 @@ void Machine::guard_unwritable() {
 
 void Machine::check_calls(const Procedure& procedure) const {
   for (const Routine& step : procedure.steps) {
-    const auto address = step.call.value.constant();
+    const auto address = step.address();
     if (!address) continue;
     const bool fits = *address >= 0 && *address <= 0xFFFF;
     if (fits &&
         (board_.memory.has(*address, Memory::kLoaded | Memory::kLogged) || stub_at(*address) != nullptr)) {
       continue;
     }
-    throw InputError(descriptor_.file, step.call.line,
+    throw InputError(descriptor_.file, step.call->line,
                      fmt::format("the call {} goes to ${:04X}, outside the image, which loads {}",
-                                 in_quotes(step.call.text), *address, loaded_ranges(descriptor_.images)));
+                                 in_quotes(step.call->text), *address, loaded_ranges(descriptor_.images)));
   }
 }
 

@@ -113,10 +113,9 @@ std::uint32_t TaintTracer::value_of(NoiseInput input, std::uint32_t noise) const
 // Of the operation under way.
 void TaintTracer::assume(const std::string& rest) {
   const Procedure* procedure = &machine_.last_procedure();
-  const std::string name =
-      procedure == &descriptor_.init
-          ? "init"
-          : descriptor_.description.operations[procedure - descriptor_.procedures.data()].name;
+  const std::string name = procedure == &descriptor_.init
+                               ? "init"
+                               : descriptor_.spec.operations[procedure - descriptor_.procedures.data()].name;
   notes_.assumptions.insert(name + " " + rest);
 }
 

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <listcheck/detail/built_ins.hpp>
+
 #include <algorithm>
 #include <filesystem>
-#include <listcheck/detail/actions.hpp>
 
 #include "machine/starter/proposal.hpp"
 #include "machine/symbols/words.hpp"

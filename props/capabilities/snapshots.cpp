@@ -17,7 +17,7 @@ using Bytes = std::span<std::uint8_t>;
 constexpr std::size_t kWordBytes = sizeof(Word);
 
 [[noreturn]] void refuse(const Subject& subject, const std::string& reason) {
-  throw InputError(subject.description().name, "its state cannot be captured: " + reason);
+  throw InputError(subject.spec().name, "its state cannot be captured: " + reason);
 }
 
 class NativeSnapshots final : public Snapshots {
@@ -133,7 +133,7 @@ std::unique_ptr<Snapshots> snapshots_of(Subject& subject, Extent extent) {
   if (auto* restorable = dynamic_cast<Restorable*>(&subject)) return restorable->snapshots(extent);
   auto* native = dynamic_cast<NativeSubject*>(&subject);
   if (native == nullptr) refuse(subject, "it is neither an adapter nor a descriptor");
-  if (subject.description().free == FreeKind::heap) {
+  if (subject.spec().free == FreeKind::heap) {
     refuse(subject,
            "without handle(index), its nodes are taken to be on the heap. Give handle(index) if they lie in "
            "a fixed array, or use 'check'");

@@ -1,5 +1,7 @@
 #include "props/interrupt/handler_calls.hpp"
 
+#include "props/call.hpp"
+
 namespace listcheck::detail {
 namespace {
 
@@ -17,56 +19,48 @@ bool stands_alike(Slot slot, const Model& one, const Model& other) {
   return one.pool().is_live(slot) == other.pool().is_live(slot) && one.list_of(slot) == other.list_of(slot);
 }
 
-Call made_in(const Model& model, Call call) {
-  call.live = model.pool().live();
-  call.length = model.length(call.list);
-  return call;
+bool names(const Operation& operation, const Request& request, Slot slot) {
+  return std::any_of(operation.nodes.begin(), operation.nodes.end(),
+                     [&](const Parameter& each) { return request[each] == slot; });
 }
 
 }  // namespace
 
-Request request_of(const Call& call, const NodeIndex& nodes) {
-  const Word named = takes(call.action, Variable::at) ? call.at : call.node;
-  const Slot node = names_node(call.action) ? nodes.slot_of(named) : kNoSlot;
-  return {call.action, node, call.list, call.from, call.value, call.key};
-}
-
 HandlerCalls::HandlerCalls(Subject& subject, const NodeIndex& nodes,
                            std::span<const std::uint32_t> operations)
     : subject_(subject),
-      description_(subject.description()),
+      spec_(subject.spec()),
       index_(nodes),
       operations_(operations),
-      ahead_(description_) {}
+      trial_(spec_),
+      transition_(spec_, trial_) {}
 
-const std::vector<HandlerCall>& HandlerCalls::during(const Call& call, Slot answer, const Model& before,
-                                                     const Model& after) {
-  call_ = &call;
-  request_ = request_of(call, index_);
+const std::vector<HandlerCall>& HandlerCalls::during(const Invocation& interrupted, Slot answer,
+                                                     const Model& before, const Model& after) {
+  interrupted_ = interrupted;
   before_ = &before;
   after_ = &after;
   calls_.clear();
   choose_lists();
   choose_nodes(answer);
-  if (description_.model == ModelKind::map) choose_keys();
+  if (spec_.model == ModelKind::map) choose_keys();
   for (const std::uint32_t operation : operations_) {
-    if (description_.operations[operation].is_left_out) continue;
-    vary({.operation = operation, .action = description_.operations[operation].action, .noise = call.noise});
+    if (!spec_.operations[operation].is_left_out) vary(operation, {.step = kLongestTrace}, 0);
   }
   return calls_;
 }
 
 // The call's own lists, and others, which share the pool with them: one with nodes, if there is one.
 void HandlerCalls::choose_lists() {
-  const std::uint32_t count = description_.lists;
-  lists_.assign(1, call_->list);
-  if (takes(call_->action, Variable::from)) include(lists_, call_->from);
+  const std::uint32_t count = spec_.lists;
+  lists_.assign(1, interrupted_.call.list());
+  if (interrupted_operation().takes(Variable::from)) include(lists_, interrupted_.call.from());
   const std::size_t own = lists_.size();
   for (std::uint32_t i = 1; i < count && (count <= kFewLists || lists_.size() == own); ++i) {
-    const std::uint32_t list = (call_->list + i) % count;
+    const std::uint32_t list = (interrupted_.call.list() + i) % count;
     if (count <= kFewLists || before_->length(list) != 0) include(lists_, list);
   }
-  if (lists_.size() == own) include(lists_, (call_->list + 1) % count);
+  if (lists_.size() == own) include(lists_, (interrupted_.call.list() + 1) % count);
 }
 
 // Those whose links or flags the call is likely to touch.
@@ -80,7 +74,7 @@ void HandlerCalls::choose_nodes(Slot answer) {
     for (std::uint32_t index = 0; index < pool.live(); ++index) nodes_.push_back(pool.live_node(index));
     return std::sort(nodes_.begin(), nodes_.end());
   }
-  if (description_.model == ModelKind::pool) {
+  if (spec_.model == ModelKind::pool) {
     for (std::uint32_t slot = 0; nodes_.empty(); ++slot) add_if_live(slot);
     for (std::uint32_t slot = pool.capacity() - 1; nodes_.size() == 1; --slot) add_if_live(slot);
   } else {
@@ -104,105 +98,118 @@ void HandlerCalls::choose_nodes_of(std::uint32_t list, Slot answer) {
 
 // The call's own, those of the chosen nodes, and an absent one from its bucket and from another.
 void HandlerCalls::choose_keys() {
-  keys_.assign(1, call_->key);
+  keys_.assign(1, interrupted_.call.key());
   for (const Slot slot : nodes_) include(keys_, before_->pool()[slot].key);
-  std::array<bool, 2> found{description_.lists == 1, false};
-  const Word most = all_ones(description_.key_bits);
-  for (Word i = 0; i < description_.key_bits + kMostKeysTried && !(found[0] && found[1]); ++i) {
+  std::array<bool, 2> found{spec_.lists == 1, false};
+  const Word most = all_ones(spec_.key_bits);
+  for (Word i = 0; i < spec_.key_bits + kMostKeysTried && !(found[0] && found[1]); ++i) {
     const Word key =
-        (call_->key ^ (i < description_.key_bits ? Word{1} << i : i - description_.key_bits + 1)) & most;
+        (interrupted_.call.key() ^ (i < spec_.key_bits ? Word{1} << i : i - spec_.key_bits + 1)) & most;
     const std::uint32_t bucket = subject_.bucket(key);
-    bool& has_one = found[bucket == call_->list ? 1 : 0];
+    bool& has_one = found[bucket == interrupted_.call.list() ? 1 : 0];
     if (has_one || before_->find_key(bucket, key) != kNoSlot) continue;
     include(keys_, key);
     has_one = true;
   }
 }
 
-// One that differs from the call's in every bit, and where values steer the operation, those that are there.
-void HandlerCalls::choose_values(Action action) {
-  values_.assign(1, takes(action, Variable::value) ? ~call_->value & all_ones(description_.value_bits) : 0);
-  if (!takes(action, Variable::value) || (allocates(action) && action != Action::insert_sorted)) return;
-  include(values_, call_->value);
-  for (const Slot slot : nodes_) include(values_, before_->pool()[slot].value);
-}
-
-void HandlerCalls::vary(Call call) {
-  choose_values(call.action);
-  for (const Word value : values_) {
-    call.value = value;
-    if (!names_node(call.action)) {
-      vary_place(call);
-      continue;
-    }
-    for (const Slot slot : nodes_) {
-      if (!may_name(slot, call.action)) continue;
-      (takes(call.action, Variable::at) ? call.at : call.node) = index_.handle(slot);
-      const bool moves = takes(call.action, Variable::from);
-      (moves ? call.from : call.list) = before_->list_of(slot);
-      moves ? vary_place(call) : offer(call);
-    }
+std::vector<Word> HandlerCalls::arguments_for(const Operation& operation, const Parameter& parameter) const {
+  std::vector<Word> words;
+  switch (parameter.kind) {
+    case ParameterKind::list:
+      if (parameter.is_home) return {kOwnList};
+      return {lists_.begin(), lists_.end()};
+    case ParameterKind::node:
+      std::copy_if(nodes_.begin(), nodes_.end(), std::back_inserter(words),
+                   [&](Slot slot) { return may_name(slot, operation); });
+      break;
+    case ParameterKind::new_node:
+      if (const Slot slot = node_to_supply(); slot != kNoSlot) words.push_back(slot);
+      break;
+    case ParameterKind::value:
+      // One that differs from the call's in every bit, and where values steer the operation, those that are
+      // there.
+      words.push_back(~interrupted_.call.value() & parameter.most);
+      if (!parameter.is_compared) break;
+      include(words, interrupted_.call.value());
+      for (const Slot slot : nodes_) include(words, before_->pool()[slot].value);
+      break;
+    case ParameterKind::key: return keys_;
+    case ParameterKind::number:
+      for (const Word number : {Word{0}, std::min<Word>(parameter.most, 1), parameter.most})
+        include(words, number);
   }
+  return words;
 }
 
-void HandlerCalls::vary_place(Call call) {
-  if (takes(call.action, Variable::key)) {
-    for (const Word key : keys_) {
-      call.key = key;
-      call.list = subject_.bucket(key);
-      offer(call);
-    }
-  } else if (takes(call.action, Variable::list)) {
-    for (const std::uint32_t list : lists_) {
-      call.list = list;
-      if (call.action != Action::splice) offer(call);
-      for (std::size_t i = 0; call.action == Action::splice && i < lists_.size(); ++i) {
-        call.from = lists_[i];
-        if (call.from != list) offer(call);
-      }
-    }
-  } else {
-    offer(call);
+// Every combination of arguments, from this parameter on.
+void HandlerCalls::vary(std::uint32_t index, Request request, std::size_t parameter) {
+  const Operation& operation = spec_.operations[index];
+  if (parameter == operation.parameters.size()) return offer(index, request);
+  for (const Word word : arguments_for(operation, operation.parameters[parameter])) {
+    request[operation.parameters[parameter]] = word;
+    vary(index, request, parameter + 1);
   }
 }
 
 // A node that the call names is the caller's until it returns, though both may insert beside it.
-bool HandlerCalls::may_name(Slot slot, Action action) const {
-  const bool both_insert = takes(action, Variable::at) && takes(call_->action, Variable::at);
-  return stands_alike(slot, *before_, *after_) && (slot != request_.node || both_insert);
+bool HandlerCalls::may_name(Slot slot, const Operation& operation) const {
+  const bool both_insert = operation.allocates() && interrupted_operation().allocates();
+  return stands_alike(slot, *before_, *after_) &&
+         (both_insert || !names(interrupted_operation(), interrupted_.request, slot));
 }
 
-bool HandlerCalls::supply_node(Call& call) const {
-  const bool call_has_one = allocates(call_->action) || names_node(call_->action);
-  for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {
-    call.node = index_.handle(slot);
-    if (!before_->pool().is_live(slot) && !(call_has_one && call.node == call_->node)) return true;
+Slot HandlerCalls::node_to_supply() const {
+  for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+    if (!before_->pool().is_live(slot) && !names(interrupted_operation(), interrupted_.request, slot))
+      return slot;
   }
-  return false;
+  return kNoSlot;
 }
 
-void HandlerCalls::offer(Call call) {
-  const Request request = request_of(call, index_);
-  const Pool& pool = before_->pool();
-  NoWatcher nobody;
-  ahead_ = *before_;
-  if (allocates(call.action)) {
-    const auto has_key = [&](const Model* model) {
-      return call.action == Action::map_insert && model->find_key(call.list, call.key) != kNoSlot;
-    };
-    if (description_.duplicates == Duplicates::never_tried && (has_key(before_) || has_key(after_))) return;
-    if (description_.free == FreeKind::caller && !supply_node(call)) return;
-    const bool may_be_full = pool.full() || after_->pool().full();
-    if (description_.stops_at_capacity() && may_be_full && !(has_key(before_) && has_key(after_))) return;
-    // It might take the free node that the call wrongly names.
-    if (request_.node != kNoSlot && !pool.is_live(request_.node)) return;
-    if (!pool.full() && !has_key(before_))
-      ahead_.allocate(request, pool.free_node(0), ahead_.place_for(request), nobody);
-  } else {
-    ahead_.apply(request, nobody);
+// Leaves `trial_` as that model.
+bool HandlerCalls::applies(const Operation& operation, Request request, const Model& model) {
+  if (&model != &trial_) trial_ = model;
+  return transition_.check(operation, request) == Skip::none;
+}
+
+void HandlerCalls::offer(std::uint32_t index, Request request) {
+  const Operation& operation = spec_.operations[index];
+  for (const Parameter& parameter : operation.nodes) {
+    if (parameter.home != kNoVariable) request[parameter.home] = before_->list_of(request.slot(parameter));
   }
-  if (request_.node != kNoSlot && !stands_alike(request_.node, *before_, ahead_)) return;
-  calls_.push_back({made_in(*before_, call), made_in(*after_, call), made_in(ahead_, *call_)});
+  if (operation.takes(Variable::key)) request[Variable::list] = subject_.bucket(request.key());
+  if (!applies(operation, request, *after_) || !applies(operation, request, *before_)) return;
+  Chooser plainest(trial_);
+  transition_.apply(operation, request, plainest);
+
+  const Operation& outer = interrupted_operation();
+  for (const Parameter& parameter : outer.nodes) {
+    const Slot slot = interrupted_.request.slot(parameter);
+    if (slot == kNoSlot) continue;
+    const bool is_live = before_->pool().is_live(slot);
+    // The handler might take the free node that the call wrongly names, or drop a live one.
+    const bool is_at_risk = is_live ? before_->pool().full() && spec_.when_full == WhenFull::drop_any
+                                    : parameter.kind == ParameterKind::node;
+    if ((operation.allocates() && is_at_risk) || !stands_alike(slot, *before_, trial_) ||
+        before_->name_of(slot) != trial_.name_of(slot))
+      return;
+  }
+  // The call may have dropped a node that the handler names, and used it again.
+  for (const Parameter& parameter : operation.nodes) {
+    if (before_->name_of(request.slot(parameter)) != after_->name_of(request.slot(parameter))) return;
+  }
+  if (!applies(outer, interrupted_.request, trial_)) return;
+  calls_.push_back({made_in(*before_, index, request), made_in(*after_, index, request),
+                    made_in(trial_, interrupted_.call.operation, interrupted_.request)});
+}
+
+Invocation HandlerCalls::made_in(const Model& model, std::uint32_t operation, const Request& request) const {
+  Invocation invocation{request};
+  write_call(invocation.call, spec_.operations[operation], request, model, index_);
+  invocation.call.operation = operation;
+  invocation.call.noise = interrupted_.call.noise;
+  return invocation;
 }
 
 }  // namespace listcheck::detail

@@ -1,17 +1,22 @@
 #pragma once
 
+#include "models/transition.hpp"
 #include "props/reference.hpp"
 
 namespace listcheck::detail {
 
-// A call that a handler may make during another.
-struct HandlerCall {
-  Call ahead;    // as it is made if it comes first
-  Call behind;   // and if it comes second
-  Call delayed;  // the interrupted call, if that comes second
+// One operation, as the model and as the subject get it.
+struct Invocation {
+  Request request;
+  Call call;
 };
 
-Request request_of(const Call& call, const NodeIndex& nodes);
+// A call that a handler may make during another.
+struct HandlerCall {
+  Invocation ahead;    // as it is made if it comes first
+  Invocation behind;   // and if it comes second
+  Invocation delayed;  // the interrupted call, if that comes second
+};
 
 // Chooses a handler's calls. A program cannot know when its interrupt comes, so it may only make a call that
 // is in order both before and after the interrupted one, and that leaves that one in order too.
@@ -21,35 +26,37 @@ class HandlerCalls {
  public:
   HandlerCalls(Subject& subject, const NodeIndex& nodes, std::span<const std::uint32_t> operations);
 
-  // The models are from either side of `call`, and `answer` is the node that it made, popped or found.
-  const std::vector<HandlerCall>& during(const Call& call, Slot answer, const Model& before,
+  // The models are from either side of the call, and `answer` is the node that it made, popped or found.
+  const std::vector<HandlerCall>& during(const Invocation& interrupted, Slot answer, const Model& before,
                                          const Model& after);
 
  private:
+  const Operation& interrupted_operation() const { return spec_.operations[interrupted_.call.operation]; }
   void choose_lists();
   void choose_nodes(Slot answer);
   void choose_nodes_of(std::uint32_t list, Slot answer);
   void choose_keys();
-  void choose_values(Action action);
-  void vary(Call call);
-  void vary_place(Call call);
-  bool may_name(Slot slot, Action action) const;
-  bool supply_node(Call& call) const;
-  void offer(Call call);
+  std::vector<Word> arguments_for(const Operation& operation, const Parameter& parameter) const;
+  void vary(std::uint32_t operation, Request request, std::size_t parameter);
+  bool may_name(Slot slot, const Operation& operation) const;
+  Slot node_to_supply() const;
+  bool applies(const Operation& operation, Request request, const Model& model);
+  void offer(std::uint32_t operation, Request request);
+  Invocation made_in(const Model& model, std::uint32_t operation, const Request& request) const;
 
   Subject& subject_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   const NodeIndex& index_;
   std::span<const std::uint32_t> operations_;
 
-  const Call* call_ = nullptr;
-  Request request_;
+  Invocation interrupted_;
   const Model* before_ = nullptr;
   const Model* after_ = nullptr;
-  Model ahead_;  // after the handler's call alone
+  Model trial_;
+  Transition transition_;
   std::vector<std::uint32_t> lists_;
   std::vector<Slot> nodes_;
-  std::vector<Word> keys_, values_;
+  std::vector<Word> keys_;
   std::vector<HandlerCall> calls_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <tuple>
-
 #include "models/trace_text.hpp"
 #include "support/text.hpp"
 
@@ -13,14 +11,8 @@ namespace {
 constexpr std::size_t kMostNodesShown = 8;
 constexpr std::size_t kLongestKnownBeginning = 4096;
 
-bool is_same_call(const Call& one, const Call& other, FreeKind free) {
-  const auto parts = [free](const Call& call) {
-    const bool is_supplied = free == FreeKind::caller && allocates(call.action);
-    return std::tuple(call.operation, call.list, call.from, call.noise, call.value, call.key,
-                      takes(call.action, Variable::at) ? call.at : 0,
-                      takes(call.action, Variable::node) || is_supplied ? call.node : 0);
-  };
-  return parts(one) == parts(other);
+bool is_same_call(const Call& one, const Call& other) {
+  return one.operation == other.operation && one.noise == other.noise && one.words == other.words;
 }
 
 bool have_same_counts(const Call& one, const Call& other) {
@@ -33,8 +25,8 @@ InterruptCheck::InterruptCheck(Interruptible& subject, const Reference& referenc
     : reference_(reference),
       stage_(subject.interrupt_stage()),
       stand_in_(stage_->stand_in()),
-      description_(stand_in_.description()),
-      before_(description_),
+      spec_(stand_in_.spec()),
+      before_(spec_),
       judge_(stand_in_),
       chains_(stand_in_, reference, ChainReader::Strangers::followed),
       handler_calls_(stand_in_, reference.nodes, stage_->runs()) {}
@@ -46,11 +38,11 @@ void InterruptCheck::before_step() {
   stage_->take_state();
 }
 
-std::string InterruptCheck::after_step(const Call& call, Slot answer) {
+std::string InterruptCheck::after_step(const Invocation& step, Slot answer) {
+  const Call& call = step.call;
   const std::size_t place = place_++;
-  if (place < known_beginning_.size() && is_same_call(known_beginning_[place], call, description_.free))
-    return {};
-  std::string wrong = try_every_point(call, answer);
+  if (place < known_beginning_.size() && is_same_call(known_beginning_[place], call)) return {};
+  std::string wrong = try_every_point(step, answer);
   if (place < kLongestKnownBeginning) {
     known_beginning_.resize(place);
     if (wrong.empty()) known_beginning_.push_back(call);
@@ -58,11 +50,11 @@ std::string InterruptCheck::after_step(const Call& call, Slot answer) {
   return wrong;
 }
 
-std::string InterruptCheck::try_every_point(const Call& call, Slot answer) {
+std::string InterruptCheck::try_every_point(const Invocation& step, Slot answer) {
   judge_.learn(reference_);
   blamed_ = {};
   std::string wrong;
-  const Outcome undisturbed = stage_->survey(call, [&](InterruptPoint point) {
+  const Outcome undisturbed = stage_->survey(step.call, [&](InterruptPoint point) {
     if (!stage_->walks() || !wrong.empty()) return;
     wrong = walk_lists();
     if (wrong.empty()) return;
@@ -71,19 +63,19 @@ std::string InterruptCheck::try_every_point(const Call& call, Slot answer) {
   });
   if (wrong.empty() && stage_->wrongly_ended_masked())
     wrong = "it returns with interrupts masked, and 'ends_enabled' says that it must not";
-  if (wrong.empty()) wrong = try_pushes(call, undisturbed);
+  if (wrong.empty()) wrong = try_pushes(step, undisturbed);
   if (!wrong.empty() || stage_->runs().empty()) return wrong;
-  for (const HandlerCall& handler : handler_calls_.during(call, answer, before_, reference_.model)) {
-    wrong = try_handler(call, handler);
+  for (const HandlerCall& handler : handler_calls_.during(step, answer, before_, reference_.model)) {
+    wrong = try_handler(step, handler);
     if (!wrong.empty()) break;
   }
   return wrong;
 }
 
 std::string InterruptCheck::walk_lists() {
-  const bool is_map = description_.model == ModelKind::map;
-  const bool order_is_free = description_.order_is_free();
-  for (std::uint32_t list = 0; list < description_.lists; ++list) {
+  const bool is_map = spec_.model == ModelKind::map;
+  const bool order_is_free = spec_.order_is_free();
+  for (std::uint32_t list = 0; list < spec_.lists; ++list) {
     const Chain& chain = chains_.list(list);
     const auto is_as_in = [&](const Model& model) {
       const Sequence& nodes = model.list(list);
@@ -119,13 +111,13 @@ std::string InterruptCheck::list_text(std::span<const Slot> nodes) const {
 }
 
 // Straight after the survey.
-std::string InterruptCheck::try_pushes(const Call& call, const Outcome& undisturbed) {
+std::string InterruptCheck::try_pushes(const Invocation& step, const Outcome& undisturbed) {
   if (stage_->exposed_points().empty()) return {};
   result_count_ = 0;
-  is_new_result({&call, undisturbed}, nullptr);
+  is_new_result({&step, undisturbed}, nullptr);
   for (const InterruptPoint point : stage_->exposed_points()) {
-    const Raced raced = stage_->race(call, point, nullptr);
-    const Racer racer{&call, raced.interrupted};
+    const Raced raced = stage_->race(step.call, point, nullptr);
+    const Racer racer{&step, raced.interrupted};
     std::string wrong = raced.complaint;
     if (wrong.empty() && is_new_result(racer, nullptr)) wrong = judge_.misfit(before_, {&racer, 1});
     if (wrong.empty()) continue;
@@ -136,13 +128,15 @@ std::string InterruptCheck::try_pushes(const Call& call, const Outcome& undistur
 }
 
 // Most points end just as one of the two orders really does, and need no model to judge them.
-std::string InterruptCheck::try_handler(const Call& call, const HandlerCall& handler) {
-  if ((stage_->is_told_counts(call.operation) && !have_same_counts(call, handler.delayed)) ||
-      (stage_->is_told_counts(handler.ahead.operation) && !have_same_counts(handler.ahead, handler.behind))) {
+std::string InterruptCheck::try_handler(const Invocation& step, const HandlerCall& handler) {
+  const Call& call = step.call;
+  if ((stage_->is_told_counts(call.operation) && !have_same_counts(call, handler.delayed.call)) ||
+      (stage_->is_told_counts(handler.ahead.call.operation) &&
+       !have_same_counts(handler.ahead.call, handler.behind.call))) {
     return {};
   }
   result_count_ = 0;
-  const auto call_first = run_in_turn(call, handler.behind);
+  const auto call_first = run_in_turn(step, handler.behind);
   if (!call_first) return {};
   is_new_result(call_first->front(), &call_first->back());
   const auto handler_first = run_in_turn(handler.ahead, handler.delayed);
@@ -150,34 +144,35 @@ std::string InterruptCheck::try_handler(const Call& call, const HandlerCall& han
   is_new_result(handler_first->back(), &handler_first->front());
 
   for (InterruptPoint point = stage_->first_point(); point != kNoPoint; point = stage_->next_point(point)) {
-    const Raced raced = stage_->race(call, point, &handler.ahead);
-    const Racer outer{&call, raced.interrupted, raced.answer_is_lost};
+    const Raced raced = stage_->race(call, point, &handler.ahead.call);
+    const Racer outer{&step, raced.interrupted, raced.answer_is_lost};
     const Racer inner{&handler.ahead, raced.handler};
     std::string wrong = raced.complaint;
     if (wrong.empty() && is_new_result(outer, &inner)) wrong = misfit(outer, inner);
     if (wrong.empty()) continue;
     // A fault that needs no interrupt is left for a trace that shows it under its own name.
-    if (!holds_in_turn(call, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
-    blamed_ = {.point = point, .handler = handler.ahead};
-    return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead), wrong);
+    if (!holds_in_turn(step, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
+    blamed_ = {.point = point, .handler = handler.ahead.call};
+    return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead.call), wrong);
   }
   return {};
 }
 
 // Nothing if either call is not admitted, or comes to grief.
-std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Call& first, const Call& second) {
+std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Invocation& first,
+                                                                const Invocation& second) {
   stage_->rewind();
   std::array<Racer, 2> order{{{&first}, {&second}}};
   for (Racer& racer : order) {
-    if (description_.operations[racer.call->operation].has_requires && !stand_in_.admits(*racer.call))
-      return std::nullopt;
-    racer.outcome = stand_in_.apply(*racer.call);
+    const Call& call = racer.made->call;
+    if (spec_.operations[call.operation].has_requires && !stand_in_.admits(call)) return std::nullopt;
+    racer.outcome = stand_in_.apply(call);
     if (!racer.outcome.broken.empty()) return std::nullopt;
   }
   return order;
 }
 
-bool InterruptCheck::holds_in_turn(const Call& first, const Call& second) {
+bool InterruptCheck::holds_in_turn(const Invocation& first, const Invocation& second) {
   const auto order = run_in_turn(first, second);
   return order && judge_.misfit(before_, *order).empty() && judge_.misfit_of_free_nodes().empty();
 }
@@ -209,19 +204,14 @@ bool InterruptCheck::is_new_result(const Racer& interrupted, const Racer* handle
 
 // "'remove list=0 node=3'", with nodes as their handles.
 std::string InterruptCheck::call_text(const Call& call) const {
-  VariableSet variables = facts(call.action).variables;
-  variables.add_if(allocates(call.action) && description_.free == FreeKind::caller, Variable::node);
-  const std::array<Word, kVariableNames.size()> values{call.list, call.from, call.node,
-                                                       call.at,   call.key,  call.value};
-  std::string text = description_.operations[call.operation].name;
-  for (const Variable variable : variables) {
-    const Word value = values[static_cast<std::size_t>(variable)];
-    const bool is_node = variable == Variable::node || variable == Variable::at;
-    const bool is_content = variable == Variable::key || variable == Variable::value;
-    text += fmt::format(" {}={}", kVariableNames[static_cast<std::size_t>(variable)],
-                        is_node      ? reference_.nodes.label(reference_.nodes.slot_of(value))
-                        : is_content ? spell(value)
-                                     : std::to_string(value));
+  const Operation& operation = spec_.operations[call.operation];
+  std::string text = operation.name;
+  for (const Parameter& parameter : operation.parameters) {
+    const Word word = call[parameter];
+    const bool is_node = parameter.kind == ParameterKind::node || parameter.kind == ParameterKind::new_node;
+    text += fmt::format(" {}={}", parameter.kind == ParameterKind::new_node ? "node" : parameter.name,
+                        is_node ? reference_.nodes.label(reference_.nodes.slot_of(word))
+                                : spell(parameter, word - static_cast<Word>(parameter.least)));
   }
   return "'" + text + "'";
 }

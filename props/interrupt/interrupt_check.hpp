@@ -22,7 +22,7 @@ class InterruptCheck {
   void begin_trace(bool is_after_init);
   void before_step();
   // What went wrong, or nothing. `answer` is the node that the call made, named, popped or found.
-  std::string after_step(const Call& call, Slot answer);
+  std::string after_step(const Invocation& step, Slot answer);
 
   // For a report, after a step that went wrong. The stage still starts from the state before that step.
   const Interruption& blamed() const { return blamed_; }
@@ -33,13 +33,13 @@ class InterruptCheck {
   // The memory and the answers after a run.
   using Result = std::vector<std::uint32_t>;
 
-  std::string try_every_point(const Call& call, Slot answer);
+  std::string try_every_point(const Invocation& step, Slot answer);
   std::string walk_lists();
   std::string list_text(std::span<const Slot> nodes) const;
-  std::string try_pushes(const Call& call, const Outcome& undisturbed);
-  std::string try_handler(const Call& call, const HandlerCall& handler);
-  std::optional<std::array<Racer, 2>> run_in_turn(const Call& first, const Call& second);
-  bool holds_in_turn(const Call& first, const Call& second);
+  std::string try_pushes(const Invocation& step, const Outcome& undisturbed);
+  std::string try_handler(const Invocation& step, const HandlerCall& handler);
+  std::optional<std::array<Racer, 2>> run_in_turn(const Invocation& first, const Invocation& second);
+  bool holds_in_turn(const Invocation& first, const Invocation& second);
   std::string misfit(const Racer& interrupted, const Racer& handler);
   // Says whether the stand-in's result is one that it had not shown yet, and remembers it.
   bool is_new_result(const Racer& interrupted, const Racer* handler);
@@ -47,7 +47,7 @@ class InterruptCheck {
   const Reference& reference_;
   std::unique_ptr<InterruptStage> stage_;
   Subject& stand_in_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   Model before_;
   OrderJudge judge_;
   ChainReader chains_;

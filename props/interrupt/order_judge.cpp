@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "props/answer.hpp"
-#include "props/interrupt/handler_calls.hpp"
+#include "props/call.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -13,18 +13,63 @@ constexpr std::size_t kMostSeeminglyTaken = 3;
 
 // One that needs no node or key, and says what it took.
 bool can_fill_pool(const Operation& operation) {
-  return !operation.is_left_out && allocates(operation.action) && !names_node(operation.action) &&
-         operation.action != Action::map_insert && operation.has_result &&
+  return !operation.is_left_out && operation.allocates() && !operation.names_node() &&
+         !operation.takes(Variable::key) && operation.has_result &&
          (operation.has_failed || operation.has_requires);
 }
 
 }  // namespace
 
+// Only the state after both calls can be read, so each choice that the first was free to make is tried in
+// turn.
+class OrderJudge::Choices final : public Chooser {
+ public:
+  Choices(OrderJudge& judge, const Model& model, std::span<const Racer> order)
+      : Chooser(model), judge_(judge), order_(order) {}
+
+  // To the next combination. Says whether there is one.
+  bool advance() {
+    made_.resize(asked_);
+    asked_ = 0;
+    while (!made_.empty() && ++made_.back().first >= made_.back().second) made_.pop_back();
+    return !made_.empty();
+  }
+
+  bool refuses() override { return says() && operation().has_failed && order_.front().outcome.failed; }
+  Slot dropped_node() override {
+    if (says() && operation().has_result)
+      return judge_.reference_.nodes.slot_of(order_.front().outcome.result);
+    return static_cast<Slot>(choose(model_.pool().capacity()));
+  }
+  Slot new_node(std::uint32_t, std::uint32_t) override {
+    const std::vector<Slot> slots = judge_.possible_new_nodes(model_.pool(), order_);
+    return slots.empty() ? kNoSlot : slots[choose(slots.size())];
+  }
+  Word value_of(Slot slot, Word) override { return judge_.subject_.read(Field::value, slot); }
+  std::uint32_t place_of(std::uint32_t, Slot, std::uint32_t first, std::uint32_t last) override {
+    return judge_.spec_.order_is_free() ? last : first + choose(last - first + 1);
+  }
+  std::span<const Slot> order_of(std::uint32_t list) override { return judge_.chains_.list(list).nodes; }
+
+ private:
+  const Operation& operation() const { return judge_.operation_of(order_.front()); }
+  bool says() const { return !order_.front().answer_is_lost; }
+  std::uint32_t choose(std::size_t count) {
+    if (asked_ == made_.size()) made_.emplace_back(0, count);
+    return made_[asked_++].first;
+  }
+
+  OrderJudge& judge_;
+  std::span<const Racer> order_;
+  std::vector<std::pair<std::uint32_t, std::size_t>> made_;  // each choice, and how many there were
+  std::size_t asked_ = 0;
+};
+
 OrderJudge::OrderJudge(Subject& subject)
     : subject_(subject),
-      description_(subject.description()),
+      spec_(subject.spec()),
       reference_(subject),
-      findings_(description_.skipped),
+      findings_(spec_.skipped),
       walk_(subject, reference_, findings_),
       chains_(subject, reference_, ChainReader::Strangers::followed) {
   reference_.nodes.rebuild();
@@ -37,53 +82,42 @@ void OrderJudge::learn(const Reference& learnt) {
 
 std::string OrderJudge::misfit(const Model& before, std::span<const Racer> order) {
   if (order.empty()) return misfit_of_state(before);
-  const Call& call = *order.front().call;
-  if (call.misuse) return misfit(before, order.subspan(1));
-  const Slot present = call.action == Action::map_insert ? before.find_key(call.list, call.key) : kNoSlot;
-  if (allocates(call.action) && present == kNoSlot) return misfit_of_allocation(before, order);
-
   Model model = before;
-  NoWatcher nobody;
-  Answer answer{.refused = true};
-  if (present == kNoSlot) {
-    answer = model.apply(request_of(call, reference_.nodes), nobody);
-  } else if (description_.duplicates == Duplicates::replace) {
-    model.replace_value(present,
-                        description_.value_from_subject ? subject_.read(Field::value, present) : call.value);
-    answer = {present};
+  Choices choices(*this, model, order);
+  const std::string first_wrong = misfit_of_call(model, order, choices);
+  while (!first_wrong.empty() && choices.advance()) {
+    model = before;
+    if (misfit_of_call(model, order, choices).empty()) return {};
   }
-  const std::string wrong = misfit_of_answer(order.front(), answer);
-  return wrong.empty() ? misfit(model, order.subspan(1)) : wrong;
+  return first_wrong;
 }
 
-std::string OrderJudge::misfit_of_allocation(const Model& before, std::span<const Racer> order) {
+std::string OrderJudge::misfit_of_call(Model& model, std::span<const Racer> order, Choices& choices) {
   const Racer& racer = order.front();
   const Operation& operation = operation_of(racer);
-  const Pool& pool = before.pool();
-  const bool refused = operation.has_failed && !racer.answer_is_lost ? racer.outcome.failed : pool.full();
-  if (refused != pool.full() && !description_.skipped.has(Property::capacity)) {
+  const Request& request = racer.made->request;
+  const Pool& pool = model.pool();
+  const bool is_insertion =
+      operation.allocates() && request.misuse == Misuse::none &&
+      !(operation.takes(Variable::key) && model.find_key(request.list(), request.key()) != kNoSlot);
+  const bool must_refuse = pool.full() && spec_.when_full != WhenFull::drop_any &&
+                           (spec_.when_full <= WhenFull::grow || model.length(request.list()) == 0);
+  const bool says = operation.has_failed && !racer.answer_is_lost && !spec_.skipped.has(Property::capacity);
+  if (is_insertion && says && racer.outcome.failed != must_refuse) {
     return fmt::format("{} {} with {} of {} nodes live", operation.name,
-                       refused ? "refused" : "did not refuse", pool.live(), pool.capacity());
+                       must_refuse ? "did not refuse" : "refused", pool.live(), pool.capacity());
   }
-  if (refused || pool.full()) return misfit(before, order.subspan(1));
 
-  std::string first_wrong;
-  for (const Slot slot : possible_new_nodes(pool, order)) {
-    Request request = request_of(*racer.call, reference_.nodes);
-    if (description_.value_from_subject) request.value = subject_.read(Field::value, slot);
-    Model model = before;
-    NoWatcher nobody;
-    model.allocate(request, slot, model.place_for(request), nobody);
-    std::string wrong = misfit_of_answer(racer, {slot});
-    if (wrong.empty()) wrong = misfit(model, order.subspan(1));
-    if (wrong.empty()) return {};
-    if (first_wrong.empty()) first_wrong = std::move(wrong);
+  const Answer answer = Transition(spec_, model).apply(operation, request, choices);
+  if (answer.is_new && answer.node == kNoSlot) {
+    const NodeIndex& nodes = reference_.nodes;
+    return fmt::format("{} gave {}{}", operation.name,
+                       nodes.describe(racer.outcome.result, nodes.null(request.list())),
+                       nodes.slot_of(racer.outcome.result) != kNoSlot ? ", which is in use" : "");
   }
-  if (!first_wrong.empty()) return first_wrong;
-  const NodeIndex& nodes = reference_.nodes;
-  return fmt::format("{} gave {}{}", operation.name,
-                     nodes.describe(racer.outcome.result, nodes.null(racer.call->list)),
-                     nodes.slot_of(racer.outcome.result) != kNoSlot ? ", which is in use" : "");
+  const bool is_judged = request.misuse == Misuse::none && !(is_insertion && answer.refused);
+  const std::string wrong = is_judged ? misfit_of_answer(racer, answer) : "";
+  return wrong.empty() ? misfit(model, order.subspan(1)) : wrong;
 }
 
 // The one that it named. Otherwise those that now seem taken, or any, which the second call then freed.
@@ -94,20 +128,19 @@ std::vector<Slot> OrderJudge::possible_new_nodes(const Pool& pool, std::span<con
       slots.push_back(slot);
   };
   const Racer& racer = order.front();
-  const bool is_supplied = description_.free == FreeKind::caller;
-  if (is_supplied || (operation_of(racer).has_result && !racer.answer_is_lost &&
-                      !description_.skipped.has(Property::result))) {
-    add_if_free(reference_.nodes.slot_of(is_supplied ? racer.call->node : racer.outcome.result));
+  const bool is_supplied = spec_.free == FreeKind::caller;
+  if (is_supplied ||
+      (operation_of(racer).has_result && !racer.answer_is_lost && !spec_.skipped.has(Property::result))) {
+    add_if_free(
+        reference_.nodes.slot_of(is_supplied ? racer.made->call[Variable::node] : racer.outcome.result));
     return slots;
   }
 
-  std::vector<bool> seems_taken(pool.capacity(), keeps_free_order(description_));
-  if (keeps_free_order(description_)) {
+  std::vector<bool> seems_taken(pool.capacity(), keeps_free_order(spec_));
+  if (keeps_free_order(spec_)) {
     for (const Slot slot : chains_.free_nodes().nodes) seems_taken[slot] = false;
   }
-  const bool shows_lists =
-      description_.has(Field::entry) || (description_.has(Field::head) && description_.has(Field::next));
-  for (std::uint32_t list = 0; shows_lists && list < description_.lists; ++list) {
+  for (std::uint32_t list = 0; spec_.shows_order() && list < spec_.lists; ++list) {
     for (const Slot slot : chains_.list(list).nodes) seems_taken[slot] = true;
   }
   for (std::uint32_t slot = 0; slot < pool.capacity() && slots.size() < kMostSeeminglyTaken; ++slot) {
@@ -119,11 +152,12 @@ std::vector<Slot> OrderJudge::possible_new_nodes(const Pool& pool, std::span<con
 }
 
 std::string OrderJudge::misfit_of_answer(const Racer& racer, Answer answer) const {
-  if (racer.answer_is_lost || description_.skipped.has(Property::result)) return {};
+  if (racer.answer_is_lost || spec_.skipped.has(Property::result)) return {};
   const Operation& operation = operation_of(racer);
   if (is_right_answer(operation, racer.outcome, answer, reference_.nodes)) return {};
-  return fmt::format("the answer of {}: {}", operation.name,
-                     wrong_answer(operation, racer.outcome, answer, reference_.nodes, racer.call->list));
+  return fmt::format(
+      "the answer of {}: {}", operation.name,
+      wrong_answer(operation, racer.outcome, answer, reference_.nodes, racer.made->call.list()));
 }
 
 std::string OrderJudge::misfit_of_state(const Model& model) {
@@ -132,38 +166,35 @@ std::string OrderJudge::misfit_of_state(const Model& model) {
   walk_.check();
   if (!findings_.list().empty()) return findings_.list().front().message;
   // `ensures` speaks of one call alone, so this asks for the invariants only.
-  const Call any{.operation = static_cast<std::uint32_t>(description_.operations.size()), .misuse = true};
-  if (!description_.watched.has(Property::assertion) || subject_.assertions_hold(&any, false, *this))
-    return {};
+  const Call any{.operation = static_cast<std::uint32_t>(spec_.operations.size()), .misuse = true};
+  if (!spec_.watched.has(Property::assertion) || subject_.assertions_hold(&any, false, reference_)) return {};
   return subject_.explain(Property::assertion);
 }
 
 std::string OrderJudge::misfit_of_free_nodes() {
-  const std::vector<Operation>& operations = description_.operations;
+  const std::vector<Operation>& operations = spec_.operations;
   const auto filler = std::find_if(operations.begin(), operations.end(), can_fill_pool);
   const PropertySet needed{Property::capacity, Property::ownership, Property::result};
-  if (description_.free != FreeKind::unknown || filler == operations.end() ||
-      !(description_.skipped & needed).empty())
+  if (spec_.free != FreeKind::unknown || filler == operations.end() || !(spec_.skipped & needed).empty())
     return {};
 
   Model& model = reference_.model;
   const NodeIndex& nodes = reference_.nodes;
-  Call call{.operation = static_cast<std::uint32_t>(filler - operations.begin()), .action = filler->action};
-  for (NoWatcher nobody; !model.pool().full();) {
-    call.live = live();
-    call.length = length(0);
+  Call call{.operation = static_cast<std::uint32_t>(filler - operations.begin())};
+  while (!model.pool().full()) {
+    write_call(call, *filler, {}, model, nodes);
     if (filler->has_requires && !subject_.admits(call)) break;
     const Outcome outcome = subject_.apply(call);
     if (!outcome.broken.empty())
       return fmt::format("in a later {}, {}", filler->name, subject_.explain(outcome.broken.first()));
     if (outcome.failed)
-      return fmt::format("a later {} refuses with {} of {} nodes live", filler->name, live(),
-                         description_.capacity);
+      return fmt::format("a later {} refuses with {} of {} nodes live", filler->name, reference_.live(),
+                         spec_.capacity);
     const Slot slot = nodes.slot_of(outcome.result);
-    if (slot == kNoSlot || is_live(slot))
+    if (slot == kNoSlot || reference_.is_live(slot))
       return fmt::format("a later {} gives {}, which is not free", filler->name,
                          nodes.describe(outcome.result, nodes.null(0)));
-    model.allocate({call.action}, slot, 0, nobody);
+    model.adopt(0, slot, {});
   }
   return {};
 }

@@ -1,19 +1,20 @@
 #pragma once
 
+#include "props/interrupt/handler_calls.hpp"
 #include "props/walk.hpp"
 
 namespace listcheck::detail {
 
 // A call that has run, and what it said.
 struct Racer {
-  const Call* call = nullptr;
+  const Invocation* made = nullptr;
   Outcome outcome;
   bool answer_is_lost = false;
 };
 
 // Says whether a subject's state and answers are what some calls, made one after the other, may give.
-// As everywhere, an allocation may take any free node.
-class OrderJudge final : private Census {
+// As everywhere, the subject has its choices, such as which free node to take.
+class OrderJudge {
  public:
   explicit OrderJudge(Subject& subject);
 
@@ -27,20 +28,18 @@ class OrderJudge final : private Census {
   std::string misfit_of_free_nodes();
 
  private:
-  std::uint32_t live() const override { return reference_.model.pool().live(); }
-  std::uint32_t length(std::uint32_t list) const override { return reference_.model.length(list); }
-  bool is_live(Slot slot) const override { return reference_.model.pool().is_live(slot); }
+  class Choices;
 
-  std::string misfit_of_allocation(const Model& before, std::span<const Racer> order);
+  std::string misfit_of_call(Model& model, std::span<const Racer> order, Choices& choices);
   std::string misfit_of_answer(const Racer& racer, Answer answer) const;
   std::string misfit_of_state(const Model& model);
   std::vector<Slot> possible_new_nodes(const Pool& pool, std::span<const Racer> order);
   const Operation& operation_of(const Racer& racer) const {
-    return description_.operations[racer.call->operation];
+    return spec_.operations[racer.made->call.operation];
   }
 
   Subject& subject_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   Reference reference_;
   Findings findings_;
   Walk walk_;

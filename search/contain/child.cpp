@@ -27,7 +27,7 @@ constexpr double kSecondsToEnd = 30;
 
 // These two are only set in a child.
 bool dies_quietly = false;
-Board* own_board = nullptr;
+RunLog* own_log = nullptr;
 
 [[noreturn]] void fail(const char* what) {
   throw SystemError(std::string(what) + ": " + std::strerror(errno));
@@ -57,11 +57,11 @@ int stopping_signal(pid_t id) {
 // for that one is no hang.
 extern "C" void __asan_on_error() {
   if (dies_quietly) ::_exit(1);
-  if (own_board != nullptr) own_board->is_dying = 1;
+  if (own_log != nullptr) own_log->is_dying = 1;
 }
 
-Child::Child(Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body)
-    : board_(board), hang_seconds_(hang_seconds) {
+Child::Child(RunLog& log, double hang_seconds, Output output, const std::function<void(Channel&)>& body)
+    : log_(log), hang_seconds_(hang_seconds) {
   reserve_closed_streams();
   int sockets[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) fail("cannot connect to a child");
@@ -73,8 +73,8 @@ Child::Child(Board& board, double hang_seconds, Output output, const std::functi
   if (::sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
     std::signal(SIGCHLD, SIG_DFL);
 
-  board.is_dying = 0;
-  board.probe.is_running = 0;
+  log.is_dying = 0;
+  log.probe.is_running = 0;
   std::fflush(nullptr);
   const pid_t parent = ::getpid();
   id_ = fork_apart();
@@ -96,7 +96,8 @@ void Child::become_child(pid_t parent, Output output, Channel channel,
   const int nothing = ::open("/dev/null", O_RDWR);
   ::dup2(nothing, STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(output_ ? output_.get() : nothing, stream);
-  own_board = &board_;
+  own_log = &log_;
+  keep_own_code_note_in(log_.own_code);
   dies_quietly = output == Output::discarded;
   if (!dies_quietly) std::setvbuf(stdout, nullptr, _IONBF, 0);
   // A subject's exit() must not run the parent's clean-up.
@@ -177,7 +178,7 @@ void Child::watch() {
   clockid_t clock{};
   if (::clock_getcpuclockid(id_, &clock) != 0) return;
   const double cpu = seconds_on(clock);
-  const std::uint64_t progress = board_.pulse << 32 ^ board_.length;
+  const std::uint64_t progress = log_.pulse << 32 ^ log_.length;
   if (progress != progress_) {
     progress_ = progress;
     cpu_at_progress_ = cpu;
@@ -187,8 +188,8 @@ void Child::watch() {
   // At most one tick: the parent may have been stopped itself.
   if (is_asleep(id_)) slept_ += std::min(since_last, tick_for(hang_seconds_));
   // Giving back the memory of a subject that leaked takes a while too.
-  const bool is_leaving = board_.state == Board::State::finished || board_.state == Board::State::tired;
-  const double grace = is_leaving || (output_ && board_.is_dying != 0) ? kSecondsToEnd : 0;
+  const bool is_leaving = log_.state == RunLog::State::finished || log_.state == RunLog::State::tired;
+  const double grace = is_leaving || (output_ && log_.is_dying != 0) ? kSecondsToEnd : 0;
   if (cpu - cpu_at_progress_ + slept_ < hang_seconds_ + grace) return;
   const int signal = stopping_signal(id_);
   kill();

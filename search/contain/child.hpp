@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
-#include "search/contain/board.hpp"
 #include "search/contain/channel.hpp"
+#include "search/contain/run_log.hpp"
 
 namespace listcheck::detail {
 
@@ -28,8 +28,8 @@ class Child {
  public:
   enum class Output : std::uint8_t { discarded, kept };
 
-  // `hang_seconds` is how much CPU time, or sleep, may pass while the board shows no progress.
-  Child(Board& board, double hang_seconds, Output output, const std::function<void(Channel&)>& body);
+  // `hang_seconds` is how much CPU time, or sleep, may pass while the log shows no progress.
+  Child(RunLog& log, double hang_seconds, Output output, const std::function<void(Channel&)>& body);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -58,7 +58,7 @@ class Child {
   void reap(bool may_wait);
   void kill();
 
-  Board& board_;
+  RunLog& log_;
   double hang_seconds_;
   pid_t id_ = -1;
   Channel channel_;

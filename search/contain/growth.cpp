@@ -16,7 +16,7 @@ constexpr std::uint64_t kMostBytesPerNode = 64 << 10;
 // What is mapped and never touched costs little, but the mappings do run out.
 constexpr std::uint64_t kMappedPerResident = 64;
 
-// Without what is shared, such as the board and a proof's states.
+// Without what is shared, such as the log and a proof's states.
 std::optional<std::uint64_t> bytes_in_use() {
   const FileDescriptor file(::open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
   char text[128] = {};
@@ -30,10 +30,10 @@ std::optional<std::uint64_t> bytes_in_use() {
 
 }  // namespace
 
-Growth::Growth(std::uint32_t capacity)
+MemoryGrowth::MemoryGrowth(std::uint32_t capacity)
     : most_in_a_trace_(kMostBytesInATrace + capacity * kMostBytesPerNode) {}
 
-bool Growth::look() {
+bool MemoryGrowth::look() {
   timespec time{};
   ::clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
   if (std::exchange(looked_at_, time.tv_nsec) == time.tv_nsec) return false;
@@ -42,12 +42,12 @@ bool Growth::look() {
   return true;
 }
 
-bool Growth::exceeds(std::uint64_t bytes) {
+bool MemoryGrowth::exceeds(std::uint64_t bytes) {
   look();
   return bytes_ > *at_first_ + bytes;
 }
 
-std::uint32_t Growth::steps_allowed() {
+std::uint32_t MemoryGrowth::steps_allowed() {
   if (!look()) return steps_ = std::min(2 * steps_, kMostStepsBetweenLooks);
   if (!at_trace_start_) at_trace_start_ = bytes_;
   steps_ = std::max(steps_ / 4, 1U);

@@ -11,12 +11,12 @@ inline constexpr std::string_view kCutShortNote =
 
 // Watches the memory of this process, so that a subject that leaks cannot grow the run. It looks once in a
 // tick of the kernel's clock, so asking is cheap.
-class Growth {
+class MemoryGrowth {
  public:
   static constexpr std::uint64_t kMostBytes = std::uint64_t{64} << 20;
   static constexpr std::uint32_t kMostStepsBetweenLooks = 256;
 
-  explicit Growth(std::uint32_t capacity = 0);
+  explicit MemoryGrowth(std::uint32_t capacity = 0);
 
   // Since the first look. The process should then make way for a new one.
   bool exceeds(std::uint64_t bytes = kMostBytes);

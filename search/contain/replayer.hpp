@@ -23,7 +23,7 @@ class Replayer {
   // By Runner::skim, for a native subject.
   const Replayed& skim(std::span<const Step> steps);
   const Sandbox& sandbox() const { return sandbox_; }
-  const Tally& tally() const { return board_->tally; }
+  const Tally& tally() const { return log_->tally; }
 
  private:
   enum Way : char { kReplay = 'r', kSkim = 's' };
@@ -33,7 +33,7 @@ class Replayer {
 
   Sandbox& sandbox_;
   double hang_seconds_;
-  SharedBoard board_ = make_board();
+  SharedRunLog log_ = make_run_log();
   std::optional<Runner> runner_;
   std::optional<Child> child_;
   std::uint64_t child_steps_ = 0;

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "props/checker.hpp"
-#include "search/contain/board.hpp"
 #include "search/contain/growth.hpp"
+#include "search/contain/run_log.hpp"
 
 namespace listcheck::detail {
 
 // A candidate trace may name a node by where it is, for when the step that made it is not known. Runner turns
-// these into ordinary names, so the trace on the board holds none.
+// these into ordinary names, so the trace in the log holds none.
 inline constexpr std::uint32_t kLooseName = 0x80000000;
+constexpr bool is_loose(Word name) { return name != kNullNode && name >= kLooseName; }
 constexpr std::uint32_t node_in_slot(Slot slot) { return kLooseName | slot; }
 constexpr std::uint32_t node_from_head(std::uint32_t list, std::uint32_t place) {
   return kLooseName | 1U << 29 | list << 16 | place;
@@ -17,24 +18,24 @@ constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) 
   return kLooseName | 2U << 29 | list << 16 | place;
 }
 
-// Runs the checked step, and keeps the board up to date.
+// Runs the checked step, and keeps the log up to date.
 class Runner {
  public:
-  Runner(Subject& subject, Reading reading, Board& board)
-      : checker_(subject, reading), board_(board), growth_(subject.description().capacity) {
-    checker_.report_probes_to(&board.probe);
-    if (reading == Reading::bulk) checker_.report_reading_to(&board.is_reading);
+  Runner(Subject& subject, Reading reading, RunLog& log)
+      : checker_(subject, reading), log_(log), growth_(subject.spec().capacity) {
+    checker_.report_probes_to(&log.probe);
+    if (reading == Reading::bulk) checker_.report_reading_to(&log.is_reading);
   }
 
   Checker& checker() { return checker_; }
-  Board& board() { return board_; }
+  RunLog& log() { return log_; }
   std::uint32_t length() const { return length_; }
 
-  // Each of these says whether everything held. Otherwise the board says what broke.
+  // Each of these says whether everything held. Otherwise the log says what broke.
   bool start();
-  // Runs a step by `check(checker, index)`. One that is skipped leaves no trace.
-  [[gnu::always_inline]] bool run_by(const Step& step, auto check) {
-    const StepVerdict verdict = advance(step, check);
+  // Runs next_step(). One that is skipped leaves no trace.
+  [[gnu::always_inline]] bool run_next() {
+    const StepVerdict verdict = advance();
     if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
@@ -44,38 +45,40 @@ class Runner {
       post_failure(broken);
     return broken.empty();
   }
-  // Ends a trace that held. The adapter's destructor runs while the board still has the trace, so that a
+  // Ends a trace that held. The adapter's destructor runs while the log still has the trace, so that a
   // crash there is not laid to the next one.
   void finish();
   // Between traces: whether a native subject has leaked so much that a new process should take over.
-  bool has_outgrown_process() { return checker_.subject().description().native && growth_.exceeds(); }
+  bool has_outgrown_process() { return checker_.subject().spec().native && growth_.exceeds(); }
   // For a trace that is made up as it runs: how many steps may follow before asking again. None once the
   // parent says stop, or the trace itself has leaked too much.
   std::uint32_t steps_allowed();
-  Step& next_step() { return board_.steps[length_]; }
+  Step& next_step() { return log_.steps[length_]; }
 
   // A step of a given trace: it keeps its place even when it is skipped, and leaves a record.
   StepVerdict run(const Step& step);
-  // From the start. `steps` may be the board's own.
+  // From the start. `steps` may be the log's own.
   bool replay(std::span<const Step> steps);
   // The same, but the subject is not read between allocations. So a failure may show late, or not at all.
   bool skim(std::span<const Step> steps);
 
  private:
-  [[gnu::always_inline]] StepVerdict advance(const Step& step, auto check) {
-    // The step is on the board before the subject can crash: calling the subject is a barrier.
-    Board& board = board_;
+  // The step is in the log before the subject can crash: calling the subject is a barrier.
+  [[gnu::always_inline]] StepVerdict advance() {
     const std::uint32_t index = length_;
-    board.steps[index] = step;
-    board.length = length_ = index + 1;
-    const StepVerdict verdict = check(checker_, index);
-    Tally& tally = board_.tally;
+    const Step& step = log_.steps[index];
+    const std::uint32_t operation = step.operation;
+    log_.length = length_ = index + 1;
+    const StepVerdict verdict = checker_.run(step, index);
+    Tally& tally = log_.tally;
     if (verdict.skip == Skip::none) {
-      count_relaxed(tally.by_operation[step.operation]);
+      count_relaxed(tally.by_operation[operation]);
+      if (tally.has_freed == 0 && checker_.model().pool().live() < checker_.call().live) [[unlikely]]
+        store_relaxed(tally.has_freed, 1);
       if (verdict.refused) {
-        count_relaxed(tally.refused_by_operation[step.operation]);
+        count_relaxed(tally.refused_by_operation[operation]);
       } else if (verdict.node != kNoSlot) {
-        store_relaxed(tally.list_was_used[checker_.call().list], 1);
+        store_relaxed(tally.list_was_used[checker_.call().list()], 1);
       }
     } else if (verdict.skip >= Skip::key_present && verdict.skip <= Skip::required) {
       count_relaxed(tally.skipped);
@@ -90,9 +93,9 @@ class Runner {
   std::uint32_t tie_down(std::uint32_t loose_name) const;
 
   Checker checker_;
-  Board& board_;
+  RunLog& log_;
   std::uint32_t length_ = 0;
-  Growth growth_;
+  MemoryGrowth growth_;
 };
 
 }  // namespace listcheck::detail

@@ -16,24 +16,24 @@ constexpr double kEmulatedHangSeconds = 3600;
 
 Sandbox::Sandbox(Subject& contained, double hang_limit)
     : subject(contained),
-      hang_seconds(description().native ? hang_limit : kEmulatedHangSeconds),
-      reading(description().native && (has_address_sanitizer() || description().free == FreeKind::heap)
-                  ? Reading::careful
-                  : Reading::bulk) {}
+      hang_seconds(spec().native ? hang_limit : kEmulatedHangSeconds),
+      reading(spec().native && (has_address_sanitizer() || spec().free == FreeKind::heap) ? Reading::careful
+                                                                                          : Reading::bulk) {}
 
-PropertySet Sandbox::verdict(const Board& board, const Ending& ending) const {
-  const Board::State state = board.state;
-  const PropertySet posted = board.broken & all_properties();
-  if (state == Board::State::failed && !posted.empty()) return posted;
-  const bool is_done = state == Board::State::finished || state == Board::State::tired;
+PropertySet Sandbox::verdict(const RunLog& log, const Ending& ending) const {
+  if (const std::optional<std::string> mistake = log.own_code.text()) throw InputError(*mistake);
+  const RunLog::State state = log.state;
+  const PropertySet posted = log.broken & all_properties();
+  if (state == RunLog::State::failed && !posted.empty()) return posted;
+  const bool is_done = state == RunLog::State::finished || state == RunLog::State::tired;
   if (is_done && ending.kind == Ending::Kind::exited && ending.code == 0) return {};
-  if (description().native) return {ending.property()};
-  throw SystemError(fmt::format("the process that emulates {} ended unexpectedly ({} {})", description().name,
+  if (spec().native) return {ending.property()};
+  throw SystemError(fmt::format("the process that emulates {} ended unexpectedly ({} {})", spec().name,
                                 ending.kind == Ending::Kind::signalled ? "signal" : "status", ending.code));
 }
 
-bool Sandbox::learns_to_read_carefully(const Board& board) {
-  if (!board.is_reading || !description().native) return false;
+bool Sandbox::learns_to_read_carefully(const RunLog& log) {
+  if (!log.is_reading || !spec().native) return false;
   reading = Reading::careful;
   return true;
 }

@@ -13,17 +13,17 @@ inline constexpr std::uint64_t kStepsPerChild = 4'000'000;
 struct Sandbox {
   explicit Sandbox(Subject& contained, double hang_limit = kDefaultHangSeconds);
 
-  const Description& description() const { return subject.description(); }
+  const SubjectSpec& spec() const { return subject.spec(); }
   // For trials that are confirmed afterwards at the full limit.
   double short_hang_seconds() const { return std::min(hang_seconds, std::max(hang_seconds / 50, 0.02)); }
 
   // What a child that ended broke: what it posted, a crash or a hang, or nothing if it finished.
   // Throws SystemError when the subject is emulated, so that the fault is ours.
-  PropertySet verdict(const Board& board, const Ending& ending) const;
+  PropertySet verdict(const RunLog& log, const Ending& ending) const;
 
   // Whether the child ended only because the subject's free nodes cannot be read. If so, they are not read
   // again.
-  bool learns_to_read_carefully(const Board& board);
+  bool learns_to_read_carefully(const RunLog& log);
 
   Subject& subject;
   double hang_seconds;

@@ -32,7 +32,7 @@ struct Foothold {
 class Climb {
  public:
   Climb(Subject& subject, const ClimbOptions& options)
-      : subject_(subject.description()),
+      : subject_(subject.spec()),
         options_(options),
         random_(options.seed),
         rewinder_(subject),
@@ -165,7 +165,7 @@ class Climb {
     return true;
   }
 
-  const Description& subject_;
+  const SubjectSpec& subject_;
   const ClimbOptions& options_;
   Random random_;
   Rewinder rewinder_;

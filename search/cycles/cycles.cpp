@@ -20,10 +20,7 @@ constexpr std::uint64_t kReplaysToShorten = 1'500;
 class Stopwatch {
  public:
   Stopwatch(Sandbox& sandbox, CycleLimits& counter, const Corpus* corpus)
-      : sandbox_(sandbox),
-        counter_(counter),
-        corpus_(corpus),
-        no_limits_(sandbox.description().operations.size()) {}
+      : sandbox_(sandbox), counter_(counter), corpus_(corpus), no_limits_(sandbox.spec().operations.size()) {}
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
   ~Stopwatch() { counter_.restore_limits(); }
@@ -43,7 +40,7 @@ class Stopwatch {
     for (std::size_t operation = 0; operation < timing_.cycles.size(); ++operation) {
       if (was_climbed_[operation] && !is_interrupted()) shorten(operation, timing_.cycles[operation]);
     }
-    if (result.failures.empty()) result.note_gaps(sandbox_.description());
+    if (result.failures.empty()) result.note_gaps(sandbox_.spec());
     result.seconds = now() - started;
     return std::move(timing_);
   }
@@ -112,7 +109,7 @@ class Stopwatch {
 
 Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, const ClimbOptions& climbing,
                        const Corpus* corpus) {
-  const Description& subject = sandbox.description();
+  const SubjectSpec& subject = sandbox.spec();
   auto* counter = dynamic_cast<CycleLimits*>(&sandbox.subject);
   if (counter == nullptr) {
     throw InputError(subject.name,

@@ -10,27 +10,26 @@ constexpr std::uint32_t kMostTriesForABucket = 1024;
 }  // namespace
 
 Step loosened(Step step, const Checker& checker) {
-  if (step.node == kNullNode) return step;
-  const std::uint32_t capacity = checker.model().pool().capacity();
-  Slot slot = step.node < capacity ? static_cast<Slot>(step.node) : 0;
-  for (std::uint32_t tries = 0; tries < capacity && checker.maker_of(slot) != step.node; ++tries)
-    slot = slot + 1U < capacity ? slot + 1 : 0;
-  step.node = node_in_slot(slot);
+  const Model& model = checker.model();
+  for (const Parameter& parameter : checker.operation(step.operation).live_nodes()) {
+    Word& name = step[parameter];
+    if (name == kNullNode) continue;
+    Slot slot = is_adopted(name) ? static_cast<Slot>(name) : 0;
+    while (slot + 1U < model.pool().capacity() && model.name_of(slot) != name) ++slot;
+    name = node_in_slot(slot);
+  }
   return step;
 }
 
 Editor::Editor(const Checker& checker, Random& random)
-    : checker_(checker),
-      subject_(checker.subject().description()),
-      random_(random),
-      picker_(checker, random) {
+    : checker_(checker), subject_(checker.subject().spec()), random_(random), picker_(checker, random) {
   for (std::size_t place = 0; place < subject_.operations.size(); ++place) {
     const Operation& operation = subject_.operations[place];
     if (operation.is_left_out) continue;
     const auto index = static_cast<std::uint16_t>(place);
     all_.push_back(index);
-    if (allocates(operation.action)) growing_.push_back(index);
-    if (facts(operation.action).effect == Effect::frees_one) shrinking_.push_back(index);
+    if (operation.allocates()) growing_.push_back(index);
+    if (operation.growth == Growth::frees_one) shrinking_.push_back(index);
   }
   picker_.begin({});
   for (std::uint32_t& style : good_styles_) style = static_cast<std::uint32_t>(random_.next());
@@ -39,10 +38,14 @@ Editor::Editor(const Checker& checker, Random& random)
 std::uint32_t Editor::begin(const Step& probe) {
   if (random_.one_in(16)) picker_.begin({.values = static_cast<Plan::Values>(random_.below(4))});
   last_edit_ = probe_ = probe;
-  probe_list_ = probe.list != kOwnList ? probe.list
-                : probe.node == kNullNode
-                    ? 0
-                    : static_cast<std::uint16_t>(checker_.model().list_of(static_cast<Slot>(probe.node)));
+  const std::span<const Parameter> nodes = checker_.operation(probe.operation).live_nodes();
+  const auto there = std::find_if(nodes.begin(), nodes.end(), [&](const Parameter& each) {
+    return each.home == Variable::list && probe[each] != kNullNode;
+  });
+  probe_list_ = static_cast<std::uint16_t>(probe.list() != kOwnList ? probe.list()
+                                           : there == nodes.end()
+                                               ? 0
+                                               : checker_.model().list_of(static_cast<Slot>(probe[*there])));
   script_ = static_cast<Script>(random_.below(4));
   style_ = random_.one_in(2) ? good_styles_[random_.below(good_styles_.size())]
                              : static_cast<std::uint32_t>(random_.next());
@@ -60,53 +63,52 @@ std::uint16_t Editor::one_of(const Operations& operations) {
 }
 
 Step Editor::draw(std::uint16_t operation) {
-  Step step{.operation = operation};
-  const Operation& facts = subject_.operations[operation];
-  if (checker_.model().pool().live() != 0 || !names_node(facts.action))
-    picker_.fill(step, facts, random_.next());
+  Step step;
+  picker_.fill(step, operation, random_.next());
   return loosened(step, checker_);
 }
 
 Step Editor::next_edit() {
   const bool grows = script_ == Script::grow || (script_ == Script::swap && drawn_++ % 2 == 1);
   Step step = draw(one_of(script_ == Script::mixed ? all_ : grows ? growing_ : shrinking_));
-  const Action action = subject_.operations[step.operation].action;
-  const bool adds = allocates(action) || facts(action).effect == Effect::rearranges;
+  const Operation& operation = subject_.operations[step.operation];
+  const bool adds = operation.allocates() || operation.growth == Growth::rearranges;
   if (adds && (style_ & 7) != 0) {
-    const bool feeds_from = takes(subject_.operations[probe_.operation].action, Variable::from) &&
-                            probe_.from != kOwnList && (style_ & 8) != 0;
-    if (takes(action, Variable::list) && !takes(action, Variable::at))
-      step.list = feeds_from ? probe_.from : probe_list_;
-    if (takes(action, Variable::key)) step.key = key_beside(probe_.key);
-    if (takes(action, Variable::value) && (style_ & 16) != 0) step.value = value_beside(probe_.value);
+    const bool feeds_from = subject_.operations[probe_.operation].takes(Variable::from) &&
+                            probe_.from() != kOwnList && (style_ & 8) != 0;
+    set_if_taken(step, Variable::list, feeds_from ? probe_.from() : probe_list_, subject_);
+    if (operation.takes(Variable::key)) step[Variable::key] = key_beside(probe_.key());
+    if ((style_ & 16) != 0) set_if_taken(step, Variable::value, value_beside(probe_.value()), subject_);
   }
   return last_edit_ = step;
 }
 
 Step Editor::next_probe() {
-  const Action action = subject_.operations[probe_.operation].action;
+  const Operation& operation = subject_.operations[probe_.operation];
   const Step fresh = draw(probe_.operation);
   Step step = probe_;
   switch (random_.below(8)) {
     case 0: return fresh;
     case 1:
-      step.node = fresh.node;
-      step.slot = fresh.slot;
+      for (const Parameter& parameter : operation.parameters) {
+        if (parameter.kind != ParameterKind::list && parameter.kind != ParameterKind::key)
+          step[parameter] = fresh[parameter];
+      }
       step.noise = fresh.noise;
-      step.value = fresh.value;
       break;
     case 2:
-      if (takes(action, Variable::key)) step.key = key_beside(step.key);
-      if (takes(action, Variable::value)) step.value = value_beside(step.value);
+      if (operation.takes(Variable::key)) step[Variable::key] = key_beside(step.key());
+      set_if_taken(step, Variable::value, value_beside(step.value()), subject_);
       break;
     case 3:
     case 4:
-      if (takes(action, Variable::key)) step.key = last_edit_.key;
+      set_if_taken(step, Variable::key, last_edit_.key(), subject_);
       if (const Sequence& members = checker_.model().list(probe_list_); !members.empty()) {
         const Slot end = random_.one_in(2) ? members.back() : members.front();
-        if (names_node(action)) step.node = node_in_slot(end);
-        if (takes(action, Variable::value))
-          step.value = checker_.model().pool()[end].value & all_ones(subject_.value_bits);
+        if (operation.names_node())
+          step[operation.nodes[random_.below(operation.live_node_count)]] = node_in_slot(end);
+        set_if_taken(step, Variable::value,
+                     checker_.model().pool()[end].value & all_ones(subject_.value_bits), subject_);
       }
       break;
     default: break;

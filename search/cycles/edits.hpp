@@ -31,7 +31,7 @@ class Editor {
   Word value_beside(Word value);
 
   const Checker& checker_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Random& random_;
   ArgumentPicker picker_;
   Operations all_, growing_, shrinking_;

@@ -25,10 +25,9 @@ std::array<Aim, 8> aims_for(Plan::Positions positions) {
 ArgumentPicker::ArgumentPicker(const Checker& checker, Random& random)
     : checker_(checker),
       model_(checker.model()),
-      description_(checker.subject().description()),
+      spec_(checker.subject().spec()),
       random_(random),
-      list_count_(description_.lists),
-      has_extras_(description_.takes_noise || description_.free == FreeKind::caller) {}
+      list_count_(spec_.lists) {}
 
 void ArgumentPicker::begin(const Plan& plan) {
   plan_ = plan;
@@ -36,7 +35,7 @@ void ArgumentPicker::begin(const Plan& plan) {
   aims_ = aims_for(plan.positions);
   slot_style_ = random_.below(3);
 
-  const std::uint32_t lists = description_.lists;
+  const std::uint32_t lists = spec_.lists;
   first_list_ = random_.one_in(4) ? lists - 1 : random_.below(lists);
   pile_ = 0;
   pile_list_ = first_list_;
@@ -46,36 +45,35 @@ void ArgumentPicker::begin(const Plan& plan) {
                                                 : 1;
   list_gap_ = plan.lists == Plan::Lists::two ? 1 + random_.below(lists - 1) : 1;
 
-  const Word most = all_ones(description_.value_bits);
+  const Word most = all_ones(spec_.value_bits);
   const std::size_t distinct = plan.values == Plan::Values::one   ? 1
                                : plan.values == Plan::Values::few ? 2 + random_.below(3)
                                                                   : values_.size();
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const bool is_edge = plan.values == Plan::Values::edges || random_.one_in(2);
     values_[i] = i >= distinct ? values_[i % distinct]
-                 : is_edge     ? edge(description_.value_bits)
+                 : is_edge     ? edge(spec_.value_bits)
                                : random_.next() & most;
   }
   value_noise_ = plan.values == Plan::Values::uniform ? most : 0;
   if (plan.values == Plan::Values::uniform) values_.fill(0);
 
-  if (description_.model != ModelKind::map) return;
-  last_key_ = key_ =
-      random_.one_in(2) ? edge(description_.key_bits) : random_.next() & all_ones(description_.key_bits);
+  if (spec_.model != ModelKind::map) return;
+  last_key_ = key_ = random_.one_in(2) ? edge(spec_.key_bits) : random_.next() & all_ones(spec_.key_bits);
   key_stride_ = plan.keys != Plan::Keys::strided ? 1
-                : random_.one_in(2)              ? description_.lists
-                                                 : Word{1} << random_.below(description_.key_bits);
+                : random_.one_in(2)              ? spec_.lists
+                                                 : Word{1} << random_.below(spec_.key_bits);
   crowded_bucket_ = checker_.probe_bucket(key_);
   if (plan.course == Plan::Course::creeps) plan_.keys = Plan::Keys::few;
   for (Word& key : few_keys_) {
     key = plan.course == Plan::Course::creeps ? key_that(true)
-          : random_.one_in(2)                 ? edge(description_.key_bits)
-                                              : near(key_, description_.key_bits);
+          : random_.one_in(2)                 ? edge(spec_.key_bits)
+                                              : near(key_, spec_.key_bits);
   }
 }
 
 void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
-  const std::uint32_t lists = description_.lists;
+  const std::uint32_t lists = spec_.lists;
   pile_ = pile;
   adds_to_pile_ = adds_to_pile;
   first_list_ = adds_to_pile ? pile_list_ : (pile_list_ + 1) % lists;
@@ -83,17 +81,132 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
   list_gap_ = 1;
 }
 
-void ArgumentPicker::fill(Step& step, const Operation& operation, std::uint64_t bits) {
-  const Action action = operation.action;
-  if (!names_node(action) || !tries_misuse(operation, bits) || !misuse(step, operation))
-    fill_rightly(step, action, bits);
-  if (has_extras_) fill_extras(step, action);
+void ArgumentPicker::fill(Step& step, std::uint32_t index, std::uint64_t bits) {
+  const Operation& operation = checker_.operation(index);
+  step = {operation.omitted, index, spec_.takes_noise ? noise() : 0};
+  Target target;
+  if (operation.names_node()) {
+    if (model_.pool().live() == 0) return;
+    const ListedNode first = live_node(bits);
+    step[operation.nodes.front()] = model_.name_of(first.slot);
+    if (operation.has_partners) name_other_nodes(step, operation, first);
+  } else if (!operation.allocates() || operation.takes(Variable::key)) {
+    target = target_for(operation, bits);
+  }
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.is_home || parameter.kind == ParameterKind::node) continue;
+    if (parameter.kind == ParameterKind::list) {
+      const bool is_first = &parameter == operation.parameters.data();
+      step[parameter] = !is_first                ? list(random_.next())
+                        : target.node != kNoSlot ? model_.list_of(target.node)
+                                                 : list(bits >> 36);
+    } else if (parameter.kind == ParameterKind::value) {
+      step[parameter] =
+          parameter.is_compared && target.node != kNoSlot ? sought_value(target) : fresh_value();
+    } else {
+      step[parameter] = parameter.kind == ParameterKind::key      ? sought_key(target)
+                        : parameter.kind == ParameterKind::number ? any_number(parameter.most)
+                                                                  : supplied_slot();
+    }
+  }
+  if (operation.has_partners) part_lists(step, operation);
+  if ((bits >> 52 & 0xF) == 0 && misuses_ && operation.tolerates != Misuse::none) [[unlikely]]
+    misuse(step, operation);
+}
+
+// Often beside the node before, which is where relinking goes wrong.
+void ArgumentPicker::name_other_nodes(Step& step, const Operation& operation, ListedNode first) {
+  ListedNode last = first;
+  Variable last_home = operation.nodes.front().home;
+  if (last_home != kNoVariable) homes_[last_home] = first.list;
+  for (const Parameter& parameter : operation.live_nodes().subspan(1)) {
+    const bool ends_range = parameter.partner != kNoVariable;
+    const bool is_bound = ends_range || (parameter.home == last_home && last_home != kNoVariable);
+    if (spec_.model != ModelKind::pool && (is_bound || random_.one_in(2))) {
+      last.slot = node_in(last.list, ends_range ? model_.place_of(last.slot) : 0, last.slot);
+    } else {
+      last = live_node(random_.next());
+    }
+    step[parameter] = model_.name_of(last.slot);
+    if ((last_home = parameter.home) != kNoVariable) homes_[last_home] = last.list;
+  }
+}
+
+Slot ArgumentPicker::node_in(std::uint32_t list, std::uint32_t first_place, Slot near_to) {
+  const Sequence& members = model_.list(list);
+  const std::uint32_t here = members.place_of(near_to), last = members.size() - 1;
+  const std::uint32_t anywhere = first_place + random_.below(members.size() - first_place);
+  const std::uint32_t places[] = {here - 1,    here + 1, here - 2, here + 2,
+                                  first_place, last,     anywhere, anywhere};
+  const std::uint32_t place = places[random_.below(8)];
+  return members[place >= first_place && place <= last ? place : anywhere];
+}
+
+// For operations that name no node, but mean more when they meet one.
+ArgumentPicker::Target ArgumentPicker::target_for(const Operation& operation, std::uint64_t bits) const {
+  const std::uint32_t roll = bits >> 52 & 0xF;
+  const std::uint32_t hits = operation.allocates() ? 1 : 11;
+  if (model_.pool().live() <= pile_ || roll >= hits + 2) return {.repeats_key = roll == 15};
+  return {live_node(bits).slot, roll < hits};
+}
+
+// Of two lists that must differ, the one that follows from no node gives way, and the later if both do not.
+void ArgumentPicker::part_lists(Step& step, const Operation& operation) {
+  for (auto parameter = operation.parameters.rbegin(); parameter != operation.parameters.rend();
+       ++parameter) {
+    if (parameter->kind != ParameterKind::list || parameter->partner == kNoVariable || parameter->is_home)
+      continue;
+    const Word other =
+        step[parameter->partner] == kOwnList ? homes_[parameter->partner] : step[parameter->partner];
+    if (step[*parameter] == other)
+      step[*parameter] = (other + 1 + random_.below(list_count_ - 1)) % list_count_;
+  }
+}
+
+Word ArgumentPicker::sought_value(Target target) {
+  const Word held = model_.pool()[target.node].value;
+  return (target.is_hit ? held : near(held, spec_.value_bits)) & all_ones(spec_.value_bits);
+}
+
+Word ArgumentPicker::sought_key(Target target) {
+  if (target.node == kNoSlot)
+    return last_key_ = target.repeats_key && !adds_to_pile_ ? last_key_ : fresh_key();
+  const Word held = model_.pool()[target.node].key;
+  return last_key_ = (target.is_hit ? held : near(held, spec_.key_bits)) & all_ones(spec_.key_bits);
+}
+
+// It is often a count or a position, so it leans toward those that the lists have.
+Word ArgumentPicker::any_number(Word most) {
+  const Word any = random_.below(most + 1);
+  const Word numbers[] = {0,
+                          most,
+                          random_.below(4),
+                          random_.below(model_.pool().live() + 2),
+                          edge(std::bit_width(most | 1)),
+                          any,
+                          any,
+                          any};
+  const Word number = numbers[random_.below(8)];
+  return number <= most ? number : any;
+}
+
+Word ArgumentPicker::supplied_slot() {
+  const Pool& pool = model_.pool();
+  if (pool.full() || slot_style_ == 0) return kNoSlot;
+  return pool.free_node(
+      slot_style_ == 1 && !random_.one_in(8) ? 0 : random_.below(pool.capacity() - pool.live()));
+}
+
+std::uint32_t ArgumentPicker::noise() {
+  if (plan_.noise != Plan::Noise::mixed) return plan_.noise == Plan::Noise::set ? 1 : 0;
+  const std::uint64_t bits = random_.next();
+  return static_cast<std::uint32_t>((bits & 2) == 0 ? bits & 1 : bits >> 48);
 }
 
 // In the crowded bucket or out of it, if one is soon found.
 Word ArgumentPicker::key_that(bool is_crowded) {
-  const Word most = all_ones(description_.key_bits);
-  const std::uint32_t lists = description_.lists;
+  const Word most = all_ones(spec_.key_bits);
+  const std::uint32_t lists = spec_.lists;
   Word key = random_.next() & most;
   // Right at once where the bucket is the key's remainder.
   if (is_crowded) key = (key - key % lists + key_ % lists) & most;
@@ -120,9 +233,9 @@ Word ArgumentPicker::near(Word number, std::uint32_t bits) {
 }
 
 Word ArgumentPicker::fresh_key() {
-  const Word most = all_ones(description_.key_bits);
+  const Word most = all_ones(spec_.key_bits);
   if (adds_to_pile_) return key_that(false);
-  if (random_.one_in(32)) return edge(description_.key_bits);
+  if (random_.one_in(32)) return edge(spec_.key_bits);
   switch (plan_.keys) {
     case Plan::Keys::uniform: break;
     case Plan::Keys::counting:
@@ -137,82 +250,34 @@ Word ArgumentPicker::fresh_key() {
   return random_.next() & most;
 }
 
-// For operations that name no node, but mean more when they meet one.
-void ArgumentPicker::fill_lookup(Step& step, Action action, std::uint64_t bits) {
+// Spoils a step in a way that its operation tolerates, if it can.
+void ArgumentPicker::misuse(Step& step, const Operation& operation) {
   const Pool& pool = model_.pool();
-  const bool has_node = pool.live() > pile_;
-  const Slot node = has_node ? any_live_node(bits) : kNoSlot;
-  const std::uint32_t roll = bits >> 52 & 0xF;
-  const std::uint32_t hits = action == Action::map_insert ? 1 : 11;
-  const bool is_hit = has_node && roll < hits;
-  const bool is_near_miss = has_node && roll >= hits && roll < hits + 2;
+  const Misuse kinds[] = {Misuse::free_node,  Misuse::wrong_list, Misuse::null,     Misuse::free_node,
+                          Misuse::wrong_list, Misuse::live_node,  Misuse::live_node};
+  const Misuse kind = kinds[random_.below(std::size(kinds))];
+  if (!operation.survives(kind) || pool.live() == 0) return;
 
-  if (takes(action, Variable::from)) {
-    step.from = is_hit ? model_.list_of(node) : list(bits);
-    step.list = static_cast<std::uint16_t>((step.from + 1 + random_.below(description_.lists - 1)) %
-                                           description_.lists);
-  } else if (takes(action, Variable::list)) {
-    step.list = is_hit || is_near_miss ? model_.list_of(node) : list(bits >> 36);
+  const ListedNode live = live_node(random_.next());
+  if (kind == Misuse::live_node) {
+    step[operation.nodes.back()] = live.slot;
+    set_if_taken(step, Variable::list, live.list, spec_);
+    set_if_taken(step, Variable::key, pool[live.slot].key, spec_);
+    if (operation.names_node())
+      step[operation.nodes.front()] = model_.name_of(node_in(live.list, 0, live.slot));
+    return;
   }
-  if (takes(action, Variable::key)) {
-    last_key_ = step.key = is_hit                         ? pool[node].key
-                           : is_near_miss                 ? near(pool[node].key, description_.key_bits)
-                           : roll == 15 && !adds_to_pile_ ? last_key_
-                                                          : fresh_key();
-  }
-  if (action == Action::map_insert) {
-    step.value = fresh_value();
-  } else if (takes(action, Variable::value)) {
-    const Word value = is_hit         ? pool[node].value
-                       : is_near_miss ? near(pool[node].value, description_.value_bits)
-                                      : fresh_value();
-    step.value = value & all_ones(description_.value_bits);
-  }
-}
-
-void ArgumentPicker::fill_extras(Step& step, Action action) {
-  const std::uint64_t bits = random_.next();
-  if (description_.takes_noise) {
-    const std::uint32_t choices[] = {0, 1, static_cast<std::uint32_t>(bits >> 48),
-                                     static_cast<std::uint32_t>(bits >> 48)};
-    step.noise = choices[plan_.noise == Plan::Noise::clear ? 0
-                         : plan_.noise == Plan::Noise::set ? 1
-                                                           : bits >> 16 & 3];
-  }
-  const Pool& pool = model_.pool();
-  if (description_.free == FreeKind::caller && allocates(action) && !pool.full() && slot_style_ != 0) {
-    step.slot = pool.free_node(slot_style_ == 1 ? 0 : scaled(bits, pool.capacity() - pool.live()));
-  }
-}
-
-bool ArgumentPicker::misuse(Step& step, const Operation& operation) {
-  const Pool& pool = model_.pool();
-  const Misuse kinds[] = {Misuse::free_node, Misuse::wrong_list, Misuse::null, Misuse::free_node,
-                          Misuse::wrong_list};
-  const Misuse kind = kinds[random_.below(5)];
-  if (!operation.survives(kind)) return false;
-
-  std::uint32_t claimed = list(random_.next());
-  if (kind == Misuse::free_node) {
-    if (pool.full()) return false;
-    const Slot slot = pool.free_node(random_.one_in(2) ? 0 : random_.below(pool.capacity() - pool.live()));
-    if (checker_.maker_of(slot) == kNullNode) return false;
-    step.node = checker_.maker_of(slot);
-    claimed = kOwnList;
+  const Parameter& node = operation.nodes.front();
+  if (kind == Misuse::null) {
+    step[node] = kNullNode;
+    if (node.home != kNoVariable) step[node.home] = list(random_.next());
   } else if (kind == Misuse::wrong_list) {
-    if (description_.lists == 1) return false;
-    const Slot slot = any_live_node(random_.next());
-    step.node = checker_.maker_of(slot);
-    claimed = (model_.list_of(slot) + 1 + random_.below(description_.lists - 1)) % description_.lists;
+    step[node] = model_.name_of(live.slot);
+    step[node.home] = (live.list + 1 + random_.below(list_count_ - 1)) % list_count_;
+  } else if (!pool.full()) {
+    const Slot slot = pool.free_node(random_.one_in(2) ? 0 : random_.below(pool.capacity() - pool.live()));
+    if (model_.name_of(slot) != kNullNode) step[node] = model_.name_of(slot);
   }
-  if (takes(operation.action, Variable::from)) {
-    step.from = static_cast<std::uint16_t>(claimed);
-    step.list = list(random_.next());
-  } else if (takes(operation.action, Variable::list)) {
-    step.list = static_cast<std::uint16_t>(claimed);
-  }
-  if (takes(operation.action, Variable::value)) step.value = fresh_value();
-  return true;
 }
 
 }  // namespace listcheck::detail

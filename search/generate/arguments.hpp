@@ -26,39 +26,21 @@ class ArgumentPicker {
   // unless they are to join the pile.
   void work_above(std::uint32_t pile, bool adds_to_pile);
 
-  // In both, `bits` are 56 random ones, and the pool must not be empty if the operation names a node.
-  void fill(Step& step, const Operation& operation, std::uint64_t bits);
-  // For a step that is not to be misuse. Gives the node that it names.
-  [[gnu::always_inline]] ListedNode fill_rightly(Step& step, Action action, std::uint64_t bits) {
-    ListedNode member;
-    if (names_node(action)) {
-      member = live_node(facts(action).model, bits);
-      step.node = checker_.maker_of(member.slot);
-      if (takes(action, Variable::from)) {
-        step.from = kOwnList;
-        step.list = list(bits >> 36);
-      } else if (takes(action, Variable::list)) {
-        step.list = kOwnList;
-      }
-      if (takes(action, Variable::value)) step.value = fresh_value();
-    } else if (allocates(action) && action != Action::map_insert) {
-      if (takes(action, Variable::list)) {
-        step.list = list(bits);
-        step.value = fresh_value();
-      }
-    } else {
-      fill_lookup(step, action, bits);
-    }
-    return member;
-  }
-
-  // Whether fill may do more than fill_rightly: at all, and with these bits.
-  bool has_extras() const { return has_extras_; }
-  bool tries_misuse(const Operation& operation, std::uint64_t bits) const {
-    return (bits >> 52 & 0xF) == 0 && misuses_ && operation.tolerates != Misuse::none;
-  }
+  // `bits` are 56 random ones. Where there is no node to name, the step names null.
+  void fill(Step& step, std::uint32_t operation, std::uint64_t bits);
 
  private:
+  struct ListedNode {
+    Slot slot = kNoSlot;
+    std::uint32_t list = 0;
+  };
+  // A live node whose list, key or value an operation is to meet, or only just to miss.
+  struct Target {
+    Slot node = kNoSlot;
+    bool is_hit = false;
+    bool repeats_key = false;
+  };
+
   static std::uint32_t scaled(std::uint64_t bits, std::uint32_t bound) {
     return static_cast<std::uint32_t>((bits & 0xFFFF) * bound >> 16);
   }
@@ -69,12 +51,12 @@ class ArgumentPicker {
   }
 
   // Uses 35 bits.
-  [[gnu::always_inline]] ListedNode live_node(ModelKind model, std::uint64_t bits) const {
+  [[gnu::always_inline]] ListedNode live_node(std::uint64_t bits) const {
     const Pool& pool = model_.pool();
     const std::uint32_t pile = std::min(pile_, pool.live() - 1);
     const std::uint32_t any = pile + scaled(bits, pool.live() - pile);
     const Aim aim = aims_[bits >> 32 & 7];
-    if (model == ModelKind::pool) {
+    if (spec_.model == ModelKind::pool) {
       const bool is_at_end = aim.random_bits == 0 && aim.inward == 0;
       return {pool.live_node(is_at_end ? scaled(aim.fixed_bits, pool.live()) : any)};
     }
@@ -84,16 +66,22 @@ class ArgumentPicker {
         scaled((bits >> 16 & aim.random_bits) | aim.fixed_bits, members.size()) + aim.inward;
     return {members.pick(place < members.size() ? place : 0), list};
   }
-  Slot any_live_node(std::uint64_t bits) const { return live_node(description_.model, bits).slot; }
 
   Word fresh_value() {
     const std::uint64_t bits = random_.next();
     return (bits & value_noise_) ^ values_[bits >> 60];
   }
 
-  bool misuse(Step& step, const Operation& operation);
-  void fill_lookup(Step& step, Action action, std::uint64_t bits);
-  void fill_extras(Step& step, Action action);
+  void name_other_nodes(Step& step, const Operation& operation, ListedNode first);
+  Slot node_in(std::uint32_t list, std::uint32_t first_place, Slot near_to);
+  Target target_for(const Operation& operation, std::uint64_t bits) const;
+  void part_lists(Step& step, const Operation& operation);
+  Word sought_value(Target target);
+  Word sought_key(Target target);
+  Word any_number(Word most);
+  Word supplied_slot();
+  std::uint32_t noise();
+  void misuse(Step& step, const Operation& operation);
   Word fresh_key();
   Word key_that(bool is_crowded);
   Word edge(std::uint32_t bits);
@@ -101,10 +89,10 @@ class ArgumentPicker {
 
   const Checker& checker_;
   const Model& model_;
-  const Description& description_;
+  const SubjectSpec& spec_;
   Random& random_;
   std::uint32_t list_count_;
-  bool has_extras_;
+  Arguments homes_;  // the lists that the step's nodes are in
 
   Plan plan_;
   bool misuses_ = false;

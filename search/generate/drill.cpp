@@ -1,6 +1,7 @@
 #include "search/generate/drill.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace listcheck::detail {
 namespace {
@@ -17,9 +18,9 @@ constexpr Word kKeysTriedPerBucket = 64;
 constexpr std::uint32_t kLargePool = 2048;
 
 // So that the pool suffices though nothing frees a node.
-std::uint32_t lists_per_drill(const Description& subject) {
+std::uint32_t lists_per_drill(const SubjectSpec& subject) {
   const auto can_free = [](const Operation& operation) {
-    return frees(operation.action) && !operation.is_left_out;
+    return operation.frees() && !operation.is_left_out;
   };
   if (std::any_of(subject.operations.begin(), subject.operations.end(), can_free)) return kListsPerDrill;
   return std::clamp(subject.capacity / 16, 1U, kListsPerDrill);
@@ -28,19 +29,20 @@ std::uint32_t lists_per_drill(const Description& subject) {
 }  // namespace
 
 Drill::Drill(const Checker& checker)
-    : checker_(checker), model_(checker.model()), subject_(checker.subject().description()) {
+    : checker_(checker), model_(checker.model()), subject_(checker.subject().spec()) {
   const auto collect = [&](std::vector<std::uint16_t>& operations, auto is_wanted) {
     for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
       const Operation& operation = subject_.operations[index];
-      if (!operation.is_left_out && is_wanted(operation.action)) operations.push_back(index);
+      if (!operation.is_left_out && is_wanted(operation)) operations.push_back(index);
     }
   };
-  collect(adders_, [](Action action) { return allocates(action) && !names_node(action); });
-  for (const Effect effect : {Effect::frees_one, Effect::frees_many})
-    collect(freers_, [&](Action action) { return facts(action).effect == effect; });
+  collect(adders_,
+          [](const Operation& operation) { return operation.allocates() && !operation.names_node(); });
+  for (const Growth growth : {Growth::frees_one, Growth::frees_many})
+    collect(freers_, [&](const Operation& operation) { return operation.growth == growth; });
 }
 
-std::uint32_t Drill::count_for(const Description& subject) {
+std::uint32_t Drill::count_for(const SubjectSpec& subject) {
   return kRepeatDrills + (subject.lists > kFewLists ? 1 + (subject.lists - 1) / lists_per_drill(subject) : 0);
 }
 
@@ -83,28 +85,28 @@ std::uint32_t Drill::begin(const Plan& plan) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(most, kLongestTrace));
 }
 
-bool Drill::can_aim(std::uint16_t operation, Target target) const {
-  if (subject_.operations[operation].is_left_out) return false;
-  const Action action = subject_.operations[operation].action;
-  if (names_node(action))
-    return target != Target::none || subject_.operations[operation].tolerates != Misuse::none;
-  const bool seeks = takes(action, Variable::key) || takes(action, Variable::value);
+bool Drill::can_aim(std::uint16_t index, Target target) const {
+  const Operation& operation = subject_.operations[index];
+  if (operation.is_left_out) return false;
+  if (operation.names_node()) return target != Target::none || operation.tolerates != Misuse::none;
+  const bool seeks = operation.takes(Variable::key) || operation.takes(Variable::value);
   return seeks || target == Target::head || target == Target::newest;
 }
 
 void Drill::add_repeats(std::uint32_t nodes, std::uint32_t list) {
   const bool is_dear = nodes > kLongestVisit;  // to get back to, once many are freed
   for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
-    const Action action = subject_.operations[index].action;
-    if (is_dear && facts(action).effect == Effect::frees_many) continue;
+    const Operation& operation = subject_.operations[index];
+    if (is_dear && operation.growth == Growth::frees_many) continue;
     for (const Target target : {Target::newest, Target::none}) {
       if (!can_aim(index, target)) continue;
       const Task task{index, target, list, nodes, kPastAWrap};
       // Left to itself, it empties or fills the pool and is then refused.
-      if (!(is_dear && frees(action) && target == Target::newest)) tasks_.push_back(task);
-      if (takes(action, Variable::from) && subject_.lists > 1) tasks_.emplace_back(task).crosses = true;
-      const bool succeeds = (target == Target::none) == (allocates(action) && takes(action, Variable::key));
-      if (succeeds && (frees(action) || (allocates(action) && nodes < subject_.capacity)))
+      if (!(is_dear && operation.frees() && target == Target::newest)) tasks_.push_back(task);
+      if (operation.takes(Variable::from) && subject_.lists > 1) tasks_.emplace_back(task).crosses = true;
+      const bool succeeds =
+          (target == Target::none) == (operation.allocates() && operation.takes(Variable::key));
+      if (succeeds && (operation.frees() || (operation.allocates() && nodes < subject_.capacity)))
         tasks_.emplace_back(task).restores = true;
     }
   }
@@ -116,11 +118,11 @@ void Drill::add_visit(std::uint32_t list, std::uint32_t longest) {
                                                      {longest, second}, {longest, tail}, {longest, none}};
   for (const auto& [nodes, target] : places) {
     for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
-      const Action action = subject_.operations[index].action;
-      if (!can_aim(index, target) || (nodes == 0 && names_node(action))) continue;
-      if (names_node(action) || !takes(action, Variable::from))
+      const Operation& operation = subject_.operations[index];
+      if (!can_aim(index, target) || (nodes == 0 && operation.names_node())) continue;
+      if (operation.names_node() || !operation.takes(Variable::from))
         tasks_.push_back({index, target, list, nodes});
-      if (takes(action, Variable::from) && target == head)
+      if (operation.takes(Variable::from) && target == head)
         tasks_.push_back(
             {.operation = index, .target = head, .list = list, .nodes = nodes, .times = 2, .crosses = true});
     }
@@ -158,7 +160,7 @@ Step Drill::next() {
   return step;
 }
 
-Step Drill::step_for(std::uint16_t operation, Target target, std::uint32_t list, bool crosses) {
+Step Drill::step_for(std::uint16_t index, Target target, std::uint32_t list, bool crosses) {
   const Pool& pool = model_.pool();
   const std::uint32_t beside = (list + 1) % subject_.lists;
   const bool comes_back = crosses && done_ % 2 == 1;
@@ -170,24 +172,37 @@ Step Drill::step_for(std::uint16_t operation, Target target, std::uint32_t list,
   }
   const std::uint32_t own = slot == kNoSlot ? list : model_.list_of(slot);
 
-  const Action action = subject_.operations[operation].action;
-  Step step{.operation = operation, .noise = noise_};
-  if (names_node(action)) {
-    const bool takes_free =
-        slot == kNoSlot && !pool.full() && subject_.operations[operation].survives(Misuse::free_node);
-    if (slot != kNoSlot || takes_free) step.node = checker_.maker_of(takes_free ? pool.free_node(0) : slot);
+  const Operation& operation = subject_.operations[index];
+  Step step = plain_step(subject_, index);
+  step.noise = noise_;
+  const bool takes_free = slot == kNoSlot && !pool.full() && operation.survives(Misuse::free_node);
+  Slot named = takes_free ? pool.free_node(0) : slot;
+  // The first list is the node's own, and any other is where nodes go.
+  bool has_own_list = operation.names_node() && operation.nodes.front().home != kNoVariable;
+  for (const Parameter& parameter : operation.live_nodes()) {
+    const bool is_first = &parameter == operation.nodes.data();
+    if (!is_first && parameter.partner == kNoVariable && named != kNoSlot) named = node_after(named);
+    if (named != kNoSlot) step[parameter] = model_.name_of(named);
   }
-  const std::uint16_t source = names_node(action) ? kOwnList : static_cast<std::uint16_t>(own);
-  if (takes(action, Variable::from)) {
-    step.from = source;
-    step.list = static_cast<std::uint16_t>(!crosses ? own : own == list ? beside : list);
-  } else if (takes(action, Variable::list)) {
-    step.list = source;
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.kind == ParameterKind::list && !parameter.is_home)
+      step[parameter] = !std::exchange(has_own_list, true) || !crosses ? own : own == list ? beside : list;
+    if (parameter.kind == ParameterKind::value)
+      step[parameter] = (slot == kNoSlot ? base_ + pool.live() : pool[slot].value) & parameter.most;
+    if (parameter.kind == ParameterKind::key)
+      step[parameter] = slot == kNoSlot ? absent_key(list) : pool[slot].key & parameter.most;
+    if (parameter.kind == ParameterKind::number) step[parameter] = base_ % (parameter.most + 1);
   }
-  if (takes(action, Variable::value))
-    step.value = (slot == kNoSlot ? base_ + pool.live() : pool[slot].value) & all_ones(subject_.value_bits);
-  if (takes(action, Variable::key)) step.key = slot == kNoSlot ? absent_key(list) : pool[slot].key;
   return step;
+}
+
+// In its list, round from the end to the start; or in the pool.
+Slot Drill::node_after(Slot slot) const {
+  const Pool& pool = model_.pool();
+  if (pool.live() == 0) return kNoSlot;
+  if (subject_.model == ModelKind::pool || !pool.is_live(slot)) return pool.live_node(0);
+  const Sequence& members = model_.list(model_.list_of(slot));
+  return members[(members.place_of(slot) + 1) % members.size()];
 }
 
 // The same one again once it has been removed.
@@ -219,9 +234,9 @@ void Drill::sort_keys() {
   }
 }
 
-std::uint64_t first_drill_case(const Description& subject) { return subject.capacity > kLargePool ? 1 : 3; }
+std::uint64_t first_drill_case(const SubjectSpec& subject) { return subject.capacity > kLargePool ? 1 : 3; }
 
-Plan draw_plan(const Description& subject, std::uint64_t seed, std::uint64_t case_index) {
+Plan draw_plan(const SubjectSpec& subject, std::uint64_t seed, std::uint64_t case_index) {
   const std::uint64_t first = first_drill_case(subject), count = Drill::count_for(subject);
   if (case_index < first) return draw_plan(seed, case_index);
   if (case_index >= first + count) return draw_plan(seed, case_index - count);

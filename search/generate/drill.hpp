@@ -13,7 +13,7 @@ class Drill {
   explicit Drill(const Checker& checker);
 
   // How many drills it takes to do all that once.
-  static std::uint32_t count_for(const Description& subject);
+  static std::uint32_t count_for(const SubjectSpec& subject);
 
   // That which the plan names, or else a random one. Gives the most steps that it can take.
   std::uint32_t begin(const Plan& plan);
@@ -39,12 +39,13 @@ class Drill {
   void add_visit(std::uint32_t list, std::uint32_t longest);
   bool can_aim(std::uint16_t operation, Target target) const;
   Step step_for(std::uint16_t operation, Target target, std::uint32_t list, bool crosses);
+  Slot node_after(Slot slot) const;
   Word absent_key(std::uint32_t list);
   void sort_keys();
 
   const Checker& checker_;
   const Model& model_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Random random_{0};
   std::vector<std::uint16_t> adders_, freers_;  // the plainest first
   std::vector<std::vector<Word>> keys_;         // a few of each bucket
@@ -60,7 +61,7 @@ class Drill {
 };
 
 // The plan of the nth case of a search that runs every drill once, early on.
-Plan draw_plan(const Description& subject, std::uint64_t seed, std::uint64_t case_index);
-std::uint64_t first_drill_case(const Description& subject);
+Plan draw_plan(const SubjectSpec& subject, std::uint64_t seed, std::uint64_t case_index);
+std::uint64_t first_drill_case(const SubjectSpec& subject);
 
 }  // namespace listcheck::detail

@@ -20,11 +20,11 @@ std::uint32_t creep_of(std::uint32_t capacity) { return 1 + capacity / kMostLeve
 
 enum Kind : std::uint8_t { grow, shrink, sweep, other };
 
-Kind kind_of(Action action) {
-  switch (facts(action).effect) {
-    case Effect::allocates: return grow;
-    case Effect::frees_one: return shrink;
-    case Effect::frees_many: return sweep;
+Kind kind_of(const Operation& operation) {
+  switch (operation.growth) {
+    case Growth::allocates: return grow;
+    case Growth::frees_one: return shrink;
+    case Growth::frees_many: return sweep;
     default: return other;
   }
 }
@@ -32,18 +32,18 @@ Kind kind_of(Action action) {
 }  // namespace
 
 Generator::Generator(const Checker& checker)
-    : description_(checker.subject().description()),
-      operations_(description_.operations.data()),
+    : spec_(checker.subject().spec()),
+      operations_(spec_.operations.data()),
       pool_(checker.model().pool()),
       arguments_(checker, random_),
       drill_(checker),
-      weights_(description_.operations.size()) {}
+      weights_(spec_.operations.size()) {}
 
 std::uint32_t Generator::begin(const Plan& drawn) {
   random_ = Random(drawn.seed);
   Plan plan = drawn;
   // The larger the pool, the longer its other cases, and the more brief ones it takes to have their share.
-  if (!plan.is_opening && !random_.one_in(1 + description_.capacity / kNodesPerLongCase)) {
+  if (!plan.is_opening && !random_.one_in(1 + spec_.capacity / kNodesPerLongCase)) {
     plan.length = Plan::Length::brief;
     plan.course = Plan::Course::wanders;
   }
@@ -57,7 +57,7 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   arrival_ = kNever;
   draw_weights(plan);
 
-  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t capacity = spec_.capacity;
   const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
   const bool creeps = course_ == Plan::Course::creeps;
   const bool has_few_nodes = capacity <= kSmallPool || is_brief_ || course_ == Plan::Course::circles;
@@ -84,15 +84,18 @@ std::uint32_t Generator::begin(const Plan& drawn) {
       is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
 }
 
-void Generator::fill(Step& step, Choice choice) {
-  if (is_drilling()) {
+void Generator::next(Step& step) {
+  if (is_drilling()) [[unlikely]] {
     step = drill_.next();
     return;
   }
-  step = {.operation = choice.operation};
-  const Operation& operation = operations_[choice.operation];
-  // A subject with nothing but insert_after, say, can only be skipped.
-  if (pool_.live() != 0 || !names_node(operation.action)) arguments_.fill(step, operation, choice.bits);
+  const std::uint32_t live = pool_.live();
+  if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
+    next_phase();
+  const std::uint64_t bits = random_.next();
+  const std::size_t tendency =
+      live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
+  arguments_.fill(step, tables_[tendency][bits >> 58], bits);
 }
 
 void Generator::draw_weights(const Plan& plan) {
@@ -110,26 +113,27 @@ void Generator::draw_weights(const Plan& plan) {
     std::uint32_t spare = kNever;
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::uint32_t index = (start + i) % count;
-      if (operations_[index].is_left_out || !is_needed(operations_[index].action)) continue;
+      if (operations_[index].is_left_out || !is_needed(operations_[index])) continue;
       if (weights_[index] != 0) return;
       spare = index;
     }
     if (spare != kNever) weights_[spare] = 1;
   };
-  keep_one([](Action action) { return allocates(action) && !names_node(action); });
-  keep_one([](Action action) { return kind_of(action) == shrink; });
+  keep_one([](const Operation& operation) { return operation.allocates() && !operation.names_node(); });
+  keep_one([](const Operation& operation) { return kind_of(operation) == shrink; });
 }
 
 void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
   const auto weight_of = [&](std::size_t index) {
-    return can_name_nodes || !names_node(operations_[index].action) ? weights_[index] : 0;
+    return can_name_nodes || !operations_[index].names_node() ? weights_[index] : 0;
   };
   std::array<std::uint32_t, 4> totals{};
   for (std::size_t index = 0; index < weights_.size(); ++index)
-    totals[kind_of(operations_[index].action)] += weight_of(index);
+    totals[kind_of(operations_[index])] += weight_of(index);
   std::array<std::uint32_t, 4> share{shares.grow, shares.shrink, shares.sweep, shares.other};
-  // Where only clear frees nodes, it has to do the draining.
-  if (totals[shrink] == 0 && shares.shrink > shares.grow) share[sweep] = shares.shrink;
+  // Where only clear or a user's own effect frees nodes, that has to do the draining.
+  if (totals[shrink] == 0 && shares.shrink > shares.grow)
+    share[totals[sweep] != 0 ? sweep : other] = shares.shrink;
 
   float whole = 0;
   for (std::size_t kind = 0; kind < share.size(); ++kind)
@@ -142,7 +146,7 @@ void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
   std::size_t filled = 0;
   std::uint8_t last = 0;
   for (std::size_t index = 0; index < weights_.size(); ++index) {
-    const Kind kind = kind_of(operations_[index].action);
+    const Kind kind = kind_of(operations_[index]);
     if (!is_even && weight_of(index) * share[kind] == 0) continue;
     const float part =
         is_even ? 1 : static_cast<float>(weight_of(index) * share[kind]) / static_cast<float>(totals[kind]);
@@ -155,7 +159,7 @@ void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
 }
 
 std::uint32_t Generator::next_target() {
-  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t capacity = spec_.capacity;
   if (is_grand_tour_) return phases_++ % 2 == 0 ? std::min(capacity, 2U) : capacity;
   const std::uint32_t few = std::min(capacity, 1 + random_.below(is_brief_ ? 8 : 4));
   const std::uint32_t targets[] = {
@@ -165,7 +169,7 @@ std::uint32_t Generator::next_target() {
 
 // Works on top of the pile, clears that work away, and adds to the pile.
 void Generator::next_creeping_phase() {
-  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t capacity = spec_.capacity;
   const std::uint32_t live = pool_.live();
   if (phases_ % 3 == 1 && live <= pile_) ++phases_;
   const std::uint32_t phase = phases_++ % 3;
@@ -190,7 +194,7 @@ void Generator::next_phase() {
     phase_left_ = kNever;
     return;
   }
-  const std::uint32_t capacity = description_.capacity;
+  const std::uint32_t capacity = spec_.capacity;
   if (arrival_ == kNever) {
     low_ = high_ = arrival_ = target_ = next_target();
     // `requires`, or a shortage of keys, can put the target out of reach.

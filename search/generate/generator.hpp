@@ -14,26 +14,9 @@ class Generator {
   // After Checker::start. Gives the most steps that the case is to try.
   std::uint32_t begin(const Plan& plan);
 
-  void next(Step& step) { fill(step, choose()); }
+  void next(Step& step);
 
-  // The two halves of next. Of `bits`, 56 are left for the variables.
-  struct Choice {
-    std::uint16_t operation;
-    std::uint64_t bits;
-  };
-  [[gnu::always_inline]] Choice choose() {
-    const std::uint32_t live = pool_.live();
-    if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
-      next_phase();
-    const std::uint64_t bits = random_.next();
-    const std::size_t tendency =
-        live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
-    return {tables_[tendency][bits >> 58], bits};
-  }
-  void fill(Step& step, Choice choice);
-
-  ArgumentPicker& arguments() { return arguments_; }
-  // While it is, `fill` makes the whole step. A drill may end before its most steps, and the case then
+  // While it is, the drill makes each step. A drill may end before its most steps, and the case then
   // wanders.
   bool is_drilling() const { return drill_.is_running(); }
 
@@ -52,7 +35,7 @@ class Generator {
   void next_creeping_phase();
   std::uint32_t next_target();
 
-  const Description& description_;
+  const SubjectSpec& spec_;
   const Operation* operations_;
   const Pool& pool_;
   Random random_{0};

@@ -23,8 +23,8 @@ struct Ordeal {
   std::uint64_t seed = 0;
 
   // Until something breaks, or `wants` no more cases. Gives the number that it began.
-  std::uint64_t run(Subject& subject, Board& board, const std::function<bool(std::uint64_t)>& wants) const {
-    Runner runner(subject, Reading::bulk, board);
+  std::uint64_t run(Subject& subject, RunLog& log, const std::function<bool(std::uint64_t)>& wants) const {
+    Runner runner(subject, Reading::bulk, log);
     if (!runner.start()) return 0;
     for (const Steps& steps : traces) {
       if (!runner.replay(steps)) return 0;
@@ -65,7 +65,7 @@ class Mutator {
 
  private:
   struct Worker {
-    SharedBoard board = make_board();
+    SharedRunLog log = make_run_log();
     std::optional<Child> child;
     std::size_t mutant = 0;  // that it is trying
   };
@@ -84,36 +84,35 @@ class Mutator {
   }
 
   void list_mutants() {
-    const SharedBoard board = make_board();
+    const SharedRunLog log = make_run_log();
     std::uint64_t of_corpus = 0;
     const auto wants = [&](std::uint64_t begun) {
-      if (begun == 0) of_corpus = board->tally.operations();
-      const bool is_due = hunt_.cases ? begun < *hunt_.cases
-                                      : begun < kMostDefaultCases &&
-                                            board->tally.operations() - of_corpus < kDefaultOperations;
+      if (begun == 0) of_corpus = log->tally.operations();
+      const bool is_due =
+          hunt_.cases ? begun < *hunt_.cases
+                      : begun < kMostDefaultCases && log->tally.operations() - of_corpus < kDefaultOperations;
       return is_due && (begun == 0 || !must_stop());
     };
     mutation_.list =
-        subject_.list_mutants([&](Subject& copy) { mutation_.cases = ordeal_.run(copy, *board, wants); });
+        subject_.list_mutants([&](Subject& copy) { mutation_.cases = ordeal_.run(copy, *log, wants); });
   }
 
   // In a child. Gives the property that it broke, or else kPropertyCount.
-  std::size_t try_mutant(const Mutant& mutant, Board& board) const {
+  std::size_t try_mutant(const Mutant& mutant, RunLog& log) const {
     std::unique_ptr<Subject> subject;
     try {
       subject = subject_.make_mutant(mutant);
     } catch (const InputError&) {
       return static_cast<std::size_t>(Property::crash);
     }
-    ordeal_.run(*subject, board, [this](std::uint64_t begun) { return begun < mutation_.cases; });
-    return board.state == Board::State::failed ? static_cast<std::size_t>(board.broken.first())
-                                               : kPropertyCount;
+    ordeal_.run(*subject, log, [this](std::uint64_t begun) { return begun < mutation_.cases; });
+    return log.state == RunLog::State::failed ? static_cast<std::size_t>(log.broken.first()) : kPropertyCount;
   }
 
-  void serve(Channel& parent, Board& board) const {
+  void serve(Channel& parent, RunLog& log) const {
     while (const std::optional<std::string> request = parent.receive()) {
       Packer reply;
-      reply.number(try_mutant(mutation_.list.mutants[Unpacker(*request).number()], board));
+      reply.number(try_mutant(mutation_.list.mutants[Unpacker(*request).number()], log));
       parent.send(reply.bytes());
     }
   }
@@ -139,8 +138,8 @@ class Mutator {
   void try_mutants() {
     std::vector<Worker> workers(std::min<std::size_t>(hunt_.jobs, mutation_.fates.size()));
     for (Worker& worker : workers) {
-      worker.child.emplace(*worker.board, sandbox_.hang_seconds, Child::Output::discarded,
-                           [&](Channel& parent) { serve(parent, *worker.board); });
+      worker.child.emplace(*worker.log, sandbox_.hang_seconds, Child::Output::discarded,
+                           [&](Channel& parent) { serve(parent, *worker.log); });
       give_work(worker);
     }
     while (!must_stop()) {
@@ -155,7 +154,7 @@ class Mutator {
       }
       if (options_.on_progress) options_.on_progress(mutation_);
     }
-    for (const Worker& worker : workers) mutation_.result.tally.add(worker.board->tally);
+    for (const Worker& worker : workers) mutation_.result.tally.add(worker.log->tally);
   }
 
   Sandbox& sandbox_;
@@ -182,7 +181,7 @@ std::size_t Mutation::killed() const {
 
 const Mutable& mutable_of(const Subject& subject) {
   if (const auto* found = dynamic_cast<const Mutable*>(&subject)) return *found;
-  throw InputError(subject.description().name,
+  throw InputError(subject.spec().name,
                    "it is native code, and 'mutate' alters the instructions of an emulated program; name a "
                    "descriptor, or a bundled assembly subject");
 }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
+#include "models/trace_text.hpp"
 #include "search/contain/runner.hpp"
 #include "search/moves.hpp"
 #include "support/text.hpp"
@@ -10,12 +13,12 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kDefaultKeys = 5;
-constexpr Word kUnused[] = {0};
+constexpr Word kMostNumbersInFull = 32;
 
 // 0, two that share its bucket, one that does not, and the largest. One of the two differs from 0 only in its
 // high bytes, which a short compare misses.
 std::vector<Word> default_keys(Subject& subject) {
-  const std::uint32_t bits = subject.description().key_bits;
+  const std::uint32_t bits = subject.spec().key_bits;
   std::vector<Word> keys{0};
   add_key_beside_zero(keys, subject, 0, true);
   add_key_beside_zero(keys, subject, (bits - 1) / 8 * 8, true);
@@ -26,9 +29,22 @@ std::vector<Word> default_keys(Subject& subject) {
   return keys;
 }
 
-bool is_taken(const Description& subject, Variable variable) {
+bool is_taken(const SubjectSpec& subject, ParameterKind kind) {
   return std::any_of(subject.operations.begin(), subject.operations.end(),
-                     [&](const Operation& operation) { return takes(operation.action, variable); });
+                     [&](const Operation& operation) { return operation.takes(kind); });
+}
+
+// All of a narrow range, and the ends and the middle of a wide one.
+std::vector<Word> numbers_for(const Parameter& parameter) {
+  const Word most = parameter.most;
+  if (most >= kMostNumbersInFull) return {0, 1, 2, 3, most / 2, most / 2 + 1, most - 1, most};
+  std::vector<Word> numbers(most + 1);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+bool holds_other_values(const SubjectSpec& subject) {
+  return subject.value_from_subject || subject.start == Start::adopt;
 }
 
 std::string listed(const std::string& noun, const std::vector<Word>& numbers) {
@@ -42,10 +58,10 @@ std::string listed(const std::string& noun, const std::vector<Word>& numbers) {
 }  // namespace
 
 Alphabet with_defaults(Alphabet alphabet, Subject& subject) {
-  const Description& description = subject.description();
-  if (alphabet.values.empty()) alphabet.values = {0, all_ones(description.value_bits)};
-  if (!is_taken(description, Variable::value)) alphabet.values.clear();
-  if (!is_taken(description, Variable::key)) {
+  const SubjectSpec& spec = subject.spec();
+  if (alphabet.values.empty()) alphabet.values = {0, all_ones(spec.value_bits)};
+  if (!is_taken(spec, ParameterKind::value)) alphabet.values.clear();
+  if (!is_taken(spec, ParameterKind::key)) {
     alphabet.keys.clear();
   } else if (alphabet.keys.empty()) {
     alphabet.keys = default_keys(subject);
@@ -53,102 +69,103 @@ Alphabet with_defaults(Alphabet alphabet, Subject& subject) {
   return alphabet;
 }
 
-std::vector<std::string> describe(const Alphabet& alphabet, const Description& subject) {
+std::vector<std::string> describe(const Alphabet& alphabet, const SubjectSpec& subject) {
   std::vector<std::string> sentences;
   if (!alphabet.values.empty()) {
     sentences.push_back(listed("value", alphabet.values) +
-                        (subject.value_from_subject ? ", besides those that nodes hold" : ""));
+                        (holds_other_values(subject) ? ", besides those that nodes hold" : ""));
   }
   if (!alphabet.keys.empty()) sentences.push_back(listed("key", alphabet.keys));
+  for (const Operation& operation : subject.operations) {
+    for (const Parameter& parameter : operation.parameters) {
+      if (parameter.kind != ParameterKind::number || parameter.most < kMostNumbersInFull) continue;
+      std::vector<std::string> words;
+      for (const Word number : numbers_for(parameter)) words.push_back(spell(parameter, number));
+      sentences.push_back(
+          fmt::format("{} of {} is one of {}", parameter.name, operation.name, join(words, ", ")));
+    }
+  }
   return sentences;
 }
 
-NextSteps::NextSteps(const Description& subject, Alphabet alphabet)
-    : subject_(subject), alphabet_(std::move(alphabet)) {}
-
-bool NextSteps::for_each(const Standing& standing, const Visit& visit) {
-  standing_ = &standing;
-  visit_ = &visit;
-  gather_sought_values();
-  for (std::size_t index = 0; index < subject_.operations.size(); ++index) {
-    const Operation& operation = subject_.operations[index];
-    if (operation.is_left_out) continue;
-    const Step step{.operation = static_cast<std::uint16_t>(index)};
-    const bool goes_on = names_node(operation.action)              ? vary_node(step, operation)
-                         : takes(operation.action, Variable::from) ? vary_claim(step, operation, kOwnList)
-                                                                   : vary_lists(step, operation.action);
-    if (!goes_on) return false;
+NextSteps::NextSteps(const SubjectSpec& subject, Alphabet alphabet)
+    : subject_(subject), alphabet_(std::move(alphabet)) {
+  for (const Operation& operation : subject.operations) {
+    std::vector<Parameter>& parameters = parameters_.emplace_back(operation.parameters);
+    std::stable_partition(parameters.begin(), parameters.end(),
+                          [](const Parameter& each) { return each.kind == ParameterKind::node; });
   }
-  return true;
 }
 
 void NextSteps::gather_sought_values() {
-  const Pool& pool = standing_->model.pool();
+  const Pool& pool = model_->pool();
   sought_ = alphabet_.values;
-  for (std::uint32_t index = 0; subject_.value_from_subject && index < pool.live(); ++index)
-    add_once(sought_, pool[pool.live_node(index)].value);
+  for (std::uint32_t index = 0; holds_other_values(subject_) && index < pool.live(); ++index)
+    add_once(sought_, pool[pool.live_node(index)].value &
+                          (subject_.value_from_subject ? ~Word{0} : all_ones(subject_.value_bits)));
 }
 
-bool NextSteps::vary_node(Step step, const Operation& operation) {
-  const Model& model = standing_->model;
-  for (std::uint32_t index = 0; index < subject_.capacity; ++index) {
-    const auto slot = static_cast<Slot>(index);
-    const bool is_live = model.pool().is_live(slot);
-    if (!is_live && (standing_->makers[slot] == kNullNode || !operation.survives(Misuse::free_node)))
-      continue;
-    step.node = node_in_slot(slot);
-    if (!vary_claim(step, operation, is_live ? static_cast<std::uint16_t>(model.list_of(slot)) : kOwnList))
-      return false;
-  }
-  step.node = kNullNode;
-  return !operation.survives(Misuse::null) || vary_claim(step, operation, kOwnList);
-}
-
-// The list that the step takes a node from. Without one of its own, as for a free node, any will do.
-bool NextSteps::vary_claim(Step step, const Operation& operation, std::uint16_t own_list) {
-  const Action action = operation.action;
-  if (!takes(action, Variable::list)) return vary_numbers(step, action);
-  const bool has_two = takes(action, Variable::from);
-  const auto claim = [&](std::uint16_t list) {
-    (has_two ? step.from : step.list) = list;
-    return has_two ? vary_lists(step, action) : vary_numbers(step, action);
+// Each of these says whether to go on. `step` has the arguments before this one.
+bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, auto take) const {
+  const Operation& operation = subject_.operations[step.operation];
+  const Pool& pool = model_->pool();
+  const auto take_all = [&](const std::vector<Word>& words) {
+    return std::all_of(words.begin(), words.end(), take);
   };
-  if (own_list != kOwnList && !claim(kOwnList)) return false;
-  if (own_list != kOwnList && !operation.survives(Misuse::wrong_list)) return true;
-  for (std::uint32_t list = 0; list < subject_.lists; ++list) {
-    if (list != own_list && !claim(static_cast<std::uint16_t>(list))) return false;
-  }
-  return true;
-}
-
-bool NextSteps::vary_lists(Step step, Action action) {
-  const std::uint32_t count = takes(action, Variable::list) ? subject_.lists : 1;
-  for (step.list = 0; step.list < count; ++step.list) {
-    if (!vary_numbers(step, action)) return false;
-  }
-  return true;
-}
-
-bool NextSteps::vary_numbers(Step step, Action action) {
-  using Numbers = std::span<const Word>;
-  const Numbers values = allocates(action) ? alphabet_.values : sought_;
-  for (const Word key : takes(action, Variable::key) ? Numbers(alphabet_.keys) : kUnused) {
-    for (const Word value : takes(action, Variable::value) ? values : kUnused) {
-      step.key = key;
-      step.value = value;
-      if (!vary_slot(step, action)) return false;
+  switch (parameter.kind) {
+    case ParameterKind::node: {
+      const bool is_first = parameter.variable == operation.nodes.front().variable;
+      const bool may_be_free = is_first && operation.survives(Misuse::free_node);
+      for (Slot slot = 0; slot < subject_.capacity; ++slot) {
+        const bool is_named = pool.is_live(slot) || (may_be_free && model_->name_of(slot) != kNullNode);
+        if (is_named && !take(node_in_slot(slot))) return false;
+      }
+      return !is_first || !operation.survives(Misuse::null) || take(kNullNode);
     }
+    case ParameterKind::list: {
+      if (parameter.is_home && parameter.variable != operation.nodes.front().home) return take(kOwnList);
+      // For a node without a list of its own, as a free one is, any will do.
+      const Word node = parameter.is_home ? step[operation.nodes.front()] : kNullNode;
+      const bool has_own = node != kNullNode && pool.is_live(static_cast<Slot>(node));
+      if (has_own && !take(kOwnList)) return false;
+      if (has_own && !operation.survives(Misuse::wrong_list)) return true;
+      for (std::uint32_t list = 0; list < subject_.lists; ++list) {
+        if (!(has_own && list == model_->list_of(static_cast<Slot>(node))) && !take(list)) return false;
+      }
+      return true;
+    }
+    case ParameterKind::new_node:
+      for (Slot slot = 0; slot < subject_.capacity; ++slot) {
+        const bool is_plainest = slot == pool.lowest_free() && operation.new_nodes().size() == 1;
+        if ((!pool.is_live(slot) || operation.survives(Misuse::live_node)) &&
+            !take(is_plainest ? kNoSlot : slot))
+          return false;
+      }
+      return true;
+    case ParameterKind::value:
+      return take_all(parameter.is_compared && !operation.allocates() ? sought_ : alphabet_.values);
+    case ParameterKind::key: return take_all(alphabet_.keys);
+    case ParameterKind::number: break;
   }
-  return true;
+  return take_all(numbers_for(parameter));
 }
 
-bool NextSteps::vary_slot(Step step, Action action) {
-  if (!vary_noise(step)) return false;
-  if (subject_.free != FreeKind::caller || !allocates(action)) return true;
-  const Pool& pool = standing_->model.pool();
-  for (std::uint32_t slot = pool.lowest_free() + 1U; slot < subject_.capacity; ++slot) {
-    step.slot = static_cast<Slot>(slot);
-    if (!pool.is_live(step.slot) && !vary_noise(step)) return false;
+bool NextSteps::vary(Step& step, std::size_t place) {
+  const std::vector<Parameter>& parameters = parameters_[step.operation];
+  if (place == parameters.size()) return vary_noise(step);
+  return for_each_setting(parameters[place], step, [&](Word setting) {
+    step[parameters[place]] = setting;
+    return vary(step, place + 1);
+  });
+}
+
+bool NextSteps::for_each(const Model& model, const Visit& visit) {
+  model_ = &model;
+  visit_ = &visit;
+  gather_sought_values();
+  for (std::size_t index = 0; index < subject_.operations.size(); ++index) {
+    Step step = plain_step(subject_, index);
+    if (!subject_.operations[index].is_left_out && !vary(step, 0)) return false;
   }
   return true;
 }

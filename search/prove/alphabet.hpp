@@ -16,7 +16,7 @@ struct Alphabet {
 Alphabet with_defaults(Alphabet alphabet, Subject& subject);
 
 // "values are 0 and $FF", and the like for whatever else the subject takes.
-std::vector<std::string> describe(const Alphabet& alphabet, const Description& subject);
+std::vector<std::string> describe(const Alphabet& alphabet, const SubjectSpec& subject);
 
 // Lists every step that a trace could take next, within an alphabet, the plainest first.
 class NextSteps {
@@ -24,24 +24,22 @@ class NextSteps {
   // Says whether to go on.
   using Visit = std::function<bool(const Step&)>;
 
-  NextSteps(const Description& subject, Alphabet alphabet);
+  NextSteps(const SubjectSpec& subject, Alphabet alphabet);
 
   // Says whether it came to the end.
-  bool for_each(const Standing& standing, const Visit& visit);
+  bool for_each(const Model& model, const Visit& visit);
 
  private:
-  bool vary_node(Step step, const Operation& operation);
-  bool vary_claim(Step step, const Operation& operation, std::uint16_t own_list);
-  bool vary_lists(Step step, Action action);
-  bool vary_numbers(Step step, Action action);
-  bool vary_slot(Step step, Action action);
+  bool for_each_setting(const Parameter& parameter, const Step& step, auto take) const;
+  bool vary(Step& step, std::size_t place);
   bool vary_noise(Step step) const;
   void gather_sought_values();
 
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Alphabet alphabet_;
-  std::vector<Word> sought_;  // the alphabet's values, and those that the subject gave its nodes
-  const Standing* standing_ = nullptr;
+  std::vector<Word> sought_;                        // the alphabet's values, and any others that nodes hold
+  std::vector<std::vector<Parameter>> parameters_;  // of each operation, its nodes first
+  const Model* model_ = nullptr;
   const Visit* visit_ = nullptr;
 };
 

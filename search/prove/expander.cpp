@@ -18,7 +18,7 @@ constexpr std::size_t kLookedUpTogether = 16;
 constexpr StateId kFirstStates = 512;
 constexpr std::uint32_t kMostNoisesAtFirst = 1 << 18, kMostNoisesLater = 1 << 11;
 
-// Puts on the board each key that a native subject hashes, for as long as it lives.
+// Puts in the log each key that a native subject hashes, for as long as it lives.
 class KeyNotes final : private MemberWatcher {
  public:
   KeyNotes(Subject& subject, BucketProbe& probe)
@@ -45,8 +45,8 @@ class KeyNotes final : private MemberWatcher {
 
 class Expander {
  public:
-  Expander(Subject& subject, const StateSet& known, Board& board, Channel& parent)
-      : subject_(subject), rewinder_(subject), known_(known), board_(board), parent_(parent) {}
+  Expander(Subject& subject, const StateSet& known, RunLog& log, Channel& parent)
+      : subject_(subject), rewinder_(subject), known_(known), log_(log), parent_(parent) {}
 
   void serve(const ExploreOptions& options) {
     if (!holds(rewinder_.start(options.extent))) return;
@@ -54,11 +54,11 @@ class Expander {
       cover_.emplace(*(tracer_ = noisy->trace_noise(options.followed)));
     raise_due_alarm();
     const Alphabet alphabet = settled(options.alphabet);
-    NextSteps next_steps(subject_.description(), alphabet);
+    NextSteps next_steps(subject_.spec(), alphabet);
     while (const std::optional<std::string> request = parent_.receive()) {
       Unpacker ids(*request);
       const StateId first = ids.number(), end = ids.number();
-      spreads_.assign(subject_.description().operations.size(), {});
+      spreads_.assign(subject_.spec().operations.size(), {});
       if (first == kNoState) tell_start(alphabet);
       for (origin_ = first; origin_ < end; origin_ = known_.after(origin_)) {
         if (is_native_ && growth_.exceeds()) return tell_outgrown();
@@ -78,22 +78,22 @@ class Expander {
 
   // Choosing keys calls the subject's hash, which may crash.
   Alphabet settled(const Alphabet& given) {
-    const KeyNotes notes(subject_, board_.probe);
+    const KeyNotes notes(subject_, log_.probe);
     return with_defaults(given, subject_);
   }
 
   bool holds(PropertySet broken) {
     if (broken.empty()) return true;
-    board_.broken = broken;
-    board_.state = Board::State::failed;
+    log_.broken = broken;
+    log_.state = RunLog::State::failed;
     return false;
   }
 
   bool expand(NextSteps& next_steps) {
-    board_.case_index = origin_;
+    log_.case_index = origin_;
     state_ = known_[origin_].state();
     rewinder_.move_to(state_);
-    if (!next_steps.for_each(rewinder_.standing(), [this](const Step& step) {
+    if (!next_steps.for_each(rewinder_.origin(), [this](const Step& step) {
           return step.noise != 0 && cover_ ? take_with_all_noise(step) : take(step);
         }))
       return false;
@@ -112,8 +112,8 @@ class Expander {
   }
 
   bool take(const Step& step) {
-    board_.steps[0] = step;
-    board_.pulse = board_.pulse + 1;
+    log_.steps[0] = step;
+    log_.pulse = log_.pulse + 1;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     const StepVerdict verdict = rewinder_.run(step);
     if (verdict.skip != Skip::none) return true;
@@ -132,7 +132,7 @@ class Expander {
   }
 
   void count(const Step& step) {
-    Tally& tally = board_.tally;
+    Tally& tally = log_.tally;
     count_relaxed(tally.by_operation[step.operation]);
     store_relaxed(tally.peak_live, std::max(tally.peak_live, rewinder_.checker().model().pool().live()));
     const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
@@ -222,12 +222,12 @@ class Expander {
   Subject& subject_;
   Rewinder rewinder_;
   const StateSet& known_;
-  Board& board_;
+  RunLog& log_;
   Channel& parent_;
   std::unique_ptr<NoiseTracer> tracer_;
   std::optional<NoiseCover> cover_;
-  const bool is_native_ = subject_.description().native;
-  Growth growth_;
+  const bool is_native_ = subject_.spec().native;
+  MemoryGrowth growth_;
   bool watches_alarm_ = false;
 
   StateId origin_ = kNoState;
@@ -240,11 +240,11 @@ class Expander {
 
 }  // namespace
 
-void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, Board& board,
+void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, RunLog& log,
                       Channel& parent) {
   known.make_read_only();
   try {
-    Expander(subject, known, board, parent).serve(options);
+    Expander(subject, known, log, parent).serve(options);
   } catch (const InputError& error) {
     parent.send(static_cast<char>(News::refusal) + std::string(error.what()));
   }

@@ -1,7 +1,7 @@
 // The child's half of a proof. It is sent a run of states as two ids, takes every step from each, and answers
 // with messages whose first byte is their kind. Asked for kNoState, it gives the state after init.
 //
-// Before each step, the board's case_index has the state and its first step has the step, with a loose name.
+// Before each step, the log's case_index has the state and its first step has the step, with a loose name.
 #pragma once
 
 #include "search/contain/child.hpp"
@@ -19,8 +19,8 @@ enum class News : char {
   refusal = 'r',   // why the state cannot be captured
 };
 
-// Returns when the subject fails, which the board then says, or when the parent has no more to ask.
-void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, Board& board,
+// Returns when the subject fails, which the log then says, or when the parent has no more to ask.
+void serve_expansions(Subject& subject, const StateSet& known, const ExploreOptions& options, RunLog& log,
                       Channel& parent);
 
 }  // namespace listcheck::detail

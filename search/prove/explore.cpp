@@ -28,7 +28,7 @@ class Exploration {
  public:
   Exploration(const Sandbox& sandbox, const ExploreOptions& options)
       : sandbox_(sandbox),
-        subject_(sandbox.description()),
+        subject_(sandbox.spec()),
         options_(options),
         known_(options.states.value_or(kNoLimit), options.memory),
         workers_(options.jobs) {
@@ -63,7 +63,7 @@ class Exploration {
     std::optional<Catch> caught;
   };
   struct Worker {
-    SharedBoard board;
+    SharedRunLog log;
     std::optional<Child> child;
     Run* run = nullptr;
   };
@@ -103,12 +103,12 @@ class Exploration {
 
   // For its run, from `first` on.
   void ask(Worker& worker, StateId first) {
-    if (!worker.board) worker.board = make_board();
+    if (!worker.log) worker.log = make_run_log();
     if (!worker.child) {
-      Board& board = *worker.board;
-      board.case_index = kNoState;
-      worker.child.emplace(board, sandbox_.hang_seconds, Child::Output::discarded, [&](Channel& parent) {
-        serve_expansions(sandbox_.subject, known_, options_, board, parent);
+      RunLog& log = *worker.log;
+      log.case_index = kNoState;
+      worker.child.emplace(log, sandbox_.hang_seconds, Child::Output::discarded, [&](Channel& parent) {
+        serve_expansions(sandbox_.subject, known_, options_, log, parent);
       });
     }
     Packer request;
@@ -154,11 +154,11 @@ class Exploration {
   }
 
   Catch failure_of(const Worker& worker) const {
-    const Board& board = *worker.board;
-    const PropertySet broken = sandbox_.verdict(board, *worker.child->ending());
-    return {board.probe.is_running ? board.trace(subject_)
-                                   : path_through(*worker.run, board.case_index, board.steps[0]),
-            broken.empty() ? PropertySet{Property::crash} : broken};
+    const RunLog& log = *worker.log;
+    const PropertySet broken = sandbox_.verdict(log, *worker.child->ending());
+    return {
+        log.probe.is_running ? log.trace(subject_) : path_through(*worker.run, log.case_index, log.steps[0]),
+        broken.empty() ? PropertySet{Property::crash} : broken};
   }
 
   // A child's word is only taken as far as it makes sense.
@@ -167,9 +167,12 @@ class Exploration {
     Steps steps = known_.path_to(origin);
     steps.push_back(last);
     const auto is_damaged = [this](Step step) {
-      const std::uint32_t node = std::exchange(step.node, kNullNode);
-      return !is_well_formed(step, 0, subject_) ||
-             (node != kNullNode && node - kLooseName >= subject_.capacity);
+      if (step.operation >= subject_.operations.size()) return true;
+      for (const Parameter& parameter : subject_.operations[step.operation].live_nodes()) {
+        const Word node = std::exchange(step[parameter], kNullNode);
+        if (node != kNullNode && node - kLooseName >= subject_.capacity) return true;
+      }
+      return !is_well_formed(step, 0, subject_);
     };
     steps.erase(std::find_if(steps.begin(), steps.end(), is_damaged), steps.end());
     return steps;
@@ -249,7 +252,7 @@ class Exploration {
   void take_stock() {
     result_.tally = {};
     for (const Worker& worker : workers_) {
-      if (worker.board) result_.tally.add(worker.board->tally);
+      if (worker.log) result_.tally.add(worker.log->tally);
     }
     result_.tally.peak_live = std::min(result_.tally.peak_live, subject_.capacity);
     result_.states = known_.states();
@@ -257,7 +260,7 @@ class Exploration {
   }
 
   const Sandbox& sandbox_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   const ExploreOptions& options_;
   const double started_ = now();
   StateSet known_;

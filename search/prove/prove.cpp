@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "props/names.hpp"
+#include "search/confirm/rehearse.hpp"
 #include "search/contain/replayer.hpp"
-#include "search/explain/rehearse.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint64_t kStatesWithLeftovers = 20'000;
 
-void check_fit(const Description& subject, const std::string& noun, std::span<const Word> numbers,
+void check_fit(const SubjectSpec& subject, const std::string& noun, std::span<const Word> numbers,
                std::uint32_t bits) {
   for (const Word number : numbers) {
     if (number <= all_ones(bits)) continue;
@@ -43,18 +43,18 @@ std::string leftovers_assumption(std::uint64_t depth_tried) {
 // Its result has no failure yet, even if the exploration caught one.
 Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
   Proof proof{.explored = explore(sandbox, options)};
-  proof.assumptions = describe(proof.explored.alphabet, sandbox.description());
+  proof.assumptions = describe(proof.explored.alphabet, sandbox.spec());
   for (const std::string& assumption : proof.explored.noise.assumptions)
     proof.assumptions.push_back(assumption);
-  if (sandbox.description().native)
+  if (sandbox.spec().native)
     proof.assumptions.emplace_back(
         "no call depends on what an earlier one left in a file, in the C library, or in memory that no "
         "variable points to");
-  if (sandbox.description().has_destructor)
+  if (sandbox.spec().has_destructor)
     proof.assumptions.emplace_back("the adapter's destructor is sound; only 'check' and 'fuzz' try it");
   proof.result.tally = proof.explored.tally;
   proof.result.why_incomplete = why_it_stopped(proof.explored, options);
-  if (proof.is_complete()) proof.result.note_gaps(sandbox.description());
+  if (proof.is_complete()) proof.result.note_gaps(sandbox.spec());
   return proof;
 }
 
@@ -68,7 +68,7 @@ Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, c
   if (!caught) return proof;
   std::optional<Failure> failure = confirmed(sandbox, *caught);
   if (!failure) {
-    throw InputError(sandbox.description().name,
+    throw InputError(sandbox.spec().name,
                      fmt::format("its state cannot be captured: {} broke from a restored state, but not when "
                                  "the same trace ran from the start. Something outside the adapter and the "
                                  "program's own globals lasts between calls, such as a file, or the "
@@ -154,7 +154,7 @@ Steps with_names(Sandbox& sandbox, std::span<const Step> steps) {
 }
 
 Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
-  const Description& subject = sandbox.description();
+  const SubjectSpec& subject = sandbox.spec();
   check_fit(subject, "value", options.alphabet.values, subject.value_bits);
   check_fit(subject, "key", options.alphabet.keys, subject.key_bits);
   options.depth = std::min<std::uint64_t>(options.depth.value_or(kLongestTrace), kLongestTrace);

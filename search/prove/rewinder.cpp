@@ -1,6 +1,7 @@
 #include "search/prove/rewinder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace listcheck::detail {
 namespace {
@@ -21,22 +22,24 @@ bool flag_of(const std::uint8_t* flags, std::uint32_t slot) { return (flags[slot
 }  // namespace
 
 Rewinder::Rewinder(Subject& subject)
-    : description_(subject.description()),
-      checker_(subject, description_.native ? Reading::careful : Reading::bulk),
-      standing_(description_),
-      names_free_nodes_(std::any_of(description_.operations.begin(), description_.operations.end(),
+    : spec_(subject.spec()),
+      checker_(subject, spec_.native ? Reading::careful : Reading::bulk),
+      origin_(spec_),
+      names_free_nodes_(std::any_of(spec_.operations.begin(), spec_.operations.end(),
                                     [](const Operation& each) { return each.survives(Misuse::free_node); })),
-      hides_order_(description_.model == ModelKind::map && !description_.has(Field::next) &&
-                   !description_.has(Field::entry)) {}
+      has_pool_values_(spec_.has(Field::value) ||
+                       std::any_of(spec_.operations.begin(), spec_.operations.end(),
+                                   [](const Operation& each) { return each.row == kOwnRow; })),
+      hides_order_(spec_.model == ModelKind::map && !spec_.has(Field::next) && !spec_.has(Field::entry)) {}
 
 PropertySet Rewinder::start(Extent extent) {
   snapshots_.reset();
   const PropertySet broken = restart();
   if (!broken.empty()) return broken;
   snapshots_ = snapshots_of(checker_.subject(), extent);
-  const std::size_t numbers = 5 * std::size_t{description_.capacity} + 2 * description_.lists + 4;
-  saved_.resize(snapshots_->most_bytes() + numbers * kLongestVarint);
-  standing_.free = checker_.reference().free;
+  const std::size_t numbers = 5 * std::size_t{spec_.capacity} + 2 * spec_.lists + 4;
+  most_bytes_ = snapshots_->most_bytes() + numbers * kLongestVarint;
+  origin_.free = checker_.reference().free;
   return {};
 }
 
@@ -46,14 +49,16 @@ PropertySet Rewinder::restart() {
 }
 
 StepVerdict Rewinder::run(Step step) {
-  if (step.node != kNullNode) {
-    step.node = checker_.maker_of(static_cast<Slot>(step.node));
-    if (step.node == kNullNode) return {.skip = Skip::no_node};
+  for (const Parameter& parameter : checker_.operation(step.operation).live_nodes()) {
+    if (step[parameter] == kNullNode) continue;
+    step[parameter] = checker_.model().name_of(static_cast<Slot>(step[parameter]));
+    if (step[parameter] == kNullNode) return {.skip = Skip::no_node};
   }
   return checker_.run(step, next_index_++);
 }
 
 StateBytes Rewinder::save() {
+  saved_.resize(std::max(saved_.size(), most_bytes_ + checker_.model().own_state().size() * kLongestVarint));
   std::uint8_t* out = save_model(snapshots_->save(saved_.data()));
   const auto counted = static_cast<std::uint32_t>(out - saved_.data());
   return {{saved_.data(), save_memories(out)}, counted};
@@ -63,14 +68,14 @@ void Rewinder::move_to(StateBytes state) {
   const std::uint8_t* in = snapshots_->restore(state.all.data());
   load_model(in);
   load_memories(in);
-  checker_.move_to(standing_);
-  next_index_ = description_.capacity;
+  checker_.move_to(origin_);
+  next_index_ = 0;
 }
 
 void Rewinder::go_back() {
   snapshots_->restore_again();
-  checker_.return_to(standing_);
-  next_index_ = description_.capacity;
+  checker_.return_to(origin_);
+  next_index_ = 0;
 }
 
 // What is no part of the state may still have changed.
@@ -80,9 +85,15 @@ std::uint8_t* Rewinder::save_model(std::uint8_t* out) {
   const Model& model = checker_.model();
   const Pool& pool = model.pool();
   put_varint(out, pool.live());
-  if (description_.model == ModelKind::pool)
+  if (spec_.native) put_varint(out, model.own_state().size());
+  for (const Word word : model.own_state()) put_varint(out, word);
+  if (spec_.model == ModelKind::pool) {
     out = put_flags(out, pool.capacity(), [&](Slot slot) { return pool.is_live(slot); });
-  for (std::uint32_t list = 0; list < description_.lists; ++list) {
+    for (Slot slot = 0; has_pool_values_ && slot < pool.capacity(); ++slot) {
+      if (pool.is_live(slot)) put_varint(out, pool[slot].value);
+    }
+  }
+  for (std::uint32_t list = 0; list < spec_.lists; ++list) {
     std::span<const Slot> members = model.list(list);
     if (members.empty()) continue;
     if (hides_order_) {
@@ -95,39 +106,37 @@ std::uint8_t* Rewinder::save_model(std::uint8_t* out) {
     for (const Slot slot : members) {
       put_varint(out, slot);
       put_varint(out, pool[slot].value);
-      if (description_.model == ModelKind::map) put_varint(out, pool[slot].key);
+      if (spec_.model == ModelKind::map) put_varint(out, pool[slot].key);
     }
   }
-  if (!keeps_free_order(description_)) return out;
+  if (!keeps_free_order(spec_)) return out;
   for (const Slot slot : checker_.reference().free.nodes) put_varint(out, slot);
   return out;
 }
 
 void Rewinder::load_model(const std::uint8_t*& in) {
-  Model& model = standing_.model;
-  NoWatcher nobody;
+  Model& model = origin_.model;
   model.clear();
   const std::uint64_t live = take_varint(in);
-  if (description_.model == ModelKind::pool) {
-    for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {
-      if (flag_of(in, slot)) model.allocate({.action = Action::alloc}, static_cast<Slot>(slot), 0, nobody);
+  if (spec_.native) model.own_state().resize(take_varint(in));
+  for (Word& word : model.own_state()) word = take_varint(in);
+  if (spec_.model == ModelKind::pool) {
+    const std::uint8_t* const flags = std::exchange(in, in + (spec_.capacity + 7) / 8);
+    for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+      if (flag_of(flags, slot)) model.adopt(0, slot, {has_pool_values_ ? take_varint(in) : 0});
     }
-    in += (description_.capacity + 7) / 8;
   }
   while (model.pool().live() < live) {
-    Request request{.action = Action::push_back, .list = static_cast<std::uint32_t>(take_varint(in))};
-    const std::uint64_t length = take_varint(in);
-    for (std::uint32_t place = 0; place < length; ++place) {
+    const auto list = static_cast<std::uint32_t>(take_varint(in));
+    for (std::uint64_t left = take_varint(in); left > 0; --left) {
       const auto slot = static_cast<Slot>(take_varint(in));
-      request.value = take_varint(in);
-      if (description_.model == ModelKind::map) request.key = take_varint(in);
-      model.allocate(request, slot, place, nobody);
+      model.adopt(list, slot, {take_varint(in), spec_.model == ModelKind::map ? take_varint(in) : 0});
     }
   }
-  if (!keeps_free_order(description_)) return;
-  Sequence& free = standing_.free.nodes;
+  if (!keeps_free_order(spec_)) return;
+  Sequence& free = origin_.free.nodes;
   free.clear();
-  while (free.size() + model.pool().live() < description_.capacity)
+  while (free.size() + model.pool().live() < spec_.capacity)
     free.insert(free.size(), static_cast<Slot>(take_varint(in)));
 }
 
@@ -135,17 +144,15 @@ std::uint8_t* Rewinder::save_memories(std::uint8_t* out) const {
   const FreeOrder& free = checker_.reference().free;
   *out++ = (free.has_taken ? 1 : 0) | (free.takes_from_back ? 2 : 0);
   if (!names_free_nodes_) return out;
-  return put_flags(out, description_.capacity,
-                   [this](Slot slot) { return checker_.maker_of(slot) != kNullNode; });
+  return put_flags(out, spec_.capacity,
+                   [this](Slot slot) { return checker_.model().name_of(slot) != kNullNode; });
 }
 
 void Rewinder::load_memories(const std::uint8_t* in) {
-  standing_.free.has_taken = (in[0] & 1) != 0;
-  standing_.free.takes_from_back = (in[0] & 2) != 0;
-  for (std::uint32_t slot = 0; slot < description_.capacity; ++slot) {
-    const bool has_name =
-        names_free_nodes_ ? flag_of(in + 1, slot) : standing_.model.pool().is_live(static_cast<Slot>(slot));
-    standing_.makers[slot] = has_name ? slot : kNullNode;
+  origin_.free.has_taken = (in[0] & 1) != 0;
+  origin_.free.takes_from_back = (in[0] & 2) != 0;
+  for (Slot slot = 0; names_free_nodes_ && slot < spec_.capacity; ++slot) {
+    if (flag_of(in + 1, slot)) origin_.model.rename(slot, adopted_name(slot));
   }
 }
 

@@ -40,7 +40,7 @@ class Rewinder {
 
   const Checker& checker() const { return checker_; }
   // As of the last move_to.
-  const Standing& standing() const { return standing_; }
+  const Model& origin() const { return origin_.model; }
 
  private:
   std::uint8_t* save_model(std::uint8_t* out);
@@ -48,14 +48,16 @@ class Rewinder {
   std::uint8_t* save_memories(std::uint8_t* out) const;
   void load_memories(const std::uint8_t* in);
 
-  const Description& description_;
+  const SubjectSpec& spec_;
   Checker checker_;
   std::unique_ptr<Snapshots> snapshots_;
-  Standing standing_;
+  CheckerState origin_;
   std::vector<std::uint8_t> saved_;
+  std::size_t most_bytes_ = 0;  // of a state, but for what effects keep
   std::vector<Slot> sorted_;
   std::uint32_t next_index_ = 0;
   bool names_free_nodes_;
+  bool has_pool_values_;
   bool hides_order_;  // of a bucket, so that the model's is an accident
 };
 

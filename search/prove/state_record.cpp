@@ -3,23 +3,22 @@
 namespace listcheck::detail {
 namespace {
 
-using PackedStep = std::array<std::uint8_t, 8 * kLongestVarint>;
+using PackedStep = std::array<std::uint8_t, (3 + kVariableCount) * kLongestVarint>;
 
 }  // namespace
 
 void StateRecord::append(std::string& records, StateId parent, const Step& step, StateBytes state) {
-  // Adding one wraps each "none" to zero, which takes a single byte.
-  const std::uint64_t numbers[] = {step.operation,
-                                   static_cast<std::uint16_t>(step.list + 1),
-                                   static_cast<std::uint16_t>(step.from + 1),
-                                   static_cast<Slot>(step.slot + 1),
-                                   static_cast<Slot>(step.node + 1),
-                                   step.noise,
-                                   step.value,
-                                   step.key};
   PackedStep packed;
   std::uint8_t* end = packed.data();
-  for (const std::uint64_t number : numbers) put_varint(end, number);
+  put_varint(end, step.operation);
+  put_varint(end, step.noise);
+  Word present = 0;
+  for (std::size_t index = 0; index < kVariableCount; ++index)
+    present |= Word{step.words[index] != 0} << index;
+  put_varint(end, present);
+  for (const Word word : step.words) {
+    if (word != 0) put_varint(end, word);
+  }
 
   const Header header{parent, static_cast<std::uint8_t>(end - packed.data()),
                       static_cast<std::uint32_t>(state.all.size()), state.counted};
@@ -41,13 +40,11 @@ Step StateRecord::step() const {
   PackedStep packed{};
   std::memcpy(packed.data(), start_ + sizeof header_ + header_.state_size, header_.step_size);
   const std::uint8_t* in = packed.data();
-  Step step{.operation = static_cast<std::uint16_t>(take_varint(in))};
-  for (std::uint16_t* variable : {&step.list, &step.from, &step.slot})
-    *variable = static_cast<std::uint16_t>(take_varint(in) - 1);
-  if (const std::uint64_t node = take_varint(in)) step.node = node_in_slot(static_cast<Slot>(node - 1));
-  step.noise = static_cast<std::uint32_t>(take_varint(in));
-  step.value = take_varint(in);
-  step.key = take_varint(in);
+  Step step{.operation = static_cast<std::uint32_t>(take_varint(in)),
+            .noise = static_cast<std::uint32_t>(take_varint(in))};
+  const Word present = take_varint(in);
+  for (std::size_t index = 0; index < kVariableCount; ++index)
+    step.words[index] = (present >> index & 1) != 0 ? take_varint(in) : 0;
   return step;
 }
 

@@ -28,7 +28,7 @@ auto& with_room(auto& memo, std::size_t most) {
 
 }  // namespace
 
-Attempts::Attempts(Replayer& replayer, const Description& subject, const Replayed& failing, Keeps keeps)
+Attempts::Attempts(Replayer& replayer, const SubjectSpec& subject, const Replayed& failing, Keeps keeps)
     : replayer_(replayer), subject_(subject), keeps_(keeps), best_(tidied(failing)) {}
 
 std::uint64_t Attempts::cost_of(std::size_t length) const {
@@ -43,9 +43,7 @@ bool Attempts::skims(std::size_t length) const {
 
 std::uint64_t Attempts::cost_of_trying(std::span<const Step> steps) const {
   if (!skims(steps.size())) return cost_of(steps.size());
-  const auto is_read = [&](const Step& step) {
-    return !allocates(subject_.operations[step.operation].action);
-  };
+  const auto is_read = [&](const Step& step) { return !subject_.operations[step.operation].allocates(); };
   const auto reads = 2 * static_cast<std::size_t>(std::count_if(steps.begin(), steps.end(), is_read));
   return cost_of(std::min(reads, steps.size())) + steps.size() / kStepsPerReplay;
 }
@@ -57,7 +55,7 @@ const Replayed& Attempts::observe(std::span<const Step> steps) {
   // Damage that a later allocation mends escapes a skim, so strict shrinking never rests on one.
   if (skimmed.steps.empty() || replayer_.sandbox().forks_per_trace) return replay(steps);
   // Any step but an allocation has a reading just before it, so the fault is its own.
-  if (!allocates(subject_.operations[skimmed.steps.back().operation].action)) return skimmed;
+  if (!subject_.operations[skimmed.steps.back().operation].allocates()) return skimmed;
   const std::span<const Step> failing = steps.first(std::min(skimmed.steps.size(), steps.size()));
   const bool is_dear =
       cost_of(failing.size()) > kSkimsPerBisection * (cost_of_trying(failing) + kReplaysPerNewChild);
@@ -122,7 +120,7 @@ bool Attempts::accepts(const Replayed& replayed) {
     return false;
   Replayed tidy = tidied(replayed);
   const bool is_better = replayed.broken.first() == best_.broken.first()
-                             ? is_simpler(tidy.steps, best_.steps)
+                             ? is_simpler(tidy.steps, best_.steps, subject_)
                              : keeps_ == Keeps::nothing_if_shorter && tidy.steps.size() < length();
   // The passes need a failing step, and a fault of init shows in any trace.
   if (!is_better || tidy.steps.empty()) return false;
@@ -132,7 +130,7 @@ bool Attempts::accepts(const Replayed& replayed) {
 }
 
 std::optional<Step> Attempts::last_step_of(std::span<const Step> steps) {
-  if (facts(subject_.operations[steps.back().operation].action).effect == Effect::looks) return std::nullopt;
+  if (subject_.operations[steps.back().operation].growth == Growth::looks) return std::nullopt;
   const auto [known, is_new] = with_room(last_steps_, kMostDigestsKept).try_emplace(digest_of(steps));
   if (!is_new) return known->second;
   const Replayed& replayed = observe(steps);

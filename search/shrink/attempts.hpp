@@ -18,14 +18,18 @@ enum class Keeps : std::uint8_t { nothing_if_shorter, signature, signature_and_o
 class Attempts {
  public:
   // `failing` is what the trace to shrink did.
-  Attempts(Replayer& replayer, const Description& subject, const Replayed& failing, Keeps keeps);
+  Attempts(Replayer& replayer, const SubjectSpec& subject, const Replayed& failing, Keeps keeps);
 
-  const Description& subject() const { return subject_; }
+  const SubjectSpec& subject() const { return subject_; }
   // It ends at its failing step, and none of its steps is skipped.
   const Replayed& best() const { return best_; }
   std::size_t length() const { return best_.steps.size(); }
-  Action action_at(std::size_t index) const {
-    return subject_.operations[best_.steps[index].operation].action;
+  const Operation& operation_at(std::size_t index) const {
+    return subject_.operations[best_.steps[index].operation];
+  }
+  // The slot of a node that the best trace names, or kNoSlot if that is not on record.
+  Slot slot_of(Word name) const {
+    return is_adopted(name) ? static_cast<Slot>(name) : name < length() ? best_.records[name].node : kNoSlot;
   }
 
   // Keeps the candidate if it fails in the same way, and is simpler.
@@ -65,7 +69,7 @@ class Attempts {
   Replayed tidied(const Replayed& replayed) const;
 
   Replayer& replayer_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Keeps keeps_;
   Replayed best_;
   std::function<bool()> must_stop_ = [] { return false; };

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "models/operations.hpp"
 #include "search/moves.hpp"
 
 namespace listcheck::detail {
@@ -13,40 +14,52 @@ constexpr std::size_t kExtraKeys = 16;
 // Filling one bucket takes time that grows as the square.
 constexpr std::size_t kLongestChain = 1024;
 
-// The list that a step worked on, as far as the trace alone tells.
-std::uint16_t list_of(const Steps& steps, std::size_t index) {
-  while (steps[index].list == kOwnList && steps[index].node != kNullNode) index = steps[index].node;
-  return steps[index].list == kOwnList ? 0 : steps[index].list;
+// The list that one of a step's variables stands for, as far as the trace alone tells.
+std::uint16_t list_of(const Attempts& attempts, std::size_t index, Variable variable) {
+  const Steps& steps = attempts.best().steps;
+  while (steps[index][variable] == kOwnList) {
+    const std::span<const Parameter> nodes = attempts.operation_at(index).live_nodes();
+    const Word name = steps[index][*std::find_if(
+        nodes.begin(), nodes.end(), [&](const Parameter& each) { return each.home == variable; })];
+    if (!is_of_step(name)) return 0;
+    index = name & kStepBits;
+    variable = Variable::list;
+  }
+  return static_cast<std::uint16_t>(steps[index][variable]);
 }
 
 // In the failing step's list and out of it; then with the value and noise that the trace has.
-Steps fillers_for(const Description& subject, const Clues& clues) {
+Steps fillers_for(const SubjectSpec& subject, const Clues& clues) {
   Steps fillers;
   for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    const Action action = subject.operations[index].action;
-    if (!allocates(action) || names_node(action) || subject.operations[index].is_left_out) continue;
-    fillers.push_back({.operation = static_cast<std::uint16_t>(index), .list = clues.list});
-    if (fillers.size() == 1)
-      add_once(fillers, Step{.operation = fillers[0].operation, .list = clues.other_list});
+    const Operation& operation = subject.operations[index];
+    if (!operation.allocates() || operation.names_node() || operation.is_left_out) continue;
+    Step filler = plain_step(subject, index);
+    set_if_taken(filler, Variable::list, clues.list, subject);
+    fillers.push_back(filler);
+    set_if_taken(filler, Variable::list, clues.other_list, subject);
+    if (fillers.size() == 1) add_once(fillers, filler);
   }
   if (fillers.empty()) return {};
   Step own = fillers[0];
   // So that a node can go before them all.
-  own.value = 1;
+  set_if_taken(own, Variable::value, 1, subject);
   if (clues.sorts) fillers.push_back(own);
   const Step& model = clues.maker_of(clues.suspects.empty() ? 0 : clues.suspects[0]);
-  if (model.node == kNullNode && allocates(subject.operations[model.operation].action))
-    own.operation = model.operation;
-  own.noise = model.noise;
-  own.value = model.value;
+  const Operation& making = subject.operations[model.operation];
+  own =
+      converted(model, making.allocates() && !making.names_node() ? model.operation : own.operation, subject);
+  set_if_taken(own, Variable::list, clues.list, subject);
+  for (const Parameter& parameter : subject.operations[own.operation].new_nodes()) own[parameter] = kNoSlot;
+  set_if_taken(own, Variable::key, 0, subject);
   add_once(fillers, own);
   return fillers;
 }
 
 // For a subject that limits the length of each list.
-Fill dealt_to_every_list(Fill fill, std::uint32_t lists) {
+Fill dealt_to_every_list(Fill fill, const SubjectSpec& subject) {
   for (std::size_t index = 0; index < fill.steps.size(); ++index)
-    fill.steps[index].list = static_cast<std::uint16_t>(index % lists);
+    set_if_taken(fill.steps[index], Variable::list, index % subject.lists, subject);
   return fill;
 }
 
@@ -63,7 +76,7 @@ Fill keyed_fill(Step filler, std::size_t length, std::unordered_set<Word> barred
   };
   const auto take = [&](std::span<const Word> keys) {
     for (const Word key : keys) {
-      filler.key = key;
+      filler[Variable::key] = key;
       if (fill.steps.size() < length && barred.insert(key).second) fill.steps.push_back(filler);
     }
   };
@@ -74,7 +87,7 @@ Fill keyed_fill(Step filler, std::size_t length, std::unordered_set<Word> barred
   take(rest.sharing);
   // With few keys, the fill needs every one.
   barred.clear();
-  for (const Step& step : fill.steps) barred.insert(step.key);
+  for (const Step& step : fill.steps) barred.insert(step.key());
   take(rest.apart);
   take(rest.sharing);
   return fill;
@@ -85,15 +98,15 @@ Fill keyed_fill(Step filler, std::size_t length, std::unordered_set<Word> barred
 std::vector<Fill> map_fills(Attempts& attempts, const Clues& clues, const Steps& fillers,
                             std::size_t length) {
   const Steps& steps = attempts.best().steps;
-  const bool has_key = takes(attempts.action_at(steps.size() - 1), Variable::key);
-  const Word anchor = has_key ? clues.failing.key : clues.last_allocation.key;
+  const bool has_key = attempts.operation_at(steps.size() - 1).takes(Variable::key);
+  const Word anchor = has_key ? clues.failing.key() : clues.last_allocation.key();
   const KeysAround& around = attempts.keys_around(anchor, length + kExtraKeys);
   std::unordered_set<Word> barred{anchor};
-  for (const Slot slot : clues.suspects) barred.insert(clues.maker_of(slot).key);
+  for (const Slot slot : clues.suspects) barred.insert(clues.maker_of(slot).key());
   std::vector<Word> sharing = around.sharing, own;
   std::erase_if(sharing, [&](Word key) { return barred.contains(key); });
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    if (allocates(attempts.action_at(index))) own.push_back(steps[index].key);
+    if (attempts.operation_at(index).allocates()) own.push_back(steps[index].key());
   }
 
   const auto starting_with = [&](std::size_t count) {
@@ -109,43 +122,45 @@ std::vector<Fill> map_fills(Attempts& attempts, const Clues& clues, const Steps&
 }  // namespace
 
 Clues::Clues(const Attempts& attempts)
-    : failing(attempts.best().steps.back()), makers(attempts.subject().capacity) {
+    : failing(attempts.best().steps.back()),
+      last_allocation(plain_step(attempts.subject(), plain_allocation(attempts.subject()).value_or(0))),
+      makers(attempts.subject().capacity) {
   const Replayed& best = attempts.best();
-  const Description& subject = attempts.subject();
+  const SubjectSpec& subject = attempts.subject();
   Slot newest = kNoSlot;
   for (std::size_t index = 0; index < attempts.length(); ++index) {
     const StepRecord& record = best.records[index];
-    const Effect effect = facts(attempts.action_at(index)).effect;
-    if (effect == Effect::allocates) last_allocation = best.steps[index];
+    const Growth growth = attempts.operation_at(index).growth;
+    if (growth == Growth::allocates) last_allocation = best.steps[index];
     if (record.refused) continue;
-    if (effect == Effect::allocates) ++allocations;
-    if (effect == Effect::allocates && record.node != kNoSlot) makers[newest = record.node] = last_allocation;
+    if (growth == Growth::allocates) ++allocations;
+    if (growth == Growth::allocates && record.node != kNoSlot) makers[newest = record.node] = last_allocation;
     if (index + 1 < attempts.length())
-      frees += effect == Effect::frees_one ? 1 : effect == Effect::frees_many ? subject.capacity : 0;
+      frees += growth == Growth::frees_one                                 ? 1
+               : growth == Growth::frees_many || growth == Growth::unknown ? subject.capacity
+                                                                           : 0;
   }
 
   for (std::size_t back = 1; back <= std::min(kStepsUnderSuspicion, attempts.length()); ++back) {
     const std::size_t index = attempts.length() - back;
     add_once(suspects, best.records[index].node);
-    if (best.steps[index].node != kNullNode) add_once(suspects, best.records[best.steps[index].node].node);
+    for (const Parameter& parameter : attempts.operation_at(index).live_nodes())
+      add_once(suspects, attempts.slot_of(best.steps[index][parameter]));
     add_once(suspects, best.suspect);
     add_once(suspects, newest);
   }
   std::erase(suspects, kNoSlot);
 
   if (subject.model != ModelKind::lists) return;
-  sorts = std::any_of(subject.operations.begin(), subject.operations.end(),
-                      [](const Operation& operation) { return operation.action == Action::insert_sorted; });
-  other_list = list = list_of(best.steps, attempts.length() - 1);
-  const bool has_from = takes(attempts.action_at(attempts.length() - 1), Variable::from);
-  const std::uint16_t from = failing.from != kOwnList    ? failing.from
-                             : failing.node != kNullNode ? list_of(best.steps, failing.node)
-                                                         : list;
+  sorts = std::any_of(subject.operations.begin(), subject.operations.end(), follows_order);
+  other_list = list = list_of(attempts, attempts.length() - 1, Variable::list);
+  const bool has_from = attempts.operation_at(attempts.length() - 1).takes(Variable::from);
+  const std::uint16_t from = list_of(attempts, attempts.length() - 1, Variable::from);
   if (subject.lists > 1) other_list = has_from && from != list ? from : list == 0 ? 1 : 0;
 }
 
 std::vector<Fill> fills_for(Attempts& attempts, const Clues& clues, std::size_t most) {
-  const Description& subject = attempts.subject();
+  const SubjectSpec& subject = attempts.subject();
   // Rounded, so that the same fill serves while the trace shrinks.
   const std::size_t length = std::min<std::size_t>(std::bit_ceil(attempts.length()), subject.capacity + 1);
   const Steps fillers = fillers_for(subject, clues);
@@ -155,7 +170,7 @@ std::vector<Fill> fills_for(Attempts& attempts, const Clues& clues, std::size_t 
   } else {
     for (const Step& filler : fillers) fills.push_back({Steps(length, filler)});
     if (!fills.empty() && subject.operations[fillers[0].operation].has_requires)
-      fills.insert(fills.begin() + 1, dealt_to_every_list(fills[0], subject.lists));
+      fills.insert(fills.begin() + 1, dealt_to_every_list(fills[0], subject));
   }
   fills.resize(std::min(fills.size(), most));
   for (Fill& fill : fills) {

@@ -55,11 +55,13 @@ Groups single_steps(const Attempts& attempts, auto is_wanted) {
 Step bound_to_slot(const Attempts& attempts, std::size_t index) {
   const Replayed& best = attempts.best();
   Step step = best.steps[index];
-  if (step.node != kNullNode && best.records[step.node].node != kNoSlot)
-    step.node = node_in_slot(best.records[step.node].node);
-  if (attempts.subject().free == FreeKind::caller && allocates(attempts.action_at(index)) &&
-      step.slot == kNoSlot)
-    step.slot = best.records[index].node;
+  const Operation& operation = attempts.operation_at(index);
+  for (const Parameter& parameter : operation.live_nodes()) {
+    if (const Slot slot = attempts.slot_of(step[parameter]); slot != kNoSlot)
+      step[parameter] = node_in_slot(slot);
+  }
+  if (operation.new_nodes().size() == 1 && step[operation.nodes.back()] == kNoSlot)
+    step[operation.nodes.back()] = best.records[index].node;
   return step;
 }
 
@@ -83,13 +85,13 @@ void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest) {
 void delete_pairs(Attempts& attempts, Binding binding) {
   delete_groups(attempts, binding, 1, [&] {
     Groups pairs;
-    std::vector<std::size_t> makers(attempts.subject().capacity);
+    std::vector<std::size_t> makers(attempts.subject().capacity, kLongestTrace);
     for (std::size_t index = 0; index + 1 < attempts.length(); ++index) {
       const StepRecord& record = attempts.best().records[index];
       if (record.refused || record.node == kNoSlot) continue;
-      if (allocates(attempts.action_at(index))) makers[record.node] = index;
-      if (facts(attempts.action_at(index)).effect == Effect::frees_one)
-        pairs.emplace_back(makers[record.node], index);
+      if (attempts.operation_at(index).allocates()) makers[record.node] = index;
+      if (attempts.operation_at(index).growth == Growth::frees_one)
+        pairs.emplace_back(std::min(makers[record.node], index), index);
     }
     return pairs;
   });
@@ -97,9 +99,9 @@ void delete_pairs(Attempts& attempts, Binding binding) {
 
 void delete_by_kind(Attempts& attempts) {
   const auto is_idle = [&](std::size_t index) {
-    return attempts.best().records[index].refused || facts(attempts.action_at(index)).effect == Effect::looks;
+    return attempts.best().records[index].refused || attempts.operation_at(index).growth == Growth::looks;
   };
-  const auto is_no_allocation = [&](std::size_t index) { return !allocates(attempts.action_at(index)); };
+  const auto is_no_allocation = [&](std::size_t index) { return !attempts.operation_at(index).allocates(); };
   delete_groups(attempts, Binding::by_name, 1 + attempts.length() / 64,
                 [&] { return single_steps(attempts, is_idle); });
   for (std::size_t operation = 0; operation < attempts.subject().operations.size(); ++operation) {
@@ -119,9 +121,10 @@ void shorten_fill(Attempts& attempts) {
   std::unordered_set<Word> keys;
   for (std::size_t index = steps.size(); index-- > 0;) {
     const bool has_named_key =
-        takes(attempts.action_at(index), Variable::key) && !keys.insert(steps[index].key).second;
-    if (steps[index].node != kNullNode) is_named[steps[index].node] = true;
-    if (index + 1 < steps.size() && allocates(attempts.action_at(index)) && !is_named[index] &&
+        attempts.operation_at(index).takes(Variable::key) && !keys.insert(steps[index].key()).second;
+    for_each_named_step(steps[index], attempts.subject(),
+                        [&](std::uint32_t maker) { is_named[maker] = true; });
+    if (index + 1 < steps.size() && attempts.operation_at(index).allocates() && !is_named[index] &&
         !has_named_key)
       fillers.push_back(index);
   }
@@ -144,14 +147,16 @@ void delete_and_retarget(Attempts& attempts) {
       if (other == first) continue;
       std::vector<bool> doomed(attempts.length());
       doomed[first] = true;
-      if (allocates(attempts.action_at(other))) {
+      if (attempts.operation_at(other).allocates()) {
         // Whatever named the deleted step's node, or else the failing step, takes the other one's.
         Steps heirs = attempts.best().steps;
         Steps last_only = heirs;
-        for (std::size_t index = other + 1; index < heirs.size(); ++index) {
-          if (heirs[index].node == first) heirs[index].node = static_cast<std::uint32_t>(other);
-        }
-        if (last_only.back().node != kNullNode) last_only.back().node = static_cast<std::uint32_t>(other);
+        const auto heir = static_cast<std::uint32_t>(other);
+        for (std::size_t index = other + 1; index < heirs.size(); ++index)
+          renumber(heirs[index], attempts.subject(),
+                   [&](std::uint32_t maker) { return maker == first ? heir : maker; });
+        const Operation& failing = attempts.operation_at(attempts.length() - 1);
+        if (failing.names_node()) last_only.back()[failing.nodes.front()] = heir;
         if (attempts.improves(without(heirs, doomed, attempts.subject())) ||
             attempts.improves(without(last_only, doomed, attempts.subject()))) {
           continue;

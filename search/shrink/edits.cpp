@@ -1,54 +1,71 @@
 #include "search/shrink/edits.hpp"
 
-#include <listcheck/detail/actions.hpp>
 #include <tuple>
-
-#include "search/contain/runner.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-auto intricacy(std::span<const Step> steps) {
+auto intricacy(std::span<const Step> steps, const SubjectSpec& subject) {
   std::uint64_t noise = 0, operations = 0, lists = 0, slots = 0, names = 0;
-  unsigned __int128 keys = 0, values = 0;
-  const auto rank = [](std::uint16_t list) { return list == kOwnList ? 0U : list + 1U; };
+  unsigned __int128 keys = 0, values = 0, numbers = 0;
   for (const Step& step : steps) {
     noise += step.noise;
-    operations += step.operation + (step.node != kNullNode ? kMostOperationNames : 0);
-    lists += rank(step.list) + rank(step.from);
-    slots += step.slot == kNoSlot ? 0U : step.slot + 1U;
-    names += step.node < steps.size() ? steps.size() - step.node : 0;
-    keys += step.key;
-    values += step.value;
+    operations += step.operation;
+    for (const Parameter& parameter : subject.operations[step.operation].parameters) {
+      const Word word = step[parameter];
+      switch (parameter.kind) {
+        case ParameterKind::list: lists += word == kOwnList ? 0 : word + (parameter.is_home ? 1 : 0); break;
+        case ParameterKind::new_node: slots += word == kNoSlot ? 0 : word + 1; break;
+        case ParameterKind::key: keys += word; break;
+        case ParameterKind::value: values += word; break;
+        case ParameterKind::number: numbers += word; break;
+        case ParameterKind::node:
+          operations += word != kNullNode ? kMostOperationNames : 0;
+          names += is_of_step(word)   ? steps.size() - (word & kStepBits)
+                   : is_adopted(word) ? steps.size() + 1 + static_cast<Slot>(word)
+                                      : 0;
+      }
+    }
   }
-  return std::tuple(operations, noise, lists, slots, keys, values, names);
+  return std::tuple(operations, noise, lists, slots, keys, values, numbers, names);
+}
+
+// The maker's operation and place, with the step's own contents.
+Step in_place_of(Step maker, const Step& step, const SubjectSpec& subject) {
+  const Step own = converted(step, maker.operation, subject);
+  for (const Parameter& parameter : subject.operations[maker.operation].parameters) {
+    if (parameter.kind != ParameterKind::list && parameter.kind != ParameterKind::node)
+      maker[parameter] = own[parameter];
+  }
+  maker.noise = step.noise;
+  return maker;
 }
 
 }  // namespace
 
-Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Description& subject) {
-  const auto is_named = [](const Step& step) { return step.node < kLooseName; };
-  const auto inserts = [&](const Step& step) { return allocates(subject.operations[step.operation].action); };
+Steps without(std::span<const Step> steps, std::vector<bool> doomed, const SubjectSpec& subject) {
+  const auto inserts = [&](const Step& step) { return subject.operations[step.operation].allocates(); };
   Steps edited(steps.begin(), steps.end());
   Steps kept;
-  std::vector<std::uint32_t> new_index(steps.size());
+  std::vector<std::uint32_t> new_index(steps.size(), kNullNode);
   for (std::size_t index = 0; index < edited.size(); ++index) {
     Step& step = edited[index];
-    if (is_named(step) && doomed[step.node] && inserts(step) && inserts(edited[step.node])) {
-      const Step maker = edited[step.node];
-      std::tie(step.operation, step.list, step.node) = std::tie(maker.operation, maker.list, maker.node);
-    }
-    if (is_named(step) && doomed[step.node]) doomed[index] = true;
+    for_each_named_step(steps[index], subject, [&](std::uint32_t maker) {
+      if (doomed[maker] && inserts(step) && inserts(edited[maker]))
+        step = in_place_of(edited[maker], step, subject);
+    });
+    Step moved = step;
+    if (!renumber(moved, subject, [&](std::uint32_t old) { return new_index[old]; })) doomed[index] = true;
     if (doomed[index]) continue;
     new_index[index] = static_cast<std::uint32_t>(kept.size());
-    kept.push_back(step);
-    if (is_named(step)) kept.back().node = new_index[step.node];
+    kept.push_back(moved);
   }
   return kept;
 }
 
-bool is_simpler(std::span<const Step> left, std::span<const Step> right) {
-  return left.size() != right.size() ? left.size() < right.size() : intricacy(left) < intricacy(right);
+bool is_simpler(std::span<const Step> left, std::span<const Step> right, const SubjectSpec& subject) {
+  return left.size() != right.size() ? left.size() < right.size()
+                                     : intricacy(left, subject) < intricacy(right, subject);
 }
 
 }  // namespace listcheck::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 #include <span>
 
 #include "models/step.hpp"
@@ -9,9 +9,9 @@ namespace listcheck::detail {
 
 // `steps` without those that are `doomed`, and without those that name a node of theirs. An insertion beside
 // such a node stays, and takes the place that the node's own step would have taken.
-Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Description& subject);
+Steps without(std::span<const Step> steps, std::vector<bool> doomed, const SubjectSpec& subject);
 
 // Shorter first; then plainer arguments; then newer nodes.
-bool is_simpler(std::span<const Step> left, std::span<const Step> right);
+bool is_simpler(std::span<const Step> left, std::span<const Step> right, const SubjectSpec& subject);
 
 }  // namespace listcheck::detail

@@ -9,18 +9,18 @@ constexpr std::size_t kLongestForEveryPair = 24;
 
 using Total = unsigned __int128;
 
+// One variable of some operations, whose arguments may add up.
 struct Number {
-  Word Step::*variable;
+  Variable variable;
   Word most;
+  std::function<bool(std::uint32_t operation)> is_taken_by;
 };
 
-// The steps whose numbers may add up: those that took effect, and the same kind of effect.
-std::vector<std::size_t> terms_of(const Attempts& attempts, Effect effect) {
+// The steps that have the number, and took effect.
+std::vector<std::size_t> terms_of(const Attempts& attempts, const Number& number) {
   std::vector<std::size_t> terms;
   for (std::size_t index = 0; index < attempts.length(); ++index) {
-    const Action action = attempts.action_at(index);
-    if (takes(action, Variable::value) && facts(action).effect == effect &&
-        !attempts.best().records[index].refused)
+    if (number.is_taken_by(attempts.best().steps[index].operation) && !attempts.best().records[index].refused)
       terms.push_back(index);
   }
   return terms;
@@ -28,19 +28,19 @@ std::vector<std::size_t> terms_of(const Attempts& attempts, Effect effect) {
 
 // Deletes `count` terms from `first` on, and shares the total among the rest: evenly, which suits a limit on
 // each, or heaped on the last. What does not fit is dropped, since the fault may only need enough.
-bool improves_by_sharing(Attempts& attempts, Number number, std::span<const std::size_t> terms,
+bool improves_by_sharing(Attempts& attempts, const Number& number, std::span<const std::size_t> terms,
                          std::size_t first, std::size_t count) {
   for (const bool is_even : {true, false}) {
     Steps steps = attempts.best().steps;
     std::vector<bool> doomed(steps.size());
     Total total = 0;
-    for (const std::size_t index : terms) total += steps[index].*number.variable;
+    for (const std::size_t index : terms) total += steps[index][number.variable];
     for (const std::size_t index : terms.subspan(first, count)) doomed[index] = true;
     std::size_t left = terms.size() - count;
     for (auto index = terms.rbegin(); index != terms.rend(); ++index) {
       if (doomed[*index]) continue;
       const Total share = is_even ? (total + left - 1) / left : total;
-      total -= steps[*index].*number.variable = static_cast<Word>(std::min<Total>(share, number.most));
+      total -= steps[*index][number.variable] = static_cast<Word>(std::min<Total>(share, number.most));
       --left;
     }
     if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
@@ -49,13 +49,13 @@ bool improves_by_sharing(Attempts& attempts, Number number, std::span<const std:
 }
 
 // Deletes one term and adds it to one other, which leaves the rest alone and suits a total that wraps.
-bool improves_by_adding(Attempts& attempts, Number number, std::span<const std::size_t> terms) {
+bool improves_by_adding(Attempts& attempts, const Number& number, std::span<const std::size_t> terms) {
   for (const std::size_t gone : terms) {
     for (const std::size_t heir : terms) {
-      if (heir == gone || attempts.best().steps[gone].*number.variable == 0) continue;
+      if (heir == gone || attempts.best().steps[gone][number.variable] == 0) continue;
       Steps steps = attempts.best().steps;
-      steps[heir].*number.variable =
-          (steps[heir].*number.variable + steps[gone].*number.variable) & number.most;
+      const Total sum = Total{steps[heir][number.variable]} + steps[gone][number.variable];
+      steps[heir][number.variable] = static_cast<Word>(sum % (Total{number.most} + 1));
       std::vector<bool> doomed(steps.size());
       doomed[gone] = true;
       if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
@@ -64,9 +64,9 @@ bool improves_by_adding(Attempts& attempts, Number number, std::span<const std::
   return false;
 }
 
-void merge(Attempts& attempts, Number number, Effect effect) {
-  std::vector<std::size_t> terms = terms_of(attempts, effect);
-  const auto is_zero = [&](std::size_t index) { return attempts.best().steps[index].*number.variable == 0; };
+void merge(Attempts& attempts, const Number& number) {
+  std::vector<std::size_t> terms = terms_of(attempts, number);
+  const auto is_zero = [&](std::size_t index) { return attempts.best().steps[index][number.variable] == 0; };
   if (std::all_of(terms.begin(), terms.end(), is_zero)) return;
   for (std::size_t count = terms.size(); count > 0 && !attempts.is_spent();) {
     // The first and the last are the likeliest to matter for something else.
@@ -75,20 +75,32 @@ void merge(Attempts& attempts, Number number, Effect effect) {
         (improves_by_sharing(attempts, number, terms, 0, count) ||
          (count + 1 < terms.size() && improves_by_sharing(attempts, number, terms, 1, count)));
     if (is_hit) {
-      terms = terms_of(attempts, effect);
+      terms = terms_of(attempts, number);
     } else {
       count /= 2;
     }
   }
   while (terms.size() <= kLongestForEveryPair && improves_by_adding(attempts, number, terms))
-    terms = terms_of(attempts, effect);
+    terms = terms_of(attempts, number);
 }
 
 }  // namespace
 
 void merge_numbers(Attempts& attempts) {
-  for (const Effect effect : {Effect::allocates, Effect::frees_many, Effect::looks})
-    merge(attempts, {&Step::value, all_ones(attempts.subject().value_bits)}, effect);
+  const std::vector<Operation>& operations = attempts.subject().operations;
+  for (const Growth growth :
+       {Growth::allocates, Growth::frees_many, Growth::rearranges, Growth::looks, Growth::unknown}) {
+    merge(attempts, {Variable::value, all_ones(attempts.subject().value_bits), [&](std::uint32_t index) {
+                       return operations[index].growth == growth && operations[index].takes(Variable::value);
+                     }});
+  }
+  for (std::uint32_t own = 0; own < operations.size(); ++own) {
+    for (const Parameter& parameter : operations[own].parameters) {
+      if (parameter.kind == ParameterKind::number)
+        merge(attempts,
+              {parameter.variable, parameter.most, [own](std::uint32_t index) { return index == own; }});
+    }
+  }
 }
 
 }  // namespace listcheck::detail

@@ -31,7 +31,7 @@ struct Lead {
   Outline outline;
   const Fill* fill;  // that the beginning is of; none for the trace's own
   Slot target;
-  std::uint64_t doubt;  // its cost, times how unlikely it is
+  std::uint64_t rank;  // its cost, times how unlikely it is
 };
 
 void add_nodes(Choices& choices, const Clues& clues, const Lead& lead) {
@@ -51,32 +51,33 @@ void add_nodes(Choices& choices, const Clues& clues, const Lead& lead) {
 void add_keys(Choices& choices, const Clues& clues, const Lead& lead) {
   const std::span<const Step> before = lead.beginning;
   for (std::size_t place = 0; place < std::min<std::size_t>(before.size(), 2); ++place) {
-    add_once(choices.keys, before[before.size() - 1 - place].key);
-    add_once(choices.keys, before[place].key);
+    add_once(choices.keys, before[before.size() - 1 - place].key());
+    add_once(choices.keys, before[place].key());
   }
   for (std::size_t index = 0; lead.fill != nullptr && !clues.suspects.empty() && index < before.size();
        ++index) {
-    if (lead.fill->slots[index] == clues.suspects[0]) add_once(choices.keys, before[index].key);
+    if (lead.fill->slots[index] == clues.suspects[0]) add_once(choices.keys, before[index].key());
   }
 }
 
 // For the allocations of an outline when `is_filling`, and otherwise for its other steps.
-Steps moves_for(const Description& subject, const Clues& clues, const Lead& lead, bool is_filling) {
+Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead, bool is_filling) {
   const Step& maker = lead.target == kNoSlot ? clues.last_allocation : clues.maker_of(lead.target);
   Choices choices{.lists = {clues.list},
-                  .values = {maker.value},
-                  .keys = {maker.key},
-                  .slots = {maker.slot},
+                  .values = {maker.value()},
+                  .keys = {maker.key()},
+                  .numbers = numbers_of(is_filling ? maker : clues.failing, subject),
+                  .slots = {supplied_slot(maker, subject)},
                   .noise = is_filling ? maker.noise : clues.failing.noise};
   add_once(choices.lists, clues.other_list);
-  add_once(choices.keys, clues.failing.key);
+  add_once(choices.keys, clues.failing.key());
   if (lead.fill != nullptr) {
     for (const Word key : lead.fill->spare_keys) add_once(choices.keys, key);
   }
-  const Action action = subject.operations[clues.failing.operation].action;
-  if (takes(action, Variable::value)) add_once(choices.values, clues.failing.value);
+  const Operation& operation = subject.operations[clues.failing.operation];
+  if (operation.takes(Variable::value)) add_once(choices.values, clues.failing.value());
   // Where values are compared, it matters whether one is the fill's.
-  if (clues.sorts || (takes(action, Variable::value) && !allocates(action))) {
+  if (clues.sorts || (operation.takes(Variable::value) && !operation.allocates())) {
     for (const Word value : {0, 1}) add_once(choices.values, value);
   }
   if (is_filling) {
@@ -87,13 +88,12 @@ Steps moves_for(const Description& subject, const Clues& clues, const Lead& lead
   }
   Steps moves = moves_of(subject, choices);
   if (is_filling)
-    std::erase_if(moves,
-                  [&](const Step& move) { return !allocates(subject.operations[move.operation].action); });
+    std::erase_if(moves, [&](const Step& move) { return !subject.operations[move.operation].allocates(); });
   return moves;
 }
 
 // The moves to try at each place of the ending.
-std::vector<Steps> endings_for(const Description& subject, const Clues& clues, const Lead& lead) {
+std::vector<Steps> endings_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead) {
   std::vector<Steps> places(lead.outline.allocations, moves_for(subject, clues, lead, true));
   places.resize(places.size() + lead.outline.others, moves_for(subject, clues, lead, false));
   const bool is_long = lead.beginning.size() + places.size() > kShortTrace;
@@ -138,13 +138,14 @@ void add_leads(std::vector<Lead>& leads, const Fill& fill, std::size_t fill_rank
 }
 
 // The last of the fill's nodes is the one aimed at, and is freed last.
-Steps drained(std::span<const Step> fill, Step freeing, Action action, bool is_newest_first) {
+Steps drained(std::span<const Step> fill, Step freeing, const SubjectSpec& subject, bool is_newest_first) {
   Steps steps(fill.begin(), fill.end());
   for (std::size_t place = 0; place < fill.size() && steps.size() < kLongestTrace; ++place) {
     const std::size_t maker = is_newest_first && place + 1 < fill.size() ? fill.size() - 2 - place : place;
-    if (names_node(action)) freeing.node = static_cast<std::uint32_t>(maker);
-    if (takes(action, Variable::list)) freeing.list = names_node(action) ? kOwnList : fill[maker].list;
-    freeing.key = fill[maker].key;
+    for (const Parameter& parameter : subject.operations[freeing.operation].live_nodes())
+      freeing[parameter] = maker;
+    set_if_taken(freeing, Variable::list, fill[maker].list(), subject);
+    set_if_taken(freeing, Variable::key, fill[maker].key(), subject);
     steps.push_back(freeing);
   }
   return steps;
@@ -178,15 +179,16 @@ void refill(Attempts& attempts) {
 void refill_and_drain(Attempts& attempts) {
   if (attempts.length() < 2) return;
   const Clues clues(attempts);
-  const Description& subject = attempts.subject();
+  const SubjectSpec& subject = attempts.subject();
   for (const Fill& fill : fills_for(attempts, clues, kFillsForAKeptEnding)) {
     for (const std::size_t count : telling_counts(fill, clues)) {
       for (std::size_t index = 0; index < subject.operations.size() && count < attempts.length(); ++index) {
-        const Action action = subject.operations[index].action;
-        if (facts(action).effect != Effect::frees_one) continue;
-        const Step freeing{.operation = static_cast<std::uint16_t>(index), .noise = clues.failing.noise};
+        const Operation& operation = subject.operations[index];
+        if (operation.growth != Growth::frees_one) continue;
+        Step freeing = plain_step(subject, index);
+        freeing.noise = clues.failing.noise;
         for (const bool is_newest_first : {false, true})
-          attempts.improves(drained({fill.steps.data(), count}, freeing, action, is_newest_first));
+          attempts.improves(drained({fill.steps.data(), count}, freeing, subject, is_newest_first));
       }
     }
   }
@@ -211,7 +213,7 @@ void regrow_ending(Attempts& attempts, Effort effort) {
                      outline.breadth * (own.size() + 64) * 8});
   }
   std::stable_sort(leads.begin(), leads.end(),
-                   [](const Lead& left, const Lead& right) { return left.doubt < right.doubt; });
+                   [](const Lead& left, const Lead& right) { return left.rank < right.rank; });
 
   for (const Lead& lead : leads) {
     if (lead.beginning.size() + lead.outline.allocations + lead.outline.others >= own.size() ||

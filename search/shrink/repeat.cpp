@@ -84,18 +84,19 @@ class Repeater {
   }
 
  private:
-  Action action_of(const Step& step) const { return subject_.operations[step.operation].action; }
+  const Operation& operation_of(const Step& step) const { return subject_.operations[step.operation]; }
 
   // The operation on either end of the list, with the sample's numbers.
   Steps moves_like(const Step& sample, std::uint16_t operation, std::uint16_t list) const {
     Choices choices{.lists = {list},
                     .nodes = {node_from_head(list, 0), node_from_tail(list, 0)},
-                    .values = {sample.value},
-                    .keys = {sample.key},
-                    .slots = {sample.slot},
+                    .values = {sample.value()},
+                    .keys = {sample.key()},
+                    .numbers = numbers_of(sample, subject_),
+                    .slots = {supplied_slot(sample, subject_)},
                     .noise = sample.noise};
     const Operation& facts = subject_.operations[operation];
-    if (takes(facts.action, Variable::from) || facts.survives(Misuse::wrong_list))
+    if (facts.takes(Variable::from) || facts.survives(Misuse::wrong_list))
       add_once(choices.lists, list == clues_.list ? clues_.other_list : clues_.list);
     if (!clues_.suspects.empty()) choices.nodes.push_back(node_in_slot(clues_.suspects[0]));
     Steps moves = moves_of(subject_, choices);
@@ -107,42 +108,43 @@ class Repeater {
   Step maker_for(const Step& move) const {
     const Step& model = clues_.maker_of(clues_.suspects.empty() ? 0 : clues_.suspects[0]);
     Step maker = fill_.front();
-    maker.slot = model.slot;
+    for (const Parameter& parameter : operation_of(maker).new_nodes())
+      maker[parameter] = supplied_slot(model, subject_);
     maker.noise = model.noise;
-    if (takes(action_of(maker), Variable::value))
-      maker.value = takes(action_of(move), Variable::value) ? move.value : model.value;
-    maker.key = takes(action_of(move), Variable::key) ? move.key : model.key;
+    for (const Variable variable : {Variable::value, Variable::key})
+      set_if_taken(maker, variable, (operation_of(move).takes(variable) ? move : model)[variable], subject_);
     return maker;
   }
 
   // A move that cannot go on by itself takes turns with one that undoes it.
   void try_move(const Step& move) {
-    const Action action = action_of(move);
+    const Operation& operation = operation_of(move);
     try_body({move}, move);
     if (fill_.empty()) return;
-    if (takes(action, Variable::from) && move.list != clues_.list) {
-      for (const Step& back : moves_like(move, move.operation, move.list)) {
-        if (back.list == clues_.list) try_body({move, back}, move);
+    if (operation.takes(Variable::from) && move.list() != clues_.list && move.list() != kOwnList) {
+      for (const Step& back : moves_like(move, move.operation, move.list())) {
+        if (back.list() == clues_.list) try_body({move, back}, move);
       }
     }
-    if (frees(action)) try_body({maker_for(move), move}, move);
-    if (!allocates(action)) return;
+    if (operation.frees()) try_body({maker_for(move), move}, move);
+    if (!operation.allocates()) return;
 
     // It runs until the pool is full, since each free is one step more.
     Steps full = fill_;
-    if (!takes(action, Variable::key))
-      std::fill(full.begin() + (names_node(action) ? 1 : 0), full.end(), move);
-    for (std::uint16_t operation = 0; operation < uses_.size(); ++operation) {
-      const Action undoing = subject_.operations[operation].action;
-      if (!frees(undoing) || subject_.operations[operation].is_left_out) continue;
-      const Step freeing = moves_like(move, operation, clues_.list).front();
-      if (facts(undoing).effect == Effect::frees_many) {
+    if (!operation.takes(Variable::key))
+      std::fill(full.begin() + (operation.names_node() ? 1 : 0), full.end(), move);
+    for (std::uint16_t index = 0; index < uses_.size(); ++index) {
+      const Operation& undoing = subject_.operations[index];
+      const Steps freeings = undoing.frees() ? moves_like(move, index, clues_.list) : Steps{};
+      if (freeings.empty()) continue;
+      const Step freeing = freeings.front();
+      if (undoing.growth == Growth::frees_many) {
         Steps body = full;
         body.push_back(freeing);
         try_loop({{}, std::move(body), uses_[move.operation]});
       } else {
         Steps beginning = full;
-        beginning.back().key = move.key;
+        set_if_taken(beginning.back(), Variable::key, move.key(), subject_);
         try_loop({std::move(beginning), {freeing, move}, uses_[move.operation]});
         try_body({move, freeing}, move);
       }
@@ -208,8 +210,11 @@ class Repeater {
         Steps ending;
         for (std::size_t index = length - kept; index < length; ++index) {
           Step& step = ending.emplace_back(bound_to_slot(attempts_, index));
-          if (name != kNullNode && step.node != kNullNode) step.node = name;
-          if (name != kNullNode) step.slot = kNoSlot;
+          if (name == kNullNode) continue;
+          const Operation& operation = operation_of(step);
+          if (operation.names_node() && step[operation.nodes.front()] != kNullNode)
+            step[operation.nodes.front()] = name;
+          for (const Parameter& parameter : operation.new_nodes()) step[parameter] = kNoSlot;
         }
         if (kept == 1 || name == kNullNode) add_once(endings_, std::move(ending));
       }
@@ -217,7 +222,7 @@ class Repeater {
   }
 
   Attempts& attempts_;
-  const Description& subject_;
+  const SubjectSpec& subject_;
   Effort effort_;
   Clues clues_;
   std::vector<std::size_t> uses_;  // by operation

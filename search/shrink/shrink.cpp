@@ -115,10 +115,10 @@ std::optional<Catch> shrink(Sandbox& sandbox, std::span<const Step> steps, const
   const Keeps keeps = options.takes_any_shorter                            ? Keeps::nothing_if_shorter
                       : options.keeps_operation && !original.steps.empty() ? Keeps::signature_and_operation
                                                                            : Keeps::signature;
-  Attempts attempts(replayer, sandbox.description(), original, keeps);
+  Attempts attempts(replayer, sandbox.spec(), original, keeps);
   attempts.stop_when([&] { return options.must_stop(); });
   attempts.report_to(options.on_progress);
-  const bool forks = trials.forks_per_trace && sandbox.description().native;
+  const bool forks = trials.forks_per_trace && sandbox.spec().native;
   const std::uint64_t replays = options.replays / (forks ? kSlowdownWhenForking : 1);
   attempts.allow(budget_for(attempts, replays));
   while (attempts.length() > 0 && !attempts.is_spent() && shrink_once(attempts))

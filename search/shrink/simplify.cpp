@@ -18,7 +18,7 @@ void edit_in_runs(Attempts& attempts, std::size_t shortest, auto edit) {
       Steps candidate;
       for (std::size_t index = begin; index < end; ++index) {
         Step step = best[index];
-        edit(step, attempts.action_at(index));
+        edit(step, attempts.operation_at(index));
         if (step == best[index]) continue;
         if (candidate.empty()) candidate = best;
         candidate[index] = step;
@@ -28,23 +28,26 @@ void edit_in_runs(Attempts& attempts, std::size_t shortest, auto edit) {
   }
 }
 
-// `visit(step, action, use)` calls `use` on each variable of one kind.
-void lower(Attempts& attempts, auto visit) {
+// The arguments of the parameters that are wanted, all together. No number rises above the highest of them.
+void lower(Attempts& attempts, auto is_wanted) {
+  const auto for_each_number = [&](Steps& steps, auto use) {
+    for (Step& step : steps) {
+      const Operation& operation = attempts.subject().operations[step.operation];
+      for (const Parameter& parameter : operation.parameters) {
+        const bool is_omitted = step[parameter] != 0 && step[parameter] == operation.omitted[parameter];
+        if (is_wanted(parameter) && !is_omitted) use(step[parameter]);
+      }
+    }
+  };
   const auto numbers = [&] {
     std::set<Word> found;
-    for (std::size_t index = 0; index < attempts.length(); ++index) {
-      Step step = attempts.best().steps[index];
-      visit(step, attempts.action_at(index), [&](auto& number) { found.insert(number); });
-    }
+    Steps steps = attempts.best().steps;
+    for_each_number(steps, [&](Word number) { found.insert(number); });
     return found;
   };
   const auto improves_with = [&](auto replace) {
     Steps candidate = attempts.best().steps;
-    for (std::size_t index = 0; index < candidate.size(); ++index) {
-      visit(candidate[index], attempts.action_at(index), [&](auto& number) {
-        number = static_cast<std::remove_reference_t<decltype(number)>>(replace(number));
-      });
-    }
+    for_each_number(candidate, [&](Word& number) { number = replace(number); });
     return candidate != attempts.best().steps && attempts.improves(candidate);
   };
 
@@ -54,7 +57,7 @@ void lower(Attempts& attempts, auto visit) {
   improves_with([&](Word number) { return ranks.at(number); });
 
   // A bit goes from all at once, which keeps keys together in their bucket.
-  for (Word bit = Word{1} << 63; bit != 0; bit >>= 1)
+  for (Word bit = ranks.empty() ? 0 : std::bit_floor(ranks.rbegin()->first); bit != 0; bit >>= 1)
     improves_with([&](Word number) { return number & ~bit; });
 
   const std::set<Word> distinct = numbers();
@@ -80,55 +83,58 @@ void lower(Attempts& attempts, auto visit) {
 }  // namespace
 
 void flatten_arguments(Attempts& attempts, std::size_t shortest) {
-  const Description& subject = attempts.subject();
-  edit_in_runs(attempts, shortest, [](Step& step, Action) { step.noise = 0; });
-  edit_in_runs(attempts, shortest, [](Step& step, Action) { step.noise = std::min(step.noise, 1U); });
-  edit_in_runs(attempts, shortest, [](Step& step, Action) { step.value = 0; });
-  edit_in_runs(attempts, shortest, [](Step& step, Action) { step.slot = kNoSlot; });
-  edit_in_runs(attempts, shortest, [](Step& step, Action action) {
-    if (!names_node(action) || !takes(action, Variable::list)) return;
-    (takes(action, Variable::from) ? step.from : step.list) = kOwnList;
-  });
-  edit_in_runs(attempts, shortest, [](Step& step, Action action) {
-    const bool takes_two_lists = takes(action, Variable::from) && !names_node(action);
-    if (step.list != kOwnList && !takes_two_lists) step.list = 0;
+  const SubjectSpec& subject = attempts.subject();
+  edit_in_runs(attempts, shortest, [](Step& step, const Operation&) { step.noise = 0; });
+  edit_in_runs(attempts, shortest,
+               [](Step& step, const Operation&) { step.noise = std::min(step.noise, 1U); });
+  const auto omit = [&](auto is_wanted) {
+    edit_in_runs(attempts, shortest, [&](Step& step, const Operation& operation) {
+      for (const Parameter& parameter : operation.parameters) {
+        if (is_wanted(parameter)) step[parameter] = operation.omitted[parameter];
+      }
+    });
+  };
+  for (const ParameterKind kind : {ParameterKind::value, ParameterKind::number, ParameterKind::new_node})
+    omit([&](const Parameter& each) { return each.kind == kind; });
+  omit([](const Parameter& each) { return each.is_home; });
+  omit([](const Parameter& each) {
+    return each.kind == ParameterKind::list && !each.is_home && each.partner == kNoVariable;
   });
   const std::optional<std::uint16_t> plain = plain_allocation(subject);
   if (!plain) return;
-  edit_in_runs(attempts, shortest, [&](Step& step, Action action) {
-    if (!allocates(action)) return;
-    step.operation = *plain;
-    step.node = kNullNode;
-    if (step.list == kOwnList) step.list = 0;
+  edit_in_runs(attempts, shortest, [&](Step& step, const Operation& operation) {
+    if (operation.allocates()) step = converted(step, *plain, subject);
   });
 }
 
 void lower_numbers(Attempts& attempts) {
-  lower(attempts, [](Step& step, Action action, auto use) {
-    if (takes(action, Variable::list) && step.list != kOwnList) use(step.list);
-    if (takes(action, Variable::from) && step.from != kOwnList) use(step.from);
-  });
-  lower(attempts, [](Step& step, Action action, auto use) {
-    if (takes(action, Variable::key)) use(step.key);
-  });
-  lower(attempts, [](Step& step, Action action, auto use) {
-    if (takes(action, Variable::value)) use(step.value);
-  });
-  lower(attempts, [](Step& step, Action, auto use) {
-    if (step.slot != kNoSlot) use(step.slot);
-  });
+  for (const ParameterKind kind :
+       {ParameterKind::list, ParameterKind::key, ParameterKind::value, ParameterKind::new_node})
+    lower(attempts, [&](const Parameter& each) { return each.kind == kind; });
+  // Each has a range of its own.
+  for (const Operation& operation : attempts.subject().operations) {
+    for (const Parameter& parameter : operation.parameters) {
+      if (parameter.kind == ParameterKind::number)
+        lower(attempts, [&](const Parameter& each) { return &each == &parameter; });
+    }
+  }
 }
 
 void name_newer_nodes(Attempts& attempts) {
+  const SubjectSpec& subject = attempts.subject();
   for (std::uint32_t older = 0; older < attempts.length(); ++older) {
     const Steps steps = attempts.best().steps;
-    const auto names_older = [&](const Step& step) { return step.node == older; };
-    const auto first_use = std::find_if(steps.begin(), steps.end(), names_older);
+    const auto first_use = std::find_if(steps.begin(), steps.end(), [&](const Step& step) {
+      bool names_it = false;
+      for_each_named_step(step, subject, [&](std::uint32_t maker) { names_it |= maker == older; });
+      return names_it;
+    });
     if (first_use == steps.end()) continue;
     for (auto newer = static_cast<std::uint32_t>(first_use - steps.begin()); newer-- > older + 1;) {
-      if (!allocates(attempts.action_at(newer))) continue;
+      if (!attempts.operation_at(newer).allocates()) continue;
       Steps candidate = steps;
-      for (Step& step : candidate) step.node = names_older(step) ? newer : step.node;
+      for (Step& step : candidate)
+        renumber(step, subject, [&](std::uint32_t maker) { return maker == older ? newer : maker; });
       if (attempts.improves(candidate)) break;
     }
   }

@@ -1,4 +1,4 @@
-"""Other people's programs, each with a known verdict: the folders under LISTCHECK_CASES."""
+"""Other people's programs, each with a known verdict: the folders under LISTCHECK_CASES and LISTCHECK_SUITES."""
 
 import shutil
 
@@ -6,9 +6,11 @@ from harness import ProgramTest, rows_of, shared_folder
 
 
 class Cases(ProgramTest):
+    variable, pattern = "LISTCHECK_CASES", "*/expected.tsv"
+
     @classmethod
     def setUpClass(cls):
-        tables = sorted(shared_folder("LISTCHECK_CASES").glob("*/expected.tsv"))
+        tables = sorted(shared_folder(cls.variable).glob(cls.pattern))
         cls.rows = [(table.parent / row["descriptor"], row) for table in tables for row in rows_of(table)]
 
     def with_status(self, status):
@@ -37,3 +39,7 @@ class Cases(ProgramTest):
                 failure = self.failure("replay", descriptor, descriptor.with_suffix(".trace"))
                 self.assertIn(failure["properties"][0], row["signature"].split("|"), failure)
                 self.assertEqual(failure["length"], int(row["shortest"]))
+
+
+class OperationSuites(Cases):
+    variable, pattern = "LISTCHECK_SUITES", "operations/*/expected.tsv"

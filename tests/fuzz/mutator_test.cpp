@@ -8,33 +8,33 @@
 #include "fuzz/input.hpp"
 #include "fuzz/shared.hpp"
 #include "models/trace_text.hpp"
-#include "search/contain/board.hpp"
+#include "search/contain/run_log.hpp"
+#include "tests/helpers/operations.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-Description with_every_operation(ModelKind model, FreeKind free = FreeKind::unknown) {
-  Description subject{.name = "subject", .model = model, .capacity = 12, .free = free};
+SubjectSpec subject_of(ModelKind model, FreeKind free = FreeKind::unknown) {
+  SubjectSpec subject{.name = "subject", .model = model, .capacity = 12, .free = free};
   subject.lists = model == ModelKind::pool ? 1 : 3;
   subject.value_bits = subject.key_bits = 24;
   subject.takes_noise = true;
-  for (std::size_t index = 0; index < kActionCount; ++index) {
-    const auto action = static_cast<Action>(index);
-    if (facts(action).model != model) continue;
-    subject.operations.push_back({.name = std::string(facts(action).name), .action = action});
-    if (action == Action::remove)
-      subject.operations.back().tolerates = Misuse::free_node | Misuse::wrong_list;
+  subject = with_every_operation(subject);
+  for (Operation& operation : subject.operations) {
+    if (operation.name == "remove" && model == ModelKind::lists)
+      operation.tolerates = Misuse::free_node | Misuse::wrong_list;
+    if (operation.takes(ParameterKind::new_node)) operation.tolerates = Misuse::live_node;
   }
   return subject;
 }
 
-const Description kLists = with_every_operation(ModelKind::lists);
-const Description kSubjects[] = {kLists, with_every_operation(ModelKind::lists, FreeKind::caller),
-                                 with_every_operation(ModelKind::pool), with_every_operation(ModelKind::map)};
+const SubjectSpec kLists = subject_of(ModelKind::lists);
+const SubjectSpec kSubjects[] = {kLists, subject_of(ModelKind::lists, FreeKind::caller),
+                                 subject_of(ModelKind::pool), subject_of(ModelKind::map)};
 
 Steps parsed(std::string_view text) { return parse_trace(text, "", kLists); }
 
-void expect_to_be_a_trace(const Steps& steps, const Description& subject) {
+void expect_to_be_a_trace(const Steps& steps, const SubjectSpec& subject) {
   for (std::size_t index = 0; index < steps.size(); ++index)
     ASSERT_TRUE(is_well_formed(steps[index], index, subject));
   ASSERT_EQ(parse_trace(format_trace(steps, subject), "", subject), steps);
@@ -43,7 +43,7 @@ void expect_to_be_a_trace(const Steps& steps, const Description& subject) {
 
 TEST(Mutator, WhateverItMakesCanBeRunSavedAndReadAgain) {
   const Mismatch mismatches[] = {{0, 0x1234, 2}, {~Word{0}, 7, 1000}};
-  for (const Description& subject : kSubjects) {
+  for (const SubjectSpec& subject : kSubjects) {
     Mutator mutator(subject);
     Steps steps, other;
     for (std::uint64_t seed = 0; seed < 400; ++seed) {
@@ -64,12 +64,12 @@ TEST(Mutator, AnInsertionLeavesOtherStepsNamingTheSameNodes) {
     ASSERT_GT(steps.size(), 2U);
     const auto removal =
         std::find_if(steps.begin(), steps.end(), [](Step step) { return step.noise == 70001; });
-    EXPECT_EQ(steps.at(removal->node).noise, 70000U);
+    EXPECT_EQ(steps.at((*removal)[Variable::node]).noise, 70000U);
   }
 }
 
 TEST(Mutator, FillsToTheBrim) {
-  for (const Description& subject : kSubjects) {
+  for (const SubjectSpec& subject : kSubjects) {
     Mutator mutator(subject);
     Sketch sketch(subject);
     for (int round = 0; round < 20; ++round) {
@@ -94,7 +94,7 @@ TEST(Mutator, GivesAByteThatLostAComparisonTheOtherOperand) {
 
 TEST(Input, DamagedBytesGiveATraceOrNothing) {
   Random random(1);
-  for (const Description& subject : kSubjects) {
+  for (const SubjectSpec& subject : kSubjects) {
     Steps steps;
     Mutator(subject).fill_to_the_brim(steps);
     int decoded = 0;

@@ -4,18 +4,23 @@
 
 #include "support/errors.hpp"
 #include "tests/helpers/expect.hpp"
+#include "tests/helpers/operations.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-const Description kLists{.name = "lists",
-                         .capacity = 8,
-                         .lists = 4,
-                         .operations = {{"add", Action::push_front},
-                                        {"insert_after", Action::insert_after},
-                                        {"remove", Action::remove},
-                                        {"move_back", Action::move_back}},
-                         .free = FreeKind::caller};
+const SubjectSpec kLists = [] {
+  SubjectSpec subject = with_operations(
+      {.name = "lists", .capacity = 8, .lists = 4, .free = FreeKind::caller, .start = Start::adopt},
+      {{"add", "push_front"},
+       {"insert_after", "insert_after"},
+       {"remove", "remove"},
+       {"move_back", "move_back"},
+       {"swap", "swap"},
+       {"turn", "reverse"}});
+  add_parameter(subject.operations.back(), {.name = "by", .least = -2, .most = 7}, subject);
+  return subject;
+}();
 
 const std::string kClean = "a = add list=2 value=$41\nremove node=a\n";
 
@@ -28,15 +33,16 @@ std::string refusal(std::string_view text) {
 TEST(TraceText, ReadsEveryVariable) {
   EXPECT_EQ(
       parsed("a = add list=2 value=65 slot=7 noise=9\nmove_back node=a from=2 list=1\nremove node=null"),
-      (Steps{{.list = 2, .slot = 7, .noise = 9, .value = 65},
-             {.operation = 3, .list = 1, .from = 2, .node = 0},
-             {.operation = 2, .list = kOwnList}}));
+      (Steps{{{{2, 0, 7, 0, 0, 65}}, 0, 9}, {{{1, 2, 0}}, 3}, {{{kOwnList, 0, kNullNode}}, 2}}));
 }
+
+TEST(TraceText, AnOmittedNumberIsItsLeast) { EXPECT_EQ(parsed("turn"), parsed("turn by=-2")); }
 
 TEST(TraceText, WritesWhatItReads) {
   const std::string text =
       "repeat 3 add list=0 value=0\na = add list=3 value=$FF slot=2\nb = insert_after at=a value=1 noise=1\n"
-      "move_back list=0 node=b\nremove list=1 node=a\nremove node=null\n";
+      "move_back list=0 node=b\nremove list=1 node=a\nremove node=null\n"
+      "swap node=@7 at=b\nturn list=1 by=-1\nturn list=0 by=5\n";
   EXPECT_EQ(format_trace(parsed(text), kLists), text);
 }
 
@@ -64,6 +70,10 @@ TEST(TraceText, NamesTheFileTheLineAndTheCause) {
       {"add value=256", "value is 256, but must be from 0 to 255"},
       {"add value=-1", "value needs a number"},
       {"add value=1 value=2", "value is given twice"},
+      {"turn by=6", "by is 6, but must be from -2 to 5"},
+      {"turn by=-3", "by is -3, but must be from -2 to 5"},
+      {"swap node=a", "swap needs at=NAME"},
+      {"remove node=@8", "is 8, but must be from 0 to 7"},
       {"add key=1", "'key'"},
       {"add 5", "expected NAME=VALUE"},
       {"b = remove node=a", "gives no node to name"},

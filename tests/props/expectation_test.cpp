@@ -66,9 +66,7 @@ void expect_agreement(int traces = 1200) {
 
 TEST(FastPath, AgreesWithTheWalkOnLinearLists) { expect_agreement<Style{}>(); }
 
-TEST(FastPath, AgreesWithTheWalkOnLinearListsInLeanSteps) {
-  expect_agreement<Style{.has_invariant = false}>();
-}
+TEST(FastPath, AgreesWithTheWalkOnLinearListsOfBytes) { expect_agreement<Style{.has_invariant = false}>(); }
 
 TEST(FastPath, AgreesWithTheWalkOnRingsOverAQueue) {
   expect_agreement<Style{.links = Links::ring,

@@ -42,7 +42,7 @@ struct WithFree : SecondBase<Hook> {
 };
 
 TEST(NativeSubject, SaysThatAnotherModelsOperationNeverRuns) {
-  EXPECT_EQ(make_native<SecondBase<Hook>>("plain")->description().assumptions.size(), 0);
+  EXPECT_EQ(make_native<SecondBase<Hook>>("plain")->spec().assumptions.size(), 0);
   EXPECT_TRUE(
       contains(listcheck::check<WithFree>("free", {.seed = 1, .cases = 2}).report, "free is a helper"));
 }

@@ -14,9 +14,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   };
   try {
     const Descriptor descriptor = read_descriptor("a.toml", files);
-    const Description& description = descriptor.description;
-    if (descriptor.handles.nodes.size() != description.capacity + description.reserved) std::abort();
-    if (descriptor.procedures.size() != description.operations.size()) std::abort();
+    const SubjectSpec& spec = descriptor.spec;
+    if (descriptor.handles.nodes.size() != spec.capacity + spec.reserved) std::abort();
+    if (descriptor.procedures.size() != spec.operations.size()) std::abort();
   } catch (const InputError& error) {
     if (!std::string_view(error.what()).starts_with("a.toml:")) std::abort();
   }

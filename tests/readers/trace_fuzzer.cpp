@@ -1,32 +1,28 @@
 // Any text is an InputError, or a trace that reads back the same once written. The last byte picks the
 // subject.
 #include <cstdlib>
-#include <listcheck/detail/actions.hpp>
 
 #include "models/trace_text.hpp"
 #include "support/errors.hpp"
+#include "tests/helpers/operations.hpp"
 
 using namespace listcheck::detail;
 
 namespace {
 
-Description subject_of(unsigned choice) {
-  Description subject{.model = static_cast<ModelKind>(choice % 3), .capacity = 5, .lists = 3};
+SubjectSpec subject_of(unsigned choice) {
+  SubjectSpec subject{.model = static_cast<ModelKind>(choice % 3), .capacity = 5, .lists = 3};
   subject.free = (choice & 0x10) != 0 ? FreeKind::caller : FreeKind::list;
   subject.takes_noise = true;
-  for (std::size_t i = 0; i < kActionCount; ++i) {
-    if (kActions[i].model == subject.model) {
-      subject.operations.push_back({std::string(kActions[i].name), static_cast<Action>(i)});
-    }
-  }
-  return subject;
+  subject.start = (choice & 0x20) != 0 ? Start::adopt : Start::empty;
+  return with_every_operation(subject);
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return 0;
-  const Description subject = subject_of(data[size - 1]);
+  const SubjectSpec subject = subject_of(data[size - 1]);
   Steps steps;
   try {
     steps = parse_trace({reinterpret_cast<const char*>(data), size - 1}, "a.trace", subject);

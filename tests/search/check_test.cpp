@@ -9,7 +9,7 @@ namespace {
 using Fault = std::function<void(Mishap&, int, int)>;
 
 std::size_t length_of(const Verdict& verdict) {
-  return parse_trace(verdict.trace, "trace", make_native<Mishap>("mishap")->description()).size();
+  return parse_trace(verdict.trace, "trace", make_native<Mishap>("mishap")->spec()).size();
 }
 
 void expect_shortest(std::size_t length, const std::function<bool(Mishap&, int, int)>& strikes) {

@@ -151,9 +151,9 @@ TEST(Containment, ReportsAFailureThatWillNotComeAgain) {
 template <class Adapter>
 Settings with_corpus(const Scratch& scratch, const std::string& name) {
   const std::unique_ptr<Subject> subject = make_native<Adapter>(name);
-  const Corpus corpus(scratch.path("corpus"), name, subject->description());
+  const Corpus corpus(scratch.path("corpus"), name, subject->spec());
   for (const char* text : {"push_front", "a = push_front\nremove node=a"})
-    corpus.save(parse_trace(text, "trace", subject->description()));
+    corpus.save(parse_trace(text, "trace", subject->spec()));
   Settings settings{.seed = 1, .cases = 2};
   settings.corpus = scratch.path("corpus");
   return settings;

@@ -5,12 +5,13 @@
 #include <filesystem>
 
 #include "support/errors.hpp"
+#include "tests/helpers/operations.hpp"
 #include "tests/helpers/scratch.hpp"
 
 namespace listcheck::detail {
 namespace {
 
-const Description kPool{.model = ModelKind::pool, .capacity = 4, .operations = {{"alloc", Action::alloc}}};
+const SubjectSpec kPool = with_operations({.model = ModelKind::pool, .capacity = 4}, {{"alloc", "alloc"}});
 
 TEST(Corpus, NamesAFileByItsContentInEveryRelease) {
   const Scratch scratch;

@@ -74,7 +74,7 @@ struct Epochs {
 
 template <class Adapter>
 Steps steps_of(std::string_view text) {
-  return parse_trace(text, "trace", make_native<Adapter>("subject")->description());
+  return parse_trace(text, "trace", make_native<Adapter>("subject")->spec());
 }
 
 template <class Adapter>
@@ -148,8 +148,8 @@ TEST(Skimming, IsTracedBackToTheAllocationAtFault) {
   const std::unique_ptr<Subject> subject = make_native<Vast>("vast");
   Sandbox sandbox(*subject);
   Replayer replayer(sandbox, 1);
-  Attempts attempts(replayer, subject->description(),
-                    replayer.run(steps_of<Vast>("find\nrepeat 4001 push_back")), Keeps::signature);
+  Attempts attempts(replayer, subject->spec(), replayer.run(steps_of<Vast>("find\nrepeat 4001 push_back")),
+                    Keeps::signature);
   attempts.allow(100'000);
   EXPECT_TRUE(attempts.improves(steps_of<Vast>("repeat 6000 push_back")));
   EXPECT_EQ(attempts.length(), 4001U);

@@ -1,4 +1,4 @@
-// A random case takes short cuts. These hold it to the plain way: generate a step, then walk.
+// A random case is compared in bulk. These hold it to the definition: generate a step, then walk.
 #include "search/random_case.hpp"
 
 #include <gtest/gtest.h>
@@ -24,8 +24,6 @@ class TwoWays {
   }
   ~TwoWays() { S::fault = {}; }
 
-  bool is_lean() { return runner_.checker().is_lean(); }
-
   // Call 0 is init.
   void damage(std::size_t call, std::size_t offset) {
     damaged_call_ = call;
@@ -38,9 +36,9 @@ class TwoWays {
     calls_ = 0;
     Generator generator(runner_.checker());
     const bool held = run_case(runner_, generator, plan);
-    EXPECT_EQ(names_of(held ? PropertySet{} : board_->broken), defined.broken);
-    if (held) board_->length = runner_.length();
-    EXPECT_EQ(board_->trace(quick_.description()), defined.steps);
+    EXPECT_EQ(names_of(held ? PropertySet{} : log_->broken), defined.broken);
+    if (held) log_->length = runner_.length();
+    EXPECT_EQ(log_->trace(quick_.spec()), defined.steps);
     return defined;
   }
 
@@ -61,9 +59,9 @@ class TwoWays {
   }
 
   Adapted<S> walked_{"walked"}, quick_{"quick"};
-  SharedBoard board_ = make_board();
+  SharedRunLog log_ = make_run_log();
   Checker walker_{walked_, Reading::walk};
-  Runner runner_{quick_, Reading::bulk, *board_};
+  Runner runner_{quick_, Reading::bulk, *log_};
   std::size_t calls_ = 0, damaged_call_ = ~std::size_t{0}, offset_ = 0;
 };
 
@@ -71,7 +69,6 @@ template <Style kStyle>
 void expect_the_same_failures() {
   using S = Showcase<kStyle>;
   TwoWays<S> ways;
-  EXPECT_EQ(ways.is_lean(), !kStyle.has_invariant);
   Random random(3);
   int failures = 0;
   for (std::uint64_t index = 0; index < 60 && !::testing::Test::HasFailure(); ++index) {
@@ -92,7 +89,7 @@ void expect_the_same_failures() {
   EXPECT_GT(failures, 30);
 }
 
-TEST(RandomCase, FailsAtTheSameStepAsTheWalkThoughALeanStepIsComparedLate) {
+TEST(RandomCase, FailsAtTheSameStepAsTheWalkOnAFreeList) {
   expect_the_same_failures<Style{.spare = Spare::listed, .reuse = Reuse::fifo, .has_invariant = false}>();
 }
 

@@ -17,15 +17,19 @@ struct OneSlot {
 
 TEST(Runner, GivesNoNameToAStepWhoseLooseNameMeansNothing) {
   Adapted<OneSlot> subject("one");
-  const SharedBoard board = make_board();
-  Runner runner(subject, Reading::bulk, *board);
+  const SharedRunLog log = make_run_log();
+  Runner runner(subject, Reading::bulk, *log);
   const Step alloc{.operation = 0};
-  const auto free = [](std::uint32_t node) { return Step{.operation = 1, .node = node}; };
+  const auto free = [](std::uint32_t node) {
+    Step step{.operation = 1};
+    step[Variable::node] = node;
+    return step;
+  };
 
   ASSERT_TRUE(runner.replay(Steps{alloc, free(0)}));
   ASSERT_TRUE(runner.replay(Steps{free(node_in_slot(0)), alloc, free(0)}));
-  EXPECT_EQ(board->records[0].skip, Skip::no_node);
-  EXPECT_EQ(board->records[2].skip, Skip::no_node);
+  EXPECT_EQ(log->records[0].skip, Skip::no_node);
+  EXPECT_EQ(log->records[2].skip, Skip::no_node);
 }
 
 }  // namespace

@@ -24,14 +24,14 @@ class Shrinking : public ::testing::Test {
     };
   }
 
-  Steps steps_of(std::string_view text) const { return parse_trace(text, "trace", subject_->description()); }
+  Steps steps_of(std::string_view text) const { return parse_trace(text, "trace", subject_->spec()); }
 
   std::string after(const std::function<void(Attempts&)>& pass, std::string_view text) {
     Replayer replayer(sandbox_, 1);
-    Attempts attempts(replayer, subject_->description(), replayer.run(steps_of(text)), Keeps::signature);
+    Attempts attempts(replayer, subject_->spec(), replayer.run(steps_of(text)), Keeps::signature);
     attempts.allow(100'000);
     pass(attempts);
-    return format_trace(attempts.best().steps, subject_->description());
+    return format_trace(attempts.best().steps, subject_->spec());
   }
 
   std::unique_ptr<Subject> subject_ = make_native<Mishap>("mishap");
@@ -96,7 +96,7 @@ TEST_F(Shrinking, GivesNothingForATraceThatHolds) { EXPECT_FALSE(shrink(sandbox_
 
 TEST_F(Shrinking, ThatMeetsItsDeadlineIsSavedForTheNextRunToFinish) {
   const Scratch scratch;
-  const Corpus corpus(scratch.path("corpus"), "mishap", subject_->description());
+  const Corpus corpus(scratch.path("corpus"), "mishap", subject_->spec());
   const Steps steps = steps_of("repeat 9 push_front\nz = push_front value=16\nremove node=z");
   const std::string spare = corpus.save_spare(steps);
   Result result;

@@ -44,10 +44,9 @@ TEST(StateSet, NeverPassesItsBudget) {
 }
 
 TEST(StateSet, GivesBackTheStepsThatReachedAState) {
-  const Steps steps{
-      {.operation = 200, .list = 4095, .slot = 65534, .noise = 1, .value = ~Word{0}, .key = 128},
-      {.list = kOwnList, .from = kOwnList, .node = node_in_slot(0)},
-      {.node = node_in_slot(65534)}};
+  const Steps steps{{{{4095, 0, 65534, 0, 128, ~Word{0}, 1, 2, 3, 4}}, 200, 1},
+                    {{{kOwnList, kOwnList, node_in_slot(0)}}},
+                    {{{0, 0, kNullNode, node_in_slot(65534)}}}};
   StateSet set(kPlenty, kPlenty);
   add(set, 0, 0, kNoState);
   StateId last = 0;

@@ -6,7 +6,15 @@
 #include <memory>
 #include <new>
 
+namespace listcheck {
+template <class S>
+class Operations;
+}
+
 namespace listcheck::detail {
+
+template <class S>
+class Binder;
 
 template <class S>
 class Adapted final : public NativeSubject {
@@ -23,36 +31,39 @@ class Adapted final : public NativeSubject {
 
  public:
   explicit Adapted(const std::string& name) : NativeSubject(name, kShape, sizeof(S), alignof(S)) {
-    description_.model = T::kModel;
-    description_.free = T::kFree;
-    description_.reserved = T::reserved_count();
-    description_.counts_destructions = kHas<member::Destructions>;
-    description_.has_destructor = !std::is_trivially_destructible_v<S>;
-    description_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
+    spec_.model = T::kModel;
+    spec_.free = T::kFree;
+    spec_.reserved = T::reserved_count();
+    spec_.counts_destructions = kHas<member::Destructions>;
+    spec_.has_destructor = !std::is_trivially_destructible_v<S>;
+    spec_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
     for_each_of<Field, kFieldCount>([this]<Field F>() {
       if constexpr (T::template kReads<F>) {
-        description_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
+        spec_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
         if constexpr (std::is_signed_v<FieldType<F>>)
-          description_.signed_bits[static_cast<std::size_t>(F)] = 8 * sizeof(FieldType<F>);
+          spec_.signed_bits[static_cast<std::size_t>(F)] = 8 * sizeof(FieldType<F>);
       }
     });
     AdapterExtras extras{
         T::kHasPointers,      kHas<member::Handle>,  kHas<member::Null>,         kHas<member::FreeNull>,
         kHas<member::Bucket>, kHas<member::Ensures>, has_result<member::Init>(), {}};
-    for_each_of<Action, kActionCount>([&]<Action A>() {
-      if constexpr (T::template does<A>()) {
-        Operation operation = T::template operation<A>();
-        operation.has_requires = kHas<member::Admits>;
-        add_operation(std::move(operation), kShape.tolerates);
-        extras.unread_results.add_if(
-            has_result<typename T::template MemberOf<A>>() && !T::template reads_result<A>(), A);
-      }
+    for_each_operation_member<kShape.caller_nodes>([&]<class Member>() {
+      if constexpr (Member::kBuiltIn.model == T::kModel) bind_member<Member>(extras);
     });
-    for_each_of<Action, kActionCount>([this]<Action A>() {
-      if constexpr (facts(A).model != T::kModel && T::template MemberOf<A>::template kNamed<S>)
-        note_if_never_run(A);
+    if constexpr (T::kAddsOperations) {
+      Operations<S> operations(*this);
+      constexpr bool kIsCallable = requires { S::listcheck_operations(operations); };
+      static_assert(
+          kIsCallable,
+          "listcheck: write 'static void listcheck_operations(listcheck::Operations<Adapter>& ops)'");
+      if constexpr (kIsCallable) S::listcheck_operations(operations);
+    }
+    for (Operation& operation : spec_.operations) operation.has_requires = kHas<member::Admits>;
+    for_each_operation_member<kShape.caller_nodes>([this]<class Member>() {
+      if constexpr (Member::kBuiltIn.model != T::kModel && Member::template kNamed<S>)
+        note_if_never_run(Member::kName);
     });
-    finish_description(kShape, extras);
+    finish_spec(kShape, std::move(extras));
   }
 
   ~Adapted() override {
@@ -84,16 +95,14 @@ class Adapted final : public NativeSubject {
     return true;
   }
 
-  Outcome apply(const Call& call) override { return performer(call.action)(*this, call); }
-
-  Performer performer(Action action) const override {
-    Performer found = nullptr;
-    for_each_of<Action, kActionCount>([&]<Action A>() {
-      if constexpr (T::template does<A>()) {
-        if (action == A) found = &apply_as<A>;
-      }
-    });
-    return found;
+  Outcome apply(const Call& call) override {
+    if constexpr (kHas<member::Destructions>) {
+      Outcome outcome = bindings_[call.operation].perform(call);
+      enter("destructions()");
+      outcome.destroyed = leave_with(static_cast<std::uint16_t>(adapter_->destructions()));
+      return outcome;
+    }
+    return bindings_[call.operation].perform(call);
   }
 
   Word read(Field field, std::uint32_t index) override {
@@ -132,7 +141,7 @@ class Adapted final : public NativeSubject {
   std::uint32_t bucket([[maybe_unused]] Word key) override {
     if constexpr (kHas<member::Bucket>) {
       enter("bucket", key);
-      const auto bucket = leave_with(adapter_->bucket(static_cast<decltype(Arguments<S>::key)>(key)));
+      const auto bucket = leave_with(adapter_->bucket(static_cast<decltype(MemberArguments<S>::key)>(key)));
       // Out of range, it files the key somewhere, and the subject's own buckets disagree.
       return static_cast<std::uint32_t>(bucket) % kShape.lists;
     }
@@ -146,11 +155,16 @@ class Adapted final : public NativeSubject {
       enter(broken_assertion_);
       if (!leave_with(static_cast<bool>(adapter_->invariant()))) return false;
     }
+    if (call != nullptr && refused && bindings_[call->operation].ensures_failed) {
+      broken_assertion_ = "ensures_failed";
+      enter(broken_assertion_);
+      if (!leave_with(bindings_[call->operation].ensures_failed())) return false;
+    }
     if constexpr (kHas<member::Ensures>) {
       if (call == nullptr || call->misuse) return true;
       Context after = context(*call);
       after.live = census.live();
-      after.length = census.length(call->list);
+      after.length = census.length(call->list());
       after.failed = refused;
       broken_assertion_ = "ensures()";
       enter(broken_assertion_);
@@ -160,6 +174,8 @@ class Adapted final : public NativeSubject {
   }
 
  private:
+  friend class Binder<S>;
+
   template <class Member>
   static constexpr bool has_result() {
     if constexpr (kHas<Member>) return !std::is_void_v<typename T::template Returned<Member>>;
@@ -200,50 +216,73 @@ class Adapted final : public NativeSubject {
     }
   }
 
-  template <Action A>
-  static Outcome apply_as(Subject& subject, const Call& call) {
-    auto& self = static_cast<Adapted&>(subject);
-    Outcome outcome;
-    self.template perform<A>(call, outcome);
-    if constexpr (kHas<member::Destructions>) {
-      self.enter("destructions()");
-      outcome.destroyed = self.leave_with(static_cast<std::uint16_t>(self.adapter_->destructions()));
+  template <class Member>
+  void bind_member(AdapterExtras& extras) {
+    if constexpr (kHas<Member>) {
+      constexpr Gives kGives = Member::kBuiltIn.gives;
+      const std::size_t index = add_member(Member::kRow);
+      using Result = typename T::template Returned<Member>;
+      // Whatever else it returns could mean several things.
+      constexpr bool kIsRead = kGives == Gives::node ||
+                               (kGives != Gives::nodes && std::is_same_v<std::remove_cvref_t<Result>, bool>);
+      if (!kIsRead && !std::is_void_v<Result>) extras.unread_results.emplace_back(Member::kName);
+      if constexpr (kGives == Gives::node)
+        T::template check_node_result<Member::kBuiltIn.growth == Growth::allocates, Result>();
+      bind(index, [this](const Call& call) -> std::conditional_t<kIsRead, std::remove_cvref_t<Result>, void> {
+        if constexpr (kGives == Gives::nodes) {
+          with_visitor([this](auto visit) { static_cast<void>(adapter_->iterate(visit)); });
+        } else if constexpr (kIsRead) {
+          return Member::call(*adapter_, member_arguments(call));
+        } else {
+          static_cast<void>(Member::call(*adapter_, member_arguments(call)));
+        }
+      });
     }
-    return outcome;
   }
 
-  template <Action A>
-  [[gnu::always_inline]] void perform(const Call& call, Outcome& outcome) {
-    if constexpr (A == Action::map_iterate) {
-      visited_.clear();
-      static thread_local Adapted* visiting = nullptr;
-      visiting = this;
-      adapter_->iterate(+[](Handle node) { visiting->visit(handle_word(node)); });
-      // It lies among the user's variables, where a proof would refuse a pointer to the heap.
-      visiting = nullptr;
-    } else {
-      using Member = typename T::template MemberOf<A>;
-      using Result = typename T::template Returned<Member>;
-      const Arguments<S> arguments{.list = static_cast<int>(call.list),
-                                   .from = static_cast<int>(call.from),
-                                   .node = from_word(call.node),
-                                   .at = from_word(call.at),
-                                   .value = static_cast<decltype(Arguments<S>::value)>(call.value),
-                                   .key = static_cast<decltype(Arguments<S>::key)>(call.key)};
-      if constexpr (std::is_same_v<std::remove_cvref_t<Result>, bool>) {
-        outcome.failed = !Member::call(*adapter_, arguments);
-      } else if constexpr (!facts(A).gives_node || std::is_void_v<Result>) {
-        static_cast<void>(Member::call(*adapter_, arguments));
+  static MemberArguments<S> member_arguments(const Call& call) {
+    return {.list = static_cast<int>(call.list()),
+            .from = static_cast<int>(call.from()),
+            .node = from_word(call[Variable::node]),
+            .at = from_word(call[Variable::at]),
+            .value = static_cast<decltype(MemberArguments<S>::value)>(call.value()),
+            .key = static_cast<decltype(MemberArguments<S>::key)>(call.key())};
+  }
+
+  // The visitor is a plain function, which C code can take too.
+  template <class Walk>
+  auto with_visitor(Walk walk) {
+    static thread_local Adapted* visiting = nullptr;
+    // It lies among the user's variables, where a proof would refuse a pointer to the heap.
+    struct Reset {
+      ~Reset() { visiting = nullptr; }
+    } reset;
+    visiting = this;
+    visited_.clear();
+    return walk(+[](Handle node) { visiting->visit(handle_word(node)); });
+  }
+
+  // `invoke(call)` returns nothing, whether it succeeded, or a node.
+  template <class Invoke>
+  void bind(std::size_t index, Invoke invoke) {
+    using Result = decltype(invoke(Call{}));
+    spec_.operations[index].has_result = HandleType<Plain<Result>>;
+    spec_.operations[index].has_failed = !std::is_void_v<Result>;
+    bindings_[index].perform = [&nulls = handles_.nulls, invoke](const Call& call) mutable -> Outcome {
+      static_cast<void>(nulls);
+      if constexpr (std::is_void_v<Result>) {
+        invoke(call);
+        return {};
+      } else if constexpr (std::is_same_v<Result, bool>) {
+        return {.failed = !invoke(call)};
       } else if constexpr (Optional<Result>) {
-        const auto result = Member::call(*adapter_, arguments);
-        outcome.failed = !result.has_value();
-        if (result.has_value()) outcome.result = handle_word(*result);
+        const Result result = invoke(call);
+        return {.result = result.has_value() ? handle_word(*result) : 0, .failed = !result.has_value()};
       } else {
-        outcome.result = handle_word(Member::call(*adapter_, arguments));
-        outcome.failed =
-            outcome.result == handles_.nulls[call.list] || (T::kHasPointers && outcome.result == 0);
+        const Word node = handle_word(invoke(call));
+        return {.result = node, .failed = node == nulls[call.list()] || (T::kHasPointers && node == 0)};
       }
-    }
+    };
   }
 
   [[gnu::always_inline]] static Reader reader_of(Subject& subject) {

@@ -82,7 +82,7 @@ struct AdapterReader {
 
   template <Field F>
   [[gnu::always_inline]] auto read_field(std::size_t index, Handle node) const {
-    Arguments<S> arguments;
+    MemberArguments<S> arguments;
     arguments.node = node;
     arguments.list = static_cast<int>(F == Field::entry ? index / kShape.capacity : index);
     arguments.index = static_cast<int>(F == Field::entry ? index % kShape.capacity : index);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <concepts>
-#include <listcheck/detail/vocabulary.hpp>
+#include <listcheck/detail/built_ins.hpp>
 #include <listcheck/shape.hpp>
 #include <optional>
 #include <type_traits>
@@ -68,7 +68,7 @@ using NumberOf =
 
 // Whatever a member might be passed.
 template <class S>
-struct Arguments {
+struct MemberArguments {
   int list = 0;
   int from = 0;
   int index = 0;
@@ -83,26 +83,27 @@ concept FunctionPointer =
     std::is_member_function_pointer_v<Pointer> || std::is_function_v<std::remove_pointer_t<Pointer>>;
 
 // A member that has the right name and the wrong parameters is an error: left out, it would go unchecked.
-#define LISTCHECK_DETAIL_MEMBER(Tag, member, usage, ...)                                            \
-  struct Tag {                                                                                      \
-    template <class S>                                                                              \
-    static constexpr bool kNamed = requires {                                                       \
-      requires FunctionPointer<decltype(&S::member)>;                                               \
-    };                                                                                              \
-    template <class S>                                                                              \
-    [[gnu::always_inline]] static auto call(S& s, [[maybe_unused]] const Arguments<S>& a)           \
-        -> decltype(s.member(__VA_ARGS__)) {                                                        \
-      return s.member(__VA_ARGS__);                                                                 \
-    }                                                                                               \
-    template <class S>                                                                              \
-    static constexpr bool found() {                                                                 \
-      constexpr bool kCallable = requires(S & s, const Arguments<S>& a) { s.member(__VA_ARGS__); }; \
-      if constexpr (!kCallable) {                                                                   \
-        static_assert(!kNamed<S> && !LISTCHECK_DETAIL_TAKES_OTHERS(member),                         \
-                      "listcheck: the adapter's " #member " must be callable as " #member usage);   \
-      }                                                                                             \
-      return kCallable;                                                                             \
-    }                                                                                               \
+#define LISTCHECK_DETAIL_MEMBER(Tag, member, usage, ...)                                                  \
+  struct Tag {                                                                                            \
+    static constexpr std::string_view kName = #member;                                                    \
+    template <class S>                                                                                    \
+    static constexpr bool kNamed = requires {                                                             \
+      requires FunctionPointer<decltype(&S::member)>;                                                     \
+    };                                                                                                    \
+    template <class S>                                                                                    \
+    [[gnu::always_inline]] static auto call(S& s, [[maybe_unused]] const MemberArguments<S>& a)           \
+        -> decltype(s.member(__VA_ARGS__)) {                                                              \
+      return s.member(__VA_ARGS__);                                                                       \
+    }                                                                                                     \
+    template <class S>                                                                                    \
+    static constexpr bool found() {                                                                       \
+      constexpr bool kCallable = requires(S & s, const MemberArguments<S>& a) { s.member(__VA_ARGS__); }; \
+      if constexpr (!kCallable) {                                                                         \
+        static_assert(!kNamed<S> && !LISTCHECK_DETAIL_TAKES_OTHERS(member),                               \
+                      "listcheck: the adapter's " #member " must be callable as " #member usage);         \
+      }                                                                                                   \
+      return kCallable;                                                                                   \
+    }                                                                                                     \
   }
 
 // A template or an overload has no address to be known by. A 0 passes for a number and for a pointer.
@@ -202,16 +203,32 @@ using FieldMember =
                  member::Entry, member::FreeEntry, member::LiveCount, member::FreeHead, member::FreeTail,
                  member::FreeSize>::type;
 
-template <Action A, bool kSupplied>
-using ActionMember = typename Nth<
-    static_cast<std::size_t>(A), std::conditional_t<kSupplied, member::PushNodeFront, member::PushFront>,
-    std::conditional_t<kSupplied, member::PushNodeBack, member::PushBack>,
-    std::conditional_t<kSupplied, member::InsertNodeSorted, member::InsertSorted>,
-    std::conditional_t<kSupplied, member::InsertNodeBefore, member::InsertBefore>,
-    std::conditional_t<kSupplied, member::InsertNodeAfter, member::InsertAfter>, member::Remove,
-    member::PopFront, member::PopBack, member::Clear, member::MoveFront, member::MoveBack, member::Splice,
-    member::Find, member::RemoveIf, std::conditional_t<kSupplied, member::AllocNode, member::Alloc>,
-    member::Free, std::conditional_t<kSupplied, member::MapInsertNode, member::MapInsert>, member::MapFind,
-    member::MapRemove, member::MapRemoveIf, member::MapClear, member::MapDestroy, member::MapIterate>::type;
+// The member that is the built-in operation of its name.
+template <ModelKind kModel, class Member>
+struct OperationMember : Member {
+  static constexpr std::uint32_t kRow = row_of(kModel, Member::kName);
+  static constexpr const BuiltIn& kBuiltIn = kBuiltIns[kRow];
+};
+
+template <ModelKind kModel, class... Members>
+constexpr void for_each_member_of(auto visit) {
+  (visit.template operator()<OperationMember<kModel, Members>>(), ...);
+}
+
+// These never become more, or a helper of a user's would turn into an operation.
+template <bool kSupplied>
+constexpr void for_each_operation_member(auto visit) {
+  using namespace member;
+  using std::conditional_t;
+  for_each_member_of<ModelKind::lists, conditional_t<kSupplied, PushNodeFront, PushFront>,
+                     conditional_t<kSupplied, PushNodeBack, PushBack>,
+                     conditional_t<kSupplied, InsertNodeSorted, InsertSorted>,
+                     conditional_t<kSupplied, InsertNodeBefore, InsertBefore>,
+                     conditional_t<kSupplied, InsertNodeAfter, InsertAfter>, Remove, PopFront, PopBack, Clear,
+                     MoveFront, MoveBack, Splice, Find, RemoveIf>(visit);
+  for_each_member_of<ModelKind::pool, conditional_t<kSupplied, AllocNode, Alloc>, Free>(visit);
+  for_each_member_of<ModelKind::map, conditional_t<kSupplied, MapInsertNode, MapInsert>, MapFind, MapRemove,
+                     MapRemoveIf, MapClear, MapDestroy, MapIterate>(visit);
+}
 
 }  // namespace listcheck::detail

@@ -4,7 +4,7 @@
 
 namespace listcheck::detail {
 
-// What an adapter has that its Description does not show.
+// What an adapter has that its SubjectSpec does not show.
 struct AdapterExtras {
   bool has_pointers = false;
   bool has_handle = false;
@@ -13,7 +13,19 @@ struct AdapterExtras {
   bool has_bucket = false;
   bool has_ensures = false;
   bool init_has_result = false;
-  EnumSet<Action> unread_results;
+  std::vector<std::string> unread_results;  // the names of operations
+};
+
+// The name of an operation that an adapter adds, and where it does so.
+struct OperationName {
+  OperationName(std::string name, const char* source = __builtin_FILE(), int number = __builtin_LINE())
+      : text(std::move(name)), file(source), line(number) {}
+  OperationName(const char* name, const char* source = __builtin_FILE(), int number = __builtin_LINE())
+      : text(name), file(source), line(number) {}
+
+  std::string text;
+  const char* file;
+  int line;
 };
 
 // Is told while a member of the adapter runs that is no operation.
@@ -36,6 +48,8 @@ class NativeSubject : public Subject {
   ~NativeSubject() override;
 
   std::span<const Word> visited() const override { return visited_; }
+  void fill_payload(Slot slot) override;
+  bool payloads_hold(const Census& census) override;
   std::string explain(Property property) override;
   // Where the adapter lies.
   std::span<std::uint8_t> storage() { return {static_cast<std::uint8_t*>(storage_), size_}; }
@@ -45,10 +59,22 @@ class NativeSubject : public Subject {
  protected:
   NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment);
 
-  void add_operation(Operation operation, Misuse tolerates);
+  // What the adapter's type adds to an Operation.
+  struct Binding {
+    std::function<Outcome(const Call&)> perform;
+    std::function<bool()> ensures_failed;
+    std::vector<Parameter>
+        parameters;  // in the call's order. A new node that is not supplied has no variable
+  };
+
+  // Each gives the operation's index. One that is added takes the place of a member with its name. Both
+  // throw InputError, as `tolerate` does.
+  std::size_t add_member(std::uint32_t row);
+  std::size_t add_operation(const OperationName& name, std::uint32_t row, std::span<const Parameter> own);
+  void tolerate(std::size_t index, Misuse misuses);
   // For a member that is named as another model's operation.
-  void note_if_never_run(Action action);
-  void finish_description(const Shape& shape, const AdapterExtras& extras);
+  void note_if_never_run(std::string_view name);
+  void finish_spec(const Shape& shape, AdapterExtras extras);
 
   // Puts the program's globals back as they were at the start, and clears the adapter's storage.
   void wipe();
@@ -58,7 +84,7 @@ class NativeSubject : public Subject {
   }
   // Stops collecting, without allocating, once there are more than could be right.
   void visit(Word handle) {
-    if (visited_.size() <= description_.capacity) visited_.push_back(handle);
+    if (visited_.size() < visited_.capacity()) visited_.push_back(handle);
   }
   Context context(const Call& call) const;
 
@@ -79,10 +105,16 @@ class NativeSubject : public Subject {
 
   MemberWatcher* watcher_ = nullptr;
   void* storage_;  // never moves, so that pointers into the adapter mean the same in every trace
+  std::vector<Binding> bindings_;  // beside the operations
+  std::vector<std::function<std::span<std::uint8_t>(Word handle)>> payloads_;
   std::vector<Word> visited_;
   const char* broken_assertion_ = "";
 
  private:
+  std::size_t place(Operation operation);
+
+  Misuse tolerated_;
+  std::string payload_damage_;
   std::size_t size_;
   std::size_t alignment_;
 };

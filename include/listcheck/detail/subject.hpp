@@ -1,6 +1,6 @@
 #pragma once
 
-#include <listcheck/detail/description.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 #include <listcheck/detail/view.hpp>
 #include <optional>
 #include <span>
@@ -9,20 +9,14 @@
 
 namespace listcheck::detail {
 
-// One operation with its variables settled, nodes as handles.
-struct Call {
-  std::uint32_t operation = 0;  // into Description::operations
-  Action action = Action::push_front;
-  bool misuse = false;     // a tolerated wrong call, which must change nothing
-  std::uint32_t list = 0;  // for a map, the key's bucket
-  std::uint32_t from = 0;
+// One operation as the subject gets it: nodes are handles, and numbers are no longer offsets. For a map,
+// `list` is the key's bucket.
+struct Call : Arguments {
+  std::uint32_t operation = 0;  // into SubjectSpec::operations
   std::uint32_t noise = 0;
   std::uint32_t live = 0;    // before the call
   std::uint32_t length = 0;  // of `list`, before the call
-  Word node = 0;
-  Word at = 0;
-  Word value = 0;
-  Word key = 0;
+  bool misuse = false;       // a tolerated wrong call, which must change nothing
 };
 
 struct Outcome {
@@ -49,6 +43,8 @@ class Census {
   virtual std::uint32_t live() const = 0;
   virtual std::uint32_t length(std::uint32_t list) const = 0;
   virtual bool is_live(Slot slot) const = 0;
+  // As reports write it.
+  virtual std::string label(Slot slot) const = 0;
 
  protected:
   ~Census() = default;
@@ -62,6 +58,10 @@ struct SourceText {
   bool is_caller = false;  // the instruction has no source at hand, and this line led to it
   bool is_stale = false;   // the file has changed since the program was built
 };
+// Never 0, and unlike that of the offsets and the nodes nearby.
+constexpr std::uint8_t payload_byte(Slot slot, std::size_t offset) {
+  return static_cast<std::uint8_t>(1 + (slot * 37 + offset * 11 + 90) % 255);
+}
 
 // One instruction of a recorded call.
 struct Executed {
@@ -74,7 +74,6 @@ struct Executed {
 };
 
 class Subject;
-using Performer = Outcome (*)(Subject&, const Call&);
 // Whether a subject holds what the view expects.
 using Matcher = bool (*)(Subject&, const View&);
 
@@ -86,14 +85,14 @@ class Subject {
   Subject& operator=(const Subject&) = delete;
   virtual ~Subject() = default;
 
-  const Description& description() const { return description_; }
+  const SubjectSpec& spec() const { return spec_; }
   // Valid after reset. For FreeKind::heap the checker fills in the nodes.
   Handles& handles() { return handles_; }
 
   // Before any search. `assumption` says so in the report.
   virtual void leave_out(std::span<const std::size_t> operations, const std::string& assumption) {
-    for (const std::size_t index : operations) description_.operations[index].is_left_out = true;
-    description_.assumptions.push_back(assumption);
+    for (const std::size_t index : operations) spec_.operations[index].is_left_out = true;
+    spec_.assumptions.push_back(assumption);
   }
 
   // Back to the state just after init.
@@ -103,10 +102,6 @@ class Subject {
   // Asked only of an operation that has_requires.
   virtual bool admits(const Call&) { return true; }
   virtual Outcome apply(const Call& call) = 0;
-  // A way to apply the calls of one action, which may be quicker.
-  virtual Performer performer(Action) const {
-    return [](Subject& subject, const Call& call) { return subject.apply(call); };
-  }
 
   // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
   virtual Word read(Field field, std::uint32_t index) = 0;
@@ -117,10 +112,15 @@ class Subject {
   // Whether a link that was set to this handle would read back as it.
   virtual bool can_hold(Field, Word /*handle*/) const { return true; }
 
-  // Below Description::lists.
+  // Below SubjectSpec::lists.
   virtual std::uint32_t bucket(Word /*key*/) { return 0; }
-  // The handles that the last map_iterate met.
+  // The answer of the last call, where that Gives::nodes.
   virtual std::span<const Word> visited() const { return {}; }
+
+  // For a subject that has_payload. Filling writes payload_byte to each byte that is the node's owner's.
+  // Where a live node's has changed since, explain(Property::value) says how.
+  virtual void fill_payload(Slot) {}
+  virtual bool payloads_hold(const Census&) { return true; }
 
   // Asked after every step when `assertion` is watched. `call` is null after init; otherwise its node is the
   // one that was allocated, popped or found, and `refused` says whether the model expected it to fail.
@@ -150,7 +150,7 @@ class Subject {
   virtual std::vector<Executed> executed() { return {}; }
 
  protected:
-  Description description_;
+  SubjectSpec spec_;
   Handles handles_;
 };
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <listcheck/detail/actions.hpp>
-#include <listcheck/detail/description.hpp>
 #include <listcheck/detail/members.hpp>
+#include <listcheck/detail/subject_spec.hpp>
 #include <utility>
 
 namespace listcheck::detail {
@@ -38,28 +37,41 @@ struct Traits {
   template <class Member>
   static constexpr bool kHas = Member::template found<S>();
   template <class Member>
-  using Returned = decltype(Member::call(std::declval<S&>(), std::declval<const Arguments<S>&>()));
+  using Returned = decltype(Member::call(std::declval<S&>(), std::declval<const MemberArguments<S>&>()));
 
   template <Field F>
   static constexpr bool kReads = kHas<FieldMember<F>>;
-  template <Action A>
-  using MemberOf = ActionMember<A, kShape.caller_nodes>;
 
-  template <Action A>
-  static constexpr bool kNames = MemberOf<A>::template kNamed<S> || requires(S& s, const Arguments<S>& a) {
-    MemberOf<A>::call(s, a);
-  };
-  static constexpr bool kNamesInsertion =
-      kNames<Action::push_front> || kNames<Action::push_back> || kNames<Action::insert_sorted>;
-  static constexpr ModelKind kModel = kNamesInsertion              ? ModelKind::lists
-                                      : kNames<Action::map_insert> ? ModelKind::map
-                                                                   : ModelKind::pool;
+  static constexpr bool kAddsOperations = requires { &S::listcheck_operations; };
 
-  template <Action A>
-  static constexpr bool does() {
-    if constexpr (facts(A).model == kModel) return kHas<MemberOf<A>>;
-    return false;
+  // Whether the adapter has a member with the name of such an operation.
+  static constexpr bool names_any(auto matches) {
+    bool any = false;
+    for_each_operation_member<kShape.caller_nodes>([&]<class Member>() {
+      constexpr bool kIsCallable = requires(S & s, const MemberArguments<S>& a) { Member::call(s, a); };
+      any |= (kIsCallable || Member::template kNamed<S>)&&matches(Member::kBuiltIn);
+    });
+    return any;
   }
+  static constexpr bool names_insertion(ModelKind model) {
+    return names_any([=](const BuiltIn& each) {
+      return each.model == model && each.growth == Growth::allocates && each.parameter_count() < 3;
+    });
+  }
+
+  // By the member that allocates. Where listcheck_operations adds that, by the fields.
+  static constexpr ModelKind kModel = [] {
+    for (const ModelKind model : {ModelKind::lists, ModelKind::map, ModelKind::pool}) {
+      if (names_insertion(model)) return model;
+    }
+    if constexpr (kAddsOperations) {
+      if (kReads<Field::key> || kHas<member::Bucket>) return ModelKind::map;
+      if (kReads<Field::head> || kReads<Field::tail> || kReads<Field::size> || kShape.lists > 1 ||
+          names_any([](const BuiltIn& each) { return each.model == ModelKind::lists; }))
+        return ModelKind::lists;
+    }
+    return ModelKind::pool;
+  }();
 
   static constexpr bool kHasPointers = std::is_pointer_v<Handle>;
   static constexpr bool kCountsHandles = !kHasPointers && !kHas<member::Handle>;
@@ -85,36 +97,30 @@ struct Traits {
            offset / kShape.stride < kShape.capacity;
   }
 
-  template <Action A>
-  static constexpr bool reads_result() {
-    return facts(A).gives_node ||
-           (A != Action::map_iterate && std::is_same_v<std::remove_cvref_t<Returned<MemberOf<A>>>, bool>);
-  }
+  template <class Result>
+  static constexpr bool kIsHandle =
+      HandleType<Plain<Result>>&& std::is_pointer_v<Plain<Result>> == kHasPointers;
 
-  template <Action A>
-  static Operation operation() {
-    using Result = Returned<MemberOf<A>>;
-    constexpr bool kGivesHandle = facts(A).gives_node && HandleType<Plain<Result>>;
-    static_assert(!facts(A).gives_node || std::is_void_v<Result> || std::is_same_v<Plain<Result>, bool> ||
-                      (kGivesHandle && std::is_pointer_v<Plain<Result>> == kHasPointers),
+  // The rules for what an operation that allocates, pops or finds returns.
+  template <bool kAllocates, class Result>
+  static constexpr void check_node_result() {
+    constexpr bool kGivesHandle = HandleType<Plain<Result>>;
+    static_assert(std::is_void_v<Result> || std::is_same_v<Plain<Result>, bool> || kIsHandle<Result>,
                   "listcheck: an operation that allocates, pops or finds returns a handle, a std::optional "
                   "of one, bool or nothing");
     static_assert(!kGivesHandle || Optional<Result> || !kCountsHandles || kHas<member::Null> ||
                       !is_counted_handle(kShape.null),
                   "listcheck: shape.null is also a node; set shape.first or shape.null");
-    static_assert(kFree != FreeKind::heap || !allocates(A) || kGivesHandle,
+    static_assert(kFree != FreeKind::heap || !kAllocates || kGivesHandle,
                   "listcheck: without handle(index), an operation that allocates must return its node");
     constexpr bool kShowsNewNodes = kFree != FreeKind::unknown || kReads<Field::head> ||
                                     kReads<Field::tail> || kReads<Field::entry> || kReads<Field::used>;
     constexpr bool kNeedsNodes =
-        does<Action::remove>() || does<Action::free>() || kReads<Field::value> || kReads<Field::key>;
-    static_assert(!allocates(A) || kGivesHandle || kShowsNewNodes || !kNeedsNodes,
+        kAddsOperations || kReads<Field::value> || kReads<Field::key> ||
+        names_any([](const BuiltIn& each) { return each.model == kModel && each.gives == Gives::same_node; });
+    static_assert(!kAllocates || kGivesHandle || kShowsNewNodes || !kNeedsNodes,
                   "listcheck: nothing shows which node an allocation took; return its handle, or give "
                   "head, entry, used, or a free list or stack");
-    return {.name = {},
-            .action = A,
-            .has_result = kGivesHandle,
-            .has_failed = kGivesHandle || (std::is_same_v<Plain<Result>, bool> && reads_result<A>())};
   }
 
   // The bytes of a field's cells: as many as it is read with, or more where the model's numbers need them.
@@ -151,7 +157,7 @@ struct Traits {
         "listcheck: shape.value_bits and shape.key_bits must be from 1 to 64");
     static_assert(std::is_default_constructible_v<S>, "listcheck: an adapter must be default constructible");
     static_assert(HandleType<Handle>, "listcheck: handles must be integers or pointers");
-    static_assert(kModel != ModelKind::pool || kNames<Action::alloc>,
+    static_assert(kAddsOperations || names_insertion(kModel),
                   "listcheck: an adapter needs an operation that allocates: push_front, push_back, "
                   "insert_sorted, alloc or insert");
     static_assert(kModel != ModelKind::pool || kShape.lists == 1,

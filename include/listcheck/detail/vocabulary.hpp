@@ -23,34 +23,6 @@ inline constexpr std::uint32_t kMostEntries = 1 << 22;
 
 enum class ModelKind : std::uint32_t { lists, pool, map };
 
-// What an operation does to the model. actions.hpp has their names and variables.
-enum class Action : std::uint32_t {
-  push_front,
-  push_back,
-  insert_sorted,
-  insert_before,
-  insert_after,
-  remove,
-  pop_front,
-  pop_back,
-  clear,
-  move_front,
-  move_back,
-  splice,
-  find,
-  remove_if,
-  alloc,
-  free,
-  map_insert,
-  map_find,
-  map_remove,
-  map_remove_if,
-  map_clear,
-  map_destroy,
-  map_iterate,
-};
-inline constexpr std::size_t kActionCount = 23;
-
 // In order of precedence: the first that a step breaks is the failure's signature.
 enum class Property : std::uint32_t {
   crash,

@@ -109,7 +109,7 @@ TEST(Driver, ReachesTheBrokenStateOfEachBundledFault) {
     for (const fs::path& file : fs::directory_iterator(fs::path(CORPUS) / assembled.name)) {
       if (file.extension() != ".trace") continue;
       SCOPED_TRACE(file);
-      EXPECT_FALSE(expect_same_state(*subject, read_trace(file, subject->description())).empty());
+      EXPECT_FALSE(expect_same_state(*subject, read_trace(file, subject->spec())).empty());
     }
   }
 }
@@ -123,12 +123,11 @@ TEST(Driver, ReachesTheBrokenStateOfEachWorkedCase) {
     Descriptor descriptor = read_descriptor(fs::path(file).replace_extension(".toml"), read_bytes);
     const bool needs_interrupt = descriptor.interrupt.has_value();
     const auto whole = std::make_unique<EmulatedSubject>(descriptor);
-    const std::string source =
-        assembly_driver(*whole, read_trace(file, whole->description()), "test.trace").source;
+    const std::string source = assembly_driver(*whole, read_trace(file, whole->spec()), "test.trace").source;
     EXPECT_EQ(source.find("[interrupt]") != std::string::npos, needs_interrupt);
     descriptor.interrupt.reset();
     const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
-    EXPECT_EQ(expect_same_state(*subject, read_trace(file, subject->description())).empty(), needs_interrupt);
+    EXPECT_EQ(expect_same_state(*subject, read_trace(file, subject->spec())).empty(), needs_interrupt);
   }
 }
 
@@ -254,7 +253,7 @@ TEST(Driver, GivesEachCallItsNoiseItsSetPlacesAndItsArguments) {
     const auto subject = load(logger, scratch);
     const char* trace =
         "push_front value=$A5\npush_front list=1 value=3 noise=1\npush_front value=$7E noise=12345";
-    EXPECT_TRUE(expect_same_state(*subject, parse_trace(trace, "", subject->description())).empty());
+    EXPECT_TRUE(expect_same_state(*subject, parse_trace(trace, "", subject->spec())).empty());
     EXPECT_EQ(subject->machine().memory().byte(0xC000), 6);
   }
 }
@@ -267,7 +266,7 @@ TEST(Driver, RunsStartUpCodeThatReturnsAndAsksForTheOtherKind) {
   for (const std::optional<std::uint16_t> until : {std::optional<std::uint16_t>(), {0x100B}}) {
     descriptor.boot = Boot{0x1000, until};
     const auto subject = std::make_unique<EmulatedSubject>(descriptor);
-    expect_same_state(*subject, {Step{}});
+    expect_same_state(*subject, {plain_step(subject->spec(), 0)});
     EXPECT_EQ(subject->machine().memory().byte(0xC000), 2);
     const std::string source = assembly_driver(*subject, {}, "").source;
     EXPECT_EQ(source.find("$100B") != std::string::npos, until.has_value()) << source;
@@ -277,15 +276,15 @@ TEST(Driver, RunsStartUpCodeThatReturnsAndAsksForTheOtherKind) {
 TEST(Driver, KeepsAHostileNameInItsComment) {
   for (const char* name : {"hash/6502/small", "hash/z80/small"}) {
     Descriptor descriptor = load_assembled(name)->machine().descriptor();
-    descriptor.description.name = "a\n bad \"'/* \r\x01\\";
-    descriptor.description.operations[0].name = descriptor.description.name;
+    descriptor.spec.name = "a\n bad \"'/* \r\x01\\";
+    descriptor.spec.operations[0].name = descriptor.spec.name;
     expect_same_state(*std::make_unique<EmulatedSubject>(std::move(descriptor)), {Step{}});
   }
 }
 
 TEST(Driver, RefusesATraceThatIsTooLong) {
   const auto subject = load_assembled("hash/z80/small");
-  const Steps steps = parse_trace("repeat 100000 find key=1", "", subject->description());
+  const Steps steps = parse_trace("repeat 100000 find key=1", "", subject->spec());
   EXPECT_TRUE(contains(error_of<InputError>([&] { assembly_driver(*subject, steps, "long.trace"); }),
                        "long.trace: its driver would pass the limit of 24 KiB"));
 }

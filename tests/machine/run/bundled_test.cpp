@@ -25,7 +25,7 @@ TEST_F(Bundled, SoundSubjectsPassAndFillTheirPools) {
     Checker checker(*subject);
     const Searched searched = search(checker, 20'000);
     EXPECT_TRUE(searched.played.broken.empty()) << assembled.name << ": " << searched.played.message;
-    EXPECT_EQ(searched.peak_live, subject->description().capacity) << assembled.name;
+    EXPECT_EQ(searched.peak_live, subject->spec().capacity) << assembled.name;
   }
 }
 
@@ -36,12 +36,12 @@ TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsItsExactWorstCase) {
     const auto subject = load_bundled(assembled.name);
     // A search is slowest for an id that is free or is none, and among keys that share their low byte.
     Alphabet alphabet{.values = {0xFF}, .keys = {0, 0x100, 0x200, 0x300, 0x400}};
-    if (descriptor.description.value_from_subject) alphabet.values.push_back(1);
+    if (descriptor.spec.value_from_subject) alphabet.values.push_back(1);
     const Explored explored = explore(Sandbox(*subject), {.alphabet = alphabet});
     ASSERT_EQ(explored.end, Explored::End::exhausted) << assembled.name;
     for (std::size_t i = 0; i < descriptor.procedures.size(); ++i) {
       EXPECT_EQ(explored.cycles[i].most, descriptor.procedures[i].max_cycles.value().constant().value())
-          << assembled.name << " " << descriptor.description.operations[i].name;
+          << assembled.name << " " << descriptor.spec.operations[i].name;
     }
   }
 }
@@ -86,7 +86,7 @@ TEST_F(Bundled, TheWalkThroughGivesThePublishedSlotsAndLinksOnEveryTarget) {
   };
   for (const char* name : {"soa-roots/6502", "soa-roots/65c02", "soa-roots/z80"}) {
     const auto subject = load_bundled(name);
-    const Steps steps = read_trace(WALK_THROUGH, subject->description());
+    const Steps steps = read_trace(WALK_THROUGH, subject->spec());
     ASSERT_EQ(steps.size(), rows.size());
     Checker checker(*subject);
     ASSERT_TRUE(checker.start().empty());

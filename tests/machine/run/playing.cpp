@@ -30,7 +30,7 @@ std::unique_ptr<Subject> load_bundled(std::string_view name) {
 }
 
 Played play(Checker& checker, std::string_view trace) {
-  const Steps steps = parse_trace(trace, "test.trace", checker.subject().description());
+  const Steps steps = parse_trace(trace, "test.trace", checker.subject().spec());
   PropertySet broken = checker.start();
   std::uint32_t length = 0;
   for (; broken.empty() && length < steps.size(); ++length)
@@ -40,7 +40,7 @@ Played play(Checker& checker, std::string_view trace) {
 
 Searched search(Checker& checker, std::uint64_t operations) {
   Searched searched;
-  searched.most_cycles.resize(checker.subject().description().operations.size());
+  searched.most_cycles.resize(checker.subject().spec().operations.size());
   Generator generator(checker);
   for (std::uint64_t case_index = 0, done = 0; done < operations; ++case_index) {
     PropertySet broken = checker.start();

@@ -1,1 +1,1 @@
-listcheck_tests(verdicts listcheck_search)
+listcheck_tests(verdicts listcheck_api)

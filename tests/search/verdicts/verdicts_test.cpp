@@ -22,7 +22,7 @@ std::string words_of(const Verdict& verdict) {
 
 template <class S>
 std::vector<std::string> assumptions_of() {
-  return make_native<S>("subject")->description().assumptions;
+  return make_native<S>("subject")->spec().assumptions;
 }
 
 // Two doubly linked stacks over six nodes. Each setting is a fault of the code, or a slip of the adapter.
@@ -236,7 +236,7 @@ TEST(NegativeSize, IsShownAsSuch) {
 }
 
 TEST(NegativeSize, IsNotSeenInALargeUnsignedByte) {
-  Description subject{.native = true};
+  SubjectSpec subject{.native = true};
   subject.widths[static_cast<std::size_t>(Field::size)] = 1;
   subject.widths[static_cast<std::size_t>(Field::live_count)] = 8;
   EXPECT_EQ(number_text(subject, Field::size, 200), "200");

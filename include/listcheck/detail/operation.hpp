@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <listcheck/detail/parameter.hpp>
+#include <listcheck/lists.hpp>
+#include <listcheck/shape.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace listcheck::detail {
+
+// What an operation does to the number of live nodes, which is how searches steer.
+enum class Growth : std::uint32_t { allocates, frees_one, frees_many, rearranges, looks, unknown };
+
+// What its answer may hold, besides whether it failed.
+enum class Gives : std::uint32_t {
+  nothing,
+  node,       // the one that it made, popped or found
+  same_node,  // the one that it was handed
+  number,
+  nodes,  // those that it visited
+};
+
+// What a user's effect returned.
+struct OwnAnswer {
+  std::vector<Lists::Node> nodes;
+  Word number = 0;
+};
+
+// A user's code on the model. Its arguments have slots for nodes.
+using OwnEffect = std::function<OwnAnswer(Lists&, const Arguments&)>;
+using OwnCondition = std::function<bool(Lists&, const Arguments&)>;
+
+// Those arguments as the user's code gets them. A new node's slot is kNoSlot unless the caller supplies it.
+Lists::Node node_argument(Lists& model, Word slot);
+Lists::Node new_node_argument(Lists& model, Word slot, Word value);
+
+inline constexpr std::uint32_t kOwnRow = 0xFFFFFFFF;
+
+// Something that a subject can be asked to do. models/operations.hpp makes these.
+struct Operation {
+  std::string name;             // as traces spell it
+  std::uint32_t row = kOwnRow;  // of the built-in operations, unless it has an `effect`
+  Growth growth = Growth::unknown;
+  Gives gives = Gives::nothing;
+  std::vector<Parameter> parameters;
+  OwnEffect effect;
+  OwnCondition precondition;
+  std::string origin;  // the file and line at which an adapter added it
+
+  bool has_result = false;    // Outcome::result means something
+  bool has_failed = false;    // Outcome::failed means something
+  bool has_requires = false;  // Subject::admits is asked
+  Misuse tolerates = Misuse::none;
+  bool is_left_out = false;  // of this run: no search chooses it, and its steps are skipped
+
+  // These follow from the parameters.
+  std::vector<Parameter> nodes;  // the live ones, and then the new ones
+  std::uint32_t live_node_count = 0;
+  EnumSet<Variable> variables;
+  EnumSet<ParameterKind> kinds;
+  Arguments omitted;          // what a step holds where a trace says nothing
+  bool has_partners = false;  // some arguments must differ, or be in order
+  bool compares_values = false;
+
+  // Those that a step names. Misuse is tried on the first.
+  std::span<const Parameter> live_nodes() const { return {nodes.data(), live_node_count}; }
+  std::span<const Parameter> new_nodes() const { return std::span(nodes).subspan(live_node_count); }
+  bool takes(Variable variable) const { return variables.has(variable); }
+  bool takes(ParameterKind kind) const { return kinds.has(kind); }
+  bool names_node() const { return live_node_count != 0; }
+  bool allocates() const { return growth == Growth::allocates; }
+  bool frees() const { return growth == Growth::frees_one || growth == Growth::frees_many; }
+  // Whether later steps can name a node by a step of this operation.
+  bool can_be_named() const { return gives == Gives::node || row == kOwnRow; }
+  bool survives(Misuse misuse) const {
+    return (static_cast<unsigned>(tolerates) & static_cast<unsigned>(misuse)) != 0;
+  }
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <listcheck/detail/vocabulary.hpp>
+#include <string_view>
+
+namespace listcheck::detail {
+
+// Where a step keeps an argument. Four places from `own` on are for whatever else an operation takes.
+enum class Variable : std::uint32_t { list, from, node, at, key, value, own };
+inline constexpr std::size_t kOwnVariables = 4;
+inline constexpr std::size_t kVariableCount = static_cast<std::size_t>(Variable::own) + kOwnVariables;
+inline constexpr Variable kNoVariable{kVariableCount};
+
+// Searches choose, vary and simplify an argument by its kind alone.
+enum class ParameterKind : std::uint32_t {
+  list,
+  node,      // a live one
+  new_node,  // a free one, which the caller supplies
+  value,
+  key,
+  number,  // a step holds its offset from `least`
+};
+
+struct Parameter {
+  std::string_view name;  // as traces spell it
+  ParameterKind kind = ParameterKind::number;
+  Variable variable = kNoVariable;
+  Variable home = kNoVariable;  // of a node: the list that it is in
+  // Of a list: another, which is never the same. Of a node: the first of the range that it ends.
+  Variable partner = kNoVariable;
+  bool is_compared = false;  // a value that is held against those of the nodes
+  bool is_home = false;      // a list that follows from a node, so a step may leave it out
+  std::int64_t least = 0;
+  Word most = 0;  // that a step holds, unless it names a node
+
+  constexpr bool is_numeric() const { return kind >= ParameterKind::value; }
+};
+
+// What an operation does not take is 0.
+struct Arguments {
+  std::array<Word, kVariableCount> words{};
+
+  Word& operator[](Variable variable) { return words[static_cast<std::size_t>(variable)]; }
+  Word operator[](Variable variable) const { return words[static_cast<std::size_t>(variable)]; }
+  Word& operator[](const Parameter& parameter) { return (*this)[parameter.variable]; }
+  Word operator[](const Parameter& parameter) const { return (*this)[parameter.variable]; }
+
+  std::uint32_t list() const { return static_cast<std::uint32_t>((*this)[Variable::list]); }
+  std::uint32_t from() const { return static_cast<std::uint32_t>((*this)[Variable::from]); }
+  Word key() const { return (*this)[Variable::key]; }
+  Word value() const { return (*this)[Variable::value]; }
+
+  bool operator==(const Arguments&) const = default;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,79 @@
+// The bytes of each node that are its owner's.
+#include <fmt/core.h>
+
+#include "machine/descriptor/reading.hpp"
+#include "support/text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr std::size_t kMostParts = 64;
+
+FixedSlots slots_of(const Descriptor& descriptor, std::uint32_t index) {
+  FixedSlots slots{};
+  slots[slot::kIndex] = slots[slot::kList] = index;
+  slots[slot::kNode] = index < descriptor.spec.capacity ? descriptor.handle(index) : 0;
+  return slots;
+}
+
+// By address, the field that matters there while a node is live. A free list may well run through payloads.
+std::vector<std::string_view> live_fields(const Descriptor& descriptor) {
+  std::vector<std::string_view> names(kAddresses);
+  const std::vector<std::uint16_t> zeros(kAddresses);
+  for (const auto& [field, name] :
+       {std::pair(Field::next, "next"), std::pair(Field::prev, "prev"), std::pair(Field::value, "value"),
+        std::pair(Field::key, "key"), std::pair(Field::used, "used"), std::pair(Field::head, "head"),
+        std::pair(Field::tail, "tail"), std::pair(Field::size, "size")}) {
+    const std::optional<Formula>& formula = descriptor.field(field);
+    if (!formula || formula->value.follows_pointer()) continue;
+    const SubjectSpec& subject = descriptor.spec;
+    for (std::uint32_t index = 0; index < (is_node_field(field) ? subject.capacity : subject.lists);
+         ++index) {
+      const FixedSlots slots = slots_of(descriptor, index);
+      for (const std::uint16_t address : formula->value.addresses({slots.data(), zeros.data()}))
+        names[address] = name;
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void read_payloads(DescriptorReading& reading) {
+  Descriptor& descriptor = reading.descriptor;
+  const TomlEntry* payload = Table(reading.top.find("nodes"), kNodesKeys).find("payload");
+  if (items_of(payload).empty()) return;
+  if (items_of(payload).size() > kMostParts)
+    fail(*payload, fmt::format("more ranges than the limit of {}", kMostParts));
+  descriptor.spec.has_payload = true;
+  descriptor.payload_line = payload->line;
+  descriptor.payloads.resize(descriptor.spec.capacity);
+  std::vector<std::string_view> holders = live_fields(descriptor);
+  const Place of_node{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
+  for (const TomlEntry& item : items_of(payload)) {
+    const std::string_view text = scalar_of(item);
+    const std::size_t dots = text.find("..");
+    const Expression first = reading.names.compile(item, text.substr(0, dots), of_node);
+    const Expression last =
+        dots == std::string_view::npos ? first : reading.names.compile(item, text.substr(dots + 2), of_node);
+    for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
+      const FixedSlots slots = slots_of(descriptor, index);
+      const Number from = reading.names.evaluate(item, first, slots),
+                   to = reading.names.evaluate(item, last, slots);
+      const auto refuse = [&](const std::string& cause) {
+        fail(item, fmt::format("for the node ${:02X}, the payload {} {}", descriptor.handle(index),
+                               in_quotes(text), cause));
+      };
+      if (from < 0 || to >= Number{kAddresses}) refuse("lies outside memory");
+      if (to < from) refuse("ends before it begins");
+      for (Number address = from; address <= to; ++address) {
+        if (!holders[address].empty())
+          refuse(fmt::format("covers ${:04X}, which '{}' has already", address, holders[address]));
+        holders[address] = "payload";
+        descriptor.payloads[index].push_back(static_cast<std::uint16_t>(address));
+      }
+    }
+  }
+}
+
+}  // namespace listcheck::detail

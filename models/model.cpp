@@ -1,0 +1,43 @@
+#include "models/model.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+Slot first_in(const Sequence& members, auto matches) {
+  const Slot* found = std::find_if(members.begin(), members.end(), matches);
+  return found == members.end() ? kNoSlot : *found;
+}
+
+}  // namespace
+
+void Model::clear() {
+  pool_.clear();
+  for (Sequence& list : lists_) list.clear();
+  std::fill(names_.begin(), names_.end(), kNullNode);
+  changes_.clear();
+  own_state_.clear();
+}
+
+Slot Model::find_value(std::uint32_t list, Word value) const {
+  return first_in(lists_[list], [&](Slot slot) { return pool_[slot].value == value; });
+}
+
+Slot Model::find_key(std::uint32_t bucket, Word key) const {
+  return first_in(lists_[bucket], [&](Slot slot) { return pool_[slot].key == key; });
+}
+
+void Model::assign(std::uint32_t list, std::span<const Slot> nodes) {
+  changes_.push_back({.kind = Change::Kind::reordered,
+                      .list = static_cast<std::uint16_t>(list),
+                      .length = static_cast<std::uint16_t>(lists_[list].size())});
+  lists_[list].assign(nodes);
+  for (const Slot slot : nodes) list_of_[slot] = static_cast<std::uint16_t>(list);
+}
+
+void Model::adopt(std::uint32_t list, Slot slot, Pool::Contents contents) {
+  take(slot, contents, adopted_name(slot));
+  if (has_lists_) link(list, lists_[list].size(), slot);
+  forget_changes();
+}
+
+}  // namespace listcheck::detail

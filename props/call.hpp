@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/request.hpp"
+#include "props/node_index.hpp"
+
+namespace listcheck::detail {
+
+// A request in the subject's terms, but for `operation` and `noise`. `model` is as it is before the call.
+inline void write_call(Call& call, const Operation& operation, const Request& request, const Model& model,
+                       const NodeIndex& nodes) {
+  static_cast<Arguments&>(call) = request;
+  for (const Parameter& parameter : operation.nodes) {
+    const Slot slot = request.slot(parameter);
+    const auto list = static_cast<std::uint32_t>(parameter.home == kNoVariable ? 0 : request[parameter.home]);
+    call[parameter] = slot == kNoSlot ? nodes.null(list) : nodes.handle(slot);
+  }
+  if (operation.takes(ParameterKind::number)) {
+    for (const Parameter& parameter : operation.parameters)
+      call[parameter] += static_cast<Word>(parameter.least);
+  }
+  call.misuse = request.misuse != Misuse::none;
+  call.live = model.pool().live();
+  call.length = model.length(request.list());
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/transition.hpp"
+#include "props/chain.hpp"
+#include "props/expectation.hpp"
+
+namespace listcheck::detail {
+
+// Reads the subject's choices from its answer and its fields, and reports any that it was not free to make.
+class SubjectChooser final : public Chooser {
+ public:
+  // The checker's own, so always those of the step in hand.
+  struct LastCall {
+    const Request& request;
+    const Call& call;
+    const Outcome& outcome;
+  };
+
+  SubjectChooser(Subject& subject, Reference& reference, Expectation& expectation, Findings& findings,
+                 LastCall last);
+
+  void begin_trace() { is_lost_ = false; }
+  // The model could not follow what the subject did, and a finding says why.
+  bool is_lost() const { return is_lost_; }
+
+  bool refuses() override;
+  Slot dropped_node() override;
+  Slot new_node(std::uint32_t list, std::uint32_t place) override;
+  Slot new_node_after(std::uint32_t list, std::span<const Slot> before) override;
+  Word value_of(Slot slot, Word given) override;
+  std::uint32_t place_of(std::uint32_t list, Slot slot, std::uint32_t first, std::uint32_t last) override;
+  std::span<const Slot> order_of(std::uint32_t list) override;
+
+ private:
+  const Operation& operation() const { return spec_.operations[last_.call.operation]; }
+  Slot doubtful_new_node(std::uint32_t list, std::uint32_t place);
+  void check_reuse(Slot taken);
+  Slot node_in_no_list();
+  Slot node_reused_in_list();
+  void report_result(Property property, const char* why);
+  Slot give_up();
+
+  Subject& subject_;
+  const SubjectSpec& spec_;
+  Reference& reference_;
+  NodeIndex& nodes_;
+  Expectation& expectation_;
+  Findings& findings_;
+  LastCall last_;
+  ChainReader chains_;
+  bool checks_reuse_;
+  bool is_lost_ = false;
+};
+
+}  // namespace listcheck::detail

@@ -1,0 +1,85 @@
+#include "report/text/state_text.hpp"
+
+#include <fmt/core.h>
+
+#include "props/number_text.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// Nodes shown at each end of a long list.
+constexpr std::size_t kEndShown = 6;
+constexpr std::size_t kMostListsShown = 16;
+
+std::string nodes_text(std::size_t count, auto node_text) {
+  std::string text;
+  for (std::size_t place = 0; place < count; ++place) {
+    if (place == kEndShown && count > 2 * kEndShown + 1) {
+      text += fmt::format(" ({} more)", count - 2 * kEndShown);
+      place = count - kEndShown;
+    }
+    text += " " + node_text(place);
+  }
+  return text;
+}
+
+// "5=65": the node, its key in a map, and its value.
+std::string live_text(Checker& checker, Slot slot) {
+  Subject& subject = checker.subject();
+  std::string text = checker.reference().nodes.label(slot);
+  if (subject.spec().has(Field::key)) text += fmt::format("[{}]", subject.read(Field::key, slot));
+  if (subject.spec().has(Field::value)) text += fmt::format("={}", subject.read(Field::value, slot));
+  return text;
+}
+
+std::string end_text(const Chain& chain, const SubjectSpec& subject, const NodeIndex& nodes, Word null) {
+  if (chain.end == Chain::End::proper) return chain.nodes.empty() ? " empty" : "";
+  if (chain.end == Chain::End::overlong)
+    return fmt::format(" (its size is {})", number_text(subject, chain.links.back().field, chain.last_link));
+  return fmt::format(" -> {}{}", nodes.describe(chain.last_link, null),
+                     chain.end == Chain::End::repeat ? " again" : ", which does not belong here");
+}
+
+}  // namespace
+
+std::string state_text(Checker& checker) {
+  const SubjectSpec& subject = checker.subject().spec();
+  const Reference& reference = checker.reference();
+  const Pool& pool = checker.model().pool();
+  ChainReader reader(checker.subject(), reference);
+  std::string text;
+
+  const bool is_read =
+      subject.model != ModelKind::pool && (subject.has(Field::next) || subject.has(Field::entry));
+  const std::string source = is_read ? "" : " (from the model)";
+  std::size_t shown = 0;
+  for (std::uint32_t list = 0; subject.model != ModelKind::pool && list < subject.lists; ++list) {
+    const Chain& chain = reader.list(list);
+    if (subject.lists > 1 && chain.nodes.empty() && chain.end == Chain::End::proper) continue;
+    if (++shown > kMostListsShown) continue;
+    text += fmt::format("{} {}{}:{}{}\n", subject.model == ModelKind::map ? "bucket" : "list", list, source,
+                        nodes_text(chain.nodes.size(),
+                                   [&](std::size_t place) { return live_text(checker, chain.nodes[place]); }),
+                        end_text(chain, subject, reference.nodes, reference.nodes.null(list)));
+  }
+  if (shown > kMostListsShown) text += fmt::format("({} more lists)\n", shown - kMostListsShown);
+  if (subject.model == ModelKind::pool && pool.live() != 0) {
+    text += "live" + source + ":" +
+            nodes_text(pool.live(),
+                       [&](std::size_t place) {
+                         return live_text(checker, pool.live_node(static_cast<std::uint32_t>(place)));
+                       }) +
+            "\n";
+  } else if (shown == 0) {
+    text += "no live nodes" + source + "\n";
+  }
+
+  if (!keeps_free_order(subject)) return text;
+  const Chain& chain = reader.free_nodes();
+  return text + "free:" +
+         nodes_text(chain.nodes.size(),
+                    [&](std::size_t place) { return reference.nodes.label(chain.nodes[place]); }) +
+         end_text(chain, subject, reference.nodes, reference.free.null) + "\n";
+}
+
+}  // namespace listcheck::detail

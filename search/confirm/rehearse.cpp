@@ -1,0 +1,110 @@
+#include "search/confirm/rehearse.hpp"
+
+#include "search/confirm/evidence.hpp"
+#include "search/confirm/member_notes.hpp"
+#include "support/interrupt.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+// A message's first byte.
+constexpr char kSight = 's';
+constexpr char kEvidence = 'e';
+
+// Recording is slow and the failing step is only known afterwards, so the trace runs a second time.
+void record_last_step(Checker& checker, std::span<const Step> steps) {
+  checker.subject().record(steps.empty());
+  checker.start();
+  for (std::uint32_t index = 0; index < steps.size(); ++index) {
+    if (index + 1 == steps.size()) checker.subject().record(true);
+    checker.run(steps[index], index);
+  }
+}
+
+void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, const Onlooker& onlooker,
+             const Channel& parent) {
+  MemberNotes notes(sandbox.subject, log);
+  Runner runner(sandbox.subject, sandbox.reading, log);
+  notes.follow(runner.checker());
+  notes.single_out_fields(steps.empty());
+  const auto show = [&](const StepVerdict& verdict) {
+    const std::string sight = onlooker.look ? onlooker.look(runner.checker(), runner.length(), verdict) : "";
+    if (!sight.empty()) parent.send(kSight + sight);
+    return verdict.broken.empty();
+  };
+  bool holds = show({.broken = runner.start() ? PropertySet{} : log.broken});
+  for (std::size_t index = 0; holds && index < steps.size(); ++index) {
+    notes.single_out_fields(index + 1 == steps.size());
+    holds = show(runner.run(steps[index]));
+  }
+  if (holds) {
+    runner.finish();
+    log.state = RunLog::State::finished;
+    return;
+  }
+  if (!sandbox.spec().native) record_last_step(runner.checker(), steps.first(runner.length()));
+  parent.send(kEvidence + pack_evidence(runner.checker()));
+}
+
+}  // namespace
+
+Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker,
+                   bool may_be_interrupted) {
+  // One trace is not worth a second start for a subject whose free nodes cannot be read.
+  Sandbox stage = sandbox;
+  if (sandbox.spec().native && onlooker.look) stage.reading = Reading::careful;
+  const SharedRunLog log = make_run_log();
+  Child child(*log, stage.hang_seconds, Child::Output::kept,
+              [&](Channel& parent) { perform(stage, *log, steps, onlooker, parent); });
+
+  Failure failure;
+  for (bool is_running = true; is_running;) {
+    if (may_be_interrupted && is_interrupted()) {
+      Rehearsal so_far;
+      so_far.tally.add(log->tally);
+      return so_far;
+    }
+    is_running = !child.ending();
+    while (const std::optional<std::string> message = child.take_message()) {
+      const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
+      if (message->starts_with(kSight) && onlooker.hear) onlooker.hear(body);
+      if (message->starts_with(kEvidence)) unpack_evidence(body, stage.spec(), failure);
+    }
+    Child* const children[] = {&child};
+    Child::wait_for_any(children);
+  }
+
+  failure.broken = stage.verdict(*log, *child.ending());
+  if (!failure.broken.empty() && stage.reading == Reading::bulk && sandbox.learns_to_read_carefully(*log))
+    return rehearse(sandbox, steps, onlooker, may_be_interrupted);
+  const std::size_t begun = std::min<std::size_t>(log->length, steps.size());
+  Rehearsal rehearsal{log->tally, {log->records.data(), log->records.data() + begun}};
+  if (failure.broken.empty()) return rehearsal;
+
+  if (log->state != RunLog::State::failed) failure.member = MemberNotes::running_on(*log);
+  // Only after the last step are the fields read one by one.
+  if (failure.member == kSomeField && begun < steps.size()) {
+    rehearsal.failure = rehearse(sandbox, steps.first(begun)).failure;
+    if (rehearsal.failure) return rehearsal;
+  }
+  failure.steps.assign(steps.data(), steps.data() + begun);
+  failure.output = child.output();
+  if (failure.evidence.empty()) {
+    failure.evidence.push_back(
+        log->state == RunLog::State::failed
+            ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
+            : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
+  }
+  if (log->is_finishing != 0) {
+    std::string& message = failure.evidence.front().finding.message;
+    message = "in the adapter's destructor, after this step: " + message;
+    failure.member = kDestructor;
+  } else if (!failure.member.empty()) {
+    std::string& message = failure.evidence.front().finding.message;
+    message = "in the adapter's " + failure.member + ": " + message;
+  }
+  rehearsal.failure = std::move(failure);
+  return rehearsal;
+}
+
+}  // namespace listcheck::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "search/confirm/failure.hpp"
+#include "search/contain/sandbox.hpp"
+
+namespace listcheck::detail {
+
+// Watches a rehearsal. It has two halves because the subject runs in another process.
+struct Onlooker {
+  // In the child, after init and after each step that comes back. Gives a message, or nothing.
+  std::function<std::string(Checker& checker, std::size_t steps_run, const StepVerdict& verdict)> look;
+  // In the parent, for each message.
+  std::function<void(std::string_view message)> hear;
+};
+
+struct Rehearsal {
+  Tally tally;
+  std::vector<StepRecord> records;  // up to the failing step
+  std::optional<Failure> failure;
+};
+
+// Runs one trace in a fresh process, at the full hang limit, and gathers the evidence if it fails.
+// An interruption ends it early, without a failure, only where `may_be_interrupted`.
+Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker = {},
+                   bool may_be_interrupted = false);
+
+}  // namespace listcheck::detail

@@ -1,0 +1,1 @@
+listcheck_tests(report listcheck_api)
