@@ -14,7 +14,7 @@ void Model::clear() {
   pool_.clear();
   for (Sequence& list : lists_) list.clear();
   std::fill(names_.begin(), names_.end(), kNullNode);
-  changes_.clear();
+  forget_changes();
   own_state_.clear();
 }
 
@@ -27,9 +27,9 @@ Slot Model::find_key(std::uint32_t bucket, Word key) const {
 }
 
 void Model::assign(std::uint32_t list, std::span<const Slot> nodes) {
-  changes_.push_back({.kind = Change::Kind::reordered,
-                      .list = static_cast<std::uint16_t>(list),
-                      .length = static_cast<std::uint16_t>(lists_[list].size())});
+  Change& change = note(Change::Kind::reordered, kNoSlot);
+  change.list = static_cast<std::uint16_t>(list);
+  change.length = static_cast<std::uint16_t>(lists_[list].size());
   lists_[list].assign(nodes);
   for (const Slot slot : nodes) list_of_[slot] = static_cast<std::uint16_t>(list);
 }
@@ -39,5 +39,7 @@ void Model::adopt(std::uint32_t list, Slot slot, Pool::Contents contents) {
   if (has_lists_) link(list, lists_[list].size(), slot);
   forget_changes();
 }
+
+void Model::make_room_for_changes() { changes_.resize(2 * changes_.size() + 4); }
 
 }  // namespace listcheck::detail

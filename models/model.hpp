@@ -12,10 +12,11 @@
 namespace listcheck::detail {
 
 struct Change {
-  enum class Kind : std::uint8_t { taken, released, revalued, entered, left, reordered };
+  enum class Kind : std::uint16_t { taken, released, revalued, entered, left, reordered };
 
   Kind kind;
   Slot slot = kNoSlot;
+  // The rest is for a change to a list.
   std::uint16_t list = 0;
   std::uint16_t place = 0;
   std::uint16_t length = 0;  // of the list, while the node was not in it or before it was reordered
@@ -53,33 +54,33 @@ class Model {
   const std::vector<Word>& own_state() const { return own_state_; }
 
   // Each edit adds to these.
-  std::span<const Change> changes() const { return {changes_.data(), changes_.size()}; }
-  void forget_changes() { changes_.clear(); }
+  std::span<const Change> changes() const { return {changes_.data(), change_count_}; }
+  void forget_changes() { change_count_ = 0; }
 
-  void take(Slot slot, Pool::Contents contents, NodeName name) {
+  [[gnu::always_inline]] void take(Slot slot, Pool::Contents contents, NodeName name) {
     pool_.take(slot, contents);
     names_[slot] = name;
-    changes_.push_back({Change::Kind::taken, slot});
+    note(Change::Kind::taken, slot);
   }
 
   // The node must have left its list, or be about to be assigned away.
-  void release(Slot slot) {
+  [[gnu::always_inline]] void release(Slot slot) {
     pool_.release(slot);
-    changes_.push_back({Change::Kind::released, slot});
+    note(Change::Kind::released, slot);
   }
 
   void set_value(Slot slot, Word value) {
     pool_.set_value(slot, value);
-    changes_.push_back({Change::Kind::revalued, slot});
+    note(Change::Kind::revalued, slot);
   }
 
-  void link(std::uint32_t list, std::uint32_t place, Slot slot) {
+  [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot) {
     note(Change::Kind::entered, slot, list, place);
     lists_[list].insert(place, slot);
     list_of_[slot] = static_cast<std::uint16_t>(list);
   }
 
-  Slot unlink(std::uint32_t list, std::uint32_t place) {
+  [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place) {
     const Slot slot = lists_[list][place];
     lists_[list].erase(place);
     note(Change::Kind::left, slot, list, place);
@@ -92,19 +93,33 @@ class Model {
   void adopt(std::uint32_t list, Slot slot, Pool::Contents contents);
 
  private:
-  // While the node is out of the list.
-  void note(Change::Kind kind, Slot slot, std::uint32_t list, std::uint32_t place) {
-    const Sequence& members = lists_[list];
-    changes_.push_back({kind, slot, static_cast<std::uint16_t>(list), static_cast<std::uint16_t>(place),
-                        static_cast<std::uint16_t>(members.size()), members[std::ptrdiff_t{place} - 1],
-                        members[place]});
+  // Field by field: copying a whole Change that was just put together stalls the processor.
+  [[gnu::always_inline]] Change& note(Change::Kind kind, Slot slot) {
+    if (change_count_ == changes_.size()) [[unlikely]]
+      make_room_for_changes();
+    Change& change = changes_[change_count_++];
+    change.kind = kind;
+    change.slot = slot;
+    return change;
   }
+  // While the node is out of the list.
+  [[gnu::always_inline]] void note(Change::Kind kind, Slot slot, std::uint32_t list, std::uint32_t place) {
+    const Sequence& members = lists_[list];
+    Change& change = note(kind, slot);
+    change.list = static_cast<std::uint16_t>(list);
+    change.place = static_cast<std::uint16_t>(place);
+    change.length = static_cast<std::uint16_t>(members.size());
+    change.before = members[std::ptrdiff_t{place} - 1];
+    change.after = members[place];
+  }
+  void make_room_for_changes();
 
   Pool pool_;
   boost::container::vector<Sequence> lists_;
   boost::container::vector<std::uint16_t> list_of_;
   boost::container::vector<NodeName> names_;
   boost::container::vector<Change> changes_;
+  std::size_t change_count_ = 0;
   std::vector<Word> own_state_;
   bool has_lists_;
 };

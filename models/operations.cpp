@@ -48,6 +48,7 @@ Word most_of(const Parameter& parameter, const SubjectSpec& subject) {
 
 void derive_from_parameters(Operation& operation) {
   operation.nodes.clear();
+  operation.plain.clear();
   operation.live_node_count = 0;
   for (Parameter& parameter : operation.parameters) {
     for (const Parameter& other : operation.parameters) {
@@ -59,6 +60,7 @@ void derive_from_parameters(Operation& operation) {
     const bool is_new_node = parameter.kind == ParameterKind::new_node;
     if (is_node) operation.nodes.insert(operation.nodes.begin() + operation.live_node_count++, parameter);
     if (is_new_node) operation.nodes.push_back(parameter);
+    if (!is_node && !parameter.is_home) operation.plain.push_back(parameter);
     operation.variables.add(parameter.variable);
     operation.kinds.add(parameter.kind);
     operation.omitted[parameter] = is_node             ? kNullNode

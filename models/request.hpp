@@ -19,8 +19,8 @@ struct Request : Arguments {
 class NodeNames {
  public:
   // Fills in the request, but for a map's bucket. A misuse that the operation tolerates is no reason to skip.
-  Skip settle(const Step& step, std::uint32_t index, const Operation& operation, const Model& model,
-              Request& request) {
+  [[gnu::always_inline]] Skip settle(const Step& step, std::uint32_t index, const Operation& operation,
+                                     const Model& model, Request& request) {
     pass_over(index);
     static_cast<Arguments&>(request) = step;
     request.step = index;
@@ -50,7 +50,8 @@ class NodeNames {
     Slot slot = kNoSlot;
   };
 
-  Skip settle_node(const Parameter& parameter, const Model& model, Request& request, Misuse tolerated) const {
+  [[gnu::always_inline]] Skip settle_node(const Parameter& parameter, const Model& model, Request& request,
+                                          Misuse tolerated) const {
     const Word name = request[parameter];
     const Given given = name < request.step ? given_[name] : given_otherwise(name, model);
     const bool is_null = name == kNullNode;

@@ -78,7 +78,7 @@ Skip Transition::prepare_own(const Operation& operation, const Request& request)
 }
 
 // Gives the answer of an insertion that is to take no node.
-std::optional<Answer> Transition::make_room(const Operation& operation) {
+[[gnu::always_inline]] inline std::optional<Answer> Transition::make_room(const Operation& operation) {
   constexpr Answer kRefusal{.refused = true};
   if (const Slot present = operation.takes(Variable::key) ? with_key() : kNoSlot; present != kNoSlot) {
     if (subject_.duplicates != Duplicates::replace) return kRefusal;
@@ -97,7 +97,7 @@ std::optional<Answer> Transition::make_room(const Operation& operation) {
   return drop.refused ? std::optional(Answer{.is_new = true}) : std::nullopt;
 }
 
-Answer Transition::insert_between(std::uint32_t first, std::uint32_t last) {
+[[gnu::always_inline]] inline Answer Transition::insert_between(std::uint32_t first, std::uint32_t last) {
   const Slot slot = chooser_->new_node(list(), last);
   if (slot == kNoSlot) return {.is_new = true};
   const Word value = request_->value();
@@ -123,7 +123,7 @@ Answer Transition::insert_in_order() {
   return insert_at(subject_.ties == Ties::before ? before_equals() : after_equals());
 }
 
-Answer Transition::free_at(std::uint32_t place) {
+[[gnu::always_inline]] inline Answer Transition::free_at(std::uint32_t place) {
   if (place >= length()) return {.refused = true};
   const Slot slot = model_.unlink(list(), place);
   model_.release(slot);

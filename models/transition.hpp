@@ -31,7 +31,9 @@ class Transition {
   // Why the operation is not to be tried, by the rules that all operations share. It also picks the nodes to
   // supply, which may show the request to be misuse.
   Skip check(const Operation& operation, Request& request) const {
-    if (operation.allocates()) {
+    const bool is_plain =
+        subject_.free != FreeKind::caller && !operation.takes(Variable::key) && !model_.pool().full();
+    if (operation.allocates() && !is_plain) {
       if (const Skip skip = check_insertion(operation, request); skip != Skip::none) return skip;
     }
     return operation.has_partners ? check_partners(operation, request) : Skip::none;

@@ -62,7 +62,8 @@ StepVerdict Checker::run(const Step& step, std::uint32_t index) {
 }
 
 // Settles the step's arguments against the model, and says whether it applies.
-inline Skip Checker::settle(const Step& step, std::uint32_t index, const Operation& operation) {
+[[gnu::always_inline]] inline Skip Checker::settle(const Step& step, std::uint32_t index,
+                                                   const Operation& operation) {
   if (const Skip skip = names_.settle(step, index, operation, model(), request_); skip != Skip::none)
     return skip;
   if (operation.is_left_out) return Skip::left_out;
@@ -80,7 +81,8 @@ Request Checker::request_for(const Step& step, std::uint32_t index) {
 }
 
 // Writes the call, and asks the subject's and the user's conditions.
-inline Skip Checker::prepare(const Step& step, std::uint32_t index, const Operation& operation) {
+[[gnu::always_inline]] inline Skip Checker::prepare(const Step& step, std::uint32_t index,
+                                                    const Operation& operation) {
   if (const Skip skip = settle(step, index, operation); skip != Skip::none) return skip;
   write_call(call_, operation, request_, model(), reference_.nodes);
   call_.operation = step.operation;
@@ -101,7 +103,7 @@ inline bool Checker::was_insertion_at_capacity(const Operation& operation) const
   return call_.live == spec_.capacity && operation.allocates() && !call_.misuse && !key_was_present_;
 }
 
-inline void Checker::check_answer(const Operation& operation, Answer answer) {
+[[gnu::always_inline]] inline void Checker::check_answer(const Operation& operation, Answer answer) {
   // The chooser has judged what the subject said of a new node.
   if (answer.is_new) return;
   if (answer.refused && was_insertion_at_capacity(operation)) return check_refusal_at_capacity(operation);

@@ -81,37 +81,14 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
   list_gap_ = 1;
 }
 
-void ArgumentPicker::fill(Step& step, std::uint32_t index, std::uint64_t bits) {
-  const Operation& operation = checker_.operation(index);
-  step = {operation.omitted, index, spec_.takes_noise ? noise() : 0};
-  Target target;
-  if (operation.names_node()) {
-    if (model_.pool().live() == 0) return;
-    const ListedNode first = live_node(bits);
-    step[operation.nodes.front()] = model_.name_of(first.slot);
-    if (operation.has_partners) name_other_nodes(step, operation, first);
-  } else if (!operation.allocates() || operation.takes(Variable::key)) {
-    target = target_for(operation, bits);
+// What fill leaves to this is rare.
+Word ArgumentPicker::sought_argument(const Parameter& parameter, Target target) {
+  switch (parameter.kind) {
+    case ParameterKind::value: return target.node != kNoSlot ? sought_value(target) : fresh_value();
+    case ParameterKind::key: return sought_key(target);
+    case ParameterKind::number: return any_number(parameter.most);
+    default: return supplied_slot();
   }
-  for (const Parameter& parameter : operation.parameters) {
-    if (parameter.is_home || parameter.kind == ParameterKind::node) continue;
-    if (parameter.kind == ParameterKind::list) {
-      const bool is_first = &parameter == operation.parameters.data();
-      step[parameter] = !is_first                ? list(random_.next())
-                        : target.node != kNoSlot ? model_.list_of(target.node)
-                                                 : list(bits >> 36);
-    } else if (parameter.kind == ParameterKind::value) {
-      step[parameter] =
-          parameter.is_compared && target.node != kNoSlot ? sought_value(target) : fresh_value();
-    } else {
-      step[parameter] = parameter.kind == ParameterKind::key      ? sought_key(target)
-                        : parameter.kind == ParameterKind::number ? any_number(parameter.most)
-                                                                  : supplied_slot();
-    }
-  }
-  if (operation.has_partners) part_lists(step, operation);
-  if ((bits >> 52 & 0xF) == 0 && misuses_ && operation.tolerates != Misuse::none) [[unlikely]]
-    misuse(step, operation);
 }
 
 // Often beside the node before, which is where relinking goes wrong.

@@ -27,7 +27,34 @@ class ArgumentPicker {
   void work_above(std::uint32_t pile, bool adds_to_pile);
 
   // `bits` are 56 random ones. Where there is no node to name, the step names null.
-  void fill(Step& step, std::uint32_t operation, std::uint64_t bits);
+  [[gnu::always_inline]] void fill(Step& step, std::uint32_t index, std::uint64_t bits) {
+    const Operation& operation = checker_.operation(index);
+    static_cast<Arguments&>(step) = operation.omitted;
+    step.operation = index;
+    step.noise = spec_.takes_noise ? noise() : 0;
+    Target target;
+    if (operation.names_node()) {
+      if (model_.pool().live() == 0) return;
+      const ListedNode first = live_node(bits);
+      step[operation.nodes.front()] = model_.name_of(first.slot);
+      if (operation.has_partners) name_other_nodes(step, operation, first);
+    } else if (!operation.allocates() || operation.takes(Variable::key)) {
+      target = target_for(operation, bits);
+    }
+    for (const Parameter& parameter : operation.plain) {
+      if (parameter.kind == ParameterKind::list) {
+        step[parameter] = parameter.variable != operation.parameters.front().variable ? list(random_.next())
+                          : target.node != kNoSlot ? model_.list_of(target.node)
+                                                   : list(bits >> 36);
+      } else {
+        const bool is_any_value = parameter.kind == ParameterKind::value && !parameter.is_compared;
+        step[parameter] = is_any_value ? fresh_value() : sought_argument(parameter, target);
+      }
+    }
+    if (operation.has_partners) part_lists(step, operation);
+    if (misuses_ && (bits >> 52 & 0xF) == 0 && operation.tolerates != Misuse::none) [[unlikely]]
+      misuse(step, operation);
+  }
 
  private:
   struct ListedNode {
@@ -76,6 +103,7 @@ class ArgumentPicker {
   Slot node_in(std::uint32_t list, std::uint32_t first_place, Slot near_to);
   Target target_for(const Operation& operation, std::uint64_t bits) const;
   void part_lists(Step& step, const Operation& operation);
+  Word sought_argument(const Parameter& parameter, Target target);
   Word sought_value(Target target);
   Word sought_key(Target target);
   Word any_number(Word most);

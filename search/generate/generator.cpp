@@ -84,20 +84,6 @@ std::uint32_t Generator::begin(const Plan& drawn) {
       is_grand_tour_ ? 5 * capacity + 1024 : lengths[static_cast<std::size_t>(plan.length)], kLongestTrace);
 }
 
-void Generator::next(Step& step) {
-  if (is_drilling()) [[unlikely]] {
-    step = drill_.next();
-    return;
-  }
-  const std::uint32_t live = pool_.live();
-  if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
-    next_phase();
-  const std::uint64_t bits = random_.next();
-  const std::size_t tendency =
-      live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
-  arguments_.fill(step, tables_[tendency][bits >> 58], bits);
-}
-
 void Generator::draw_weights(const Plan& plan) {
   const bool has_all = plan.is_grand_tour || random_.one_in(4);
   for (std::uint32_t& weight : weights_)

@@ -58,6 +58,7 @@ struct Operation {
   // These follow from the parameters.
   std::vector<Parameter> nodes;  // the live ones, and then the new ones
   std::uint32_t live_node_count = 0;
+  std::vector<Parameter> plain;  // all but the live nodes and their homes
   EnumSet<Variable> variables;
   EnumSet<ParameterKind> kinds;
   Arguments omitted;          // what a step holds where a trace says nothing
