@@ -2,3 +2,8 @@
 add_subdirectory(sprites)
 add_subdirectory(ring)
 add_subdirectory(suite)
+# These have sanitizers of their own in any build, so once is enough.
+if(NOT LISTCHECK_SANITIZE)
+  add_subdirectory(libraries)
+  add_subdirectory(ready-list)
+endif()
