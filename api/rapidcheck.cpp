@@ -21,7 +21,7 @@ class Candidates {
     if (!std::exchange(has_asked_shrinker_, true)) {
       Sandbox sandbox(*subject_);
       const std::optional<Catch> shrunk = shrink(sandbox, steps_);
-      if (shrunk && is_simpler(shrunk->steps, steps_)) return shrunk->steps;
+      if (shrunk && is_simpler(shrunk->steps, steps_, subject_->spec())) return shrunk->steps;
     }
     while (run_ != 0) {
       Steps candidate = edited();
