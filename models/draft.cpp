@@ -168,7 +168,6 @@ void Draft::check_lists(const Operation& operation, const Request& request) {
 
 void Draft::release_dropped() {
   for (const Slot slot : dropped_) model_.release(slot);
-  dropped_.clear();
 }
 
 // Says whether each new node of the list could be told.
@@ -221,11 +220,11 @@ Answer Draft::commit(const Operation& operation, const Request& request, Chooser
   const bool is_insertion = operation.allocates() && answer_.nodes.empty() && operation.gives == Gives::node;
   if (is_insertion && added_ != 0 && chooser.refuses()) return {.refused = true};
   taken_.clear();
-  if (!subject_.stops_at_capacity()) release_dropped();
+  // First, since the call may have used them again for its new nodes.
+  release_dropped();
   const bool are_known = std::all_of(copied_.begin(), copied_.end(), [&](std::uint32_t list) {
     return take_new(operation, request, chooser, list);
   });
-  release_dropped();
   for (const std::uint32_t list : copied_) commit_list(list);
 
   // The state may hold copies of the new nodes.

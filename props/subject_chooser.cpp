@@ -13,6 +13,22 @@ std::uint32_t place_in(std::span<const Slot> order, Slot slot, std::uint32_t fir
   return std::clamp(place, first, last);
 }
 
+// Gives a new node a slot. One that this step freed keeps its address if it can, as the answer may name it.
+Slot bind_on_heap(const Model& model, NodeIndex& nodes, Word handle) {
+  const Pool& pool = model.pool();
+  const auto is_just_freed = [&](std::uint32_t slot) {
+    return std::ranges::any_of(model.changes(), [&](const Change& change) {
+      return change.kind == Change::Kind::released && change.slot == slot;
+    });
+  };
+  if (const Slot old = nodes.slot_of(handle); is_just_freed(old) && !pool.is_live(old)) return old;
+  std::uint32_t free = pool.lowest_free();
+  while (free < pool.capacity() && (pool.is_live(free) || is_just_freed(free))) ++free;
+  const Slot slot = free < pool.capacity() ? static_cast<Slot>(free) : pool.lowest_free();
+  nodes.bind(slot, handle);
+  return slot;
+}
+
 // For trying out what dropping one node would lead to.
 class TrialDrop final : public Chooser {
  public:
@@ -96,8 +112,7 @@ Slot SubjectChooser::doubtful_new_node(std::uint32_t list, std::uint32_t place) 
                     is_twice ? "which is in use" : "a reserved node");
       if (give_up(); is_lost_) return kNoSlot;
     } else if (spec_.free == FreeKind::heap) {
-      nodes_.bind(pool.lowest_free(), result);
-      return pool.lowest_free();
+      return bind_on_heap(model_, nodes_, result);
     } else {
       report_result(Property::result, "but should give the new node");
     }
@@ -142,10 +157,7 @@ Slot SubjectChooser::new_node_after(std::uint32_t list, std::span<const Slot> be
     // Any free node will do for one that is not there: the walk then says what is.
     return slot != kNoSlot && !is_live ? slot : pool.lowest_free();
   }
-  if (!is_live && handle != nodes_.null(list) && handle != 0) {
-    nodes_.bind(pool.lowest_free(), handle);
-    return pool.lowest_free();
-  }
+  if (!is_live && handle != nodes_.null(list) && handle != 0) return bind_on_heap(model_, nodes_, handle);
   findings_.add(Property::order, link, [&] {
     return fmt::format("place {} of list {}: expected a new node, found {}", place, list,
                        nodes_.describe(handle, nodes_.null(list)));
