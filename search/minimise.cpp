@@ -20,6 +20,15 @@ std::optional<Failure> shrunk_and_confirmed(Sandbox& sandbox, std::span<const St
   return failure;
 }
 
+bool has_number_to_lower(std::span<const Step> steps, const SubjectSpec& subject) {
+  for (const Step& step : steps) {
+    for (const Parameter& parameter : subject.operations[step.operation].parameters) {
+      if (parameter.kind == ParameterKind::number && step[parameter] != 0) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
@@ -44,10 +53,15 @@ std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const 
       find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth), deadline);
   std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
   if (!shallow) return minimise(sandbox, steps, options);
+  options.replays = kReplaysBesideAShallowFailure;
+  // The shallow search leaps to the top of a number's range.
+  if (has_number_to_lower(shallow->steps, sandbox.spec())) {
+    if (std::optional<Failure> lowered = shrunk_and_confirmed(sandbox, shallow->steps, options))
+      shallow = std::move(lowered);
+  }
   if (shallow->steps.size() <= 1) return shallow;
 
   // It may need a value that the shallow search does not try.
-  options.replays = kReplaysBesideAShallowFailure;
   const std::optional<Catch> shrunk = shrink(sandbox, steps, options);
   if (!shrunk || shrunk->steps.size() >= shallow->steps.size()) return shallow;
   std::optional<Failure> shorter = rehearse(sandbox, shrunk->steps).failure;

@@ -45,6 +45,8 @@ void merge_numbers(Attempts& attempts);
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.
 void lower_numbers(Attempts& attempts);
+// An operation's own number often counts nodes, so a step may only go if that changes by one too.
+void delete_and_nudge_number(Attempts& attempts);
 // Names the newest node that will do, so that seeds which differ only in that choice give one trace.
 void name_newer_nodes(Attempts& attempts);
 

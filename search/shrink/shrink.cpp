@@ -90,6 +90,7 @@ bool shrink_once(Attempts& attempts) {
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_runs(attempts, Binding::by_slot); });
   with_share(attempts, 4, [&] { delete_and_retarget(attempts); });
+  if (attempts.length() <= kFewSteps) with_share(attempts, 4, [&] { delete_and_nudge_number(attempts); });
   for (const Effort effort : {Effort::quick, Effort::thorough}) {
     if (attempts.length() <= kFewSteps) with_share(attempts, 8, [&] { repeat_steps(attempts, effort); });
   }

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "search/moves.hpp"
+#include "search/shrink/edits.hpp"
 #include "search/shrink/passes.hpp"
 
 namespace listcheck::detail {
@@ -116,6 +117,26 @@ void lower_numbers(Attempts& attempts) {
     for (const Parameter& parameter : operation.parameters) {
       if (parameter.kind == ParameterKind::number)
         lower(attempts, [&](const Parameter& each) { return &each == &parameter; });
+    }
+  }
+}
+
+void delete_and_nudge_number(Attempts& attempts) {
+  const SubjectSpec& subject = attempts.subject();
+  const Steps steps = attempts.best().steps;
+  for (std::size_t holder = steps.size(); holder-- > 0;) {
+    for (const Parameter& parameter : subject.operations[steps[holder].operation].parameters) {
+      if (parameter.kind != ParameterKind::number) continue;
+      for (const Word nudged : {steps[holder][parameter] - 1, steps[holder][parameter] + 1}) {
+        if (nudged > parameter.most) continue;
+        Steps edited = steps;
+        edited[holder][parameter] = nudged;
+        for (std::size_t index = 0; index < holder; ++index) {
+          std::vector<bool> doomed(steps.size());
+          doomed[index] = true;
+          if (attempts.is_spent() || attempts.improves(without(edited, doomed, subject))) return;
+        }
+      }
     }
   }
 }
