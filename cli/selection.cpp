@@ -48,7 +48,13 @@ void select_for(Subject& subject, const Options& options) {
   const std::optional<std::uint16_t> first_maker = plain_allocation(spec);
   subject.leave_out(unwanted, fmt::format("{} {} left out of this run", join(names, ", "),
                                           names.size() == 1 ? "is" : "are"));
-  if (first_maker && !plain_allocation(spec)) {
+  // Whether an effect makes nodes is only known once it runs.
+  const bool may_get_nodes =
+      spec.start == Start::adopt ||
+      std::any_of(spec.operations.begin(), spec.operations.end(), [](const Operation& each) {
+        return each.effect && !each.names_node() && !each.is_left_out;
+      });
+  if (first_maker && !plain_allocation(spec) && !may_get_nodes) {
     throw InputError(spec.name, "no operation is left that makes a first node; keep one, such as " +
                                     spec.operations[*first_maker].name);
   }
