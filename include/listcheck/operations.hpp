@@ -105,6 +105,13 @@ class Operations {
     return {subject_, detail::Binder<Adapter>{subject_}.add_own(name, own, call, effect)};
   }
 
+  // Anything else is a mistake, which this puts into words.
+  template <class... Given>
+  Added<Adapter, void, detail::Takes<>> add(const detail::OperationName& name, const Given&...) {
+    using NoMeaning = void(Given * ...);
+    return {subject_, detail::Binder<Adapter>{subject_}.template add_built_in<NoMeaning>(name, 0, 0)};
+  }
+
   // Part of a node that is its owner's. `part(adapter, node)` returns a reference to it, or a std::span.
   // listcheck fills it after each allocation, and any change while the node lives breaks `value`.
   template <class Part>

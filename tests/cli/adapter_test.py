@@ -8,6 +8,17 @@ from harness import ROOT, ProgramTest
 
 SHAPE = "static constexpr listcheck::Shape shape{.capacity = 8, .first = 1};"
 ADD = "int push_front(int, int);"
+
+
+def adding(statement, members=ADD):
+    """An adapter that calls itself SELF. `call` and `effect` take anything, and return nothing."""
+    return f"""{SHAPE} {members} static void listcheck_operations(listcheck::Operations<SELF>& ops) {{
+        using namespace listcheck;
+        [[maybe_unused]] const auto call = [](SELF&, auto...) {{}};
+        [[maybe_unused]] const auto effect = [](Lists&, auto...) {{}};
+        {statement}; }}"""
+
+
 MISTAKES = [
     (ADD, "an adapter needs 'static constexpr listcheck::Shape shape"),
     (SHAPE, "an adapter needs an operation that allocates"),
@@ -23,12 +34,38 @@ MISTAKES = [
     (SHAPE + "bool alloc(); void free(int);", "nothing shows which node an allocation took"),
     (SHAPE.replace(", .first = 1", "") + ADD, "shape.null is also a node"),
     (SHAPE.replace("8", "70000") + ADD, "shape.capacity must be from 1 to 65,535"),
+    (SHAPE + ADD + "void listcheck_operations(listcheck::Operations<SELF>&) {}",
+     "write 'static void listcheck_operations("),
+    (adding('ops.add("x", "reverse", call)'), "write ops.add(name, listcheck::does::..., call)"),
+    (adding('ops.add("x", takes(a_list), call)'), "write ops.add(name, listcheck::does::..., call)"),
+    (adding('ops.add("x", does::reverse, call, effect)'), "write ops.add(name, listcheck::does::..., call)"),
+    (adding('ops.add("x", a_list, a_value, call, effect)'), "write ops.add(name, listcheck::does::..., call)"),
+    (adding('ops.add("x", does::alloc, call)'), "this meaning is another model's"),
+    (adding('ops.add("x", does::reverse, [](SELF&) {})'), "the meaning's variables in the order of the table"),
+    (adding('ops.add("x", does::reverse, [](SELF&, int) { return 1; })'), "this meaning has no such answer"),
+    (adding('ops.add("x", does::reverse, takes(a_node), call)'), "a meaning of listcheck's can take more numbers"),
+    (adding('ops.add("x", takes(3), call, effect)'), "takes() is given a_list"),
+    (adding('ops.add("x", takes(a_key), call, effect)'), "only a map has keys"),
+    (adding('ops.add("x", takes(a_list), call, effect)', "int alloc();"), "only an adapter with lists can take a_list"),
+    (adding('ops.add("x", takes(a_new_node), call, effect)', "int insert(int, int);"), "an effect cannot add to a map"),
+    (adding('ops.add("x", takes(a_list), [](int) {}, effect)'),
+     "the call must take the adapter, and then what takes()"),
+    (adding('ops.add("x", takes(a_node), call, [](Lists&, int) {})'), "the effect must take listcheck::Lists&"),
+    (adding('ops.add("x", takes(), call, [](Lists&) { return 1; })'), "the call and the effect must return the same"),
+    (adding('ops.add("x", takes(), [](SELF&) { return 1; }, effect)'), "the call and the effect must return the same"),
+    (adding('ops.add("x", does::nothing, call).when([](Lists&) { return true; })'),
+     "when() is given a function of const"),
+    (adding('ops.add("x", does::nothing, call).ensures_failed(call)'), "ensures_failed() is given a function"),
+    (adding("ops.payload([](SELF&, int node) { return node; })"), "payload() is given a function"),
+    (adding('ops.add("x", takes(), call, [](Lists& model) { model.state<std::string>(); })'),
+     "state must be plain data"),
 ]
 
 
 class Adapter(ProgramTest):
     def test_each_mistake_is_explained(self):
         adapters = [f'struct A{n} {{ {body} }};\nLISTCHECK_SUBJECT(A{n}, "{n}");' for n, (body, _) in enumerate(MISTAKES)]
+        adapters = [adapter.replace("SELF", f"A{n}") for n, adapter in enumerate(adapters)]
         source = self.write("wrong.cpp", "#include <listcheck/listcheck.hpp>\n" + "\n".join(adapters))
         for compiler in (["clang++", "-ferror-limit=0"], ["g++"]):
             command = [*compiler, "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", source]
@@ -36,11 +73,18 @@ class Adapter(ProgramTest):
             messages = "\n".join(line for line in errors.replace("\\'", "'").splitlines() if "error:" in line)
             for _, words in MISTAKES:
                 with self.subTest(compiler=compiler[0], words=words):
-                    self.assertTrue(words in messages, messages[:3000])
+                    expected = sum(words == other for _, other in MISTAKES)
+                    self.assertGreaterEqual(messages.count(words), expected, messages[:3000])
 
     def test_a_large_subject_gives_an_optimising_gcc_nothing_to_warn_of(self):
         command = ["g++", "-std=c++20", "-O2", "-Wall", "-Wextra", "-Wno-missing-field-initializers", f"-I{ROOT}",
                    f"-I{ROOT}/include", "-S", "-o", "-", ROOT / "impls/hash/native.cpp"]
+        self.assertEqual(subprocess.run(command, capture_output=True, text=True).stderr, "")
+
+    def test_operations_of_ones_own_give_gcc_nothing_to_warn_of(self):
+        command = ["g++", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers",
+                   f"-I{ROOT}/include",
+                   "-fsyntax-only", *(ROOT / "tests/operations" / name for name in ("effects.cpp", "pools.cpp"))]
         self.assertEqual(subprocess.run(command, capture_output=True, text=True).stderr, "")
 
     def test_no_enumeration_in_the_headers_is_so_narrow_that_gcc_and_clang_pass_it_differently(self):

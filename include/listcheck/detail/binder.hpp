@@ -209,8 +209,8 @@ class Binder {
         using Truth = std::conditional_t<std::is_same_v<Answer, bool>, bool, Result>;
         return {.result = static_cast<Word>(static_cast<Truth>(invoke(call)))};
       };
-    } else if constexpr (std::is_same_v<Answer, Lists::Nodes> && requires(Result handles) {
-                           requires T::template kIsHandle<decltype(*std::begin(handles))>;
+    } else if constexpr (std::is_same_v<Answer, Lists::Nodes> && requires {
+                           requires T::template kIsHandle<decltype(*std::begin(std::declval<Result&>()))>;
                          }) {
       added.gives = Gives::nodes;
       subject_.bindings_[index].perform = [&subject = subject_, invoke](const Call& call) mutable -> Outcome {
