@@ -56,7 +56,7 @@ std::unique_ptr<EmulatedSubject> driven(const Machine& machine, std::uint16_t or
     descriptor.boot.reset();
     descriptor.memory.zeroed.clear();
   }
-  descriptor.init = {.steps = {{.call = {Expression(Leaf::constant(origin))}}}};
+  descriptor.init = {.steps = {Routine{.call = Formula{Expression(Leaf::constant(origin))}}}};
   return std::make_unique<EmulatedSubject>(std::move(descriptor));
 }
 
