@@ -31,6 +31,10 @@ class NodeNames {
       if (skip != Skip::none) return skip;
       is_first = false;
     }
+    if (request.list() == kOwnList) [[unlikely]] {
+      const Slot moved = request.slot(operation.nodes.front());
+      request[Variable::list] = moved == kNoSlot ? 0 : model.list_of(moved);
+    }
     return Skip::none;
   }
 

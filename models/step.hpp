@@ -23,8 +23,14 @@ constexpr NodeName adopted_name(Slot slot) { return kAdoptedName | slot; }
 constexpr bool is_adopted(Word name) { return name >> 16 == kAdoptedName >> 16; }
 constexpr bool is_of_step(Word name) { return name < kAdoptedName; }
 
-// For a list that is a node's home: whichever that node is in.
+// For a list: whichever the step's node is in.
 inline constexpr std::uint16_t kOwnList = 0xFFFF;
+
+// Besides a node's home, this may be the list that it moves to.
+inline bool may_be_own_list(const Parameter& parameter, const Operation& operation) {
+  return parameter.is_home ||
+         (parameter.variable == Variable::list && parameter.partner == kNoVariable && operation.names_node());
+}
 
 // One operation of a trace. A node is a NodeName. A new one is a slot, or kNoSlot for the lowest free one.
 struct Step : Arguments {

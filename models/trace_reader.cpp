@@ -109,6 +109,9 @@ class TraceReader {
     if (!index) fail_operation(word);
     const Operation& operation = subject_.operations[*index];
     Step step = plain_step(subject_, *index);
+    for (const Parameter& parameter : operation.parameters) {
+      if (may_be_own_list(parameter, operation)) step[parameter] = kOwnList;
+    }
 
     given_.clear();
     for (std::string_view key = words.take(); !key.empty(); key = words.take()) {

@@ -67,8 +67,10 @@ std::vector<std::string> step_lines(std::span<const Step> steps, const SubjectSp
     std::string line = name.empty() ? operation.name : name + " = " + operation.name;
     for (const Parameter& parameter : in_written_order(operation)) {
       const Word word = step[parameter];
-      const bool may_be_omitted = parameter.is_home || parameter.kind == ParameterKind::new_node;
-      if (may_be_omitted && word == operation.omitted[parameter]) continue;
+      if (parameter.kind == ParameterKind::list
+              ? word == kOwnList
+              : parameter.kind == ParameterKind::new_node && word == kNoSlot)
+        continue;
       line += fmt::format(
           " {}={}", parameter.name,
           parameter.kind == ParameterKind::node ? spell_node(word, names) : spell(parameter, word));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 namespace listcheck::detail {
 
@@ -13,13 +12,7 @@ struct Comparison {
 };
 
 // Whether `found` equals `expected` in every bit of `care`.
-struct Comparer {
-  const char* name;
-  bool (*all)(const Comparison&, std::uint32_t chunk_count);
-  bool (*some)(const Comparison&, const std::uint32_t* chunks, std::uint32_t count);
-};
-
-// Those that this CPU can run: the fastest first, the portable one last.
-std::vector<Comparer> available_comparers();
+bool agree_in_all(const Comparison& blocks, std::uint32_t chunk_count);
+bool agree_in_some(const Comparison& blocks, const std::uint32_t* chunks, std::uint32_t count);
 
 }  // namespace listcheck::detail

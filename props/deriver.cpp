@@ -4,8 +4,7 @@
 
 namespace listcheck::detail {
 
-template <bool kBytewise>
-void Deriver<kBytewise>::derive_everything() {
+void Deriver::derive_everything() {
   const Pool& pool = model().pool();
   care(Field::live_count, 0, true);
   for (std::uint32_t index = 0; index < pool.capacity(); ++index) {
@@ -24,8 +23,7 @@ void Deriver<kBytewise>::derive_everything() {
   expect_free_extras();
 }
 
-template <bool kBytewise>
-void Deriver<kBytewise>::derive_list(std::uint32_t list, std::uint32_t old_length) {
+void Deriver::derive_list(std::uint32_t list, std::uint32_t old_length) {
   const Sequence& members = model().list(list);
   if (members.empty()) join(neighbours(members, 0, 0), std::nullopt, kListLinks, list, nodes().null(list));
   for (std::uint32_t place = 0; place < members.size(); ++place)
@@ -34,8 +32,7 @@ void Deriver<kBytewise>::derive_list(std::uint32_t list, std::uint32_t old_lengt
 }
 
 // What depends on a whole list as the step left it, after an edit at `place` when it had `longest` nodes.
-template <bool kBytewise>
-void Deriver<kBytewise>::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest) {
+void Deriver::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest) {
   const SubjectSpec& subject = spec();
   const Sequence& members = model().list(list);
   expect(Field::size, list, members.size());
@@ -53,22 +50,19 @@ void Deriver<kBytewise>::expect_list_extras(std::uint32_t list, std::uint32_t pl
   for (place = members.size(); place < longest; ++place) care(Field::entry, base + place, false);
 }
 
-template <bool kBytewise>
-void Deriver<kBytewise>::expect_free_members_from(std::uint32_t place) {
+void Deriver::expect_free_members_from(std::uint32_t place) {
   const Sequence& members = reference_.free.nodes;
   for (; place < members.size(); ++place) expect_free_member(place, members[place]);
 }
 
-template <bool kBytewise>
-bool Deriver<kBytewise>::has_kept_head() const {
+bool Deriver::has_kept_head() const {
   const Sequence& members = reference_.free.nodes;
   return !members.empty() &&
          expectation_.subject_.read(Field::free_head, 0) == nodes().handle(members.front());
 }
 
 // They are read in the subject's order.
-template <bool kBytewise>
-void Deriver<kBytewise>::place_several(std::uint32_t place) {
+void Deriver::place_several(std::uint32_t place) {
   const FreeOrder& free = reference_.free;
   Subject& subject = expectation_.subject_;
   std::vector<bool>& is_unplaced = expectation_.is_unplaced_;
@@ -84,8 +78,5 @@ void Deriver<kBytewise>::place_several(std::uint32_t place) {
   for (const Slot slot : free.just_released) is_unplaced[slot] = false;
   if (place != end) expectation_.lost_track_ = true;
 }
-
-template class Deriver<false>;
-template class Deriver<true>;
 
 }  // namespace listcheck::detail

@@ -6,12 +6,11 @@ namespace listcheck::detail {
 
 // How a model shows in links, roots, counts and free lists: writes into an Expectation what the reference
 // implies.
-template <bool kBytewise>
 class Deriver {
  public:
   // `reference` is the expectation's own. Given it, the compiler can tell that it is the model being edited.
   Deriver(Expectation& expectation, Reference& reference)
-      : expectation_(expectation), reference_(reference), expected_(expectation.expected_) {}
+      : expectation_(expectation), reference_(reference) {}
 
   // Only the cells around each change.
   [[gnu::always_inline]] void follow(std::span<const Change> changes, bool may_read) {
@@ -72,8 +71,6 @@ class Deriver {
             : enter_free_order(0, free.just_released.front());
   }
 
-  // A store of a plain byte may alias anything, so the compiler would load every pointer again after each.
-  enum class Byte : std::uint8_t {};
   enum class Block : std::uint8_t { expected, care };
   struct LinkFields {
     Field next, prev, head, tail;
@@ -102,22 +99,17 @@ class Deriver {
   bool compares(Field field) const { return place_of(field).stride != 0; }
 
   [[gnu::always_inline]] void store(Block block, Field field, std::uint32_t index, Word word) {
-    if constexpr (kBytewise) {
-      const std::size_t column = static_cast<std::size_t>(block) * Expectation::kBlockBytes +
-                                 static_cast<std::size_t>(field) * Expectation::kColumnBytes;
-      reinterpret_cast<Byte*>(expected_)[column + index] = static_cast<Byte>(word);
-    } else {
-      const Expectation::Place& place = place_of(field);
-      const std::uint32_t offset = place.offset + index * place.stride;
-      store_cell((block == Block::care ? expectation_.care_ : expected_) + offset, place.width, word);
-      if (expectation_.is_sparse_) expectation_.view_.mark(offset);
-    }
+    const Expectation::Place& place = place_of(field);
+    const std::uint32_t offset = place.offset + index * place.stride;
+    store_cell((block == Block::care ? expectation_.care_ : expectation_.expected_) + offset, place.width,
+               word);
+    if (expectation_.is_sparse_) expectation_.view_.mark(offset);
   }
   [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
-    if (kBytewise || compares(field)) store(Block::expected, field, index, word);
+    if (compares(field)) store(Block::expected, field, index, word);
   }
   [[gnu::always_inline]] void care(Field field, std::uint32_t index, bool on) {
-    if (kBytewise || compares(field)) store(Block::care, field, index, on ? ~Word{0} : 0);
+    if (compares(field)) store(Block::care, field, index, on ? ~Word{0} : 0);
   }
 
   // A node's links begin to matter when it enters a list.
@@ -230,7 +222,6 @@ class Deriver {
 
   Expectation& expectation_;
   Reference& reference_;
-  std::uint8_t* expected_;
 };
 
 }  // namespace listcheck::detail

@@ -32,12 +32,13 @@ Expectation::Expectation(Subject& subject, Reference& reference, bool careful)
     : subject_(subject),
       spec_(subject.spec()),
       reference_(reference),
-      comparer_(available_comparers().front()),
       has_list_extras_(spec_.links != Links::linear || spec_.has(Field::size) || spec_.allow_stale_tail),
       keeps_free_order_(keeps_free_order(spec_)),
       is_unplaced_(spec_.capacity) {
   view_.careful = careful;
-  view_.has_avx2 = comparer_.name == std::string_view("avx2");
+#if defined(__x86_64__)
+  view_.has_avx2 = __builtin_cpu_supports("avx2");
+#endif
   matcher_ = subject.matcher(view_);
   lay_out();
 }
@@ -54,18 +55,12 @@ std::uint32_t Expectation::chunks_of(Field field) const {
 
 void Expectation::lay_out() {
   std::uint32_t chunks_in_use = 0;
-  is_bytewise_ = std::max(spec_.capacity, spec_.lists) <= kColumnBytes;
-  for (const Field field : kAllFields) {
-    if (!spec_.has(field)) continue;
-    chunks_in_use += chunks_of(field);
-    is_bytewise_ &= is_compared(field) && spec_.width_of(field) == 1 && spec_.cells_of(field) <= kColumnBytes;
-  }
+  for (const Field field : kAllFields) chunks_in_use += spec_.has(field) ? chunks_of(field) : 0;
   is_sparse_ = matcher_ == nullptr || (!view_.careful && chunks_in_use > kMostDenseChunks);
-  is_bytewise_ &= !is_sparse_;
 
   for (const Field field : kAllFields) {
     view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes, spec_.width_of(field)};
-    chunk_count_ += is_bytewise_ ? kColumnBytes / kChunkBytes : chunks_of(field);
+    chunk_count_ += chunks_of(field);
   }
   const std::uint32_t block = chunk_count_ + 1;
 
@@ -95,7 +90,7 @@ void Expectation::lay_out() {
 void Expectation::rebuild() {
   narrow_links_.update(subject_);
   for (const std::uint32_t chunk : kept_chunks_) storage_[chunk] = {};
-  Deriver<false>(*this, reference_).derive_everything();
+  Deriver(*this, reference_).derive_everything();
   // Straight into the columns: a reserved node's field matters even where its property is skipped.
   for (const Reference::ReservedCell& cell : reference_.reserved) {
     const Column column = view_.column(cell.field);
@@ -108,8 +103,7 @@ void Expectation::rebuild() {
 }
 
 void Expectation::follow(std::span<const Change> changes, bool may_read) {
-  is_bytewise_ ? Deriver<true>(*this, reference_).follow(changes, may_read)
-               : Deriver<false>(*this, reference_).follow(changes, may_read);
+  Deriver(*this, reference_).follow(changes, may_read);
 }
 
 void Expectation::save_start() {
@@ -130,8 +124,8 @@ void Expectation::restore_start() {
 
 bool Expectation::is_met_in_marked_chunks() {
   subject_.observe(view_);
-  const bool agrees = all_changed_ ? comparer_.all(blocks_, chunk_count_)
-                                   : comparer_.some(blocks_, view_.marked, view_.marked_count);
+  const bool agrees = all_changed_ ? agree_in_all(blocks_, chunk_count_)
+                                   : agree_in_some(blocks_, view_.marked, view_.marked_count);
   for (std::uint32_t i = 0; i < view_.marked_count; ++i) view_.is_marked[view_.marked[i]] = 0;
   view_.marked_count = 0;
   view_.stale = false;

@@ -31,12 +31,7 @@ class Expectation {
   }
 
  private:
-  template <bool kBytewise>
   friend class Deriver;
-
-  // The bytewise layout.
-  static constexpr std::uint32_t kColumnBytes = 256;
-  static constexpr std::uint32_t kBlockBytes = kFieldCount * kColumnBytes + kChunkBytes;
 
   // A field that is not compared has stride 0 and lies in a spare chunk, so that writing to it needs no
   // branch.
@@ -68,10 +63,8 @@ class Expectation {
   std::uint8_t* care_ = nullptr;
   std::uint32_t chunk_count_ = 0;  // in a block, without the spare one
   Comparison blocks_{};
-  Comparer comparer_;
 
   bool is_sparse_ = false;  // the subject is observed into the view, and only what changed is compared
-  bool is_bytewise_ = false;
   bool has_list_extras_;
   bool keeps_free_order_;
   bool all_changed_ = false;

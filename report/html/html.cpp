@@ -54,7 +54,7 @@ Json json_of(const Failure& failure, Target& target, const TextStyle& style) {
           {"trace", indented(format_trace(failure.steps, subject), "")},
           {"file", printable(failure.file)},
           {"isUnfinished", failure.is_unfinished},
-          {"replay", printable(style.replay_command("/dev/stdin"))},
+          {"command", printable(style.replay_command("/dev/stdin"))},
           {"replay", frames_of(target.sandbox, failure)}};
 }
 

@@ -47,7 +47,9 @@ bool is_well_formed(const Step& step, std::size_t index, const SubjectSpec& subj
                               ? word <= parameter.most || parameter.kind == ParameterKind::value
                           : is_adopted(word) ? static_cast<Slot>(word) < subject.capacity
                                              : is_of_step(word) && (word & kStepBits) < index;
-    if (!is_sound && word != operation.omitted[parameter]) return false;
+    const bool is_omitted =
+        word == operation.omitted[parameter] || (word == kOwnList && may_be_own_list(parameter, operation));
+    if (!is_sound && !is_omitted) return false;
   }
   return rest == Arguments{};
 }

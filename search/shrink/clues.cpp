@@ -19,8 +19,9 @@ std::uint16_t list_of(const Attempts& attempts, std::size_t index, Variable vari
   const Steps& steps = attempts.best().steps;
   while (steps[index][variable] == kOwnList) {
     const std::span<const Parameter> nodes = attempts.operation_at(index).live_nodes();
-    const Word name = steps[index][*std::find_if(
-        nodes.begin(), nodes.end(), [&](const Parameter& each) { return each.home == variable; })];
+    const auto housed = std::find_if(nodes.begin(), nodes.end(),
+                                     [&](const Parameter& each) { return each.home == variable; });
+    const Word name = steps[index][housed == nodes.end() ? nodes.front() : *housed];
     if (!is_of_step(name)) return 0;
     index = name & kStepBits;
     variable = Variable::list;

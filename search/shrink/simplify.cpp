@@ -35,7 +35,9 @@ void lower(Attempts& attempts, auto is_wanted) {
     for (Step& step : steps) {
       const Operation& operation = attempts.subject().operations[step.operation];
       for (const Parameter& parameter : operation.parameters) {
-        const bool is_omitted = step[parameter] != 0 && step[parameter] == operation.omitted[parameter];
+        const bool is_omitted = parameter.kind == ParameterKind::list
+                                    ? step[parameter] == kOwnList
+                                    : step[parameter] != 0 && step[parameter] == operation.omitted[parameter];
         if (is_wanted(parameter) && !is_omitted) use(step[parameter]);
       }
     }

@@ -94,20 +94,18 @@ TEST(FastPath, AgreesWithTheWalkOnAPoolLargeEnoughToBeComparedInParts) {
   expect_agreement<Style{.spare = Spare::listed, .reuse = Reuse::lifo, .capacity = 700}>(40);
 }
 
-TEST(Comparers, AllSeeEveryBitThatMattersAndNoOther) {
+TEST(Comparison, SeesEveryBitThatMattersAndNoOther) {
   alignas(kChunkBytes) std::array<std::uint8_t, 5 * kChunkBytes> found{}, expected{}, care{};
   const Comparison blocks{found.data(), expected.data(), care.data()};
-  for (const Comparer& comparer : available_comparers()) {
-    for (std::uint32_t offset = 0; offset < found.size(); ++offset) {
-      const std::uint32_t chunks[] = {offset / kChunkBytes, (offset / kChunkBytes + 1) % 5};
-      found[offset] = 1 << offset % 8;
-      EXPECT_TRUE(comparer.all(blocks, 5));
-      care[offset] = 0xFF;
-      EXPECT_FALSE(comparer.all(blocks, 5));
-      EXPECT_FALSE(comparer.some(blocks, chunks, 2));
-      EXPECT_TRUE(comparer.some(blocks, chunks + 1, 1));
-      found[offset] = care[offset] = 0;
-    }
+  for (std::uint32_t offset = 0; offset < found.size(); ++offset) {
+    const std::uint32_t chunks[] = {offset / kChunkBytes, (offset / kChunkBytes + 1) % 5};
+    found[offset] = 1 << offset % 8;
+    EXPECT_TRUE(agree_in_all(blocks, 5));
+    care[offset] = 0xFF;
+    EXPECT_FALSE(agree_in_all(blocks, 5));
+    EXPECT_FALSE(agree_in_some(blocks, chunks, 2));
+    EXPECT_TRUE(agree_in_some(blocks, chunks + 1, 1));
+    found[offset] = care[offset] = 0;
   }
 }
 

@@ -116,29 +116,19 @@ struct AdapterReader {
   [[gnu::always_inline]] bool matches(const View& view) const {
     Differences<kVectorBytes> differences(view);
     for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      const auto sharers = [&](auto visit) __attribute__((always_inline)) {
-        for_each_field([&]<Field kOther>() __attribute__((always_inline)) {
-          if constexpr (kMaskOf<kOther> == F) visit(kOther, Cells<kOther>{*this});
-        });
-      };
       for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
         if constexpr (kIsCareful) {
           differences.template add_carefully<CellOf<F>>(F, first, count, Cells<F>{*this});
         } else if constexpr (is_array(F)) {
-          differences.template add_any<CellOf<F>>(F, first, count, sharers);
-        } else if constexpr (F == Field::used && kShape.skip.empty()) {
-          differences.template add<CellOf<F>, count_of(F)>(std::nullopt, first, count, sharers);
-        } else if constexpr (kMaskOf<F> == F) {
-          differences.template add<CellOf<F>, count_of(F)>(F, first, count, sharers);
+          differences.template add_any<CellOf<F>>(F, first, count, Cells<F>{*this});
+        } else {
+          constexpr bool kAllMatter = F == Field::used && kShape.skip.empty();
+          differences.template add<CellOf<F>, count_of(F)>(F, !kAllMatter, first, count, Cells<F>{*this});
         }
       });
-      if constexpr (is_node_field(F) && T::reserved_count() != 0) {
-        differences.template add<CellOf<F>, 1>(
-            std::nullopt, kShape.capacity,
-            T::reserved_count(), [&](auto visit) __attribute__((always_inline)) {
-              visit(F, ReservedCells<F>{*this});
-            });
-      }
+      if constexpr (is_node_field(F) && T::reserved_count() != 0)
+        differences.template add<CellOf<F>, 1>(F, false, kShape.capacity, T::reserved_count(),
+                                               ReservedCells<F>{*this});
     });
     return differences.are_none();
   }
@@ -201,27 +191,6 @@ struct AdapterReader {
     const AdapterReader& reader;
   };
 
-  // Whether a field is compared in the live nodes, and in no other.
-  template <Field F>
-  static constexpr bool follows_life() {
-    if (!T::template kReads<F> || !kShape.skip.empty()) return false;
-    const bool links_free_nodes = T::kFree == FreeKind::list && !T::template kReads<Field::free_next>;
-    const bool is_link = F == Field::prev || (F == Field::next && !links_free_nodes);
-    return F == Field::value || F == Field::key || (is_link && T::kModel != ModelKind::pool);
-  }
-
-  // Such fields of one width are compared together, under the mask of the last.
-  template <Field F>
-  static constexpr Field kMaskOf = [] {
-    Field mask = F;
-    for_each_of<Field, kFieldCount>([&]<Field kOther>() {
-      if constexpr (follows_life<F>() && follows_life<kOther>()) {
-        if (sizeof(CellOf<kOther>) == sizeof(CellOf<F>)) mask = kOther;
-      }
-    });
-    return mask;
-  }();
-
   static constexpr bool is_array(Field field) { return field == Field::entry || field == Field::free_entry; }
 
   static constexpr std::uint32_t count_of(Field field) {
@@ -281,18 +250,9 @@ struct AdapterReader {
 
   // Reserved nodes are read whatever `known` says.
   [[gnu::always_inline]] void observe_except(View& view, EnumSet<Field> known) const {
-    constexpr std::size_t kBatched = kShape.capacity / kNodesPerBatch * kNodesPerBatch;
-    for (std::size_t first = 0; first < kBatched; first += kNodesPerBatch) {
-      for_each_field([&]<Field F>() __attribute__((always_inline)) {
-        if (is_node_field(F) && !known.has(F))
-          read_few_changes<CellOf<F>>(view, F, first, kNodesPerBatch, Cells<F>{*this});
-      });
-    }
     for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      constexpr std::size_t kDone = is_node_field(F) ? kBatched : 0;
       for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
-        if (!known.has(F))
-          read_few_changes<CellOf<F>>(view, F, first + kDone, count - kDone, Cells<F>{*this});
+        if (!known.has(F)) read_few_changes<CellOf<F>>(view, F, first, count, Cells<F>{*this});
       });
       if constexpr (is_node_field(F) && T::reserved_count() != 0)
         read_changes<CellOf<F>>(view, F, kShape.capacity, T::reserved_count(), ReservedCells<F>{*this});

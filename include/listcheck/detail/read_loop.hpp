@@ -3,13 +3,11 @@
 
 #include <algorithm>
 #include <listcheck/detail/view.hpp>
-#include <optional>
 #include <type_traits>
 
 namespace listcheck::detail {
 
-// Nodes whose fields are all read before the next ones', so that an array of structs is fetched once.
-inline constexpr std::uint32_t kNodesPerBatch = 32;
+inline constexpr std::uint32_t kCellsPerBatch = 32;
 
 template <class CellType>
 [[gnu::always_inline]] inline CellType load_cell(const std::uint8_t* column, std::size_t index) {
@@ -24,25 +22,24 @@ class Differences {
  public:
   explicit Differences(const View& view) : view_(view) {}
 
-  // Adds the same cells of each column that `columns(visit)` passes to `visit(field, read)`. The `care` of
-  // `mask` says which of them matter; without one, all do. `count` is at least `kLeast`. Blocks of one size,
-  // the last overlapping the one before, leave no scalar tail.
+  // Adds cells of a column: those that the view cares for, or else all. `count` is at least `kLeast`. Blocks
+  // of one size, the last overlapping the one before, leave no scalar tail.
   template <class CellType, std::uint32_t kLeast>
-  [[gnu::always_inline]] void add(std::optional<Field> mask, std::size_t first, std::size_t count,
-                                  auto columns) {
+  [[gnu::always_inline]] void add(Field field, bool is_masked, std::size_t first, std::size_t count,
+                                  auto read) {
     constexpr std::size_t kBlock = std::bit_floor(std::min<std::size_t>(kLeast, kBytes / sizeof(CellType)));
     const std::size_t last = first + count - kBlock;
     for (std::size_t start = first; start < last; start += kBlock)
-      add_block<CellType, kBlock>(mask, start, columns);
-    add_block<CellType, kBlock>(mask, last, columns);
+      add_block<CellType, kBlock>(field, is_masked, start, read);
+    add_block<CellType, kBlock>(field, is_masked, last, read);
   }
 
   // For a count that is only known now.
   template <class CellType>
-  [[gnu::always_inline]] void add_any(Field mask, std::size_t first, std::size_t count, auto columns) {
-    if (count >= kBytes) return add<CellType, kBytes>(mask, first, count, columns);
-    if (count >= 4) return add<CellType, 4>(mask, first, count, columns);
-    if (count != 0) add<CellType, 1>(mask, first, count, columns);
+  [[gnu::always_inline]] void add_any(Field field, std::size_t first, std::size_t count, auto read) {
+    if (count >= kBytes) return add<CellType, kBytes>(field, true, first, count, read);
+    if (count >= 4) return add<CellType, 4>(field, true, first, count, read);
+    if (count != 0) add<CellType, 1>(field, true, first, count, read);
   }
 
   // Without so much as reading the cells that are not compared.
@@ -66,30 +63,23 @@ class Differences {
   typedef std::enable_if_t<kBytes != 0, Word> Vector __attribute__((vector_size(kBytes)));
 
   template <class CellType, std::size_t kBlock>
-  [[gnu::always_inline]] void add_block(std::optional<Field> mask, std::size_t start, auto columns) {
-    if constexpr (kBlock * sizeof(CellType) <= sizeof(Word)) {
-      gather<CellType, kBlock>(word_, mask, start, columns);
-    } else {
-      gather<CellType, kBlock>(vector_, mask, start, columns);
-    }
-  }
-
-  template <class CellType, std::size_t kBlock, class Bits>
-  [[gnu::always_inline]] void gather(Bits& gathered, std::optional<Field> mask, std::size_t start,
-                                     auto columns) const {
+  [[gnu::always_inline]] void add_block(Field field, bool is_masked, std::size_t start, auto read) {
     constexpr std::size_t kSize = kBlock * sizeof(CellType);
-    const std::size_t offset = start * sizeof(CellType);
-    Bits differences{}, care{};
-    columns([&](Field field, auto read) __attribute__((always_inline)) {
-      CellType block[kBlock];
-      for (std::size_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
-      Bits found{}, expected{};
+    const std::size_t offset = view_.column(field).offset + start * sizeof(CellType);
+    CellType block[kBlock];
+    for (std::size_t i = 0; i < kBlock; ++i) block[i] = read(start + i);
+    const auto gather = [&](auto& gathered) __attribute__((always_inline)) {
+      std::remove_reference_t<decltype(gathered)> found{}, expected{}, care{};
       std::memcpy(&found, block, kSize);
-      std::memcpy(&expected, view_.expected + view_.column(field).offset + offset, kSize);
-      differences |= found ^ expected;
-    });
-    if (mask) std::memcpy(&care, view_.care + view_.column(*mask).offset + offset, kSize);
-    gathered |= mask ? differences & care : differences;
+      std::memcpy(&expected, view_.expected + offset, kSize);
+      std::memcpy(&care, view_.care + offset, kSize);
+      gathered |= is_masked ? (found ^ expected) & care : found ^ expected;
+    };
+    if constexpr (kSize <= sizeof(Word)) {
+      gather(word_);
+    } else {
+      gather(vector_);
+    }
   }
 
   const View& view_;
@@ -114,14 +104,14 @@ template <class CellType, class Read>
 [[gnu::always_inline]] inline void read_few_changes(View& view, Field field, std::size_t first,
                                                     std::size_t count, Read read) {
   const std::uint8_t* column = view.cells + view.column(field).offset;
-  for (std::size_t left = count / kNodesPerBatch; left > 0; --left, first += kNodesPerBatch) {
+  for (std::size_t left = count / kCellsPerBatch; left > 0; --left, first += kCellsPerBatch) {
     CellType differences = 0;
-    for (std::size_t i = 0; i < kNodesPerBatch; ++i)
+    for (std::size_t i = 0; i < kCellsPerBatch; ++i)
       differences |= read(first + i) ^ load_cell<CellType>(column, first + i);
     if (differences != 0) [[unlikely]]
-      read_changes<CellType>(view, field, first, kNodesPerBatch, read);
+      read_changes<CellType>(view, field, first, kCellsPerBatch, read);
   }
-  read_changes<CellType>(view, field, first, count % kNodesPerBatch, read);
+  read_changes<CellType>(view, field, first, count % kCellsPerBatch, read);
 }
 
 }  // namespace listcheck::detail

@@ -23,14 +23,14 @@ function copyCard(title, text, remark) {
   return card([title, button], html("p", { class: "aside" }, remark), block);
 }
 
-function rerunCards({ trace, replay, file, isUnfinished }) {
+function rerunCards({ trace, command, file, isUnfinished }) {
   const text = trace || "# init fails\n";
   let end = "END";
   while (text.split("\n").includes(end)) end += "_";
   return [
     copyCard(
       "the command that replays it",
-      `${replay} <<'${end}'\n${text}${end}\n`,
+      `${command} <<'${end}'\n${text}${end}\n`,
       "It holds the whole trace. Paste it into a shell; the program and the subject are named as they were for this run.",
     ),
     copyCard("the trace", text, [
