@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "models/chooser.hpp"
 #include "models/request.hpp"
