@@ -33,7 +33,8 @@ std::string pool_gap(const Tally& tally, const SubjectSpec& subject) {
   }
   return fmt::format(
       "an allocation from a full pool was never tried: without handle(index) the nodes are taken to be on "
-      "the heap, and the search stops at {}. If the code has a limit, give handle(index); if not, let when_full be grow",
+      "the heap, and the search stops at {}. If the code has a limit, give handle(index); if not, let "
+      "when_full be grow",
       bound);
 }
 

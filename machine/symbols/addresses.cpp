@@ -50,7 +50,9 @@ Rank rank_of(const Symbol& symbol, Clues clues) {
   return is_offset && symbol.value < kLeastAddressConstant ? Rank::useless : Rank::constant;
 }
 
-bool is_in_memory(const Symbol& symbol) { return symbol.value >= 0 && symbol.value < kAddresses; }
+bool is_in_memory(const Symbol& symbol) {
+  return symbol.value >= 0 && symbol.value < std::int64_t{kAddresses};
+}
 
 // Of equals, the shorter name is the outer one: `pool` and not `pool.first`. `pool_end` is of what precedes.
 auto merit_of(const Symbol& symbol, Rank rank, bool is_base) {
@@ -89,7 +91,7 @@ std::vector<bool> SymbolTable::section_edges() const {
     const Lookup size = name.starts_with("s__")    ? find("l" + name.substr(1))
                         : name.ends_with("_RUN__") ? find(name.substr(0, name.size() - 5) + "SIZE__")
                                                    : Lookup{};
-    if (size && size.value > 0 && size.value < kAddresses - symbol.value)
+    if (size && size.value > 0 && size.value < std::int64_t{kAddresses} - symbol.value)
       is_edge[symbol.value + size.value] = true;
     if (size.value > 0 || name.ends_with("_tail") || name.ends_with("_end") || name.starts_with("__H"))
       is_edge[symbol.value] = true;
