@@ -7,6 +7,7 @@ option(LISTCHECK_INSTALL "Offer installing and packaging" ${PROJECT_IS_TOP_LEVEL
 option(LISTCHECK_SANITIZE "Build listcheck itself under ASan and UBSan" OFF)
 option(LISTCHECK_WERROR "Treat warnings as errors" OFF)
 
+include(cmake/Flags.cmake)
 include(cmake/Rooms.cmake)
 
 find_package(Boost 1.74 REQUIRED)
@@ -29,6 +30,7 @@ include(cmake/BundledFuzzers.cmake)
 
 if(LISTCHECK_INSTALL AND NOT LISTCHECK_SANITIZE)
   include(cmake/Install.cmake)
+  include(cmake/PkgConfig.cmake)
   add_subdirectory(packaging)
 endif()
 

@@ -9,12 +9,11 @@ if(NOT LISTCHECK_SANITIZE)
   set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
-# Where a program starts. A plain main would lose to one among the user's sources or libraries, and that one's exit
-# status would pass for a verdict.
+# Where a program starts, in place of main.
 function(listcheck_entry name)
   add_library(listcheck_${name} STATIC ${name}.cpp)
   set_target_properties(listcheck_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_options(listcheck_${name} INTERFACE LINKER:--wrap=main)
+  listcheck_detail_use_flags(listcheck_${name} INTERFACE Entry)
   listcheck_own_code(listcheck_${name})
 endfunction()
 

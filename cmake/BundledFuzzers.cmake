@@ -11,7 +11,7 @@ function(listcheck_bundled_fuzzer name folder)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
   listcheck_own_code(${name})
   listcheck_detail_link_libfuzzer(${name})
-  listcheck_detail_hook_comparisons(${name})
+  listcheck_detail_instrument(${name})
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 endfunction()
 

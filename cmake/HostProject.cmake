@@ -56,10 +56,7 @@ function(listcheck_detail_link_now program library)
   foreach(other IN LISTS linked)
     listcheck_detail_warn_if_never_reset(${program} "${other}")
   endforeach()
-  target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
-  # Commands ask a subject what it can do with dynamic_cast. The project's libraries may still lack RTTI, and UBSan
-  # would then call their objects invalid.
-  target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-frtti;-fno-sanitize=vptr>")
+  listcheck_detail_use_flags(${program} PRIVATE Overrides)
   # target_link_libraries would clash with a call of the project's own that has no PRIVATE.
   set_property(TARGET ${program} APPEND PROPERTY LINK_LIBRARIES ${library})
 endfunction()

@@ -14,6 +14,12 @@ install(DIRECTORY docs examples impls TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+function(listcheck_own_libraries answer target)
+  get_property(linked TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "listcheck_[a-z_]+" ours "${linked}")
+  set(${answer} ${ours} PARENT_SCOPE)
+endfunction()
+
 # Installs `target` and every library of ours that it links. Users see them as listcheck::detail_NAME.
 function(listcheck_export target)
   get_target_property(name ${target} EXPORT_NAME)
@@ -23,8 +29,7 @@ function(listcheck_export target)
   string(REPLACE "listcheck_" "detail_" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ${target} EXPORT listcheck ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/listcheck)
-  get_property(linked TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
-  string(REGEX MATCHALL "listcheck_[a-z_]+" ours "${linked}")
+  listcheck_own_libraries(ours ${target})
   foreach(library IN LISTS ours)
     listcheck_export(${library})
   endforeach()
@@ -41,6 +46,7 @@ math(EXPR fmt_next_major "${fmt_major} + 1")
 configure_file(cmake/listcheckConfig.cmake.in listcheckConfig.cmake @ONLY)
 write_basic_package_version_file(listcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/ListcheckAdd.cmake cmake/ListcheckFuzzer.cmake cmake/HostProject.cmake
+  cmake/Flags.cmake cmake/ignorelist.txt
   ${PROJECT_BINARY_DIR}/listcheckConfig.cmake
   ${PROJECT_BINARY_DIR}/listcheckConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY cmake/markers DESTINATION ${package_folder} PATTERN globals_end.cpp EXCLUDE)

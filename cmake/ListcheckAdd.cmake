@@ -1,3 +1,4 @@
+include(${CMAKE_CURRENT_LIST_DIR}/Flags.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/HostProject.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/ListcheckFuzzer.cmake)
 
@@ -46,13 +47,12 @@ function(listcheck_detail_add name)
 
   add_executable(${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/markers/globals_begin.cpp ${arg_UNPARSED_ARGUMENTS})
   listcheck_detail_link_last(${name} listcheck::detail_checker)
-  # The subject's own assertions are checks too. A build with no type would not be optimised at all.
-  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;-UNDEBUG;$<$<CONFIG:>:-O2>>")
+  listcheck_detail_use_flags(${name} PRIVATE Checker)
+  # A build with no type would not be optimised at all.
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:$<$<CONFIG:>:-O2>>")
   if(NOT arg_NO_SANITIZERS)
-    target_compile_options(${name} PRIVATE
-      "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-fno-omit-frame-pointer>"
-      ${without_checks})
-    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+    listcheck_detail_use_flags(${name} PRIVATE Sanitizers)
+    target_compile_options(${name} PRIVATE ${without_checks})
   endif()
 
   listcheck_detail_link_libfuzzer(${name})

@@ -30,7 +30,8 @@ function(listcheck_detail_link_libfuzzer target)
   endif()
   # As an option it comes before every object, so its data is not taken for the subject's globals.
   if(LISTCHECK_LIBFUZZER)
-    target_link_options(${target} PRIVATE LINKER:--undefined=LLVMFuzzerRunDriver ${LISTCHECK_LIBFUZZER} -pthread)
+    set(libfuzzer ${LISTCHECK_LIBFUZZER})
+    listcheck_detail_use_flags(${target} PRIVATE Libfuzzer)
   endif()
 endfunction()
 
@@ -43,33 +44,14 @@ function(listcheck_detail_can_instrument answer)
   endif()
 endfunction()
 
-# The target's code reports its edges and comparisons. The adapter's read loops, which are ours, do not.
+# The target's code reports its edges and comparisons.
 function(listcheck_detail_instrument target)
-  set(functions [[
-fun:_ZN9listcheck6detail4View*
-fun:_ZNK9listcheck6detail4View*
-fun:*N9listcheck6detail7Adapted*observe*
-fun:*N9listcheck6detail7Adapted*matches*
-fun:*N9listcheck6detail7Adapted*4readE*
-fun:*9listcheck6detail13AdapterReader*
-fun:*9listcheck6detail8NodeCopy*
-fun:*N9listcheck6detail7Adapted*renew_handles*
-]])
+  set(original ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ignorelist.txt)
   # Neither the build tool nor ccache looks inside the list, so its name says what it holds.
-  string(SHA1 digest "${functions}")
-  set(harness ${CMAKE_BINARY_DIR}/CMakeFiles/listcheck-harness-${digest}.txt)
-  file(CONFIGURE OUTPUT ${harness} CONTENT "${functions}")
-  set(options -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,indirect-calls
-    -fsanitize-coverage-ignorelist=${harness})
-  target_compile_options(${target} PRIVATE
-    "$<$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>:${options}>")
-endfunction()
-
-# See fuzz/engine/native_coverage.cpp.
-function(listcheck_detail_hook_comparisons target)
-  foreach(hook cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
-    target_link_options(${target} PRIVATE LINKER:--wrap=__sanitizer_cov_trace_${hook})
-  endforeach()
+  file(SHA1 ${original} digest)
+  set(ignorelist ${CMAKE_BINARY_DIR}/CMakeFiles/listcheck-harness-${digest}.txt)
+  configure_file(${original} ${ignorelist} COPYONLY)
+  listcheck_detail_use_flags(${target} PRIVATE Coverage)
 endfunction()
 
 # Gives NAME-fuzzer whatever the project has given NAME by the end of its configuration.
@@ -101,7 +83,6 @@ function(listcheck_detail_mirror name)
     add_dependencies(${fuzzer} ${dependencies})
   endif()
   listcheck_detail_instrument(${fuzzer})
-  listcheck_detail_hook_comparisons(${fuzzer})
   # So that the checker never hands over to an older build of its subjects.
   add_dependencies(${name} ${fuzzer})
 endfunction()

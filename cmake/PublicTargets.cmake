@@ -3,8 +3,7 @@ add_library(listcheck_library INTERFACE)
 add_library(listcheck::listcheck ALIAS listcheck_library)
 target_include_directories(listcheck_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(listcheck_library INTERFACE cxx_std_20)
-# Or the compiler may delete the endless walk that a broken list causes.
-target_compile_options(listcheck_library INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-fno-finite-loops>)
+listcheck_detail_use_flags(listcheck_library INTERFACE Library)
 target_link_libraries(listcheck_library INTERFACE listcheck_api)
 
 # The rest serves listcheck_add. CMake links a library before what it depends on, and after the libraries that a

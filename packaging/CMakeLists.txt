@@ -39,6 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What the archives link against. dpkg-shlibdeps adds what the program needs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libfmt-dev (>= ${fmt_major}), libfmt-dev (<< ${fmt_next_major}), librapidcheck-dev, libtomlplusplus-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.21), make | ninja-build, clang, libclang-rt-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.21), make | ninja-build, pkg-config, clang, libclang-rt-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libgtest-dev)
 include(CPack)

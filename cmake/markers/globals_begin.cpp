@@ -7,6 +7,7 @@ extern std::uint64_t listcheck_data_end;
 
 std::uint64_t listcheck_data_begin = 1;
 std::uint64_t listcheck_bss_begin = 0;
+extern const char listcheck_link_globals_begin_first = 0;
 // Draws the other marker out of its archive.
 extern std::uint64_t* const listcheck_end_marker = &listcheck_data_end;
 

@@ -2,6 +2,10 @@
 #include <cstdint>
 
 extern "C" {
+// A link that lacks the other marker fails on this name.
+extern const char listcheck_link_globals_begin_first;
+const char* listcheck_begin_marker() { return &listcheck_link_globals_begin_first; }
+
 std::uint64_t listcheck_data_end = 1;
 std::uint64_t listcheck_bss_end = 0;
 

@@ -1,10 +1,17 @@
 // Describes a native list, pool or hash table to listcheck. docs/native.md is the manual.
 #pragma once
 
+#ifndef __cplusplus
+#error \
+    "listcheck: an adapter is C++, though the code that it checks may be C. Put it in a .cpp file, and include your own header there inside an extern C block. See docs/native.md"
+#elif __cplusplus < 202002L
+#error "listcheck: an adapter needs C++20. Compile it with -std=c++20"
+#else
 #include <listcheck/detail/adapter.hpp>
 #include <listcheck/detail/catalog.hpp>
 #include <listcheck/operations.hpp>
 #include <listcheck/shape.hpp>
+#endif
 
 #if defined(_GLIBCXX_DEBUG)
 #error \

@@ -20,8 +20,8 @@ class Program(InstalledTest):
         for result in self.results("fuzz", "soa-roots/native", "soa-roots/6502", "--cases", 200):
             self.assertGreater(result["coverage"]["edges"], 5)
 
-    def test_no_cmake_file_names_the_checkout_or_the_build_folder(self):
-        files = list(self.prefix.rglob("*.cmake"))
+    def test_no_cmake_or_pkgconfig_file_names_the_checkout_or_the_build_folder(self):
+        files = [*self.prefix.rglob("*.cmake"), *self.prefix.rglob("*.pc")]
         self.assertTrue(files)
         for file in files:
             self.assertNotRegex(file.read_text(), rf"({re.escape(str(ROOT))}|{re.escape(str(BUILD))})/")
@@ -33,7 +33,8 @@ class Program(InstalledTest):
         for name in ("libc6", "libfmt-dev", "librapidcheck-dev", "libtomlplusplus-dev"):
             self.assertIn(name, depends)
         contents = self.tool("dpkg-deb", "--contents", package).stdout
-        for path in ("usr/bin/listcheck", "man1/listcheck.1.gz", "vendor-completions/_listcheck", "listcheckConfig.cmake"):
+        for path in ("usr/bin/listcheck", "man1/listcheck.1.gz", "vendor-completions/_listcheck", "listcheckConfig.cmake",
+                     "pkgconfig/listcheck.pc", "pkgconfig/listcheck-clang.pc", "listcheck/globals_begin.o"):
             self.assertIn(path, contents)
         (tarball,) = self.folder.glob("listcheck-*.tar.gz")
         self.tool("tar", "-xf", tarball, "--strip-components=1")
