@@ -1,9 +1,7 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 listcheck_room(cli LINK listcheck_fuzz listcheck_machine EXCEPT "main.cpp$" COLD .)
-target_link_libraries(listcheck_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
-  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(listcheck_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS LISTCHECK_VERSION="${PROJECT_VERSION}")
 if(NOT LISTCHECK_SANITIZE)
   set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 listcheck_room(report LINK listcheck_search COLD .)
 target_link_libraries(listcheck_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT LISTCHECK_SANITIZE)
-  set_source_files_properties(html/frames.cpp html/html.cpp html/profile.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(json_value.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 # The HTML report's own files, the scripts in the order in which they run.

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include "report/json_value.hpp"
 #include "search/result.hpp"
 #include "search/target.hpp"
 
 namespace listcheck::detail {
-
-using Json = nlohmann::ordered_json;
 
 // What a command says of one subject. Every kind of report is made from these.
 struct Entry {

@@ -1,7 +1,7 @@
 #include "report/json.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <set>
 
 #include "models/operations.hpp"
 #include "models/trace_text.hpp"
@@ -27,10 +27,10 @@ Json blamed_line(const Failure& failure) {
 
 Json lines_run(const Failure& failure) {
   Json lines = Json::array();
+  std::set<std::string> seen;
   for (const Executed& instruction : failure.executed) {
     const Json line = json_of(instruction.source);
-    if (!instruction.source.file.empty() && std::find(lines.begin(), lines.end(), line) == lines.end())
-      lines.push_back(line);
+    if (!instruction.source.file.empty() && seen.insert(line.dump()).second) lines.push_back(line);
   }
   return lines;
 }
@@ -81,8 +81,7 @@ Json json_of(const Entry& entry) {
 std::string json_document(const Json& body) {
   Json document{{"format", kFormat}};
   document.update(body);
-  // A path need not be UTF-8.
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return document.dump(2) + "\n";
 }
 
 std::string json_error(std::string_view message) { return json_document({{"error", message}}); }

@@ -14,7 +14,7 @@ namespace {
 // A search of a second gains nothing from more.
 constexpr unsigned kMostJobsByDefault = 8;
 
-Exit run(const Options& options) {
+Exit run_check(const Options& options) {
   std::vector<Target> targets = open_targets(options.arguments, options);
   // A corpus that cannot be read is refused now, and not once there are results to lose.
   for (const Target& target : targets) target.corpus.files();
@@ -49,7 +49,7 @@ Command check_command() {
       .arguments = "[SUBJECT...]",
       .examples = {"check soa-roots/6502", "check sprites.toml --time 90s",
                    "check --seed 7 --cases 1000 --json"},
-      .run = run};
+      .run = run_check};
 }
 
 }  // namespace listcheck::detail

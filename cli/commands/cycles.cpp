@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/command.hpp"
 #include "cli/exploring.hpp"
 #include "cli/output/console.hpp"
@@ -73,7 +71,7 @@ std::string charts_of(const Timing& timing, const SubjectSpec& subject) {
   return Json{{"ranges", ranges}, {"unit", timing.unit}, {"isExact", timing.is_exact}}.dump();
 }
 
-Exit run(const Options& options) {
+Exit run_cycles(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const SubjectSpec& subject = target.spec();
   Reporter reporter(options);
@@ -105,7 +103,7 @@ Command cycles_command() {
           .arguments = "SUBJECT",
           .flags = {"--depth", "--max-states", "--values", "--keys", "--memory"},
           .examples = {"cycles soa-roots/6502", "cycles sprites.toml --time 1m"},
-          .run = run};
+          .run = run_cycles};
 }
 
 }  // namespace listcheck::detail

@@ -9,7 +9,7 @@
 namespace listcheck::detail {
 namespace {
 
-Exit run(const Options& options) {
+Exit run_export(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const SubjectSpec& subject = target.spec();
   const std::string& file = options.arguments[1];
@@ -30,7 +30,7 @@ Command export_command() {
           .gives_verdict = false,
           .examples = {"export sprites.toml crash.trace -o driver.s",
                        "export hash/native crash.trace -o crash_test.cpp"},
-          .run = run};
+          .run = run_export};
 }
 
 }  // namespace listcheck::detail

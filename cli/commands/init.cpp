@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/output/console.hpp"
@@ -59,7 +58,7 @@ std::string as_text(const StarterOptions& request, const Starter& starter, const
                             printable(shell_word(program)), printable(shell_word(request.output)));
 }
 
-Exit run(const Options& options) {
+Exit run_init(const Options& options) {
   const std::string& image = options.arguments[0];
   const StarterOptions request{
       .image = image,
@@ -85,7 +84,7 @@ Command init_command() {
       .flags = {"--symbols", "--cpu", "--at", "--symbol-format", "--output", "--json"},
       .gives_verdict = false,
       .examples = {"init game.prg --symbols game.lbl", "init game.bin --at 0x8000 --cpu z80 -o ships.toml"},
-      .run = run};
+      .run = run_init};
 }
 
 }  // namespace listcheck::detail

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <listcheck/detail/catalog.hpp>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/output/console.hpp"
@@ -30,7 +29,7 @@ std::string as_text() {
   return text;
 }
 
-Exit run(const Options& options) {
+Exit run_list(const Options& options) {
   print(options.json ? as_json() : as_text());
   return Exit::held;
 }
@@ -43,7 +42,7 @@ Command list_command() {
           .flags = {"--json"},
           .gives_verdict = false,
           .examples = {"list"},
-          .run = run};
+          .run = run_list};
 }
 
 }  // namespace listcheck::detail

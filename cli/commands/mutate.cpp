@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/output/console.hpp"
@@ -95,7 +94,7 @@ void show(const Mutation& mutation) {
                             counted(mutation.fates.size(), "mutant"), with_commas(mutation.killed())));
 }
 
-Exit run(const Options& options) {
+Exit run_mutate(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   Reporter reporter(options);
   const HuntOptions hunt{reporter.seed(), options.cases, options.seconds, reporter.jobs()};
@@ -112,7 +111,7 @@ Command mutate_command() {
           .summary = "Alter the subject's instructions one at a time, and list those that no check notices",
           .arguments = "SUBJECT",
           .examples = {"mutate soa-roots/6502", "mutate sprites.toml --seed 7 --json"},
-          .run = run};
+          .run = run_mutate};
 }
 
 }  // namespace listcheck::detail

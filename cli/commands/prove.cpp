@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/command.hpp"
 #include "cli/exploring.hpp"
 #include "support/text.hpp"
@@ -25,11 +23,11 @@ std::string conclusion(const Proof& proof, bool is_refuted) {
 // pass for the proof's own.
 void cross_check(Entry& entry, const Reporter& reporter) {
   reporter.sample(entry);
-  const Json sample = Json::parse(entry.charts, nullptr, false);
+  Json sample = Json::parse(entry.charts);
   if (sample.contains("operations")) entry.charts = Json{{"crossChecked", sample["operations"]}}.dump();
 }
 
-Exit run(const Options& options) {
+Exit run_prove(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const SubjectSpec& subject = target.spec();
   Reporter reporter(options);
@@ -58,7 +56,7 @@ Command prove_command() {
           .arguments = "SUBJECT",
           .flags = {"--depth", "--max-states", "--values", "--keys", "--memory"},
           .examples = {"prove free-used/z80/small", "prove sprites.toml --values 0 --depth 8"},
-          .run = run};
+          .run = run_prove};
 }
 
 }  // namespace listcheck::detail

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/command.hpp"
 #include "cli/output/console.hpp"
 #include "cli/output/reporter.hpp"
@@ -45,7 +43,7 @@ void note_skips(Result& result, std::span<const StepRecord> records, const std::
   if (skipped > kMostSkipsNamed) result.notes.push_back("skipped in all: " + counted(skipped, "step"));
 }
 
-Exit run(const Options& options) {
+Exit run_replay(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const std::string& file = options.arguments[1];
   std::vector<std::uint32_t> line_numbers;
@@ -92,7 +90,7 @@ Command replay_command() {
           .arguments = "SUBJECT TRACE",
           .flags = {"--steps"},
           .examples = {"replay sprites.toml crash.trace --steps"},
-          .run = run};
+          .run = run_replay};
 }
 
 }  // namespace listcheck::detail

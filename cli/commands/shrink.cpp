@@ -11,7 +11,7 @@
 namespace listcheck::detail {
 namespace {
 
-Exit run(const Options& options) {
+Exit run_shrink(const Options& options) {
   Target target = open_target(options.arguments[0], options);
   const Steps steps = read_trace_for(target, options.arguments[1]);
   Reporter reporter(options);
@@ -48,7 +48,7 @@ Command shrink_command() {
           .summary = "Minimise a failing trace, and save the result in the corpus",
           .arguments = "SUBJECT TRACE",
           .examples = {"shrink sprites.toml long.trace"},
-          .run = run};
+          .run = run_shrink};
 }
 
 }  // namespace listcheck::detail

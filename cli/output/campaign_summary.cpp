@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "report/reach.hpp"
 #include "report/text/failure_text.hpp"

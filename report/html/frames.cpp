@@ -1,7 +1,6 @@
 #include "report/html/frames.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
@@ -136,7 +135,7 @@ Json assemble(std::span<const std::string> messages, std::span<const Step> steps
     replay["steps"].push_back({{"operation", name}, {"line", done == 0 ? name : printable(lines[done - 1])}});
   }
   for (const std::string& message : messages) {
-    Json json = Json::parse(message, nullptr, false);
+    Json json = Json::parse(message);
     if (json.contains("change")) {
       replay["frames"].push_back(std::move(json));
     } else if (json.contains("picture")) {

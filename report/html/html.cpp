@@ -1,7 +1,5 @@
 #include "report/html/html.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
@@ -87,7 +85,7 @@ Json json_of(const Entry& entry, const RunContext& context) {
             {"text", indented(entry.text, "")},
             {"failures", failures}};
   if (entry.trace && result.failures.empty()) json["replay"] = frames_of(entry.target.sandbox, *entry.trace);
-  const Json charts = Json::parse(entry.charts, nullptr, false);
+  const Json charts = Json::parse(entry.charts);
   json["profile"] = charts.is_object() ? charts : Json::object();
   return json;
 }
@@ -95,7 +93,7 @@ Json json_of(const Entry& entry, const RunContext& context) {
 // Without a '<', nothing in it can end the script element that holds it.
 std::string script_text(const Json& json) {
   std::string text;
-  for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+  for (const char c : json.dump()) {
     if (c == '<') {
       text += "\\u003c";
     } else {

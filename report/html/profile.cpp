@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "report/reach.hpp"
 #include "search/contain/watch.hpp"
@@ -72,8 +71,10 @@ class Profile final : private CodeWatcher {
     }
     Json cycles = Json::array();
     for (std::uint32_t index = 0; index < cycles_.size(); ++index) {
-      if (!cycles_[index].empty())
-        cycles.push_back({printable(runner_.checker().operation(index).name), cycles_[index]});
+      if (cycles_[index].empty()) continue;
+      Json counts = Json::array();
+      for (const auto& [taken, calls] : cycles_[index]) counts.push_back({taken, calls});
+      cycles.push_back({printable(runner_.checker().operation(index).name), counts});
     }
     Json routines = Json::array();
     if (coverage_ != nullptr) {
