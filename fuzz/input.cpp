@@ -145,7 +145,8 @@ Step step_of(std::size_t index, const Parts& parts, const Steps& earlier, const 
     } else if (word != 0) {
       const bool is_shifted = parameter.kind == ParameterKind::new_node ||
                               (parameter.kind == ParameterKind::list && operation.names_node());
-      step[parameter] = (word - (is_shifted ? 1 : 0)) % (parameter.most + 1);
+      const Word number = word - (is_shifted ? 1 : 0);
+      step[parameter] = number <= parameter.most ? number : number % (parameter.most + 1);
     } else if (may_be_own_list(parameter, operation)) {
       step[parameter] = kOwnList;
     }

@@ -30,6 +30,12 @@ class Chooser {
   }
   // A list's nodes as the subject has them, if they can be read.
   virtual std::span<const Slot> order_of(std::uint32_t /*list*/) { return {}; }
+  // In a sequence of any order, the model's place for the item that an operation means by this position.
+  virtual std::uint32_t place_meant(std::uint32_t position) { return position; }
+  // The address that an allocator gave for a new block, or for the one that it `resized`. None if it refused.
+  virtual std::optional<Word> address_for(Word /*size*/, Slot /*resized*/) {
+    return model_.list(0).empty() ? 0 : model_.block(model_.list(0).back()).end();
+  }
 
  protected:
   const Model& model_;

@@ -50,6 +50,36 @@ Lists::Node new_node_argument(Lists& model, Word slot, Word value) {
   return node;
 }
 
+void copy_contents(const Lists& model, Values& values) {
+  for (const Lists::Node node : model[0]) values.push_back(node.value);
+}
+
+void copy_contents(const Lists& model, Entries& entries) {
+  const Pool& pool = Draft::of(model).model_.pool();
+  for (std::uint32_t index = 0; index < pool.live(); ++index)
+    entries.emplace(pool[pool.live_node(index)].key, pool[pool.live_node(index)].value);
+}
+
+void assign_contents(Lists& model, const Values& values) {
+  Lists::Nodes& nodes = model[0];
+  while (nodes.size() < values.size()) nodes.push_back(Draft::of(model).make(0));
+  nodes.resize(values.size());
+  for (std::size_t place = 0; place < values.size(); ++place) nodes[place].value = values[place];
+}
+
+void assign_contents(Lists& model, const Entries& entries) {
+  Draft& draft = Draft::of(model);
+  for (std::uint32_t bucket = 0; bucket < draft.subject_.lists; ++bucket) {
+    if (draft.model_.list(bucket).empty()) continue;
+    Lists::Nodes& nodes = draft.list(static_cast<int>(bucket));
+    std::erase_if(nodes, [&](Lists::Node node) { return !entries.contains(node.key); });
+    for (Lists::Node& node : nodes) node.value = entries.at(node.key);
+  }
+  for (const auto& [key, value] : entries) {
+    if (draft.model_.find_key(0, key) == kNoSlot) draft.list(0).emplace_back(draft.make(value)).key = key;
+  }
+}
+
 Draft::Draft(const SubjectSpec& subject, Model& model)
     : subject_(subject), model_(model), lists_(subject.lists), is_copied_(subject.lists) {}
 
@@ -188,7 +218,8 @@ bool Draft::take_new(const Operation& operation, const Request& request, Chooser
     }
     if (!model_.pool().is_live(slot)) {
       const Word value = subject_.value_from_subject ? chooser.value_of(slot, node.value) : node.value;
-      model_.take(slot, {value}, request.step + static_cast<NodeName>(taken_.size()) * kNextSibling);
+      model_.take(slot, {value, subject_.has_nodes() ? 0 : node.key},
+                  request.step + static_cast<NodeName>(taken_.size()) * kNextSibling);
       taken_.push_back(slot);
     }
     slots_.push_back(slot);

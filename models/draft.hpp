@@ -23,13 +23,16 @@ class Draft {
   friend class listcheck::Lists;
   friend Lists::Node node_argument(Lists& model, Word slot);
   friend Lists::Node new_node_argument(Lists& model, Word slot, Word value);
+  friend void copy_contents(const Lists& model, Entries& entries);
+  friend void assign_contents(Lists& model, const Values& values);
+  friend void assign_contents(Lists& model, const Entries& entries);
   using Node = Lists::Node;
 
   // A node's identity is its slot plus one. Until the call shows its slot, a new one counts from here: a
   // number that the user's state is not likely to hold for any other reason.
   static constexpr Word kFirstNewIdentity = 0x6E65774E6F640000;
 
-  static Draft& of(Lists& model) { return model.draft_; }
+  static Draft& of(const Lists& model) { return model.draft_; }
   static bool is_unplaced(Node node) { return node.identity_ >= kFirstNewIdentity; }
   Slot slot_of(Node node) const;
   Node node_in(Slot slot) const;

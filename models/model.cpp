@@ -14,6 +14,7 @@ void Model::clear() {
   pool_.clear();
   for (Sequence& list : lists_) list.clear();
   std::fill(names_.begin(), names_.end(), kNullNode);
+  keys_.clear();
   forget_changes();
   own_state_.clear();
 }
@@ -23,6 +24,7 @@ Slot Model::find_value(std::uint32_t list, Word value) const {
 }
 
 Slot Model::find_key(std::uint32_t bucket, Word key) const {
+  if (keys_.is_in_use()) return keys_.find(key, pool_);
   return first_in(lists_[bucket], [&](Slot slot) { return pool_[slot].key == key; });
 }
 
@@ -34,9 +36,22 @@ void Model::assign(std::uint32_t list, std::span<const Slot> nodes) {
   for (const Slot slot : nodes) list_of_[slot] = static_cast<std::uint16_t>(list);
 }
 
+std::uint32_t Model::place_for(Word address) const {
+  const Sequence& blocks = lists_[0];
+  const auto is_no_higher = [&](Slot slot) { return block(slot).address <= address; };
+  return static_cast<std::uint32_t>(std::partition_point(blocks.begin(), blocks.end(), is_no_higher) -
+                                    blocks.begin());
+}
+
+void Model::place_block(Slot slot, Block block) {
+  pool_.set_key(slot, block.address);
+  set_value(slot, block.size);
+  link(0, place_for(block.address), slot);
+}
+
 void Model::adopt(std::uint32_t list, Slot slot, Pool::Contents contents) {
   take(slot, contents, adopted_name(slot));
-  if (has_lists_) link(list, lists_[list].size(), slot);
+  if (kind_ != ModelKind::pool) link(list, lists_[list].size(), slot);
   forget_changes();
 }
 

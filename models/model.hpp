@@ -1,10 +1,14 @@
 // What a subject should hold. `pool` is the Pool alone. `lists` puts each live node in one sequence. `map`
-// does the same with a sequence per bucket, whose order it adopts from the subject. How that shows in memory
-// is not the model's business: it only lists its changes, for whatever is derived from it.
+// does the same with a sequence per bucket, whose order it adopts from the subject. `sequence` is one list
+// and `table` a map, but no subject sees their slots. `allocator` is one list of blocks, by address.
+//
+// How that shows in memory is not the model's business: it only lists its changes, for whatever is derived
+// from it.
 #pragma once
 
-#include <listcheck/detail/subject_spec.hpp>
+#include <listcheck/detail/subject.hpp>
 
+#include "models/key_index.hpp"
 #include "models/pool.hpp"
 #include "models/sequence.hpp"
 #include "models/step.hpp"
@@ -32,13 +36,17 @@ class Model {
         lists_(subject.lists),
         list_of_(subject.capacity, 0),
         names_(subject.capacity, kNullNode),
-        has_lists_(subject.model != ModelKind::pool) {}
+        keys_(subject.model == ModelKind::table ? subject.capacity : 0),
+        kind_(subject.model) {}
 
   void clear();
 
+  ModelKind kind() const { return kind_; }
   const Pool& pool() const { return pool_; }
   const Sequence& list(std::uint32_t index) const { return lists_[index]; }
-  std::uint32_t length(std::uint32_t list) const { return has_lists_ ? lists_[list].size() : pool_.live(); }
+  std::uint32_t length(std::uint32_t list) const {
+    return kind_ == ModelKind::pool ? pool_.live() : lists_[list].size();
+  }
   // For a free node, the list that it was last in.
   std::uint32_t list_of(Slot slot) const { return list_of_[slot]; }
   std::uint32_t place_of(Slot slot) const { return lists_[list_of_[slot]].place_of(slot); }
@@ -59,6 +67,7 @@ class Model {
 
   [[gnu::always_inline]] void take(Slot slot, Pool::Contents contents, NodeName name) {
     pool_.take(slot, contents);
+    if (keys_.is_in_use()) keys_.add(contents.key, slot);
     names_[slot] = name;
     note(Change::Kind::taken, slot);
   }
@@ -66,6 +75,7 @@ class Model {
   // The node must have left its list, or be about to be assigned away.
   [[gnu::always_inline]] void release(Slot slot) {
     pool_.release(slot);
+    if (keys_.is_in_use()) keys_.remove(pool_[slot].key, slot);
     note(Change::Kind::released, slot);
   }
 
@@ -88,6 +98,12 @@ class Model {
   }
 
   void assign(std::uint32_t list, std::span<const Slot> nodes);
+
+  // Of an allocator. `place_for` is that of the first block that begins above the address.
+  Block block(Slot slot) const { return {pool_[slot].key, pool_[slot].value}; }
+  std::uint32_t place_for(Word address) const;
+  // The block must be live, and in no list.
+  void place_block(Slot slot, Block block);
 
   // Takes a node and puts it last in the list, if the model has lists.
   void adopt(std::uint32_t list, Slot slot, Pool::Contents contents);
@@ -121,7 +137,8 @@ class Model {
   boost::container::vector<Change> changes_;
   std::size_t change_count_ = 0;
   std::vector<Word> own_state_;
-  bool has_lists_;
+  KeyIndex keys_;
+  ModelKind kind_;
 };
 
 }  // namespace listcheck::detail

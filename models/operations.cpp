@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/nodeless.hpp"
 #include "models/step.hpp"
 #include "support/text.hpp"
 
@@ -25,6 +26,7 @@ Variable free_variable(const Operation& operation, ParameterKind kind) {
   if (kind == ParameterKind::list) choices = {Variable::list, Variable::from};
   if (kind == ParameterKind::node || kind == ParameterKind::new_node)
     choices = {Variable::node, Variable::at};
+  if (kind == ParameterKind::position) choices = {Variable::at};
   if (kind == ParameterKind::key) choices = {Variable::key};
   if (kind == ParameterKind::value) choices = {Variable::value};
   for (std::size_t own = 0; own < kOwnVariables; ++own)
@@ -41,6 +43,8 @@ Word most_of(const Parameter& parameter, const SubjectSpec& subject) {
     case ParameterKind::new_node: return subject.capacity - 1;
     case ParameterKind::value: return all_ones(subject.value_bits);
     case ParameterKind::key: return all_ones(subject.key_bits);
+    case ParameterKind::position: return subject.capacity;
+    case ParameterKind::size: return subject.arena.most_size - subject.arena.least_size;
     case ParameterKind::number: break;
   }
   return parameter.most;
@@ -90,6 +94,9 @@ bool add_parameter(Operation& operation, Parameter parameter, const SubjectSpec&
   if (parameter.variable == kNoVariable) return false;
   parameter.name = lasting(parameter.name);
   parameter.most = most_of(parameter, subject);
+  if (parameter.kind == ParameterKind::size)
+    parameter.least = static_cast<std::int64_t>(subject.arena.least_size);
+  operation.has_offsets |= parameter.least != 0 || subject.model == ModelKind::allocator;
   operation.parameters.push_back(parameter);
   derive_from_parameters(operation);
   return true;
@@ -104,8 +111,16 @@ std::vector<std::string> left_out_of(const SubjectSpec& subject) {
 }
 
 bool follows_order(const Operation& operation) {
-  return operation.row == row_of(ModelKind::lists, "insert_sorted") ||
-         operation.row == row_of(ModelKind::lists, "sort");
+  return operation.row != kOwnRow &&
+         (kBuiltIns[operation.row].name == "insert_sorted" || kBuiltIns[operation.row].name == "sort");
+}
+
+std::optional<std::uint16_t> plain_allocation(const SubjectSpec& subject) {
+  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
+    const Operation& operation = subject.operations[index];
+    if (operation.allocates() && !operation.names_node() && !operation.is_left_out) return index;
+  }
+  return std::nullopt;
 }
 
 std::string fault_in_name(std::string_view name) {
@@ -120,12 +135,18 @@ std::string fault_in_tolerating(const Operation& operation, Misuse misuse) {
   if (misuse == Misuse::live_node)
     return operation.takes(ParameterKind::new_node) ? "" : "is handed no node to insert";
   if (!operation.names_node()) return "is given no node";
+  if (operation.row != kOwnRow && kBuiltIns[operation.row].model == ModelKind::allocator) {
+    if (misuse != Misuse::null) return "is an allocator's, whose free blocks are gone";
+    if (operation.gives == Gives::node)
+      return "would allocate when it is given null; describe that as an alloc";
+  }
   return misuse == Misuse::wrong_list && operation.nodes.front().home == kNoVariable ? "is given no list"
                                                                                      : "";
 }
 
 std::string fault_in_when_full(const SubjectSpec& subject) {
   if (subject.when_full == WhenFull::refuse || subject.when_full == WhenFull::grow) return {};
+  if (!subject.has_nodes()) return fault_in_dropping(subject);
   if (subject.free == FreeKind::caller) return "nothing is dropped where the caller supplies the nodes";
   if (subject.when_full != WhenFull::drop_any) {
     return subject.model == ModelKind::lists

@@ -21,6 +21,9 @@ std::vector<std::string> left_out_of(const SubjectSpec& subject);
 // Whether `order` and `ties` bear on it.
 bool follows_order(const Operation& operation);
 
+// The first operation that can make a node in an empty list.
+std::optional<std::uint16_t> plain_allocation(const SubjectSpec& subject);
+
 // Why a trace could not spell this name of an operation or a variable. Empty if it can.
 std::string fault_in_name(std::string_view name);
 

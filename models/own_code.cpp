@@ -9,12 +9,16 @@ namespace {
 OwnCodeNote unshared_note;
 OwnCodeNote* current_note = &unshared_note;
 
+void note(const Operation& operation, std::string_view part, std::string_view what) {
+  current_note->set(
+      {operation.origin, ": the adapter's mistake: the ", part, " of '", operation.name, "' ", what});
+}
+
 }  // namespace
 
-void OwnCodeNote::set(const Operation& operation, std::string_view part, std::string_view what) {
+void OwnCodeNote::set(std::initializer_list<std::string_view> pieces) {
   std::size_t length = 0;
-  for (const std::string_view piece : std::initializer_list<std::string_view>{
-           operation.origin, ": the adapter's mistake: the ", part, " of '", operation.name, "' ", what})
+  for (const std::string_view piece : pieces)
     length += piece.copy(letters_.data() + length, letters_.size() - length);
   length_.store(static_cast<std::uint32_t>(length), std::memory_order_release);
 }
@@ -27,7 +31,7 @@ std::optional<std::string> OwnCodeNote::text() const {
 void keep_own_code_note_in(OwnCodeNote& note) { current_note = &note; }
 
 void run_own_code(const Operation& operation, std::string_view part, const std::function<void()>& body) {
-  current_note->set(operation, part, "crashed, or did not return");
+  note(operation, part, "crashed, or did not return");
   try {
     body();
   } catch (const std::exception& error) {
@@ -39,7 +43,12 @@ void run_own_code(const Operation& operation, std::string_view part, const std::
 }
 
 void blame_own_code(const Operation& operation, std::string_view part, std::string_view what) {
-  current_note->set(operation, part, what);
+  note(operation, part, what);
+  throw InputError(*current_note->text());
+}
+
+void blame_adapter(std::string_view subject, std::string_view what) {
+  current_note->set({subject, ": the adapter's mistake: ", what});
   throw InputError(*current_note->text());
 }
 

@@ -11,8 +11,8 @@ namespace listcheck::detail {
 class Pool {
  public:
   struct Contents {
-    Word value = 0;
-    Word key = 0;
+    Word value = 0;  // of a block, its size
+    Word key = 0;    // and its address
   };
 
   explicit Pool(std::uint32_t capacity) : slots_(capacity), places_(capacity), contents_(capacity) {
@@ -52,6 +52,7 @@ class Pool {
   }
 
   void set_value(Slot slot, Word value) { contents_[slot].value = value; }
+  void set_key(Slot slot, Word key) { contents_[slot].key = key; }
 
  private:
   void move_to(Slot slot, std::uint32_t place) {

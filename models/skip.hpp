@@ -16,6 +16,7 @@ enum class Skip : std::uint8_t {
   same_list,
   same_node,
   backward_range,
+  no_position,
   not_adopted,
   key_present,
   would_be_dropped,
@@ -36,6 +37,7 @@ constexpr std::string_view explain(Skip skip) {
     case Skip::same_list: return "it needs two different lists";
     case Skip::same_node: return "it needs two different nodes";
     case Skip::backward_range: return "the range ends before it begins";
+    case Skip::no_position: return "the position is past the end";
     case Skip::not_adopted: return "init left no node in the place that it names";
     case Skip::would_be_dropped: return "the node that it names might be dropped to make room";
     case Skip::key_present: return "the key is present, and nothing says what a duplicate does";

@@ -161,11 +161,12 @@ class TraceReader {
     if (parameter.least == 0) return number(variable, word, parameter.most);
 
     const bool is_negative = word.starts_with('-');
-    const Word size = number(variable, word.substr(is_negative ? 1 : 0), all_ones(63));
+    const Word size = number(variable, word.substr(is_negative ? 1 : 0),
+                             all_ones(is_negative || parameter.least < 0 ? 63 : 64));
     const Word offset = (is_negative ? -size : size) - static_cast<Word>(parameter.least);
-    if (offset > parameter.most) {
+    if (offset > parameter.most || (is_negative && parameter.least > 0)) {
       fail(fmt::format("{} is {}{}, but must be from {} to {}", variable, is_negative ? "-" : "", size,
-                       parameter.least, parameter.least + static_cast<std::int64_t>(parameter.most)));
+                       parameter.least, spell(parameter, parameter.most)));
     }
     return offset;
   }

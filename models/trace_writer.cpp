@@ -44,7 +44,8 @@ std::string spell(Word number) {
 
 std::string spell(const Parameter& parameter, Word argument) {
   if (parameter.kind == ParameterKind::value || parameter.kind == ParameterKind::key) return spell(argument);
-  return std::to_string(static_cast<std::int64_t>(argument) + parameter.least);
+  const Word number = argument + static_cast<Word>(parameter.least);
+  return parameter.least < 0 ? std::to_string(static_cast<std::int64_t>(number)) : std::to_string(number);
 }
 
 std::vector<std::string> step_lines(std::span<const Step> steps, const SubjectSpec& subject) {

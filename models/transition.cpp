@@ -21,7 +21,7 @@ Skip Transition::check_insertion(const Operation& operation, Request& request) c
   if (subject_.stops_at_capacity()) return Skip::at_capacity;
   if (subject_.when_full == WhenFull::refuse) return Skip::none;
   if (operation.effect) return Skip::at_capacity;
-  if (!operation.takes(Variable::at) || request.misuse != Misuse::none) return Skip::none;
+  if (!operation.names_node() || request.misuse != Misuse::none) return Skip::none;
   const Sequence& members = model_.list(request.list());
   const Slot end = subject_.when_full == WhenFull::drop_front ? members.front() : members.back();
   const bool is_at_risk = subject_.when_full == WhenFull::drop_any || request.slot(Variable::at) == end;
@@ -69,6 +69,15 @@ Skip Transition::check_partners(const Operation& operation, const Request& reque
   return Skip::none;
 }
 
+Skip Transition::check_positions(const Operation& operation, const Request& request) const {
+  const auto is_past_the_end = [&](const Parameter& parameter) {
+    return parameter.kind == ParameterKind::position &&
+           request[parameter] >= position_count(operation, model_, subject_);
+  };
+  return std::any_of(operation.plain.begin(), operation.plain.end(), is_past_the_end) ? Skip::no_position
+                                                                                      : Skip::none;
+}
+
 Skip Transition::prepare_own(const Operation& operation, const Request& request) {
   if (!draft_) draft_ = std::make_unique<Draft>(subject_, model_);
   if (operation.precondition && !draft_->admits(operation, request)) return Skip::required;
@@ -92,8 +101,9 @@ Skip Transition::prepare_own(const Operation& operation, const Request& request)
     return kRefusal;
   if (operation.row != kOwnRow && chooser_->refuses()) return kRefusal;
   if (!is_full) return std::nullopt;
-  const Answer drop = drops_any ? free_node(chooser_->dropped_node())
-                                : free_at(subject_.when_full == WhenFull::drop_front ? 0 : length() - 1);
+  const Answer drop = drops_any
+                          ? free_node(chooser_->dropped_node())
+                          : free_at(meant(subject_.when_full == WhenFull::drop_front ? 0 : length() - 1));
   return drop.refused ? std::optional(Answer{.is_new = true}) : std::nullopt;
 }
 
@@ -219,9 +229,44 @@ void Transition::sort_by_value(std::vector<Slot>& nodes) {
   });
 }
 
-Answer Transition::set_value() {
-  model_.set_value(node(), request_->value());
-  return {node()};
+Answer Transition::reverse() {
+  return reorder([](std::vector<Slot>& nodes) { std::reverse(nodes.begin(), nodes.end()); });
+}
+
+Answer Transition::sort() {
+  return reorder([this](std::vector<Slot>& nodes) { sort_by_value(nodes); });
+}
+
+Answer Transition::set_value(Slot slot) {
+  model_.set_value(slot, request_->value());
+  return {slot};
+}
+
+Slot Transition::least() const {
+  const Sequence& items = model_.list(0);
+  const auto is_less = [&](Slot one, Slot other) {
+    return model_.pool()[one].value < model_.pool()[other].value;
+  };
+  return items.empty() ? kNoSlot : *std::min_element(items.begin(), items.end(), is_less);
+}
+
+Slot Transition::greatest() const {
+  const Sequence& items = model_.list(0);
+  const auto is_greater = [&](Slot one, Slot other) {
+    return model_.pool()[one].value > model_.pool()[other].value;
+  };
+  return items.empty() ? kNoSlot : *std::min_element(items.begin(), items.end(), is_greater);
+}
+
+// The chooser judges the answer, since the subject is free to give any that keeps its promises.
+Answer Transition::grant(Slot resized) {
+  const Word size = request_->size() + subject_.arena.least_size;
+  const std::optional<Word> address = chooser_->address_for(size, resized);
+  if (!address) return {.node = resized, .refused = true, .is_open = true};
+  const Slot slot = resized == kNoSlot ? model_.pool().lowest_free() : model_.unlink(0, place_of(resized));
+  if (resized == kNoSlot) model_.take(slot, {}, request_->step);
+  model_.place_block(slot, {*address, size});
+  return {.node = slot, .is_open = true, .is_new = resized == kNoSlot};
 }
 
 Answer Transition::visit_list() {

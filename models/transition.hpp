@@ -22,6 +22,13 @@ struct Answer {
   Slot named() const { return made != kNoSlot ? made : node; }
 };
 
+// How many positions an operation of a sequence can be given. An insertion counts them after any drop.
+inline std::uint32_t position_count(const Operation& operation, const Model& model,
+                                    const SubjectSpec& subject) {
+  const bool drops = model.pool().full() && subject.when_full > WhenFull::grow;
+  return model.pool().live() + (operation.allocates() && !drops ? 1 : 0);
+}
+
 // The one definition of what operations do to a model. The checker, the judge of interrupts and the fuzzer's
 // mutator all call it, each with a Chooser of its own.
 class Transition {
@@ -37,6 +44,7 @@ class Transition {
     if (operation.allocates() && !is_plain) {
       if (const Skip skip = check_insertion(operation, request); skip != Skip::none) return skip;
     }
+    if (operation.takes(ParameterKind::position)) return check_positions(operation, request);
     return operation.has_partners ? check_partners(operation, request) : Skip::none;
   }
 
@@ -56,6 +64,7 @@ class Transition {
   Skip check_insertion(const Operation& operation, Request& request) const;
   Skip supply_nodes(const Operation& operation, Request& request) const;
   Skip check_partners(const Operation& operation, const Request& request) const;
+  Skip check_positions(const Operation& operation, const Request& request) const;
   Skip prepare_own(const Operation& operation, const Request& request);
   std::optional<Answer> make_room(const Operation& operation);
 
@@ -68,6 +77,13 @@ class Transition {
   std::uint32_t place_of(Slot slot) const { return model_.place_of(slot); }  // in its own list
   Slot with_value() const { return model_.find_value(list(), request_->value()); }
   Slot with_key() const { return model_.find_key(list(), request_->key()); }
+  std::uint32_t position() const { return static_cast<std::uint32_t>(request_->position()); }
+  std::uint32_t meant(std::uint32_t position) {
+    return subject_.any_order && length() != 0 ? chooser_->place_meant(position) : position;
+  }
+  Slot item() { return model_.list(0)[meant(position())]; }
+  Slot least() const;
+  Slot greatest() const;
 
   Answer insert_at(std::uint32_t place) { return insert_between(place, place); }
   Answer insert_anywhere() { return insert_between(0, length()); }
@@ -81,9 +97,10 @@ class Transition {
   Answer move_rest(std::uint32_t place_in_from, std::uint32_t place);
   Answer swap_nodes();
   Answer swap_lists();
-  Answer reorder(auto edit);
-  void sort_by_value(std::vector<Slot>& nodes);
-  Answer set_value();
+  Answer reverse();
+  Answer sort();
+  Answer set_value(Slot slot);
+  Answer grant(Slot resized);  // kNoSlot for a new block
   Answer visit_list();
   Answer visit_all();
   static Answer found(Slot slot) { return {slot, slot == kNoSlot}; }
@@ -93,6 +110,17 @@ class Transition {
     return answer;
   }
 
+  Answer giving_value(Answer answer) const {
+    if (!answer.refused) answer.number = model_.pool()[answer.node].value;
+    return answer;
+  }
+  Answer giving_position(Answer answer) const {
+    if (!answer.refused) answer.number = place_of(answer.node);
+    return answer;
+  }
+
+  Answer reorder(auto edit);
+  void sort_by_value(std::vector<Slot>& nodes);
   bool free_where(std::uint32_t first_list, std::uint32_t end_list, auto matches);
   bool goes_before(Word value, Word other) const {
     return subject_.order == Order::ascending ? value < other : value > other;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/trace_text.hpp"
+
 namespace listcheck::detail {
 namespace {
 
@@ -43,16 +45,23 @@ std::string wrong_answer(const Operation& operation, const Outcome& outcome, Ans
     return fmt::format("expected {}, found {}", static_cast<std::int64_t>(answer.number),
                        static_cast<std::int64_t>(outcome.result));
   }
-  const bool seeks =
-      operation.compares_values || operation.takes(ParameterKind::key) || operation.names_node();
-  const char* refusal = operation.allocates()                             ? "a refusal"
-                        : operation.effect                                ? "no node"
-                        : !seeks && operation.growth == Growth::frees_one ? "'empty'"
-                                                                          : "'not found'";
+  const bool seeks = operation.compares_values || operation.takes(ParameterKind::key) ||
+                     operation.takes(ParameterKind::position) || operation.names_node();
+  const char* refusal = operation.allocates() ? "a refusal"
+                        : operation.effect    ? "no node"
+                        : !seeks && (operation.growth == Growth::frees_one || operation.gives == Gives::value)
+                            ? "'empty'"
+                            : "'not found'";
+  const auto number = [&](Word word) {
+    return operation.gives == Gives::value ? spell(word) : fmt::format("position {}", word);
+  };
+  const bool gives_number = operation.has_result && operation.gives_number();
   const std::string expected = answer.refused          ? refusal
+                               : gives_number          ? number(answer.number)
                                : gives_node(operation) ? "node " + nodes.label(answer.node)
                                                        : "success";
   const std::string found = says_refused(operation, outcome, answer, nodes) ? refusal
+                            : gives_number                                  ? number(outcome.result)
                             : gives_node(operation) ? nodes.describe(outcome.result, nodes.null(list))
                                                     : "success";
   return "expected " + expected + ", found " + found;

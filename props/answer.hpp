@@ -21,7 +21,9 @@ inline bool says_refused(const Operation& operation, const Outcome& outcome, Ans
 inline bool is_right_answer(const Operation& operation, const Outcome& outcome, Answer answer,
                             const NodeIndex& nodes) {
   if (answer.is_open || !(operation.has_result || operation.has_failed)) return true;
-  if (operation.gives == Gives::number) return outcome.result == answer.number;
+  if (operation.gives_number())
+    return says_refused(operation, outcome, answer, nodes) == answer.refused &&
+           (answer.refused || !operation.has_result || outcome.result == answer.number);
   return says_refused(operation, outcome, answer, nodes) == answer.refused &&
          (answer.refused || !gives_node(operation) || outcome.result == nodes.handle(answer.node));
 }

@@ -5,6 +5,8 @@
 
 namespace listcheck::detail {
 
+void add_offsets(Call& call, const Operation& operation, const Request& request, const Model& model);
+
 // A request in the subject's terms, but for `operation` and `noise`. `model` is as it is before the call.
 inline void write_call(Call& call, const Operation& operation, const Request& request, const Model& model,
                        const NodeIndex& nodes) {
@@ -14,10 +16,8 @@ inline void write_call(Call& call, const Operation& operation, const Request& re
     const auto list = static_cast<std::uint32_t>(parameter.home == kNoVariable ? 0 : request[parameter.home]);
     call[parameter] = slot == kNoSlot ? nodes.null(list) : nodes.handle(slot);
   }
-  if (operation.takes(ParameterKind::number)) {
-    for (const Parameter& parameter : operation.parameters)
-      call[parameter] += static_cast<Word>(parameter.least);
-  }
+  if (operation.has_offsets) [[unlikely]]
+    add_offsets(call, operation, request, model);
   call.misuse = request.misuse != Misuse::none;
   call.live = model.pool().live();
   call.length = model.length(request.list());

@@ -92,6 +92,22 @@ __attribute__((no_sanitize("address"))) void copy_bytes_unchecked(std::span<cons
   for (; i < size; ++i) to[i] = source[i];
 }
 
+__attribute__((no_sanitize("address"))) std::size_t same_bytes_unchecked(std::span<const std::uint8_t> one,
+                                                                         const std::uint8_t* other) {
+  const auto are_same_at =
+      [ first = one.data(), other ](std::size_t i) __attribute__((no_sanitize("address"))) {
+    return *reinterpret_cast<const Unaligned*>(first + i) == *reinterpret_cast<const Unaligned*>(other + i);
+  };
+  const std::size_t size = one.size();
+  std::size_t i = 0;
+  while (i + sizeof(Unaligned) <= size && are_same_at(i)) i += sizeof(Unaligned);
+  // The last word may overlap the one before.
+  if (size >= sizeof(Unaligned) && i + sizeof(Unaligned) > size && are_same_at(size - sizeof(Unaligned)))
+    return size;
+  while (i < size && one.data()[i] == other[i]) ++i;
+  return i;
+}
+
 bool has_address_sanitizer() { return __asan_unpoison_memory_region != nullptr; }
 
 void unpoison(void* start, std::size_t size) {

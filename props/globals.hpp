@@ -13,6 +13,9 @@ void restore_user_globals();
 // Copies bytes that the sanitizers may have fenced off.
 void copy_bytes_unchecked(std::span<const std::uint8_t> from, std::uint8_t* to);
 
+// How many bytes at the start of both are the same, likewise.
+std::size_t same_bytes_unchecked(std::span<const std::uint8_t> one, const std::uint8_t* other);
+
 // Whether this program runs under AddressSanitizer.
 bool has_address_sanitizer();
 void unpoison(void* start, std::size_t size);

@@ -64,6 +64,19 @@ std::string NodeIndex::label(std::uint32_t slot) const {
   return is_address ? fmt::format("${:04X}", handle(slot)) : std::to_string(handle(slot));
 }
 
+std::string NodeIndex::address_text(Word address) const {
+  constexpr Word kNear = 4096;
+  const std::vector<Block>& arena = handles_->arena;
+  if (!subject_->native) return fmt::format("${:04X}", address);
+  const auto holds = [&](Block part) { return address - part.address <= part.size; };
+  const auto is_near = [&](Block part) { return address + kNear - part.address <= part.size + 2 * kNear; };
+  auto part = std::find_if(arena.begin(), arena.end(), holds);
+  if (part == arena.end()) part = std::find_if(arena.begin(), arena.end(), is_near);
+  if (part == arena.end()) return address == 0 ? "null" : "an address far from the arena";
+  return fmt::format("arena{}{:+}", arena.size() > 1 ? fmt::format("[{}]", part - arena.begin()) : "",
+                     static_cast<std::int64_t>(address - part->address));
+}
+
 std::string NodeIndex::describe(Word handle, Word null) const {
   if (const Slot slot = slot_of(handle); slot != kNoSlot) return "node " + label(slot);
   if (handle == null) return "null";

@@ -33,6 +33,8 @@ class NodeIndex {
   std::string label(std::uint32_t slot) const;
   // "node 5", "null", "$1234 (no node)".
   std::string describe(Word handle, Word null) const;
+  // In or near an arena: "$C015", or for a pointer "arena+21".
+  std::string address_text(Word address) const;
 
  private:
   Slot look_up(Word handle) const;

@@ -23,12 +23,21 @@ struct Reference final : Census {
   std::uint32_t live() const override { return model.pool().live(); }
   std::uint32_t length(std::uint32_t list) const override { return model.length(list); }
   bool is_live(Slot slot) const override { return model.pool().is_live(slot); }
-  std::string label(Slot slot) const override { return nodes.label(slot); }
+  Slot live_node(std::uint32_t index) const override { return model.pool().live_node(index); }
+  Word handle(Slot slot) const override {
+    return holds_blocks() ? model.block(slot).address : nodes.handle(slot);
+  }
+  Word value(Slot slot) const override { return model.pool()[slot].value; }
+  std::string label(Slot slot) const override {
+    return holds_blocks() ? nodes.address_text(handle(slot)) : nodes.label(slot);
+  }
+  bool holds_blocks() const { return model.kind() == ModelKind::allocator; }
 
   Model model;
   NodeIndex nodes;
   FreeOrder free;
   std::vector<ReservedCell> reserved;
+  Word live_bytes = 0;  // of an allocator's blocks
 };
 
 }  // namespace listcheck::detail

@@ -48,7 +48,7 @@ class TrialDrop final : public Chooser {
 }  // namespace
 
 SubjectChooser::SubjectChooser(Subject& subject, Reference& reference, Expectation& expectation,
-                               Findings& findings, LastCall last)
+                               Findings& findings, const LastCall& last)
     : Chooser(reference.model),
       subject_(subject),
       spec_(subject.spec()),

@@ -3,21 +3,15 @@
 #include "models/transition.hpp"
 #include "props/chain.hpp"
 #include "props/expectation.hpp"
+#include "props/layout.hpp"
 
 namespace listcheck::detail {
 
 // Reads the subject's choices from its answer and its fields, and reports any that it was not free to make.
 class SubjectChooser final : public Chooser {
  public:
-  // The checker's own, so always those of the step in hand.
-  struct LastCall {
-    const Request& request;
-    const Call& call;
-    const Outcome& outcome;
-  };
-
   SubjectChooser(Subject& subject, Reference& reference, Expectation& expectation, Findings& findings,
-                 LastCall last);
+                 const LastCall& last);
 
   void begin_trace() { is_lost_ = false; }
   // The model could not follow what the subject did, and a finding says why.
@@ -46,7 +40,7 @@ class SubjectChooser final : public Chooser {
   NodeIndex& nodes_;
   Expectation& expectation_;
   Findings& findings_;
-  LastCall last_;
+  const LastCall& last_;
   ChainReader chains_;
   bool checks_reuse_;
   bool is_lost_ = false;

@@ -1,11 +1,48 @@
 #include "props/unchecked.hpp"
 
+#include <algorithm>
+
 #include "props/names.hpp"
 #include "props/recognise.hpp"
 
 namespace listcheck::detail {
+namespace {
 
-PropertySet checked_properties(const SubjectSpec& subject) {
+// Those that mean nothing for the subject's model, so that nobody could describe them.
+PropertySet foreign_properties(const SubjectSpec& subject) {
+  using enum Property;
+  switch (subject.model) {
+    case ModelKind::sequence: return {sentinel, root, link_symmetry, ownership, value};
+    case ModelKind::table: return {sentinel, root, link_symmetry, order};
+    case ModelKind::allocator: return {sentinel, root, link_symmetry, order, count};
+    default: return {};
+  }
+}
+
+PropertySet checked_without_nodes(const SubjectSpec& subject) {
+  const auto any_operation = [&](auto test) {
+    return std::any_of(subject.operations.begin(), subject.operations.end(),
+                       [&](const Operation& each) { return !each.is_left_out && test(each); });
+  };
+  const bool shows_refusal =
+      any_operation([](const Operation& each) { return each.allocates() && each.has_failed; });
+  PropertySet checked;
+  if (subject.model == ModelKind::allocator) {
+    checked = {Property::ownership, Property::value, Property::result};
+    checked.add_if(subject.arena.largest || subject.arena.slack, Property::capacity);
+    return checked;
+  }
+  const bool shows_contents = subject.has(Field::value) || subject.has(Field::key);
+  checked.add_if(shows_refusal || (shows_contents && !subject.stops_at_capacity()), Property::capacity);
+  checked.add_if(shows_contents, subject.has_keys() ? Property::ownership : Property::order);
+  checked.add_if(subject.has_keys() && subject.has(Field::value), Property::value);
+  checked.add_if(subject.has(Field::live_count), Property::count);
+  checked.add_if(any_operation([](const Operation& each) { return each.has_result || each.has_failed; }),
+                 Property::result);
+  return checked;
+}
+
+PropertySet checked_with_nodes(const SubjectSpec& subject) {
   bool shows_refusal = false;
   bool answers = false;
   bool gives_new_nodes = false;
@@ -21,9 +58,7 @@ PropertySet checked_properties(const SubjectSpec& subject) {
   const bool shows_free =
       subject.has(Field::used) || subject.free == FreeKind::list || subject.free == FreeKind::stack;
 
-  PropertySet checked = subject.watched;
-  checked.add(Property::crash);
-  checked.add(Property::termination);
+  PropertySet checked;
   checked.add_if(subject.reserved != 0, Property::sentinel);
   checked.add_if(shows_refusal && (subject.free < FreeKind::caller || subject.when_full > WhenFull::grow),
                  Property::capacity);
@@ -37,14 +72,24 @@ PropertySet checked_properties(const SubjectSpec& subject) {
                  Property::value);
   checked.add_if((has_lists && subject.has(Field::size)) || subject.has(Field::live_count), Property::count);
   checked.add_if(answers, Property::result);
-  return checked - subject.skipped;
+  return checked;
+}
+
+}  // namespace
+
+PropertySet checked_properties(const SubjectSpec& subject) {
+  const PropertySet always{Property::crash, Property::termination};
+  return (always | subject.watched |
+          (subject.has_nodes() ? checked_with_nodes(subject) : checked_without_nodes(subject))) -
+         subject.skipped;
 }
 
 PropertySet unchecked_properties(const SubjectSpec& subject) {
   // These mean nothing for native code, so nobody could describe them.
   const PropertySet of_machines{Property::stack,         Property::stray_write, Property::uninitialised_read,
                                 Property::kept_register, Property::cycles,      Property::interrupt};
-  return (all_properties() - checked_properties(subject) - (subject.native ? of_machines : PropertySet{})) |
+  return (all_properties() - checked_properties(subject) - foreign_properties(subject) -
+          (subject.native ? of_machines : PropertySet{})) |
          subject.skipped;
 }
 

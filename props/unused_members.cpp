@@ -11,8 +11,9 @@ namespace {
 
 class UnusedMembers {
  public:
-  UnusedMembers(const SubjectSpec& subject, const Shape& shape, const AdapterExtras& extras)
-      : subject_(subject), shape_(shape), extras_(extras) {}
+  UnusedMembers(const SubjectSpec& subject, const Shape& shape, const CommonMembers& members,
+                const AdapterExtras& extras)
+      : subject_(subject), shape_(shape), members_(members), extras_(extras) {}
 
   std::vector<std::string> list() {
     results();
@@ -37,7 +38,6 @@ class UnusedMembers {
   }
 
   void results() {
-    if (extras_.init_has_result) lines_.emplace_back("the result of init is right; it is unchecked");
     for (const std::string& name : extras_.unread_results) {
       lines_.push_back(
           fmt::format("the result of {} is right; it is unchecked, since it could mean several things "
@@ -79,8 +79,8 @@ class UnusedMembers {
       lines_.emplace_back("bucket() is unchecked: no head, tail or size shows which bucket holds a node");
     unused_if(extras_.has_free_null && subject_.free != FreeKind::list, "free_null()",
               "there is no free list");
-    unused_if(extras_.has_bucket && !is(ModelKind::map), "bucket()", "it is for a map");
-    unused_if(extras_.has_bucket && is(ModelKind::map) && subject_.lists == 1, "bucket()",
+    unused_if(members_.bucket != nullptr && !is(ModelKind::map), "bucket()", "it is for a map");
+    unused_if(members_.bucket != nullptr && is(ModelKind::map) && subject_.lists == 1, "bucket()",
               "shape.lists is 1");
     unused_if(subject_.counts_destructions && !is(ModelKind::map), "destructions()", "it is for a map");
     if (subject_.counts_destructions && is(ModelKind::map) && subject_.duplicates == Duplicates::replace)
@@ -128,11 +128,12 @@ class UnusedMembers {
     if (lacks_lists && shape_.tolerates == Misuse::wrong_list) return;
     if (tolerant->has_failed)
       lines_.push_back(fmt::format("the result of {} is unchecked after tolerated misuse", tolerant->name));
-    if (extras_.has_ensures) lines_.emplace_back("ensures() is unchecked after tolerated misuse");
+    if (members_.ensures != nullptr) lines_.emplace_back("ensures() is unchecked after tolerated misuse");
   }
 
   const SubjectSpec& subject_;
   const Shape& shape_;
+  const CommonMembers& members_;
   const AdapterExtras& extras_;
   std::vector<std::string> lines_;
 };
@@ -140,8 +141,8 @@ class UnusedMembers {
 }  // namespace
 
 std::vector<std::string> unused_members(const SubjectSpec& subject, const Shape& shape,
-                                        const AdapterExtras& extras) {
-  return UnusedMembers(subject, shape, extras).list();
+                                        const CommonMembers& members, const AdapterExtras& extras) {
+  return UnusedMembers(subject, shape, members, extras).list();
 }
 
 }  // namespace listcheck::detail

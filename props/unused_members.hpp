@@ -6,6 +6,6 @@ namespace listcheck::detail {
 
 // An assumption for each member, result and part of the shape that an adapter gives and no check looks at.
 std::vector<std::string> unused_members(const SubjectSpec& subject, const Shape& shape,
-                                        const AdapterExtras& extras);
+                                        const CommonMembers& members, const AdapterExtras& extras);
 
 }  // namespace listcheck::detail

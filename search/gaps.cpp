@@ -6,6 +6,7 @@
 #include <listcheck/detail/built_ins.hpp>
 #include <numeric>
 
+#include "models/nouns.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -15,10 +16,20 @@ namespace {
 constexpr double kMostWasted = 0.75;
 constexpr std::size_t kMostListsNamed = 4;
 
+// Headers and padding may well take three bytes of every four.
+std::string arena_gap(const Tally& tally) {
+  if (tally.arena_bytes == 0 || tally.peak_bytes >= tally.arena_bytes / 4) return {};
+  return fmt::format("the arena was never near full: at most {} of {} were in live blocks",
+                     with_commas(tally.peak_bytes), counted(tally.arena_bytes, "byte"));
+}
+
 std::string pool_gap(const Tally& tally, const SubjectSpec& subject) {
+  if (subject.model == ModelKind::allocator) return arena_gap(tally);
   if (tally.peak_live < subject.capacity) {
-    return fmt::format("the pool was never full: at most {} of {} were live", with_commas(tally.peak_live),
-                       counted(subject.capacity, "node"));
+    return fmt::format("the {} was never full: at most {} of {} were {}",
+                       subject.has_nodes() ? "pool" : kModelNames[static_cast<std::size_t>(subject.model)],
+                       with_commas(tally.peak_live), counted_slots(subject.capacity, subject),
+                       subject.has_nodes() ? "live" : "held");
   }
   // `when_full`, or skipping `capacity`, says that the code has no limit.
   if (subject.free < FreeKind::caller || subject.skipped.has(Property::capacity) ||
@@ -52,15 +63,17 @@ std::string freeing_gap(const Tally& tally, const SubjectSpec& subject) {
     has_left_out |= subject.operations[index].is_left_out;
     if (!subject.operations[index].is_left_out) names.push_back(subject.operations[index].name);
   }
-  if (!names.empty()) return fmt::format("nothing ever freed a node: {} never succeeded", join(names, ", "));
-  if (has_left_out) return "nothing ever freed a node: the operations that free one are left out";
+  const bool holds_values = !subject.has_nodes() && subject.model != ModelKind::allocator;
+  const std::string nothing =
+      fmt::format("nothing ever {} {}", holds_values ? "removed an" : "freed a", slot_noun(subject));
+  if (!names.empty()) return fmt::format("{}: {} never succeeded", nothing, join(names, ", "));
+  if (has_left_out) return nothing + ": the operations that free one are left out";
   for (const BuiltIn& each : kBuiltIns) {
     if (each.model == subject.model &&
         (each.growth == Growth::frees_one || each.growth == Growth::frees_many))
       names.emplace_back(each.name);
   }
-  return fmt::format("nothing ever freed a node: no operation frees one. Those that would are named {}",
-                     join(names, ", "));
+  return fmt::format("{}: no operation frees one. Those that would are named {}", nothing, join(names, ", "));
 }
 
 // One that never ran at all makes the search incomplete.
@@ -94,7 +107,7 @@ std::string lists_gap(const Tally& tally, const SubjectSpec& subject) {
     if (tally.list_was_used[list] == 0 && ++unused <= kMostListsNamed) names.push_back(std::to_string(list));
   }
   // All of them: this search does not keep track.
-  if (unused == 0 || unused == subject.lists) return {};
+  if (unused == 0 || unused == subject.lists || !subject.has_nodes()) return {};
   return fmt::format("{} of {} went unused, and never held a node: {}{}", with_commas(unused),
                      counted(subject.lists, subject.model == ModelKind::map ? "bucket" : "list"),
                      join(names, ", "), unused > kMostListsNamed ? ", ..." : "");

@@ -23,7 +23,8 @@ std::optional<Failure> shrunk_and_confirmed(Sandbox& sandbox, std::span<const St
 bool has_number_to_lower(std::span<const Step> steps, const SubjectSpec& subject) {
   for (const Step& step : steps) {
     for (const Parameter& parameter : subject.operations[step.operation].parameters) {
-      if (parameter.kind == ParameterKind::number && step[parameter] != 0) return true;
+      if ((parameter.has_range() || (parameter.is_numeric() && !subject.has_nodes())) && step[parameter] != 0)
+        return true;
     }
   }
   return false;
@@ -50,10 +51,10 @@ std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const 
   const auto deadline =
       options.deadline ? std::optional(now() + (*options.deadline - now()) / 4) : std::nullopt;
   const std::optional<Catch> caught =
-      find_shallow_failure(sandbox, std::min(steps.size(), kShallowDepth), deadline);
+      find_shallow_failure(sandbox, std::min(steps.size(), shallow_depth(sandbox.spec())), deadline);
   std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
   if (!shallow) return minimise(sandbox, steps, options);
-  options.replays = kReplaysBesideAShallowFailure;
+  if (shallow->steps.size() <= kShallowDepth) options.replays = kReplaysBesideAShallowFailure;
   // The shallow search leaps to the top of a number's range.
   if (has_number_to_lower(shallow->steps, sandbox.spec())) {
     if (std::optional<Failure> lowered = shrunk_and_confirmed(sandbox, shallow->steps, options))

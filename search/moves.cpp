@@ -21,7 +21,14 @@ std::vector<Word> settings_of(const Parameter& parameter, const Operation& opera
         words.insert(words.end(), choices.lists.begin(), choices.lists.end());
       break;
     case ParameterKind::key: return choices.keys;
-    case ParameterKind::value: return choices.values;
+    case ParameterKind::value:
+      return parameter.is_compared && !operation.allocates() && !choices.sought_values.empty()
+                 ? choices.sought_values
+                 : choices.values;
+    case ParameterKind::position: return choices.positions;
+    case ParameterKind::size:
+      for (const Word size : choices.sizes) add_once(words, std::min(size, parameter.most));
+      break;
     case ParameterKind::number:
       for (const Word number : choices.numbers) add_once(words, std::min(number, parameter.most));
       break;
@@ -50,8 +57,9 @@ Steps moves_of(std::uint16_t index, const SubjectSpec& subject, const Choices& c
   const Operation& operation = subject.operations[index];
   Steps steps{plain_step(subject, index)};
   steps[0].noise = choices.noise;
-  for (const ParameterKind kind : {ParameterKind::node, ParameterKind::list, ParameterKind::key,
-                                   ParameterKind::value, ParameterKind::number, ParameterKind::new_node}) {
+  for (const ParameterKind kind :
+       {ParameterKind::node, ParameterKind::list, ParameterKind::key, ParameterKind::value,
+        ParameterKind::number, ParameterKind::position, ParameterKind::size, ParameterKind::new_node}) {
     for (const Parameter& parameter : operation.parameters) {
       if (parameter.kind != kind) continue;
       Steps product;
@@ -89,14 +97,6 @@ std::vector<Word> numbers_of(const Step& step, const SubjectSpec& subject) {
 Slot supplied_slot(const Step& step, const SubjectSpec& subject) {
   const std::span<const Parameter> supplied = subject.operations[step.operation].new_nodes();
   return supplied.empty() ? kNoSlot : static_cast<Slot>(step[supplied.front()]);
-}
-
-std::optional<std::uint16_t> plain_allocation(const SubjectSpec& subject) {
-  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    const Operation& operation = subject.operations[index];
-    if (operation.allocates() && !operation.names_node() && !operation.is_left_out) return index;
-  }
-  return std::nullopt;
 }
 
 void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket) {

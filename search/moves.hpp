@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <listcheck/detail/subject.hpp>
 
+#include "models/operations.hpp"
 #include "models/step.hpp"
+#include "search/contain/runner.hpp"
 
 namespace listcheck::detail {
 
@@ -12,8 +14,11 @@ struct Choices {
   std::vector<std::uint16_t> lists{0};
   std::vector<std::uint32_t> nodes;  // names, which may be loose
   std::vector<Word> values{0};
+  std::vector<Word> sought_values;  // for an operation that looks for one, if they are others
   std::vector<Word> keys{0};
   std::vector<Word> numbers{0};  // one above a variable's range stands for its most
+  std::vector<Word> positions{0, position_from_end(0)};
+  std::vector<Word> sizes{0};  // as steps hold them
   std::vector<Slot> slots{kNoSlot};
   std::uint32_t noise = 0;
 };
@@ -25,9 +30,6 @@ Steps moves_of(const SubjectSpec& subject, const Choices& choices);
 // kNoSlot.
 std::vector<Word> numbers_of(const Step& step, const SubjectSpec& subject);
 Slot supplied_slot(const Step& step, const SubjectSpec& subject);
-
-// The first operation that can make a node in an empty list.
-std::optional<std::uint16_t> plain_allocation(const SubjectSpec& subject);
 
 // Adds the lowest new multiple of 2 to the `shift` that is in key 0's bucket, or that is not, if one is near.
 void add_key_beside_zero(std::vector<Word>& keys, Subject& subject, std::uint32_t shift, bool shares_bucket);

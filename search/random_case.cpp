@@ -17,6 +17,11 @@ bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
     left -= stretch;
     runner.log().pulse = runner.log().pulse + 1;
   }
+  for (const Step& step : generator.audit()) {
+    if (runner.length() == kLongestTrace || runner.log().must_stop) break;
+    runner.next_step() = step;
+    if (!runner.run_next()) return false;
+  }
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "search/shallow.hpp"
 
+#include "models/arena.hpp"
 #include "search/moves.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
@@ -13,6 +14,7 @@ constexpr std::uint64_t kBudget = 20'000'000;
 constexpr std::uint64_t kMostTracesInChildrenOfTheirOwn = 2'000;
 // Each costs as much as all the traces of a subject that does not leak.
 constexpr std::uint64_t kMostOutgrownChildren = 8;
+constexpr std::size_t kDepthWithoutNodes = 6;
 
 bool is_past(std::optional<double> deadline) { return deadline && now() >= *deadline; }
 
@@ -32,12 +34,44 @@ std::vector<Word> telling_keys(Subject& subject, bool varied) {
   return keys;
 }
 
+struct Tier : Choices {
+  std::size_t depth = kShallowDepth;  // of the longest traces in which it is tried
+  bool counts_values = false;         // each step has a value of its own, and looks for those before
+};
+
+// Without nodes, an item is only told from the next by its value, and a block's size decides where it goes.
+void add_tiers_without_nodes(std::vector<Tier>& tiers, Subject& subject) {
+  const SubjectSpec& spec = subject.spec();
+  Tier deep{tiers.front(), kDepthWithoutNodes};
+  if (spec.model == ModelKind::allocator) {
+    const auto offset = [&](Word size) { return size_offset(size, spec.arena); };
+    const Word largest = largest_promised(subject.handles().arena, spec.arena), most = spec.arena.most_size;
+    add_once(deep.sizes, offset(largest));
+    tiers.front() = deep;
+    tiers[1].sizes = {offset(2), offset(most)};
+    for (std::size_t tier = 2; tier < tiers.size(); ++tier)
+      tiers[tier].sizes = {0,
+                           offset(3),
+                           offset(8),
+                           offset(largest / 2),
+                           offset(largest),
+                           offset(largest + 1),
+                           offset(most - 1)};
+    deep.sizes = {0, offset(16)};
+    tiers.push_back(deep);
+    return;
+  }
+  tiers.emplace_back(deep).counts_values = true;
+  deep.values = {0, 1, std::min<Word>(2, all_ones(spec.value_bits))};
+  if (spec.model == ModelKind::sequence) tiers.push_back(deep);
+}
+
 // From the plainest to the most varied.
-std::vector<Choices> tiers_for(const Checker& checker) {
+std::vector<Tier> tiers_for(const Checker& checker) {
   Subject& subject = checker.subject();
   const SubjectSpec& spec = subject.spec();
-  const bool is_map = spec.model == ModelKind::map;
-  Choices plain;
+  const bool is_map = spec.has_keys();
+  Tier plain;
   if (!is_map && spec.lists > 1) plain.lists.push_back(1);
   if (is_map) plain.keys = telling_keys(subject, false);
   const Pool& adopted = checker.model().pool();
@@ -45,15 +79,15 @@ std::vector<Choices> tiers_for(const Checker& checker) {
     if (index < adopted.live()) add_once(plain.nodes, adopted_name(adopted.live_node(index)));
   }
   plain.numbers = {0, 1};
-  std::vector<Choices> tiers{plain};
+  std::vector<Tier> tiers{plain};
 
-  Choices other = plain;
+  Tier other = plain;
   other.values = {all_ones(spec.value_bits)};
   other.numbers = {2, ~Word{0}};
   other.noise = spec.takes_noise ? 1 : 0;
   tiers.push_back(other);
 
-  Choices varied = plain;
+  Tier varied = plain;
   varied.values = {0, 1};
   varied.numbers = {0, 1, 2, ~Word{0}};
   add_once(varied.values, all_ones(spec.value_bits));
@@ -62,6 +96,7 @@ std::vector<Choices> tiers_for(const Checker& checker) {
   varied.slots.push_back(static_cast<Slot>(spec.capacity - 1));
   tiers.push_back(varied);
   if (spec.takes_noise) tiers.emplace_back(varied).noise = 1;
+  if (!spec.has_nodes()) add_tiers_without_nodes(tiers, subject);
   return tiers;
 }
 
@@ -73,13 +108,18 @@ class Enumeration {
 
   void run(std::size_t depth) {
     if (!runner_.start()) return;
-    const std::vector<Choices> tiers = tiers_for(runner_.checker());
+    const std::vector<Tier> tiers = tiers_for(runner_.checker());
     for (std::size_t length = 1; length <= depth; ++length) {
       for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
-        Choices choices = tiers[tier];
-        passes_over_idle_steps_ = tier != 0 && length > 2;
+        Tier choices = tiers[tier];
+        if (length > choices.depth) continue;
+        passes_over_idle_steps_ = length > (tier == 0 ? kShallowDepth : 2);
         moves_.clear();
         for (std::uint32_t place = 0; place < length; ++place) {
+          if (choices.counts_values) {
+            choices.values = {(place + 1) & all_ones(runner_.checker().subject().spec().value_bits)};
+            add_once(choices.sought_values, choices.values[0]);
+          }
           moves_.push_back(moves_of(runner_.checker().subject().spec(), choices));
           choices.nodes.push_back(place);
         }
@@ -138,6 +178,10 @@ class Enumeration {
 };
 
 }  // namespace
+
+std::size_t shallow_depth(const SubjectSpec& subject) {
+  return subject.has_nodes() ? kShallowDepth : kDepthWithoutNodes;
+}
 
 std::optional<Catch> find_shallow_failure(Sandbox& sandbox, std::size_t depth,
                                           std::optional<double> deadline) {

@@ -141,6 +141,12 @@ Step Mutator::fresh_step(std::uint16_t index) {
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.kind == ParameterKind::number) {
       step[parameter] = any_number(parameter, pool.live());
+    } else if (parameter.kind == ParameterKind::position) {
+      const std::uint32_t last = pool.live() - (operation.allocates() || pool.live() == 0 ? 0 : 1);
+      step[parameter] = random_.one_in(3) ? last : random_.one_in(3) ? 0 : random_.below(last + 1);
+    } else if (parameter.kind == ParameterKind::size) {
+      const Word size = any_number(parameter, known.value - std::min(known.value, subject_.arena.least_size));
+      step[parameter] = random_.one_in(4) ? size : size & all_ones(2 + random_.below(8));
     } else if (parameter.is_numeric()) {
       const Word held = parameter.kind == ParameterKind::key ? known.key : known.value;
       step[parameter] = hits ? held & parameter.most : any_number(parameter, held);
@@ -280,7 +286,7 @@ bool Mutator::replace_number(Step& step, Word from, Word to) {
     // The subject compares a number itself, and not its offset.
     const auto least = static_cast<Word>(parameter.least);
     const auto bits = static_cast<std::uint32_t>(
-        parameter.kind == ParameterKind::number ? 32 : std::bit_width(parameter.most));
+        parameter.kind == ParameterKind::number ? 32 : std::bit_width(parameter.most + least));
     Word number = (step[parameter] + least) & all_ones(bits);
     if (!replace_within(number, bits, from, to) || ((number - least) & all_ones(bits)) > parameter.most)
       continue;

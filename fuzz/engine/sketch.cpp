@@ -30,7 +30,7 @@ void Sketch::follow(const Step& step) {
   const std::uint32_t index = length_++;
   Request request;
   if (names_.settle(step, index, operation, model_, request) != Skip::none) return;
-  if (operation.takes(Variable::key)) request[Variable::list] = step.key() % buckets_;
+  if (operation.takes(Variable::key)) request[Variable::list] = step.key() % rebucketed_.lists;
   // A user's code may rely on what is not known here.
   const bool is_exact =
       !operation.has_requires && subject_.start == Start::empty && subject_.model != ModelKind::map;
@@ -46,7 +46,7 @@ void Sketch::follow(const Step& step) {
 Slot Sketch::pick(Random& random) const {
   if (pool().live() == 0) return kNoSlot;
   const Slot any = pool().live_node(random.below(pool().live()));
-  if (subject_.model != ModelKind::lists) return any;
+  if (subject_.model == ModelKind::pool || subject_.has_keys()) return any;
   const Sequence& list = model_.list(model_.list_of(any));
   const std::uint32_t inward = list.size() > 1 && random.one_in(3) ? 1 : 0;
   const Slot choices[] = {any, any, list[inward], list[list.size() - 1 - inward]};

@@ -125,7 +125,10 @@ Slot Trial::node_of(const Step& step, const Operation& operation) {
     log.length = runner_.length();
     return model.find_key(bucket, step.key());
   }
-  if (!operation.takes(Variable::list)) return kNoSlot;
+  if (operation.takes(ParameterKind::position))
+    return step.position() < model.length(0) ? model.list(0)[static_cast<std::ptrdiff_t>(step.position())]
+                                             : kNoSlot;
+  if (!operation.takes(Variable::list) && subject_.model != ModelKind::sequence) return kNoSlot;
   const Sequence& list = model.list(step.list());
   if (!operation.compares_values) return list.empty() ? kNoSlot : list.front();
   if (!operation.allocates()) return model.find_value(step.list(), step.value());

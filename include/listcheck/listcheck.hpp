@@ -1,4 +1,4 @@
-// Describes a native list, pool or hash table to listcheck. docs/native.md is the manual.
+// Describes a native structure to listcheck. docs/native.md is the manual.
 #pragma once
 
 #ifndef __cplusplus
@@ -7,8 +7,8 @@
 #elif __cplusplus < 202002L
 #error "listcheck: an adapter needs C++20. Compile it with -std=c++20"
 #else
-#include <listcheck/detail/adapter.hpp>
 #include <listcheck/detail/catalog.hpp>
+#include <listcheck/detail/make_native.hpp>
 #include <listcheck/operations.hpp>
 #include <listcheck/shape.hpp>
 #endif

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <new>
 #include <type_traits>
 #include <vector>
@@ -12,6 +13,10 @@ namespace listcheck {
 namespace detail {
 class Draft;
 }
+
+// What a sequence holds, and what a table holds by key.
+using Values = std::vector<std::uint64_t>;
+using Entries = std::map<std::uint64_t, std::uint64_t>;
 
 // Each list is a plain vector, to edit at will. A node that is left in none of them has been freed.
 class Lists {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace listcheck {
@@ -59,6 +60,37 @@ struct Shape {
   Start start = Start::empty;
 };
 
+// In place of a Shape, for a structure that is known by its values: a ring buffer, a packed array, a heap.
+struct SequenceShape {
+  std::uint32_t capacity = 0;
+  std::uint32_t value_bits = 8;
+  WhenFull when_full = WhenFull::refuse;
+  bool any_order = false;           // only which values it holds counts
+  Order sorted = Order::ascending;  // for sort and insert_sorted
+  std::string_view skip = {};
+};
+
+// The same for values by key, whose entries may move at any time.
+struct TableShape {
+  std::uint32_t capacity = 0;
+  std::uint32_t key_bits = 8;
+  std::uint32_t value_bits = 8;
+  Duplicates duplicates = Duplicates::never_tried;
+  WhenFull when_full = WhenFull::refuse;
+  std::string_view skip = {};
+};
+
+// The same for an allocator of blocks of any size.
+struct ArenaShape {
+  std::uint64_t least_size = 1;  // what may be asked for
+  std::uint64_t most_size = 0xFFFF;
+  std::uint64_t align = 1;
+  std::optional<std::uint64_t> largest = {};  // an arena with no live block must grant this much
+  std::optional<std::uint64_t> slack = {};    // a request must be granted if a gap holds this much more
+  std::uint32_t blocks = 512;                 // the search keeps no more than this many live
+  std::string_view skip = {};
+};
+
 // What an adapter's `admits` is asked before an operation, and its `ensures` after one.
 struct Context {
   std::string_view operation;
@@ -70,8 +102,11 @@ struct Context {
   std::uint64_t value = 0;
   std::uint64_t key = 0;
   std::uint32_t live = 0;
-  std::uint32_t length = 0;  // of `list`
-  bool failed = false;       // in `ensures`: it was full or empty, or found nothing
+  std::uint32_t length = 0;    // of `list`
+  bool failed = false;         // in `ensures`: it was full or empty, or found nothing
+  std::uint32_t position = 0;  // in a sequence
+  std::uint64_t size = 0;      // of a block
+  std::uint64_t old_size = 0;  // that the block had before the call
 };
 
 }  // namespace listcheck

@@ -43,7 +43,7 @@ const std::vector<HandlerCall>& HandlerCalls::during(const Invocation& interrupt
   calls_.clear();
   choose_lists();
   choose_nodes(answer);
-  if (spec_.model == ModelKind::map) choose_keys();
+  if (spec_.has_keys()) choose_keys();
   for (const std::uint32_t operation : operations_) {
     if (!spec_.operations[operation].is_left_out) vary(operation, {.step = kLongestTrace}, 0);
   }
@@ -135,6 +135,15 @@ std::vector<Word> HandlerCalls::arguments_for(const Operation& operation, const 
       for (const Slot slot : nodes_) include(words, before_->pool()[slot].value);
       break;
     case ParameterKind::key: return keys_;
+    case ParameterKind::position:
+      for (const Word position :
+           {0U, before_->pool().live() / 2, after_->pool().live() - 1, before_->pool().live()})
+        include(words, std::min(position, parameter.most));
+      break;
+    case ParameterKind::size:
+      include(words, 0);
+      if (interrupted_operation().takes(ParameterKind::size)) include(words, interrupted_.request.size());
+      break;
     case ParameterKind::number:
       for (const Word number : {Word{0}, std::min<Word>(parameter.most, 1), parameter.most})
         include(words, number);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <listcheck/detail/built_ins.hpp>
+
 #include "models/trace_text.hpp"
 #include "support/text.hpp"
 
@@ -56,7 +58,7 @@ std::string InterruptCheck::try_every_point(const Invocation& step, Slot answer)
   std::string wrong;
   const Outcome undisturbed = stage_->survey(step.call, [&](InterruptPoint point) {
     if (!stage_->walks() || !wrong.empty()) return;
-    wrong = walk_lists();
+    wrong = spec_.has_nodes() ? walk_lists() : walk_contents();
     if (wrong.empty()) return;
     blamed_ = {.point = point, .is_walk = true};
     wrong = stage_->describe(point) + " " + wrong;
@@ -99,6 +101,16 @@ std::string InterruptCheck::walk_lists() {
                        list_text(before_.list(list)), list_text(reference_.model.list(list)));
   }
   return {};
+}
+
+std::string InterruptCheck::walk_contents() {
+  const std::string if_before = judge_.misfit_of_contents(before_);
+  const std::string if_after = if_before.empty() ? "" : judge_.misfit_of_contents(reference_.model);
+  if (if_after.empty()) return {};
+  const std::string reads = fmt::format("reads the {}", kModelNames[static_cast<std::size_t>(spec_.model)]);
+  if (if_after == if_before) return fmt::format("{}, and {}", reads, if_after);
+  return fmt::format("{}, which is neither as before the call ({}) nor as after it ({})", reads, if_before,
+                     if_after);
 }
 
 std::string InterruptCheck::list_text(std::span<const Slot> nodes) const {
@@ -148,7 +160,7 @@ std::string InterruptCheck::try_handler(const Invocation& step, const HandlerCal
     const Racer outer{&step, raced.interrupted, raced.answer_is_lost};
     const Racer inner{&handler.ahead, raced.handler};
     std::string wrong = raced.complaint;
-    if (wrong.empty() && is_new_result(outer, &inner)) wrong = misfit(outer, inner);
+    if (wrong.empty() && is_new_result(outer, &inner)) wrong = misfit(outer, inner, point);
     if (wrong.empty()) continue;
     // A fault that needs no interrupt is left for a trace that shows it under its own name.
     if (!holds_in_turn(step, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
@@ -174,14 +186,18 @@ std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Invocation
 
 bool InterruptCheck::holds_in_turn(const Invocation& first, const Invocation& second) {
   const auto order = run_in_turn(first, second);
-  return order && judge_.misfit(before_, *order).empty() && judge_.misfit_of_free_nodes().empty();
+  return order && judge_.misfit(before_, *order).empty() && judge_.misfit_of_later_calls().empty();
 }
 
-std::string InterruptCheck::misfit(const Racer& interrupted, const Racer& handler) {
+std::string InterruptCheck::misfit(const Racer& interrupted, const Racer& handler, InterruptPoint point) {
   const std::string if_second = judge_.misfit(before_, std::array{interrupted, handler});
-  const std::string if_first =
-      if_second.empty() ? "" : judge_.misfit(before_, std::array{handler, interrupted});
-  if (if_first.empty()) return judge_.misfit_of_free_nodes();
+  std::string later = if_second.empty() ? judge_.misfit_of_later_calls() : "";
+  // Without nodes, it may be the later answers alone that tell the two orders apart.
+  if (if_second.empty() && (later.empty() || spec_.has_nodes())) return later;
+  if (if_second.empty()) stage_->race(interrupted.made->call, point, &handler.made->call);
+  const std::string if_first = judge_.misfit(before_, std::array{handler, interrupted});
+  if (if_first.empty()) return judge_.misfit_of_later_calls();
+  if (if_second.empty()) return later;
   if (if_first == if_second) return "the outcome fits neither order: " + if_first;
   return fmt::format(
       "the outcome fits neither order. With the handler first, {}. With the handler second, {}", if_first,
@@ -210,8 +226,9 @@ std::string InterruptCheck::call_text(const Call& call) const {
     const Word word = call[parameter];
     const bool is_node = parameter.kind == ParameterKind::node || parameter.kind == ParameterKind::new_node;
     text += fmt::format(" {}={}", parameter.kind == ParameterKind::new_node ? "node" : parameter.name,
-                        is_node ? reference_.nodes.label(reference_.nodes.slot_of(word))
-                                : spell(parameter, word - static_cast<Word>(parameter.least)));
+                        is_node && reference_.holds_blocks() ? reference_.nodes.address_text(word)
+                        : is_node ? reference_.nodes.label(reference_.nodes.slot_of(word))
+                                  : spell(parameter, word - static_cast<Word>(parameter.least)));
   }
   return "'" + text + "'";
 }

@@ -35,12 +35,13 @@ class InterruptCheck {
 
   std::string try_every_point(const Invocation& step, Slot answer);
   std::string walk_lists();
+  std::string walk_contents();
   std::string list_text(std::span<const Slot> nodes) const;
   std::string try_pushes(const Invocation& step, const Outcome& undisturbed);
   std::string try_handler(const Invocation& step, const HandlerCall& handler);
   std::optional<std::array<Racer, 2>> run_in_turn(const Invocation& first, const Invocation& second);
   bool holds_in_turn(const Invocation& first, const Invocation& second);
-  std::string misfit(const Racer& interrupted, const Racer& handler);
+  std::string misfit(const Racer& interrupted, const Racer& handler, InterruptPoint point);
   // Says whether the stand-in's result is one that it had not shown yet, and remembers it.
   bool is_new_result(const Racer& interrupted, const Racer* handler);
 

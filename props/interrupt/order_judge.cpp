@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "models/audit.hpp"
+#include "models/nouns.hpp"
+#include "models/operations.hpp"
 #include "props/answer.hpp"
 #include "props/call.hpp"
 
@@ -35,13 +38,16 @@ class OrderJudge::Choices final : public Chooser {
     return !made_.empty();
   }
 
-  bool refuses() override { return says() && operation().has_failed && order_.front().outcome.failed; }
+  bool refuses() override {
+    return !judge_.arena_ && says() && operation().has_failed && order_.front().outcome.failed;
+  }
   Slot dropped_node() override {
     if (says() && operation().has_result)
       return judge_.reference_.nodes.slot_of(order_.front().outcome.result);
     return static_cast<Slot>(choose(model_.pool().capacity()));
   }
   Slot new_node(std::uint32_t, std::uint32_t) override {
+    if (!judge_.spec_.has_nodes()) return model_.pool().lowest_free();
     const std::vector<Slot> slots = judge_.possible_new_nodes(model_.pool(), order_);
     return slots.empty() ? kNoSlot : slots[choose(slots.size())];
   }
@@ -50,6 +56,11 @@ class OrderJudge::Choices final : public Chooser {
     return judge_.spec_.order_is_free() ? last : first + choose(last - first + 1);
   }
   std::span<const Slot> order_of(std::uint32_t list) override { return judge_.chains_.list(list).nodes; }
+  // Where the items lay between the two calls cannot be read.
+  std::uint32_t place_meant(std::uint32_t) override { return choose(model_.pool().live()); }
+  std::optional<Word> address_for(Word size, Slot resized) override {
+    return judge_.arena_->judge(model_, operation(), order_.front().outcome, size, resized);
+  }
 
  private:
   const Operation& operation() const { return judge_.operation_of(order_.front()); }
@@ -71,8 +82,11 @@ OrderJudge::OrderJudge(Subject& subject)
       reference_(subject),
       findings_(spec_.skipped),
       walk_(subject, reference_, findings_),
-      chains_(subject, reference_, ChainReader::Strangers::followed) {
+      chains_(subject, reference_, ChainReader::Strangers::followed),
+      contents_(subject) {
   reference_.nodes.rebuild();
+  if (spec_.model == ModelKind::allocator) arena_.emplace(subject, reference_.nodes, findings_);
+  if (!spec_.has_nodes()) auditor_.emplace(subject, Reading::bulk, Checker::Interrupts::ignored);
 }
 
 void OrderJudge::learn(const Reference& learnt) {
@@ -81,6 +95,13 @@ void OrderJudge::learn(const Reference& learnt) {
 }
 
 std::string OrderJudge::misfit(const Model& before, std::span<const Racer> order) {
+  before_ = &before;
+  keys_.clear();
+  for (const Racer& racer : order) keys_.push_back(racer.made->request.key());
+  return misfit_from(before, order);
+}
+
+std::string OrderJudge::misfit_from(const Model& before, std::span<const Racer> order) {
   if (order.empty()) return misfit_of_state(before);
   Model model = before;
   Choices choices(*this, model, order);
@@ -103,12 +124,18 @@ std::string OrderJudge::misfit_of_call(Model& model, std::span<const Racer> orde
   const bool must_refuse = pool.full() && spec_.when_full != WhenFull::drop_any &&
                            (spec_.when_full <= WhenFull::grow || model.length(request.list()) == 0);
   const bool says = operation.has_failed && !racer.answer_is_lost && !spec_.skipped.has(Property::capacity);
-  if (is_insertion && says && racer.outcome.failed != must_refuse) {
-    return fmt::format("{} {} with {} of {} nodes live", operation.name,
-                       must_refuse ? "did not refuse" : "refused", pool.live(), pool.capacity());
+  if (is_insertion && says && !arena_ && racer.outcome.failed != must_refuse) {
+    return fmt::format("{} {} with {} of {} {} {}", operation.name,
+                       must_refuse ? "did not refuse" : "refused", pool.live(), pool.capacity(),
+                       slot_nouns(spec_), spec_.has_nodes() ? "live" : "held");
   }
+  // An allocator may have refused the call that was expected to free a place, or granted one that was not.
+  if (arena_ && is_insertion && pool.full()) return {};
 
-  const Answer answer = Transition(spec_, model).apply(operation, request, choices);
+  findings_.clear();
+  Answer answer = Transition(spec_, model).apply(operation, request, choices);
+  if (!findings_.list().empty()) return fmt::format("in {}, {}", operation.name, first_finding());
+  if (spec_.any_order && operation.gives == Gives::position) answer.number = racer.outcome.result;
   if (answer.is_new && answer.node == kNoSlot) {
     const NodeIndex& nodes = reference_.nodes;
     return fmt::format("{} gave {}{}", operation.name,
@@ -117,7 +144,7 @@ std::string OrderJudge::misfit_of_call(Model& model, std::span<const Racer> orde
   }
   const bool is_judged = request.misuse == Misuse::none && !(is_insertion && answer.refused);
   const std::string wrong = is_judged ? misfit_of_answer(racer, answer) : "";
-  return wrong.empty() ? misfit(model, order.subspan(1)) : wrong;
+  return wrong.empty() ? misfit_from(model, order.subspan(1)) : wrong;
 }
 
 // The one that it named. Otherwise those that now seem taken, or any, which the second call then freed.
@@ -163,14 +190,70 @@ std::string OrderJudge::misfit_of_answer(const Racer& racer, Answer answer) cons
 std::string OrderJudge::misfit_of_state(const Model& model) {
   reference_.model = model;
   findings_.clear();
-  walk_.check();
-  if (!findings_.list().empty()) return findings_.list().front().message;
+  if (spec_.has_nodes()) {
+    walk_.check();
+  } else if (arena_) {
+    for (const Slot slot : model.list(0)) arena_->check_fill(model, slot, kept_bytes(model, slot));
+  } else {
+    contents_.check(model, findings_);
+  }
+  if (!findings_.list().empty()) return first_finding();
   // `ensures` speaks of one call alone, so this asks for the invariants only.
   const Call any{.operation = static_cast<std::uint32_t>(spec_.operations.size()), .misuse = true};
   if (!spec_.watched.has(Property::assertion) || subject_.assertions_hold(&any, false, reference_)) return {};
   return subject_.explain(Property::assertion);
 }
 
+std::string OrderJudge::misfit_of_contents(const Model& model) {
+  findings_.clear();
+  contents_.check(model, findings_);
+  return first_finding();
+}
+
+// Nothing has filled what the two calls granted.
+Word OrderJudge::kept_bytes(const Model& model, Slot slot) const {
+  const bool is_old = before_->pool().is_live(slot) && before_->name_of(slot) == model.name_of(slot);
+  return is_old ? std::min(before_->block(slot).size, model.block(slot).size) : 0;
+}
+
+std::string OrderJudge::misfit_of_later_calls() {
+  return auditor_ ? misfit_of_audit() : misfit_of_free_nodes();
+}
+
+std::string OrderJudge::misfit_of_audit() {
+  CheckerState state(spec_);
+  Model& model = state.model = reference_.model;
+  for (std::uint32_t index = 0; index < model.pool().live(); ++index) {
+    const Slot slot = model.pool().live_node(index);
+    if (arena_) arena_->memory().fill(model.block(slot), slot, kept_bytes(model, slot));
+    model.rename(slot, adopted_name(slot));
+  }
+  const std::span<const Element> found = contents_.last_read();
+  if (spec_.any_order && found.size() == model.pool().live()) {
+    for (const Element& item : found) model.set_value(model.list(0)[item.place], item.value);
+  }
+  auditor_->move_to(state);
+
+  std::uint32_t index = 0;
+  const auto misfit_of = [&](const Steps& steps) -> std::string {
+    for (const Step& step : steps) {
+      if (!auditor_->run(step, index++).broken.empty())
+        return fmt::format("in a later {}, {}", spec_.operations[step.operation].name,
+                           auditor_->findings().front().message);
+    }
+    return {};
+  };
+  // Where the next one goes may be all that is wrong.
+  if (const std::optional<std::uint16_t> adder = plain_allocation(spec_); adder && !spec_.has_keys()) {
+    Step step = plain_step(spec_, *adder);
+    if (!arena_) step[Variable::value] = all_ones(spec_.value_bits);
+    if (std::string wrong = misfit_of({step, step}); !wrong.empty()) return wrong;
+  }
+  Random random(0);
+  return misfit_of(audit_of(subject_, auditor_->model(), random, keys_));
+}
+
+// Where nothing shows the free nodes, it allocates them all to see that none is lost or doubled.
 std::string OrderJudge::misfit_of_free_nodes() {
   const std::vector<Operation>& operations = spec_.operations;
   const auto filler = std::find_if(operations.begin(), operations.end(), can_fill_pool);

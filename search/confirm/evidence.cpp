@@ -25,16 +25,19 @@ void pack(Packer& packer, const Executed& instruction) {
   packer.text(source.text);
   packer.number(source.is_caller ? 1 : 0);
   packer.number(source.is_stale ? 1 : 0);
+  packer.number(instruction.bank ? *instruction.bank + Word{1} : 0);
 }
 
 Executed unpack_instruction(Unpacker& unpacker) {
-  return {static_cast<std::uint32_t>(unpacker.number()),
-          unpacker.text(),
-          unpacker.text(),
-          unpacker.text(),
-          unpacker.text(),
-          {unpacker.text(), static_cast<std::uint32_t>(unpacker.number()), unpacker.text(),
-           unpacker.number() != 0, unpacker.number() != 0}};
+  Executed instruction{static_cast<std::uint32_t>(unpacker.number()),
+                       unpacker.text(),
+                       unpacker.text(),
+                       unpacker.text(),
+                       unpacker.text(),
+                       {unpacker.text(), static_cast<std::uint32_t>(unpacker.number()), unpacker.text(),
+                        unpacker.number() != 0, unpacker.number() != 0}};
+  if (const Word bank = unpacker.number(); bank != 0) instruction.bank = static_cast<std::uint32_t>(bank - 1);
+  return instruction;
 }
 
 std::optional<Executed> culprit_of(Property property, Checker& checker) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "models/arena.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {
@@ -35,6 +36,13 @@ void Tally::add(const Tally& other) {
   has_freed |= load_relaxed(other.has_freed);
   traces += load_relaxed(other.traces);
   peak_live = std::max(peak_live, load_relaxed(other.peak_live));
+  peak_bytes = std::max(peak_bytes, load_relaxed(other.peak_bytes));
+  arena_bytes = std::max(arena_bytes, load_relaxed(other.arena_bytes));
+}
+
+void Tally::note_bytes(Word live_bytes, std::span<const Block> arena) {
+  store_relaxed(peak_bytes, std::max(peak_bytes, live_bytes));
+  store_relaxed(arena_bytes, bytes_in(arena));
 }
 
 bool is_well_formed(const Step& step, std::size_t index, const SubjectSpec& subject) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <listcheck/detail/subject_spec.hpp>
+#include <listcheck/detail/subject.hpp>
 #include <memory>
 
 #include "models/own_code.hpp"
@@ -17,7 +17,9 @@ struct Tally {
   std::array<std::uint64_t, kMostOperationNames> by_operation{};
   std::uint64_t traces = 0;
   std::uint32_t peak_live = 0;
-  // Only a Runner counts these.
+  std::uint64_t peak_bytes = 0;   // of an allocator's live blocks
+  std::uint64_t arena_bytes = 0;  // known once there has been one
+  // Only a Runner counts these, but for a proof's refusals.
   std::uint64_t skipped = 0;  // steps that named their nodes rightly, and still did not apply
   std::uint16_t has_freed = 0;
   std::array<std::uint64_t, kMostOperationNames> refused_by_operation{};
@@ -25,6 +27,7 @@ struct Tally {
 
   std::uint64_t operations() const;
   void add(const Tally& other);
+  void note_bytes(Word live_bytes, std::span<const Block> arena);
 };
 
 // What became of a step.
@@ -32,6 +35,7 @@ struct StepRecord {
   Slot node = kNoSlot;  // the one that it made, named, popped or found
   Skip skip = Skip::none;
   bool refused = false;
+  std::uint16_t live = 0;  // before it
 
   bool was_skipped() const { return skip != Skip::none; }
 };

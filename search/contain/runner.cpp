@@ -37,6 +37,7 @@ StepVerdict Runner::run(const Step& step) {
     placed[parameter] = tie_down(static_cast<NodeName>(placed[parameter]));
     is_tied &= placed[parameter] != kNullNode;
   }
+  tie_positions(placed);
   if (!is_tied) {
     checker_.pass_over(length_);
     log_.records[length_] = {.skip = Skip::no_node};
@@ -44,8 +45,9 @@ StepVerdict Runner::run(const Step& step) {
     return {.skip = Skip::no_node};
   }
   StepRecord& record = log_.records[length_] = {};
+  const auto live = static_cast<std::uint16_t>(checker_.model().pool().live());
   const StepVerdict verdict = advance();
-  record = {verdict.node, verdict.skip, verdict.refused};
+  record = {verdict.node, verdict.skip, verdict.refused, live};
   return verdict;
 }
 
@@ -88,11 +90,24 @@ std::uint32_t Runner::tie_down(std::uint32_t loose_name) const {
                                                                    : model.list(list)[place]);
 }
 
+void Runner::tie_positions(Step& step) const {
+  const Operation& operation = checker_.operation(step.operation);
+  if (!operation.takes(ParameterKind::position)) return;
+  const Word last = std::max(position_count(operation, checker_.model(), checker_.subject().spec()), 1U) - 1;
+  for (const Parameter& parameter : operation.plain) {
+    Word& position = step[parameter];
+    if (parameter.kind != ParameterKind::position || !is_loose(position)) continue;
+    const Word number = std::min(position & 0xFFFF, last);
+    position = position >= position_from_end(0) ? last - number : number;
+  }
+}
+
 void Runner::post_failure(PropertySet broken) {
   log_.broken = broken;
   log_.suspect = kNoSlot;
   for (const Finding& finding : checker_.findings()) {
-    if (!finding.cell || !is_node_field(finding.cell->field)) continue;
+    if (!finding.cell || !is_node_field(finding.cell->field) || !checker_.subject().spec().has_nodes())
+      continue;
     log_.suspect = static_cast<Slot>(finding.cell->index);
     break;
   }

@@ -17,6 +17,9 @@ constexpr std::uint32_t node_from_head(std::uint32_t list, std::uint32_t place) 
 constexpr std::uint32_t node_from_tail(std::uint32_t list, std::uint32_t place) {
   return kLooseName | 2U << 29 | list << 16 | place;
 }
+// A position may be loose too. One that is past the end then stands for the nearest that is not.
+constexpr Word position_near(Word position) { return kLooseName | position; }
+constexpr Word position_from_end(std::uint32_t back) { return kLooseName | 1U << 29 | back; }
 
 // Runs the checked step, and keeps the log up to date.
 class Runner {
@@ -85,12 +88,15 @@ class Runner {
     }
     if (const std::uint32_t live = checker_.model().pool().live(); live > tally.peak_live) [[unlikely]]
       store_relaxed(tally.peak_live, live);
+    if (checker_.reference().live_bytes > tally.peak_bytes) [[unlikely]]
+      tally.note_bytes(checker_.reference().live_bytes, checker_.subject().handles().arena);
     accept(verdict.broken);
     return verdict;
   }
 
   void post_failure(PropertySet broken);
   std::uint32_t tie_down(std::uint32_t loose_name) const;
+  void tie_positions(Step& step) const;
 
   Checker checker_;
   RunLog& log_;

@@ -27,9 +27,10 @@ ArgumentPicker::ArgumentPicker(const Checker& checker, Random& random)
       model_(checker.model()),
       spec_(checker.subject().spec()),
       random_(random),
+      sizes_(checker.subject(), model_, random),
       list_count_(spec_.lists) {}
 
-void ArgumentPicker::begin(const Plan& plan) {
+std::uint32_t ArgumentPicker::begin(const Plan& plan) {
   plan_ = plan;
   misuses_ = plan.misuses;
   aims_ = aims_for(plan.positions);
@@ -58,7 +59,11 @@ void ArgumentPicker::begin(const Plan& plan) {
   value_noise_ = plan.values == Plan::Values::uniform ? most : 0;
   if (plan.values == Plan::Values::uniform) values_.fill(0);
 
-  if (spec_.model != ModelKind::map) return;
+  if (spec_.has_keys()) begin_keys(plan);
+  return spec_.model == ModelKind::allocator ? sizes_.begin(plan.is_grand_tour) : spec_.capacity;
+}
+
+void ArgumentPicker::begin_keys(const Plan& plan) {
   last_key_ = key_ = random_.one_in(2) ? edge(spec_.key_bits) : random_.next() & all_ones(spec_.key_bits);
   key_stride_ = plan.keys != Plan::Keys::strided ? 1
                 : random_.one_in(2)              ? spec_.lists
@@ -82,11 +87,13 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
 }
 
 // What fill leaves to this is rare.
-Word ArgumentPicker::sought_argument(const Parameter& parameter, Target target) {
+Word ArgumentPicker::sought_argument(const Operation& operation, const Parameter& parameter, Target target) {
   switch (parameter.kind) {
     case ParameterKind::value: return target.node != kNoSlot ? sought_value(target) : fresh_value();
     case ParameterKind::key: return sought_key(target);
     case ParameterKind::number: return any_number(parameter.most);
+    case ParameterKind::position: return any_position(operation);
+    case ParameterKind::size: return sizes_.pick(target.named);
     default: return supplied_slot();
   }
 }
@@ -146,6 +153,12 @@ Word ArgumentPicker::sought_value(Target target) {
 }
 
 Word ArgumentPicker::sought_key(Target target) {
+  // What a table has held may have left a trace: a tombstone, or a second copy.
+  const Pool& pool = model_.pool();
+  if (spec_.model == ModelKind::table && !target.is_hit && !pool.full() && random_.one_in(3)) {
+    const Slot freed = pool.free_node(random_.below(std::min(pool.capacity() - pool.live(), 4U)));
+    if (model_.name_of(freed) != kNullNode) return last_key_ = pool[freed].key & all_ones(spec_.key_bits);
+  }
   if (target.node == kNoSlot)
     return last_key_ = target.repeats_key && !adds_to_pile_ ? last_key_ : fresh_key();
   const Word held = model_.pool()[target.node].key;
@@ -165,6 +178,14 @@ Word ArgumentPicker::any_number(Word most) {
                           any};
   const Word number = numbers[random_.below(8)];
   return number <= most ? number : any;
+}
+
+Word ArgumentPicker::any_position(const Operation& operation) {
+  const std::uint64_t bits = random_.next();
+  const Aim aim = aims_[bits >> 32 & 7];
+  const std::uint32_t count = position_count(operation, model_, spec_);
+  const std::uint32_t position = scaled((bits & aim.random_bits) | aim.fixed_bits, count) + aim.inward;
+  return position < count ? position : 0;
 }
 
 Word ArgumentPicker::supplied_slot() {

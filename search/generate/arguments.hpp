@@ -5,6 +5,7 @@
 
 #include "props/checker.hpp"
 #include "search/generate/plan.hpp"
+#include "search/generate/sizes.hpp"
 #include "support/random.hpp"
 
 namespace listcheck::detail {
@@ -21,7 +22,8 @@ class ArgumentPicker {
  public:
   ArgumentPicker(const Checker& checker, Random& random);
 
-  void begin(const Plan& plan);
+  // Gives how many live nodes the case may hope for.
+  std::uint32_t begin(const Plan& plan);
   // For a case that creeps: leaves the oldest nodes alone, and keeps new ones out of their list or buckets,
   // unless they are to join the pile.
   void work_above(std::uint32_t pile, bool adds_to_pile);
@@ -36,7 +38,7 @@ class ArgumentPicker {
     if (operation.names_node()) {
       if (model_.pool().live() == 0) return;
       const ListedNode first = live_node(bits);
-      step[operation.nodes.front()] = model_.name_of(first.slot);
+      step[operation.nodes.front()] = model_.name_of(target.named = first.slot);
       if (operation.has_partners) name_other_nodes(step, operation, first);
     } else if (!operation.allocates() || operation.takes(Variable::key)) {
       target = target_for(operation, bits);
@@ -48,7 +50,7 @@ class ArgumentPicker {
                                                    : list(bits >> 36);
       } else {
         const bool is_any_value = parameter.kind == ParameterKind::value && !parameter.is_compared;
-        step[parameter] = is_any_value ? fresh_value() : sought_argument(parameter, target);
+        step[parameter] = is_any_value ? fresh_value() : sought_argument(operation, parameter, target);
       }
     }
     if (operation.has_partners) part_lists(step, operation);
@@ -66,6 +68,7 @@ class ArgumentPicker {
     Slot node = kNoSlot;
     bool is_hit = false;
     bool repeats_key = false;
+    Slot named = kNoSlot;  // in place of the rest, for an operation that names one
   };
 
   static std::uint32_t scaled(std::uint64_t bits, std::uint32_t bound) {
@@ -99,14 +102,16 @@ class ArgumentPicker {
     return (bits & value_noise_) ^ values_[bits >> 60];
   }
 
+  void begin_keys(const Plan& plan);
   void name_other_nodes(Step& step, const Operation& operation, ListedNode first);
   Slot node_in(std::uint32_t list, std::uint32_t first_place, Slot near_to);
   Target target_for(const Operation& operation, std::uint64_t bits) const;
   void part_lists(Step& step, const Operation& operation);
-  Word sought_argument(const Parameter& parameter, Target target);
+  Word sought_argument(const Operation& operation, const Parameter& parameter, Target target);
   Word sought_value(Target target);
   Word sought_key(Target target);
   Word any_number(Word most);
+  Word any_position(const Operation& operation);
   Word supplied_slot();
   std::uint32_t noise();
   void misuse(Step& step, const Operation& operation);
@@ -119,6 +124,7 @@ class ArgumentPicker {
   const Model& model_;
   const SubjectSpec& spec_;
   Random& random_;
+  SizePicker sizes_;
   std::uint32_t list_count_;
   Arguments homes_;  // the lists that the step's nodes are in
 

@@ -13,6 +13,7 @@ constexpr std::uint32_t kListsPerDrill = 32;
 constexpr std::uint32_t kLongestVisit = 6;
 constexpr std::uint32_t kMostStalls = 4;
 constexpr std::uint32_t kNoGap = 0xFFFFFFFF;
+constexpr Word kSmallSizes = 16;
 constexpr Word kKeysTriedPerBucket = 64;
 // Beyond this the cases that creep and circle take seconds, and so come after the drills.
 constexpr std::uint32_t kLargePool = 2048;
@@ -192,6 +193,9 @@ Step Drill::step_for(std::uint16_t index, Target target, std::uint32_t list, boo
     if (parameter.kind == ParameterKind::key)
       step[parameter] = slot == kNoSlot ? absent_key(list) : pool[slot].key & parameter.most;
     if (parameter.kind == ParameterKind::number) step[parameter] = base_ % (parameter.most + 1);
+    if (parameter.kind == ParameterKind::size)
+      step[parameter] = std::min(base_ % kSmallSizes, parameter.most);
+    if (parameter.kind == ParameterKind::position && slot != kNoSlot) step[parameter] = model_.place_of(slot);
   }
   return step;
 }

@@ -32,7 +32,8 @@ Kind kind_of(const Operation& operation) {
 }  // namespace
 
 Generator::Generator(const Checker& checker)
-    : spec_(checker.subject().spec()),
+    : checker_(checker),
+      spec_(checker.subject().spec()),
       operations_(spec_.operations.data()),
       pool_(checker.model().pool()),
       arguments_(checker, random_),
@@ -51,13 +52,13 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   is_brief_ = plan.length == Plan::Length::brief;
   course_ = plan.course;
   pile_ = 0;
-  arguments_.begin(plan);
+  reach_ = arguments_.begin(plan);
   phases_ = 0;
   phase_left_ = 1;
   arrival_ = kNever;
   draw_weights(plan);
 
-  const std::uint32_t capacity = spec_.capacity;
+  const std::uint32_t capacity = reach_;
   const std::uint32_t detour = is_grand_tour_ || random_.one_in(3) ? 0 : 1U << random_.below(4);
   const bool creeps = course_ == Plan::Course::creeps;
   const bool has_few_nodes = capacity <= kSmallPool || is_brief_ || course_ == Plan::Course::circles;
@@ -145,7 +146,7 @@ void Generator::fill_table(Table& table, Shares shares, bool can_name_nodes) {
 }
 
 std::uint32_t Generator::next_target() {
-  const std::uint32_t capacity = spec_.capacity;
+  const std::uint32_t capacity = reach_;
   if (is_grand_tour_) return phases_++ % 2 == 0 ? std::min(capacity, 2U) : capacity;
   const std::uint32_t few = std::min(capacity, 1 + random_.below(is_brief_ ? 8 : 4));
   const std::uint32_t targets[] = {
@@ -155,7 +156,7 @@ std::uint32_t Generator::next_target() {
 
 // Works on top of the pile, clears that work away, and adds to the pile.
 void Generator::next_creeping_phase() {
-  const std::uint32_t capacity = spec_.capacity;
+  const std::uint32_t capacity = reach_;
   const std::uint32_t live = pool_.live();
   if (phases_ % 3 == 1 && live <= pile_) ++phases_;
   const std::uint32_t phase = phases_++ % 3;
@@ -180,13 +181,18 @@ void Generator::next_phase() {
     phase_left_ = kNever;
     return;
   }
-  const std::uint32_t capacity = spec_.capacity;
+  const std::uint32_t capacity = reach_;
+  const bool is_allocator = spec_.model == ModelKind::allocator;
   if (arrival_ == kNever) {
     low_ = high_ = arrival_ = target_ = next_target();
     // `requires`, or a shortage of keys, can put the target out of reach.
     phase_left_ = 4 * std::max(pool_.live(), target_) + 32;
+    // So can an allocator's own bytes, which nothing describes.
+    if (is_allocator && target_ > pool_.live()) phase_left_ = 2 * (target_ - pool_.live()) + 8;
     if (pool_.live() != target_) return;
   }
+  if (is_allocator && pool_.live() < target_ && checker_.outcome().failed)
+    reach_ = std::min(reach_, pool_.live() + 4);
   const std::uint32_t slack = is_grand_tour_ ? 2 : 1U << random_.below(4);
   arrival_ = kNever;
   low_ = pool_.live() - std::min(pool_.live(), slack);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/audit.hpp"
 #include "search/generate/arguments.hpp"
 #include "search/generate/drill.hpp"
 
@@ -32,6 +33,9 @@ class Generator {
   // wanders.
   bool is_drilling() const { return drill_.is_running(); }
 
+  // What is to end the case, so that answers bring out what no field shows.
+  Steps audit() { return audit_of(checker_.subject(), checker_.model(), random_); }
+
  private:
   static constexpr std::size_t kRising = 0, kMixed = 1, kFalling = 2, kAtEmpty = 3;
   using Table = std::array<std::uint8_t, 64>;
@@ -47,6 +51,7 @@ class Generator {
   void next_creeping_phase();
   std::uint32_t next_target();
 
+  const Checker& checker_;
   const SubjectSpec& spec_;
   const Operation* operations_;
   const Pool& pool_;
@@ -59,7 +64,8 @@ class Generator {
   bool is_grand_tour_ = false;
   bool is_brief_ = false;
   Plan::Course course_ = Plan::Course::wanders;
-  std::uint32_t pile_ = 0;  // live nodes that are left alone
+  std::uint32_t reach_ = 0;  // the occupancy at which the case takes the subject to be full
+  std::uint32_t pile_ = 0;   // live nodes that are left alone
   std::uint32_t phases_ = 0;
   std::uint32_t phase_left_ = 0;
   std::uint32_t target_ = 0;

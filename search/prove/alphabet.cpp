@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "models/arena.hpp"
 #include "models/trace_text.hpp"
 #include "search/contain/runner.hpp"
 #include "search/moves.hpp"
@@ -29,6 +30,17 @@ std::vector<Word> default_keys(Subject& subject) {
   return keys;
 }
 
+// Few blocks at once, since what freed ones leave behind is state too: about a quarter of the arena, a half,
+// all of it, and the most that may be asked for.
+std::vector<Word> default_sizes(Subject& subject) {
+  const ArenaRules& rules = subject.spec().arena;
+  const Word largest = largest_promised(subject.handles().arena, rules);
+  std::vector<Word> sizes;
+  for (const Word size : {largest / 4, largest / 2, largest, rules.most_size})
+    add_once(sizes, size_offset(size, rules) + rules.least_size);
+  return sizes;
+}
+
 bool is_taken(const SubjectSpec& subject, ParameterKind kind) {
   return std::any_of(subject.operations.begin(), subject.operations.end(),
                      [&](const Operation& operation) { return operation.takes(kind); });
@@ -47,10 +59,10 @@ bool holds_other_values(const SubjectSpec& subject) {
   return subject.value_from_subject || subject.start == Start::adopt;
 }
 
-std::string listed(const std::string& noun, const std::vector<Word>& numbers) {
+std::string listed(const std::string& noun, const std::vector<Word>& numbers, int base = 16) {
   std::vector<std::string> words;
   for (const Word number : numbers)
-    words.push_back(number < 10 ? std::to_string(number) : fmt::format("${:X}", number));
+    words.push_back(number < 10 || base == 10 ? std::to_string(number) : fmt::format("${:X}", number));
   if (words.size() == 1) return fmt::format("every {} is {}", noun, words.front());
   return fmt::format("{}s are {} and {}", noun, join({words.data(), words.size() - 1}, ", "), words.back());
 }
@@ -61,6 +73,11 @@ Alphabet with_defaults(Alphabet alphabet, Subject& subject) {
   const SubjectSpec& spec = subject.spec();
   if (alphabet.values.empty()) alphabet.values = {0, all_ones(spec.value_bits)};
   if (!is_taken(spec, ParameterKind::value)) alphabet.values.clear();
+  if (!is_taken(spec, ParameterKind::size)) {
+    alphabet.sizes.clear();
+  } else if (alphabet.sizes.empty()) {
+    alphabet.sizes = default_sizes(subject);
+  }
   if (!is_taken(spec, ParameterKind::key)) {
     alphabet.keys.clear();
   } else if (alphabet.keys.empty()) {
@@ -76,6 +93,7 @@ std::vector<std::string> describe(const Alphabet& alphabet, const SubjectSpec& s
                         (holds_other_values(subject) ? ", besides those that nodes hold" : ""));
   }
   if (!alphabet.keys.empty()) sentences.push_back(listed("key", alphabet.keys));
+  if (!alphabet.sizes.empty()) sentences.push_back(listed("size", alphabet.sizes, 10));
   for (const Operation& operation : subject.operations) {
     for (const Parameter& parameter : operation.parameters) {
       if (parameter.kind != ParameterKind::number || parameter.most < kMostNumbersInFull) continue;
@@ -145,6 +163,14 @@ bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, a
     case ParameterKind::value:
       return take_all(parameter.is_compared && !operation.allocates() ? sought_ : alphabet_.values);
     case ParameterKind::key: return take_all(alphabet_.keys);
+    case ParameterKind::position:
+      for (Word position = 0; position < position_count(operation, *model_, subject_); ++position) {
+        if (!take(position)) return false;
+      }
+      return true;
+    case ParameterKind::size:
+      return std::all_of(alphabet_.sizes.begin(), alphabet_.sizes.end(),
+                         [&](Word size) { return take(size_offset(size, subject_.arena)); });
     case ParameterKind::number: break;
   }
   return take_all(numbers_for(parameter));

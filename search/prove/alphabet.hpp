@@ -10,6 +10,7 @@ namespace listcheck::detail {
 struct Alphabet {
   std::vector<Word> values;
   std::vector<Word> keys;
+  std::vector<Word> sizes;
 };
 
 // With the defaults for what was left empty. A native subject must have been reset.

@@ -117,7 +117,7 @@ class Expander {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     const StepVerdict verdict = rewinder_.run(step);
     if (verdict.skip != Skip::none) return true;
-    count(step);
+    count(step, verdict);
     if (!holds(verdict.broken)) return false;
     if (watches_alarm_) raise_due_alarm();
 
@@ -131,10 +131,14 @@ class Expander {
     return true;
   }
 
-  void count(const Step& step) {
+  void count(const Step& step, const StepVerdict& verdict) {
     Tally& tally = log_.tally;
     count_relaxed(tally.by_operation[step.operation]);
     store_relaxed(tally.peak_live, std::max(tally.peak_live, rewinder_.checker().model().pool().live()));
+    if (const Reference& reference = rewinder_.checker().reference(); reference.holds_blocks()) {
+      if (verdict.refused) count_relaxed(tally.refused_by_operation[step.operation]);
+      tally.note_bytes(reference.live_bytes, subject_.handles().arena);
+    }
     const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
     Spread& spread = spreads_[step.operation];
     spread.least = std::min(spread.least, cycles);
@@ -174,7 +178,7 @@ class Expander {
 
   void tell_start(const Alphabet& alphabet) {
     Packer packer;
-    for (const std::vector<Word>* numbers : {&alphabet.values, &alphabet.keys}) {
+    for (const std::vector<Word>* numbers : {&alphabet.values, &alphabet.keys, &alphabet.sizes}) {
       packer.number(numbers->size());
       for (const Word number : *numbers) packer.number(number);
     }

@@ -12,7 +12,7 @@ namespace listcheck::detail {
 
 enum class News : char {
   states = 's',    // records of those that seem new, in the order found
-  alphabet = 'a',  // with the defaults filled in: the values, then the keys
+  alphabet = 'a',  // with the defaults filled in: the values, the keys and the sizes
   noise = 'n',     // new NoiseNotes
   done = 'd',      // for each operation: its least and most cycles, and the record of the first to take most
   outgrown = 'o',  // the subject has leaked: a new child should go on from this state

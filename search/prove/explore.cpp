@@ -223,7 +223,8 @@ class Exploration {
   }
 
   void take_alphabet(Unpacker message) {
-    for (std::vector<Word>* numbers : {&result_.alphabet.values, &result_.alphabet.keys}) {
+    for (std::vector<Word>* numbers :
+         {&result_.alphabet.values, &result_.alphabet.keys, &result_.alphabet.sizes}) {
       numbers->resize(message.count());
       for (Word& number : *numbers) number = message.number();
     }

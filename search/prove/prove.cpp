@@ -157,6 +157,16 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const SubjectSpec& subject = sandbox.spec();
   check_fit(subject, "value", options.alphabet.values, subject.value_bits);
   check_fit(subject, "key", options.alphabet.keys, subject.key_bits);
+  for (const Word size : options.alphabet.sizes) {
+    if (subject.model == ModelKind::allocator && size >= subject.arena.least_size &&
+        size <= subject.arena.most_size)
+      continue;
+    throw InputError(subject.name,
+                     subject.model != ModelKind::allocator
+                         ? "--sizes is for an allocator"
+                         : fmt::format("the size {} is not among those that may be asked for, {} to {}", size,
+                                       subject.arena.least_size, subject.arena.most_size));
+  }
   options.depth = std::min<std::uint64_t>(options.depth.value_or(kLongestTrace), kLongestTrace);
 
   const double started = now();

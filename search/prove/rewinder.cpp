@@ -30,6 +30,7 @@ Rewinder::Rewinder(Subject& subject)
       has_pool_values_(spec_.has(Field::value) ||
                        std::any_of(spec_.operations.begin(), spec_.operations.end(),
                                    [](const Operation& each) { return each.row == kOwnRow; })),
+      saves_keys_(spec_.has_keys() || spec_.model == ModelKind::allocator),
       hides_order_(spec_.model == ModelKind::map && !spec_.has(Field::next) && !spec_.has(Field::entry)) {}
 
 PropertySet Rewinder::start(Extent extent) {
@@ -87,6 +88,7 @@ std::uint8_t* Rewinder::save_model(std::uint8_t* out) {
   put_varint(out, pool.live());
   if (spec_.native) put_varint(out, model.own_state().size());
   for (const Word word : model.own_state()) put_varint(out, word);
+  if (spec_.model == ModelKind::sequence || spec_.model == ModelKind::table) return save_values(out);
   if (spec_.model == ModelKind::pool) {
     out = put_flags(out, pool.capacity(), [&](Slot slot) { return pool.is_live(slot); });
     for (Slot slot = 0; has_pool_values_ && slot < pool.capacity(); ++slot) {
@@ -106,11 +108,30 @@ std::uint8_t* Rewinder::save_model(std::uint8_t* out) {
     for (const Slot slot : members) {
       put_varint(out, slot);
       put_varint(out, pool[slot].value);
-      if (spec_.model == ModelKind::map) put_varint(out, pool[slot].key);
+      if (saves_keys_) put_varint(out, pool[slot].key);
     }
   }
   if (!keeps_free_order(spec_)) return out;
   for (const Slot slot : checker_.reference().free.nodes) put_varint(out, slot);
+  return out;
+}
+
+// Which slots the model uses is no part of the state, and nor is an order that the subject does not show.
+std::uint8_t* Rewinder::save_values(std::uint8_t* out) {
+  const Model& model = checker_.model();
+  const Pool& pool = model.pool();
+  sorted_.clear();
+  for (std::uint32_t index = 0; index < pool.live(); ++index)
+    sorted_.push_back(saves_keys_ ? pool.live_node(index) : model.list(0)[index]);
+  if (saves_keys_ || (spec_.any_order && !spec_.has(Field::value))) {
+    std::sort(sorted_.begin(), sorted_.end(), [&](Slot one, Slot other) {
+      return std::pair(pool[one].key, pool[one].value) < std::pair(pool[other].key, pool[other].value);
+    });
+  }
+  for (const Slot slot : sorted_) {
+    put_varint(out, pool[slot].value);
+    if (saves_keys_) put_varint(out, pool[slot].key);
+  }
   return out;
 }
 
@@ -120,6 +141,10 @@ void Rewinder::load_model(const std::uint8_t*& in) {
   const std::uint64_t live = take_varint(in);
   if (spec_.native) model.own_state().resize(take_varint(in));
   for (Word& word : model.own_state()) word = take_varint(in);
+  if (spec_.model == ModelKind::sequence || spec_.model == ModelKind::table) {
+    for (Slot slot = 0; slot < live; ++slot)
+      model.adopt(0, slot, {take_varint(in), saves_keys_ ? take_varint(in) : 0});
+  }
   if (spec_.model == ModelKind::pool) {
     const std::uint8_t* const flags = std::exchange(in, in + (spec_.capacity + 7) / 8);
     for (Slot slot = 0; slot < spec_.capacity; ++slot) {
@@ -130,7 +155,7 @@ void Rewinder::load_model(const std::uint8_t*& in) {
     const auto list = static_cast<std::uint32_t>(take_varint(in));
     for (std::uint64_t left = take_varint(in); left > 0; --left) {
       const auto slot = static_cast<Slot>(take_varint(in));
-      model.adopt(list, slot, {take_varint(in), spec_.model == ModelKind::map ? take_varint(in) : 0});
+      model.adopt(list, slot, {take_varint(in), saves_keys_ ? take_varint(in) : 0});
     }
   }
   if (!keeps_free_order(spec_)) return;

@@ -44,6 +44,7 @@ class Rewinder {
 
  private:
   std::uint8_t* save_model(std::uint8_t* out);
+  std::uint8_t* save_values(std::uint8_t* out);
   void load_model(const std::uint8_t*& in);
   std::uint8_t* save_memories(std::uint8_t* out) const;
   void load_memories(const std::uint8_t* in);
@@ -58,6 +59,7 @@ class Rewinder {
   std::uint32_t next_index_ = 0;
   bool names_free_nodes_;
   bool has_pool_values_;
+  bool saves_keys_;   // or blocks' addresses
   bool hides_order_;  // of a bucket, so that the model's is an accident
 };
 

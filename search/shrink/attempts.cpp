@@ -1,5 +1,6 @@
 #include "search/shrink/attempts.hpp"
 
+#include "search/contain/runner.hpp"
 #include "search/shrink/edits.hpp"
 
 // Only there under a sanitizer.
@@ -48,7 +49,20 @@ std::uint64_t Attempts::cost_of_trying(std::span<const Step> steps) const {
   return cost_of(std::min(reads, steps.size())) + steps.size() / kStepsPerReplay;
 }
 
-const Replayed& Attempts::observe(std::span<const Step> steps) {
+// With fewer steps before it, a position may be past the end.
+std::span<const Step> Attempts::with_loose_positions(std::span<const Step> steps) {
+  if (subject_.model != ModelKind::sequence) return steps;
+  loosened_.assign(steps.begin(), steps.end());
+  for (Step& step : loosened_) {
+    for (const Parameter& parameter : subject_.operations[step.operation].plain) {
+      if (parameter.kind == ParameterKind::position) step[parameter] = position_near(step[parameter]);
+    }
+  }
+  return loosened_;
+}
+
+const Replayed& Attempts::observe(std::span<const Step> candidate) {
+  const std::span<const Step> steps = with_loose_positions(candidate);
   if (!skims(steps.size())) return replay(steps);
   const Replayed& skimmed = skim(steps);
   if (skimmed.broken.empty()) return skimmed;
@@ -147,6 +161,13 @@ std::optional<std::size_t> Attempts::course_of(std::span<const Step> steps) {
   if (!replayed.broken.empty() || std::any_of(replayed.records.begin(), replayed.records.end(), was_skipped))
     return std::nullopt;
   return digest_of(replayed.steps);
+}
+
+std::size_t Attempts::refusals_in(std::span<const Step> steps) {
+  const Replayed& replayed = observe(steps);
+  accepts(replayed);
+  return static_cast<std::size_t>(std::count_if(replayed.records.begin(), replayed.records.end(),
+                                                [](const StepRecord& record) { return record.refused; }));
 }
 
 const std::vector<Slot>& Attempts::slots_taken_by(std::span<const Step> fill) {

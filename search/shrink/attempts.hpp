@@ -40,6 +40,8 @@ class Attempts {
   // A digest of what the steps come to with ordinary names. Nothing if one is skipped, or if they fail, which
   // makes them a candidate.
   std::optional<std::size_t> course_of(std::span<const Step> steps);
+  // How many of the steps are refused. If they fail, they are a candidate.
+  std::size_t refusals_in(std::span<const Step> steps);
   // As far as the allocations hold. If they fail, they are a candidate.
   const std::vector<Slot>& slots_taken_by(std::span<const Step> fill);
   const KeysAround& keys_around(Word anchor, std::size_t wanted);
@@ -59,7 +61,8 @@ class Attempts {
 
  private:
   // Each result lasts until the next.
-  const Replayed& observe(std::span<const Step> steps);
+  const Replayed& observe(std::span<const Step> candidate);
+  std::span<const Step> with_loose_positions(std::span<const Step> steps);
   const Replayed& replay(std::span<const Step> steps);
   const Replayed& skim(std::span<const Step> steps);
   const Replayed& skim_to_first_failure(std::span<const Step> failing);
@@ -79,6 +82,7 @@ class Attempts {
   std::unordered_map<std::size_t, std::optional<Step>> last_steps_;
   std::unordered_map<std::size_t, std::vector<Slot>> fills_;
   std::map<std::pair<Word, std::size_t>, KeysAround> keys_;
+  Steps loosened_;
   std::size_t steps_since_purge_ = 0;
   std::uint64_t tries_ = 0;
   std::uint64_t left_ = 0;

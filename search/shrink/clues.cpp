@@ -57,6 +57,21 @@ Steps fillers_for(const SubjectSpec& subject, const Clues& clues) {
   return fillers;
 }
 
+// Items of one value could change places unseen. Upward and downward are a heap's two extremes.
+std::vector<Fill> counting_fills(const SubjectSpec& subject, const Steps& fillers, std::size_t length) {
+  std::vector<Fill> fills;
+  for (const Step& filler : fillers) {
+    if (filler != plain_step(subject, filler.operation)) continue;
+    for (const bool is_upward : {true, false}) {
+      Steps& steps = fills.emplace_back(Fill{Steps(length, filler)}).steps;
+      for (std::size_t index = 0; index < length; ++index)
+        steps[index][Variable::value] =
+            (is_upward ? index + 1 : length - index) & all_ones(subject.value_bits);
+    }
+  }
+  return fills;
+}
+
 // For a subject that limits the length of each list.
 Fill dealt_to_every_list(Fill fill, const SubjectSpec& subject) {
   for (std::size_t index = 0; index < fill.steps.size(); ++index)
@@ -152,6 +167,7 @@ Clues::Clues(const Attempts& attempts)
   }
   std::erase(suspects, kNoSlot);
 
+  sorts = subject.model == ModelKind::sequence;
   if (subject.model != ModelKind::lists) return;
   sorts = std::any_of(subject.operations.begin(), subject.operations.end(), follows_order);
   other_list = list = list_of(attempts, attempts.length() - 1, Variable::list);
@@ -166,9 +182,10 @@ std::vector<Fill> fills_for(Attempts& attempts, const Clues& clues, std::size_t 
   const std::size_t length = std::min<std::size_t>(std::bit_ceil(attempts.length()), subject.capacity + 1);
   const Steps fillers = fillers_for(subject, clues);
   std::vector<Fill> fills;
-  if (subject.model == ModelKind::map && !fillers.empty()) {
+  if (subject.has_keys() && !fillers.empty()) {
     fills = map_fills(attempts, clues, fillers, length);
   } else {
+    if (subject.model == ModelKind::sequence) fills = counting_fills(subject, fillers, length);
     for (const Step& filler : fillers) fills.push_back({Steps(length, filler)});
     if (!fills.empty() && subject.operations[fillers[0].operation].has_requires)
       fills.insert(fills.begin() + 1, dealt_to_every_list(fills[0], subject));

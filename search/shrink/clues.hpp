@@ -17,7 +17,7 @@ struct Clues {
   std::vector<Slot> suspects;               // the likeliest first
   std::uint16_t list = 0;                   // the failing step's
   std::uint16_t other_list = 0;             // the same, where there is only one
-  bool sorts = false;                       // the subject sorts, so values decide places
+  bool sorts = false;                       // values decide places, or are all that tells items apart
   std::size_t allocations = 0;
   std::size_t frees = 0;  // before the failing step; a sweep counts as the whole pool
 };

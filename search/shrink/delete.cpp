@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t kLongestForEveryPair = 48;
 constexpr std::size_t kLongestFillTried = 1024;
+constexpr std::size_t kFarthestReuse = 48;
 constexpr std::uint64_t kLeastPatience = 6;
 constexpr std::uint64_t kPatienceInReplays = 96;
 
@@ -60,6 +61,11 @@ Step bound_to_slot(const Attempts& attempts, std::size_t index) {
     if (const Slot slot = attempts.slot_of(step[parameter]); slot != kNoSlot)
       step[parameter] = node_in_slot(slot);
   }
+  for (const Parameter& parameter : operation.plain) {
+    const Word count = best.records[index].live + (operation.allocates() ? 1 : 0);
+    if (parameter.kind == ParameterKind::position && step[parameter] != 0 && step[parameter] < count)
+      step[parameter] = position_from_end(static_cast<std::uint32_t>(count - 1 - step[parameter]));
+  }
   if (operation.new_nodes().size() == 1 && step[operation.nodes.back()] == kNoSlot)
     step[operation.nodes.back()] = best.records[index].node;
   return step;
@@ -95,6 +101,33 @@ void delete_pairs(Attempts& attempts, Binding binding) {
     }
     return pairs;
   });
+}
+
+void delete_reuses(Attempts& attempts) {
+  const SubjectSpec& subject = attempts.subject();
+  const auto does = [&](std::size_t index, Growth growth) {
+    return attempts.operation_at(index).growth == growth && !attempts.best().records[index].refused;
+  };
+  for (std::size_t freeing = attempts.length(); freeing-- > 0 && !attempts.is_spent();) {
+    if (freeing >= attempts.length() || !does(freeing, Growth::frees_one)) continue;
+    for (std::size_t taking = freeing + 1; taking + 1 < std::min(attempts.length(), freeing + kFarthestReuse);
+         ++taking) {
+      if (!does(taking, Growth::allocates)) continue;
+      Steps steps = attempts.best().steps;
+      const Operation& freer = attempts.operation_at(freeing);
+      const Word old_key = steps[freeing].key(), new_key = steps[taking].key();
+      const Word old_name = freer.names_node() ? steps[freeing][freer.nodes.front()] : kNullNode;
+      for (std::size_t index = taking + 1; index < steps.size(); ++index) {
+        if (steps[index].key() == new_key) set_if_taken(steps[index], Variable::key, old_key, subject);
+        for (const Parameter& parameter : attempts.operation_at(index).live_nodes()) {
+          if (steps[index][parameter] == taking) steps[index][parameter] = old_name;
+        }
+      }
+      std::vector<bool> doomed(steps.size());
+      doomed[freeing] = doomed[taking] = true;
+      if (attempts.improves(without(steps, std::move(doomed), subject))) break;
+    }
+  }
 }
 
 void delete_by_kind(Attempts& attempts) {

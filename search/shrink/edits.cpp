@@ -18,6 +18,8 @@ auto intricacy(std::span<const Step> steps, const SubjectSpec& subject) {
         case ParameterKind::new_node: slots += word == kNoSlot ? 0 : word + 1; break;
         case ParameterKind::key: keys += word; break;
         case ParameterKind::value: values += word; break;
+        case ParameterKind::position:
+        case ParameterKind::size:
         case ParameterKind::number: numbers += word; break;
         case ParameterKind::node:
           operations += word != kNullNode ? kMostOperationNames : 0;

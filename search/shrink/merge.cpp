@@ -91,7 +91,8 @@ void merge_numbers(Attempts& attempts) {
   for (const Growth growth :
        {Growth::allocates, Growth::frees_many, Growth::rearranges, Growth::looks, Growth::unknown}) {
     merge(attempts, {Variable::value, all_ones(attempts.subject().value_bits), [&](std::uint32_t index) {
-                       return operations[index].growth == growth && operations[index].takes(Variable::value);
+                       return operations[index].growth == growth &&
+                              operations[index].takes(ParameterKind::value);
                      }});
   }
   for (std::uint32_t own = 0; own < operations.size(); ++own) {

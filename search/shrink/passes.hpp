@@ -21,6 +21,8 @@ void cut_ending(Attempts& attempts);
 void delete_runs(Attempts& attempts, Binding binding, std::size_t shortest = 1);
 // Allocations together with the steps that free their nodes.
 void delete_pairs(Attempts& attempts, Binding binding);
+// A step that frees together with a later allocation, whose place the freed node then keeps.
+void delete_reuses(Attempts& attempts);
 // Steps that change nothing, are of one operation, or free nodes: all at once and then in parts.
 void delete_by_kind(Attempts& attempts);
 // Leaves each number of the allocations that only take up room, the fewest first. Several slots may show a
@@ -41,6 +43,8 @@ void repeat_steps(Attempts& attempts, Effort effort);
 
 // Deletes steps, and adds their numbers to those of the others.
 void merge_numbers(Attempts& attempts);
+// Deletes blocks, and lets another grow as far as the arena allows.
+void absorb_blocks(Attempts& attempts);
 // Sets whole runs of variables to their plainest.
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.

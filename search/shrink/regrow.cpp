@@ -70,12 +70,16 @@ Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead
                   .slots = {supplied_slot(maker, subject)},
                   .noise = is_filling ? maker.noise : clues.failing.noise};
   add_once(choices.lists, clues.other_list);
+  choices.sizes = {maker.size()};
+  add_once(choices.sizes, Word{0});
   add_once(choices.keys, clues.failing.key());
   if (lead.fill != nullptr) {
     for (const Word key : lead.fill->spare_keys) add_once(choices.keys, key);
   }
   const Operation& operation = subject.operations[clues.failing.operation];
-  if (operation.takes(Variable::value)) add_once(choices.values, clues.failing.value());
+  if (operation.takes(Variable::value))
+    add_once(operation.takes(ParameterKind::size) ? choices.sizes : choices.values, clues.failing.value());
+  if (operation.takes(ParameterKind::position)) add_once(choices.positions, clues.failing.position());
   // Where values are compared, it matters whether one is the fill's.
   if (clues.sorts || (operation.takes(Variable::value) && !operation.allocates())) {
     for (const Word value : {0, 1}) add_once(choices.values, value);

@@ -93,6 +93,7 @@ class Repeater {
                     .values = {sample.value()},
                     .keys = {sample.key()},
                     .numbers = numbers_of(sample, subject_),
+                    .sizes = {sample.size()},
                     .slots = {supplied_slot(sample, subject_)},
                     .noise = sample.noise};
     const Operation& facts = subject_.operations[operation];

@@ -68,6 +68,11 @@ bool shorten(Attempts& attempts) {
   with_share(attempts, 8, [&] { refill_and_drain(attempts); });
   with_share(attempts, 4, [&] { delete_pairs(attempts, Binding::by_name); });
   with_share(attempts, 4, [&] { delete_by_kind(attempts); });
+  if (!attempts.subject().has_nodes()) {
+    with_share(attempts, 4, [&] { delete_runs(attempts, Binding::by_name); });
+    with_share(attempts, 4, [&] { delete_reuses(attempts); });
+    with_share(attempts, 4, [&] { absorb_blocks(attempts); });
+  }
   with_share(attempts, 3, [&] { delete_runs(attempts, Binding::by_name); });
   if (attempts.length() == length) with_share(attempts, 4, [&] { shorten_fill(attempts); });
   return attempts.length() < length;

@@ -97,7 +97,8 @@ void flatten_arguments(Attempts& attempts, std::size_t shortest) {
       }
     });
   };
-  for (const ParameterKind kind : {ParameterKind::value, ParameterKind::number, ParameterKind::new_node})
+  for (const ParameterKind kind : {ParameterKind::value, ParameterKind::number, ParameterKind::position,
+                                   ParameterKind::size, ParameterKind::new_node})
     omit([&](const Parameter& each) { return each.kind == kind; });
   omit([](const Parameter& each) { return each.is_home; });
   omit([](const Parameter& each) {
@@ -111,8 +112,8 @@ void flatten_arguments(Attempts& attempts, std::size_t shortest) {
 }
 
 void lower_numbers(Attempts& attempts) {
-  for (const ParameterKind kind :
-       {ParameterKind::list, ParameterKind::key, ParameterKind::value, ParameterKind::new_node})
+  for (const ParameterKind kind : {ParameterKind::list, ParameterKind::key, ParameterKind::value,
+                                   ParameterKind::position, ParameterKind::size, ParameterKind::new_node})
     lower(attempts, [&](const Parameter& each) { return each.kind == kind; });
   // Each has a range of its own.
   for (const Operation& operation : attempts.subject().operations) {
@@ -128,7 +129,7 @@ void delete_and_nudge_number(Attempts& attempts) {
   const Steps steps = attempts.best().steps;
   for (std::size_t holder = steps.size(); holder-- > 0;) {
     for (const Parameter& parameter : subject.operations[steps[holder].operation].parameters) {
-      if (parameter.kind != ParameterKind::number) continue;
+      if (!parameter.has_range()) continue;
       for (const Word nudged : {steps[holder][parameter] - 1, steps[holder][parameter] + 1}) {
         if (nudged > parameter.most) continue;
         Steps edited = steps;

@@ -1,15 +1,8 @@
-// Makes a Subject of a user's adapter.
+// Makes a Subject of a user's adapter that has nodes.
 #pragma once
 
 #include <listcheck/detail/adapter_reader.hpp>
-#include <listcheck/detail/native_subject.hpp>
-#include <memory>
-#include <new>
-
-namespace listcheck {
-template <class S>
-class Operations;
-}
+#include <listcheck/detail/common_members.hpp>
 
 namespace listcheck::detail {
 
@@ -30,13 +23,11 @@ class Adapted final : public NativeSubject {
   using FieldType = std::remove_cvref_t<typename T::template Returned<FieldMember<F>>>;
 
  public:
-  explicit Adapted(const std::string& name) : NativeSubject(name, kShape, sizeof(S), alignof(S)) {
+  explicit Adapted(const std::string& name) : NativeSubject(name, kShape, common_members<S>()) {
     spec_.model = T::kModel;
     spec_.free = T::kFree;
     spec_.reserved = T::reserved_count();
     spec_.counts_destructions = kHas<member::Destructions>;
-    spec_.has_destructor = !std::is_trivially_destructible_v<S>;
-    spec_.watched.add_if(kHas<member::Invariant> || kHas<member::Ensures>, Property::assertion);
     for_each_of<Field, kFieldCount>([this]<Field F>() {
       if constexpr (T::template kReads<F>) {
         spec_.widths[static_cast<std::size_t>(F)] = T::template width<F>();
@@ -45,61 +36,34 @@ class Adapted final : public NativeSubject {
       }
     });
     AdapterExtras extras{
-        T::kHasPointers,      kHas<member::Handle>,  kHas<member::Null>,         kHas<member::FreeNull>,
-        kHas<member::Bucket>, kHas<member::Ensures>, has_result<member::Init>(), {}};
+        T::kHasPointers, kHas<member::Handle>, kHas<member::Null>, kHas<member::FreeNull>, {}};
     for_each_operation_member<kShape.caller_nodes>([&]<class Member>() {
       if constexpr (Member::kBuiltIn.model == T::kModel) bind_member<Member>(extras);
     });
-    if constexpr (T::kAddsOperations) {
-      Operations<S> operations(*this);
-      constexpr bool kIsCallable = requires { S::listcheck_operations(operations); };
-      static_assert(
-          kIsCallable,
-          "listcheck: write 'static void listcheck_operations(listcheck::Operations<Adapter>& ops)'");
-      if constexpr (kIsCallable) S::listcheck_operations(operations);
-    }
-    for (Operation& operation : spec_.operations) operation.has_requires = kHas<member::Admits>;
+    if constexpr (T::kAddsOperations) add_operations(Operations<S>(*this));
     for_each_operation_member<kShape.caller_nodes>([this]<class Member>() {
       if constexpr (Member::kBuiltIn.model != T::kModel && Member::template kNamed<S>)
         note_if_never_run(Member::kName);
     });
-    finish_spec(kShape, std::move(extras));
-  }
-
-  ~Adapted() override {
-    if (adapter_ != nullptr) adapter_->~S();
+    finish_spec();
+    note_unused(kShape, std::move(extras));
   }
 
   // After reset.
-  S& adapter() { return *adapter_; }
+  [[gnu::always_inline]] S& adapter() const { return adapter_at<S>(storage_); }
 
   Outcome reset() override {
-    tear_down();
-    wipe();
-    adapter_ = new (storage_) S();
-    if constexpr (kHas<member::Init>) adapter_->init();
+    renew_adapter();
     renew_handles();
     leave();
     return {};
-  }
-
-  void tear_down() override {
-    if (adapter_ != nullptr) std::exchange(adapter_, nullptr)->~S();
-  }
-
-  bool admits([[maybe_unused]] const Call& call) override {
-    if constexpr (kHas<member::Admits>) {
-      enter("admits()");
-      return leave_with<bool>(adapter_->admits(context(call)));
-    }
-    return true;
   }
 
   Outcome apply(const Call& call) override {
     if constexpr (kHas<member::Destructions>) {
       Outcome outcome = bindings_[call.operation].perform(call);
       enter("destructions()");
-      outcome.destroyed = leave_with(static_cast<std::uint16_t>(adapter_->destructions()));
+      outcome.destroyed = leave_with(static_cast<std::uint16_t>(adapter().destructions()));
       return outcome;
     }
     return bindings_[call.operation].perform(call);
@@ -138,52 +102,12 @@ class Adapted final : public NativeSubject {
     return fits;
   }
 
-  std::uint32_t bucket([[maybe_unused]] Word key) override {
-    if constexpr (kHas<member::Bucket>) {
-      enter("bucket", key);
-      const auto bucket = leave_with(adapter_->bucket(static_cast<decltype(MemberArguments<S>::key)>(key)));
-      // Out of range, it files the key somewhere, and the subject's own buckets disagree.
-      return static_cast<std::uint32_t>(bucket) % kShape.lists;
-    }
-    return 0;
-  }
-
-  bool assertions_hold([[maybe_unused]] const Call* call, [[maybe_unused]] bool refused,
-                       [[maybe_unused]] const Census& census) override {
-    if constexpr (kHas<member::Invariant>) {
-      broken_assertion_ = "invariant()";
-      enter(broken_assertion_);
-      if (!leave_with(static_cast<bool>(adapter_->invariant()))) return false;
-    }
-    if (call != nullptr && refused && bindings_[call->operation].ensures_failed) {
-      broken_assertion_ = "ensures_failed";
-      enter(broken_assertion_);
-      if (!leave_with(bindings_[call->operation].ensures_failed())) return false;
-    }
-    if constexpr (kHas<member::Ensures>) {
-      if (call == nullptr || call->misuse) return true;
-      Context after = context(*call);
-      after.live = census.live();
-      after.length = census.length(call->list());
-      after.failed = refused;
-      broken_assertion_ = "ensures()";
-      enter(broken_assertion_);
-      return leave_with<bool>(adapter_->ensures(std::as_const(after)));
-    }
-    return true;
-  }
-
  private:
   friend class Binder<S>;
 
-  template <class Member>
-  static constexpr bool has_result() {
-    if constexpr (kHas<Member>) return !std::is_void_v<typename T::template Returned<Member>>;
-    return false;
-  }
   static Handle from_word(Word word) { return Reader::from_word(word); }
   static Word handle_word(auto link) { return Reader::handle_word(link); }
-  [[gnu::always_inline]] Reader reader() const { return {*adapter_, handles_.nodes.data()}; }
+  [[gnu::always_inline]] Reader reader() const { return {adapter(), handles_.nodes.data()}; }
 
   void renew_handles() {
     for (std::uint32_t slot = 0; T::kFree != FreeKind::heap && slot < kShape.capacity; ++slot) {
@@ -197,12 +121,12 @@ class Adapted final : public NativeSubject {
     if constexpr (kHas<member::Reserved>) {
       enter("reserved()");
       std::uint32_t place = kShape.capacity;
-      for (const auto node : adapter_->reserved()) set_handle(handles_.nodes[place++], handle_word(node));
+      for (const auto node : adapter().reserved()) set_handle(handles_.nodes[place++], handle_word(node));
     }
     for (std::uint32_t list = 0; list < kShape.lists; ++list) {
       if constexpr (kHas<member::Null>) {
         enter("null", Word{list});
-        set_handle(handles_.nulls[list], handle_word(adapter_->null(static_cast<int>(list))));
+        set_handle(handles_.nulls[list], handle_word(adapter().null(static_cast<int>(list))));
       } else {
         handles_.nulls[list] = static_cast<Word>(kShape.null);
       }
@@ -210,7 +134,7 @@ class Adapted final : public NativeSubject {
     if constexpr (kHas<member::FreeNull>) {
       enter("free_null()");
       if (!handles_.free_null) handles_.free_null = 0;
-      set_handle(*handles_.free_null, handle_word(adapter_->free_null()));
+      set_handle(*handles_.free_null, handle_word(adapter().free_null()));
     } else if constexpr (!kHas<member::Null>) {
       handles_.free_null = static_cast<Word>(kShape.null);
     }
@@ -230,11 +154,11 @@ class Adapted final : public NativeSubject {
         T::template check_node_result<Member::kBuiltIn.growth == Growth::allocates, Result>();
       bind(index, [this](const Call& call) -> std::conditional_t<kIsRead, std::remove_cvref_t<Result>, void> {
         if constexpr (kGives == Gives::nodes) {
-          with_visitor([this](auto visit) { static_cast<void>(adapter_->iterate(visit)); });
+          with_visitor([this](auto visit) { static_cast<void>(adapter().iterate(visit)); });
         } else if constexpr (kIsRead) {
-          return Member::call(*adapter_, member_arguments(call));
+          return Member::call(adapter(), member_arguments(call));
         } else {
-          static_cast<void>(Member::call(*adapter_, member_arguments(call)));
+          static_cast<void>(Member::call(adapter(), member_arguments(call)));
         }
       });
     }
@@ -312,18 +236,8 @@ class Adapted final : public NativeSubject {
 
   NodeCopy* node_copy() { return is_one_array_ ? &node_copy_ : nullptr; }
 
-  S* adapter_ = nullptr;
   NodeCopy node_copy_;
   bool is_one_array_ = false;
 };
-
-template <class S>
-std::unique_ptr<Subject> make_native(const std::string& name) {
-  constexpr bool kHasShape = requires { typename std::bool_constant<Shape(S::shape).caller_nodes>; };
-  static_assert(kHasShape,
-                "listcheck: an adapter needs 'static constexpr listcheck::Shape shape{.capacity = ...};'");
-  if constexpr (kHasShape) return std::make_unique<Adapted<S>>(name);
-  return nullptr;
-}
 
 }  // namespace listcheck::detail

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <listcheck/detail/adapter.hpp>
-#include <listcheck/detail/takes.hpp>
+#include <listcheck/detail/calling.hpp>
 #include <span>
 
 namespace listcheck::detail {
@@ -16,24 +16,18 @@ class Binder {
   using Kind = ParameterKind;
   static constexpr bool kIsSupplied = T::kShape.caller_nodes;
 
-  // What a function that cannot be called with its arguments is taken to return.
-  struct NotCallable {};
-
  public:
   explicit Binder(NativeSubject& subject) : subject_(static_cast<Adapted<S>&>(subject)) {}
 
   template <class Meaning, class Own, class Function>
   std::size_t add_built_in(const OperationName& name, const Own& own, Function function) {
-    constexpr bool kIsMeaning = std::is_base_of_v<BuiltInTag, Meaning>;
-    static_assert(kIsMeaning,
-                  "listcheck: write ops.add(name, listcheck::does::..., call) or ops.add(name, "
-                  "listcheck::takes(...), call, effect)");
-    if constexpr (kIsMeaning) {
+    if constexpr (is_meaning<Meaning>()) {
       constexpr std::uint32_t kRow = row_of(T::kModel, Meaning::kName);
       static_assert(
           kRow != kOwnRow,
           "listcheck: this meaning is another model's. An adapter is of lists if it has head, tail or "
-          "size, a map if it has key or bucket, and otherwise a pool");
+          "size, a map if it has key or bucket, and otherwise a pool; any other model has a shape of its "
+          "own");
       if constexpr (kRow != kOwnRow) return add_row<kRow>(name, own, function);
     }
     return 0;
@@ -70,7 +64,7 @@ class Binder {
 
   template <class Meaning, class Own, class Holds>
   void add_precondition(std::size_t index, Holds holds) {
-    using All = decltype(takes_of<Meaning>() + Own{});
+    using All = decltype(takes_of<Meaning, T::kModel, kIsSupplied>() + Own{});
     using Result = decltype(call_model<All>(holds, std::declval<const Lists&>(), {}, {}));
     constexpr bool kFits = std::is_constructible_v<bool, Result>;
     static_assert(kFits,
@@ -90,13 +84,7 @@ class Binder {
 
   template <class Holds>
   void add_ensures_failed(std::size_t index, Holds holds) {
-    constexpr bool kFits = std::is_invocable_r_v<bool, Holds&, S&>;
-    static_assert(kFits, "listcheck: ensures_failed() is given a function of the adapter that returns bool");
-    if constexpr (kFits) {
-      subject_.bindings_[index].ensures_failed = [&subject = subject_, holds]() mutable -> bool {
-        return holds(subject.adapter());
-      };
-    }
+    subject_.bindings_[index].ensures_failed = condition_on<S>(subject_.storage_, holds);
   }
 
   template <class Part>
@@ -125,16 +113,6 @@ class Binder {
  private:
   Operation& operation(std::size_t index) { return subject_.spec_.operations[index]; }
 
-  template <class Meaning>
-  static constexpr auto takes_of() {
-    if constexpr (std::is_base_of_v<BuiltInTag, Meaning>) {
-      constexpr std::uint32_t kRow = row_of(T::kModel, Meaning::kName);
-      return TakesOfRow<(kRow == kOwnRow ? 0 : kRow), kIsSupplied>{};
-    } else {
-      return Takes<>{};
-    }
-  }
-
   template <class Own>
   static constexpr void check_for_model() {
     constexpr bool kIsMap = T::kModel == ModelKind::map;
@@ -142,6 +120,8 @@ class Binder {
                   "listcheck: only a map has keys; take a_value or a_number");
     static_assert(T::kModel == ModelKind::lists || Own::count(Kind::list) == 0,
                   "listcheck: only an adapter with lists can take a_list");
+    static_assert(Own::count(Kind::position) == 0,
+                  "listcheck: only a sequence has positions; take a_node or a_number");
     static_assert(!kIsMap || Own::count(Kind::new_node) == 0,
                   "listcheck: an effect cannot add to a map; use listcheck::does::insert");
   }
@@ -206,8 +186,7 @@ class Binder {
       added.gives = Gives::number;
       added.has_result = true;
       subject_.bindings_[index].perform = [invoke](const Call& call) mutable -> Outcome {
-        using Truth = std::conditional_t<std::is_same_v<Answer, bool>, bool, Result>;
-        return {.result = static_cast<Word>(static_cast<Truth>(invoke(call)))};
+        return outcome_like<Answer>(invoke(call));
       };
     } else if constexpr (std::is_same_v<Answer, Lists::Nodes> && requires {
                            requires T::template kIsHandle<decltype(*std::begin(std::declval<Result&>()))>;
@@ -225,47 +204,12 @@ class Binder {
     }
   }
 
-  template <class Run>
-  static OwnAnswer answer_of(Run run) {
-    using Answer = decltype(run());
-    if constexpr (std::is_same_v<Answer, Lists::Node>) {
-      return {.nodes = {run()}};
-    } else if constexpr (std::is_same_v<Answer, Lists::Nodes>) {
-      return {.nodes = run()};
-    } else if constexpr (Number<Answer>) {
-      return {.number = static_cast<Word>(run())};
-    } else {
-      run();
-      return {};
-    }
-  }
-
-  template <class Function, class... Given>
-  static decltype(auto) call_if_it_fits(Function& function, Given&&... given) {
-    if constexpr (std::is_invocable_v<Function&, Given...>) {
-      return function(std::forward<Given>(given)...);
-    } else {
-      return NotCallable{};
-    }
-  }
-
-  template <Kind K>
-  static auto number_argument(Word word) {
-    if constexpr (K == Kind::value) {
-      return static_cast<NumberOf<T::kShape.value_bits>>(word);
-    } else if constexpr (K == Kind::key) {
-      return static_cast<NumberOf<T::kShape.key_bits>>(word);
-    } else {
-      return static_cast<int>(word);
-    }
-  }
-
   template <Kind K>
   static auto subject_argument(Word word) {
     if constexpr (K == Kind::node || K == Kind::new_node) {
       return Reader::from_word(word);
     } else {
-      return number_argument<K>(word);
+      return number_argument<S, K>(word);
     }
   }
 
@@ -277,7 +221,7 @@ class Binder {
     } else if constexpr (K == Kind::new_node) {
       return new_node_argument(lists, kIsSupplied ? arguments[parameter] : kNoSlot, arguments.value());
     } else {
-      return number_argument<K>(arguments[parameter] + static_cast<Word>(parameter.least));
+      return number_argument<S, K>(arguments[parameter] + static_cast<Word>(parameter.least));
     }
   }
 

@@ -5,7 +5,8 @@
 
 namespace listcheck::detail {
 
-inline constexpr std::array<std::string_view, 3> kModelNames{"lists", "pool", "map"};
+inline constexpr std::array<std::string_view, 6> kModelNames{"lists",    "pool",  "map",
+                                                             "sequence", "table", "allocator"};
 
 namespace parameters {
 
@@ -21,6 +22,8 @@ inline constexpr Parameter key{"key", ParameterKind::key, Variable::key};
 inline constexpr Parameter value{"value", ParameterKind::value, Variable::value};
 inline constexpr Parameter compared{"value",     ParameterKind::value, Variable::value,
                                     kNoVariable, kNoVariable,          true};
+inline constexpr Parameter position{"position", ParameterKind::position, Variable::at};
+inline constexpr Parameter size{"size", ParameterKind::size, Variable::value};
 // Where the caller supplies nodes, an operation that allocates takes this last.
 inline constexpr Parameter supplied{"slot", ParameterKind::new_node, Variable::node};
 

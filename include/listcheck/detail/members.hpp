@@ -3,7 +3,7 @@
 
 #include <concepts>
 #include <listcheck/detail/built_ins.hpp>
-#include <listcheck/shape.hpp>
+#include <listcheck/detail/shapes.hpp>
 #include <optional>
 #include <type_traits>
 
@@ -29,6 +29,10 @@ concept Optional = requires {
 
 template <class T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
+
+// A std::optional of a number, or a pointer to one.
+template <class T>
+concept MaybeNumber = Number<std::remove_cvref_t<decltype(*std::declval<T>())>>;
 
 template <class T>
 concept HandleType = std::is_pointer_v<T> ||(Number<T> && !std::is_same_v<T, bool>);
@@ -74,8 +78,8 @@ struct MemberArguments {
   int index = 0;
   HandleOf<S> node{};
   HandleOf<S> at{};
-  NumberOf<S::shape.value_bits> value = 0;
-  NumberOf<S::shape.key_bits> key = 0;
+  NumberOf<kShapeOf<S>.value_bits> value = 0;
+  NumberOf<kShapeOf<S>.key_bits> key = 0;
 };
 
 template <class Pointer>
@@ -195,6 +199,10 @@ template <class First, class... Rest>
 struct Nth<0, First, Rest...> {
   using type = First;
 };
+
+template <std::size_t Bytes>
+using Unsigned =
+    typename Nth<std::countr_zero(Bytes), std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>::type;
 
 template <Field F>
 using FieldMember =

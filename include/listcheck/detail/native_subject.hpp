@@ -10,10 +10,22 @@ struct AdapterExtras {
   bool has_handle = false;
   bool has_null = false;
   bool has_free_null = false;
-  bool has_bucket = false;
-  bool has_ensures = false;
-  bool init_has_result = false;
   std::vector<std::string> unread_results;  // the names of operations
+};
+
+// What an adapter of any model may have. Each function gets the adapter's storage, and is null if it is
+// absent.
+struct CommonMembers {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  void (*construct)(void*) = nullptr;
+  void (*destroy)(void*) = nullptr;
+  void (*init)(void*) = nullptr;
+  bool init_has_result = false;
+  bool (*invariant)(void*) = nullptr;
+  bool (*admits)(void*, Context) = nullptr;
+  bool (*ensures)(void*, const Context&) = nullptr;
+  std::uint32_t (*bucket)(void*, Word key) = nullptr;
 };
 
 // The name of an operation that an adapter adds, and where it does so.
@@ -47,17 +59,22 @@ class NativeSubject : public Subject {
  public:
   ~NativeSubject() override;
 
+  void tear_down() override;
+  bool admits(const Call& call) override;
+  Outcome apply(const Call& call) override { return bindings_[call.operation].perform(call); }
+  std::uint32_t bucket(Word key) override;
+  bool assertions_hold(const Call* call, bool refused, const Census& census) override;
   std::span<const Word> visited() const override { return visited_; }
   void fill_payload(Slot slot) override;
   bool payloads_hold(const Census& census) override;
   std::string explain(Property property) override;
   // Where the adapter lies.
-  std::span<std::uint8_t> storage() { return {static_cast<std::uint8_t*>(storage_), size_}; }
+  std::span<std::uint8_t> storage() { return {static_cast<std::uint8_t*>(storage_), members_.size}; }
   // Before a checker is made.
   void watch_members(MemberWatcher* watcher) { watcher_ = watcher; }
 
  protected:
-  NativeSubject(const std::string& name, const Shape& shape, std::size_t size, std::size_t alignment);
+  NativeSubject(const std::string& name, const Shape& shape, const CommonMembers& members);
 
   // What the adapter's type adds to an Operation.
   struct Binding {
@@ -74,10 +91,12 @@ class NativeSubject : public Subject {
   void tolerate(std::size_t index, Misuse misuses);
   // For a member that is named as another model's operation.
   void note_if_never_run(std::string_view name);
-  void finish_spec(const Shape& shape, AdapterExtras extras);
+  void finish_spec();
+  // For an adapter with nodes, after that.
+  void note_unused(const Shape& shape, AdapterExtras extras);
 
-  // Puts the program's globals back as they were at the start, and clears the adapter's storage.
-  void wipe();
+  // Puts the program's globals back as they were at the start, makes a new adapter and runs its init.
+  void renew_adapter();
   void set_handle(Word& place, Word handle) {
     handles_.version += place != handle ? 1 : 0;
     place = handle;
@@ -86,7 +105,6 @@ class NativeSubject : public Subject {
   void visit(Word handle) {
     if (visited_.size() < visited_.capacity()) visited_.push_back(handle);
   }
-  Context context(const Call& call) const;
 
   // Not a guard object, which would leave while an exception unwinds.
   [[gnu::always_inline]] void enter(const auto&... member) const {
@@ -108,15 +126,17 @@ class NativeSubject : public Subject {
   std::vector<Binding> bindings_;  // beside the operations
   std::vector<std::function<std::span<std::uint8_t>(Word handle)>> payloads_;
   std::vector<Word> visited_;
-  const char* broken_assertion_ = "";
+  const CommonMembers members_;
 
  private:
   std::size_t place(Operation operation);
+  Context context(const Call& call) const;
+  bool holds(const char* assertion, auto test);
 
   Misuse tolerated_;
   std::string payload_damage_;
-  std::size_t size_;
-  std::size_t alignment_;
+  const char* broken_assertion_ = "";
+  bool has_adapter_ = false;
 };
 
 }  // namespace listcheck::detail

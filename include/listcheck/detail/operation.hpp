@@ -18,8 +18,10 @@ enum class Gives : std::uint32_t {
   nothing,
   node,       // the one that it made, popped or found
   same_node,  // the one that it was handed
+  nodes,      // those that it visited
   number,
-  nodes,  // those that it visited
+  value,
+  position,
 };
 
 // What a user's effect returned.
@@ -35,6 +37,11 @@ using OwnCondition = std::function<bool(Lists&, const Arguments&)>;
 // Those arguments as the user's code gets them. A new node's slot is kNoSlot unless the caller supplies it.
 Lists::Node node_argument(Lists& model, Word slot);
 Lists::Node new_node_argument(Lists& model, Word slot, Word value);
+// A sequence or a table as the user's code gets it, and back.
+void copy_contents(const Lists& model, Values& values);
+void copy_contents(const Lists& model, Entries& entries);
+void assign_contents(Lists& model, const Values& values);
+void assign_contents(Lists& model, const Entries& entries);
 
 inline constexpr std::uint32_t kOwnRow = 0xFFFFFFFF;
 
@@ -64,12 +71,14 @@ struct Operation {
   Arguments omitted;          // what a step holds where a trace says nothing
   bool has_partners = false;  // some arguments must differ, or be in order
   bool compares_values = false;
+  bool has_offsets = false;  // a call's numbers are not simply the step's
 
   // Those that a step names. Misuse is tried on the first.
   std::span<const Parameter> live_nodes() const { return {nodes.data(), live_node_count}; }
   std::span<const Parameter> new_nodes() const { return std::span(nodes).subspan(live_node_count); }
   bool takes(Variable variable) const { return variables.has(variable); }
   bool takes(ParameterKind kind) const { return kinds.has(kind); }
+  bool gives_number() const { return gives >= Gives::number; }
   bool names_node() const { return live_node_count != 0; }
   bool allocates() const { return growth == Growth::allocates; }
   bool frees() const { return growth == Growth::frees_one || growth == Growth::frees_many; }

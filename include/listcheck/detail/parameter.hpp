@@ -19,7 +19,10 @@ enum class ParameterKind : std::uint32_t {
   new_node,  // a free one, which the caller supplies
   value,
   key,
-  number,  // a step holds its offset from `least`
+  // Of the rest a step holds the offset from `least`.
+  number,
+  position,  // of an item, or for an insertion also the end
+  size,      // of a block
 };
 
 struct Parameter {
@@ -35,6 +38,7 @@ struct Parameter {
   Word most = 0;  // that a step holds, unless it names a node
 
   constexpr bool is_numeric() const { return kind >= ParameterKind::value; }
+  constexpr bool has_range() const { return kind >= ParameterKind::number; }
 };
 
 // What an operation does not take is 0.
@@ -50,6 +54,8 @@ struct Arguments {
   std::uint32_t from() const { return static_cast<std::uint32_t>((*this)[Variable::from]); }
   Word key() const { return (*this)[Variable::key]; }
   Word value() const { return (*this)[Variable::value]; }
+  Word position() const { return (*this)[Variable::at]; }
+  Word size() const { return (*this)[Variable::value]; }
 
   bool operator==(const Arguments&) const = default;
 };

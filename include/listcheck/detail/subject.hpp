@@ -10,7 +10,7 @@
 namespace listcheck::detail {
 
 // One operation as the subject gets it: nodes are handles, and numbers are no longer offsets. For a map,
-// `list` is the key's bucket.
+// `list` is the key's bucket. A block's handle is its address, and `key` is the size that it had.
 struct Call : Arguments {
   std::uint32_t operation = 0;  // into SubjectSpec::operations
   std::uint32_t noise = 0;
@@ -28,12 +28,28 @@ struct Outcome {
   bool failed = false;
 };
 
+// Some bytes in a row.
+struct Block {
+  Word address = 0;
+  Word size = 0;
+
+  Word end() const { return address + size; }
+};
+
+// An item of a sequence, or an entry of a table.
+struct Element {
+  Word key = 0;
+  Word value = 0;
+  std::uint32_t place = 0;  // its position, or the table's slot
+};
+
 // The handles of this run. A subject whose pool can move renews them in reset, and raises the version.
 struct Handles {
   std::vector<Word> nodes;  // by slot, then the reserved ones
   std::vector<Word> nulls;  // by list
   // What ends the free list. Unset: whatever ends it after init, provided that this is no node.
   std::optional<Word> free_null;
+  std::vector<Block> arena;  // of an allocator, in rising order
   std::uint32_t version = 0;
 };
 
@@ -43,6 +59,10 @@ class Census {
   virtual std::uint32_t live() const = 0;
   virtual std::uint32_t length(std::uint32_t list) const = 0;
   virtual bool is_live(Slot slot) const = 0;
+  virtual Slot live_node(std::uint32_t index) const = 0;
+  virtual Word handle(Slot slot) const = 0;
+  // For a block, its size.
+  virtual Word value(Slot slot) const = 0;
   // As reports write it.
   virtual std::string label(Slot slot) const = 0;
 
@@ -71,6 +91,7 @@ struct Executed {
   std::string registers;  // after it ran
   std::string writes;     // "spr_next+1=$00"
   SourceText source;
+  std::optional<std::uint32_t> bank;  // where the address is in a switched window
 };
 
 class Subject;
@@ -109,10 +130,14 @@ class Subject {
   // For a native subject that is small, or must be read carefully. Comparing as it reads saves the copy.
   virtual Matcher matcher(const View&) const { return nullptr; }
 
+  // Appends a sequence's first `most` items, or a table's entries up to that many. As it stands it reads each
+  // cell.
+  virtual void list_elements(std::vector<Element>& elements, std::uint32_t most);
+
   // Whether a link that was set to this handle would read back as it.
   virtual bool can_hold(Field, Word /*handle*/) const { return true; }
 
-  // Below SubjectSpec::lists.
+  // Below SubjectSpec::lists. For a table it only tells the search which keys collide.
   virtual std::uint32_t bucket(Word /*key*/) { return 0; }
   // The answer of the last call, where that Gives::nodes.
   virtual std::span<const Word> visited() const { return {}; }

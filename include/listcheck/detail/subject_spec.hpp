@@ -3,6 +3,7 @@
 #include <array>
 #include <listcheck/detail/operation.hpp>
 #include <listcheck/shape.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,13 +17,23 @@ enum class FreeKind : std::uint32_t {
   heap,  // the subject makes its nodes, so a handle is first known when it is handed out
 };
 
+// What may be asked of an allocator, and what it promises.
+struct ArenaRules {
+  Word least_size = 1;
+  Word most_size = 0xFFFF;
+  Word align = 1;
+  std::optional<Word> largest;  // an arena with no live block must grant this much
+  std::optional<Word> slack;    // a request must be granted if a gap holds its size and this much more
+};
+
 // Everything about a subject that is known without running it.
 struct SubjectSpec {
   std::string name;
   ModelKind model = ModelKind::lists;
   std::uint32_t capacity = 0;
   std::uint32_t reserved = 0;         // nodes that are never to be used
-  std::uint32_t lists = 1;            // 1 for a pool, and for a map without buckets
+  std::uint32_t lists = 1;            // a map's or a table's buckets; 1 where there are none
+  std::uint32_t table_slots = 0;      // where a table's fields are read by index
   std::vector<Operation> operations;  // without init
 
   // Bytes that a view gives each cell of a field: 1, 2, 4 or 8, enough for whatever is read or expected
@@ -41,6 +52,8 @@ struct SubjectSpec {
   Start start = Start::empty;
   std::uint32_t value_bits = 8;
   std::uint32_t key_bits = 8;
+  ArenaRules arena;
+  bool any_order = false;  // of a sequence: only which values it holds counts
   bool value_from_subject = false;
   bool allow_stale_tail = false;
   bool has_payload = false;
@@ -55,6 +68,8 @@ struct SubjectSpec {
 
   std::uint32_t width_of(Field field) const { return widths[static_cast<std::size_t>(field)]; }
   bool has(Field field) const { return width_of(field) != 0; }
+  bool has_nodes() const { return model <= ModelKind::map; }
+  bool has_keys() const { return model == ModelKind::map || model == ModelKind::table; }
   // Whether the model takes each list's order from the subject.
   bool order_is_free() const { return model == ModelKind::map || skipped.has(Property::order); }
   // Whether the capacity only bounds the search, so that no allocation is tried once it is reached.
@@ -70,7 +85,7 @@ struct SubjectSpec {
 
   std::uint32_t cells_of(Field field) const {
     if (!has(field)) return 0;
-    if (is_node_field(field)) return capacity + reserved;
+    if (is_node_field(field)) return table_slots != 0 ? table_slots : capacity + reserved;
     if (field <= Field::size) return lists;
     return field == Field::entry ? lists * capacity : field == Field::free_entry ? capacity : 1;
   }

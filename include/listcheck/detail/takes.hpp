@@ -63,4 +63,15 @@ template <std::uint32_t kRow, bool kIsSupplied>
 using TakesOfRow =
     decltype(takes_of_row<kRow, kIsSupplied>(std::make_index_sequence<kBuiltIns[kRow].parameter_count()>{}));
 
+// Nothing, for a meaning of the user's own.
+template <class Meaning, ModelKind kModel, bool kIsSupplied>
+constexpr auto takes_of() {
+  if constexpr (std::is_base_of_v<BuiltInTag, Meaning>) {
+    constexpr std::uint32_t kRow = row_of(kModel, Meaning::kName);
+    return TakesOfRow<(kRow == kOwnRow ? 0 : kRow), kIsSupplied>{};
+  } else {
+    return Takes<>{};
+  }
+}
+
 }  // namespace listcheck::detail

@@ -19,10 +19,6 @@ template <class Enum, std::size_t Count>
   for_each_in<Enum>(visit, std::make_index_sequence<Count>{});
 }
 
-template <std::size_t Bytes>
-using Unsigned =
-    typename Nth<std::countr_zero(Bytes), std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>::type;
-
 constexpr bool holds_handles(Field field) {
   return !EnumSet<Field>{Field::value, Field::key,        Field::used,
                          Field::size,  Field::live_count, Field::free_size}
@@ -147,15 +143,9 @@ struct Traits {
   }
 
   static constexpr bool keeps_the_rules() {
-    static_assert(kShape.capacity >= 1 && kShape.capacity <= kMostNodes,
-                  "listcheck: shape.capacity must be from 1 to 65,535");
     static_assert(kShape.lists >= 1 && kShape.lists <= kMostLists,
                   "listcheck: shape.lists must be from 1 to 4,096");
     static_assert(kShape.stride >= 1, "listcheck: shape.stride must be at least 1");
-    static_assert(
-        kShape.value_bits >= 1 && kShape.value_bits <= 64 && kShape.key_bits >= 1 && kShape.key_bits <= 64,
-        "listcheck: shape.value_bits and shape.key_bits must be from 1 to 64");
-    static_assert(std::is_default_constructible_v<S>, "listcheck: an adapter must be default constructible");
     static_assert(HandleType<Handle>, "listcheck: handles must be integers or pointers");
     static_assert(kAddsOperations || names_insertion(kModel),
                   "listcheck: an adapter needs an operation that allocates: push_front, push_back, "
@@ -187,21 +177,12 @@ struct Traits {
                       !(kReads<Field::used> || (kShape.tolerates | Misuse::free_node) == kShape.tolerates),
                   "listcheck: without handle(index) free nodes are gone, so there is no used(node) and no "
                   "Misuse::free_node");
-    static_assert(
-        gives_truth<member::Invariant>() && gives_truth<member::Admits>() && gives_truth<member::Ensures>(),
-        "listcheck: invariant, admits and ensures must give true or false");
     static_assert(!kShape.value_from_subject || kReads<Field::value>,
                   "listcheck: shape.value_from_subject needs value(node)");
     return true;
   }
 
  private:
-  template <class Member>
-  static constexpr bool gives_truth() {
-    if constexpr (kHas<Member>) return std::is_constructible_v<bool, Returned<Member>>;
-    return true;
-  }
-
   template <class Type>
   static constexpr void check_link_type() {
     constexpr std::int64_t kLast = kShape.first + (std::int64_t{kShape.capacity} - 1) * kShape.stride;

@@ -21,7 +21,9 @@ inline constexpr std::uint32_t kMostOperationNames = 255;
 // Of array lists, lists times capacity.
 inline constexpr std::uint32_t kMostEntries = 1 << 22;
 
-enum class ModelKind : std::uint32_t { lists, pool, map };
+// The first three are made of nodes that the subject has too. In the others a slot is the model's own: it
+// stands for an item, an entry or a block.
+enum class ModelKind : std::uint32_t { lists, pool, map, sequence, table, allocator };
 
 // In order of precedence: the first that a step breaks is the failure's signature.
 enum class Property : std::uint32_t {
@@ -48,7 +50,7 @@ inline constexpr std::size_t kPropertyCount = 18;
 
 // What can be read from a subject, and what each is indexed by.
 enum class Field : std::uint32_t {
-  // Slot. The reserved nodes follow the usable ones.
+  // Slot. The reserved nodes follow the usable ones. In a sequence or a table, the subject's own position.
   next,
   prev,
   value,
@@ -65,7 +67,7 @@ enum class Field : std::uint32_t {
   // Index.
   free_entry,
   // 0.
-  live_count,
+  live_count,  // also the size of a sequence or a table
   free_head,
   free_tail,
   free_size,

@@ -1,0 +1,75 @@
+// Where a fault needs an arena to be full, no block can go unless another takes its room. How much that is,
+// with headers and padding, only the allocator knows, so this asks it.
+#include "search/shrink/edits.hpp"
+#include "search/shrink/passes.hpp"
+
+namespace listcheck::detail {
+namespace {
+
+constexpr Word kMostOverhead = 256;
+constexpr std::size_t kMostHeirs = 12;
+
+// The requests that were granted, before the failing step.
+std::vector<std::size_t> grants_in(const Attempts& attempts) {
+  std::vector<std::size_t> grants;
+  for (std::size_t index = 0; index + 1 < attempts.length(); ++index) {
+    if (attempts.operation_at(index).allocates() && !attempts.best().records[index].refused)
+      grants.push_back(index);
+  }
+  return grants;
+}
+
+// Bisects for the largest size at which no more is refused than at the heir's own. Each trial is a candidate.
+bool improves_by_growing(Attempts& attempts, std::span<const std::size_t> gone, std::size_t heir) {
+  const std::uint64_t before = attempts.improvements();
+  const ArenaRules& rules = attempts.subject().arena;
+  Steps steps = attempts.best().steps;
+  std::vector<bool> doomed(steps.size());
+  const auto refusals_at = [&](Word size) {
+    steps[heir][Variable::value] = std::min(size, rules.most_size - rules.least_size);
+    return attempts.refusals_in(without(steps, doomed, attempts.subject()));
+  };
+  Word fits = steps[heir].size(), sum = fits;
+  for (const std::size_t index : gone) {
+    doomed[index] = true;
+    sum += steps[index].size() + rules.least_size;
+  }
+  const std::size_t allowed = refusals_at(fits);
+  // The same bytes with each likely header: there may be no refusal to go by.
+  for (const Word overhead : {0, 1, 2, 3, 4, 8, 16}) {
+    if (attempts.improvements() == before) refusals_at(sum + overhead * gone.size());
+  }
+  Word too_large = sum + kMostOverhead * gone.size();
+  while (fits + 1 < too_large && attempts.improvements() == before && !attempts.is_spent()) {
+    const Word size = fits + (too_large - fits) / 2;
+    (refusals_at(size) <= allowed ? fits : too_large) = size;
+  }
+  return attempts.improvements() != before;
+}
+
+}  // namespace
+
+void absorb_blocks(Attempts& attempts) {
+  if (attempts.subject().model != ModelKind::allocator) return;
+  std::vector<std::size_t> grants = grants_in(attempts);
+  for (std::size_t run = grants.size(); run > 0; run /= 2) {
+    for (std::size_t first = 0; first + run <= grants.size() && !attempts.is_spent();) {
+      // Its neighbours in the trace are the likeliest to be so in the arena.
+      std::vector<std::size_t> heirs;
+      if (first != 0) heirs.push_back(grants[first - 1]);
+      if (first + run < grants.size()) heirs.push_back(grants[first + run]);
+      for (std::size_t other = 0; run == 1 && grants.size() <= kMostHeirs && other < grants.size(); ++other) {
+        if (other + 1 < first || other > first + 1) heirs.push_back(grants[other]);
+      }
+      const std::span<const std::size_t> gone = std::span(grants).subspan(first, run);
+      if (std::any_of(heirs.begin(), heirs.end(),
+                      [&](std::size_t heir) { return improves_by_growing(attempts, gone, heir); })) {
+        grants = grants_in(attempts);
+      } else {
+        first += run;
+      }
+    }
+  }
+}
+
+}  // namespace listcheck::detail
