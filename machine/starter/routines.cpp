@@ -81,7 +81,7 @@ std::string_view operation_of(const Name& name, ModelKind model) {
              : name.has(kFind)   ? "find"
              : name.has(kClear)  ? "clear"
                                  : "";
-    case ModelKind::lists: break;
+    default: break;
   }
   return list_operation(name);
 }

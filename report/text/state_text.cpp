@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "props/chain.hpp"
 #include "props/number_text.hpp"
 
 namespace listcheck::detail {

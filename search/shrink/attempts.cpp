@@ -19,7 +19,7 @@ constexpr std::uint64_t kReplaysPerNewChild = 10;
 constexpr std::uint64_t kSkimsPerBisection = 20;
 constexpr std::size_t kMostDigestsKept = 1 << 17;
 constexpr std::size_t kMostFillsKept = 32;
-constexpr std::size_t kStepsPerPurge = 100'000;
+constexpr std::size_t kStepsPerPurge = 20'000;
 
 // Forgetting costs a replay, never a wrong result.
 auto& with_room(auto& memo, std::size_t most) {

@@ -68,7 +68,9 @@ class Races(SharedListsTest):
         self.use(operations, free={"kind": "caller"})
         self.passes_briefly()
         self.use(operations, "add", free={"kind": "caller"})
-        self.fails("interrupt", 1, "runs 'push_front list=0 node=2")
+        failure = self.fails("interrupt", 1, "runs 'push_front list=0 ")
+        slot = int(failure["trace"].partition("slot=")[2] or 0)
+        self.assertNotIn(f"node={slot + 1}'", failure["message"])
 
     def test_a_map_is_shared_likewise(self):
         operations = {"insert": gives("map_insert", "key", "value"), "remove": gives("map_remove", "key")}

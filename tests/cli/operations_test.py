@@ -3,7 +3,6 @@
 
 import os
 import re
-from pathlib import Path
 
 from harness import BUILD, ProgramTest
 
@@ -313,7 +312,7 @@ class Mistakes(OperationTest):
         place = re.search(r"(\S+queues_subject\.cpp):(\d+): (.*)", message)
         self.assertTrue(place, message)
         self.assertEqual([path for path in self.folder.glob("corpus/**/*") if path.is_file()], [])
-        return Path(place[1]).read_text().splitlines()[int(place[2]) - 1], place[3]
+        return (BUILD / place[1]).read_text().splitlines()[int(place[2]) - 1], place[3]
 
     def test_whatever_goes_wrong_in_an_effect_is_the_mistake_of_the_adapter(self):
         self.write("a.trace", "push_back\npush_back\nidle\n")

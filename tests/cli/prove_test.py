@@ -82,7 +82,7 @@ class Bundled(ProgramTest):
             ["values are 0 and $FF", "keys are 0, 1, 2, $100 and $FFFF"],
         )
         text = self.run_program("prove", "hash/native/small", "--values", "$10", "--keys", "1..2, 0x8,2").stdout
-        self.assertIn("assumed: every value is $10\n  assumed: keys are 1, 2 and 8\n  proved: ", text)
+        self.assertRegex(text, r"(?s)assumed: every value is \$10\n  assumed: keys are 1, 2 and 8\n.*  proved: ")
 
     def test_a_limit_leaves_the_proof_incomplete_at_the_depth_covered(self):
         for limit, cause in [

@@ -31,19 +31,23 @@ u8 argument;
   if (!unmasked) __asm__("sei")
 #define RESUME() __asm__("cli")
 
+static void join(u8 list, u8 left, u8 right) {
+  if (left) next[left] = right;
+  if (!left) head[list] = right;
+  if (right) prev[right] = left;
+  if (!right) tail[list] = left;
+}
+
 static void link(u8 list, u8 node, u8 right) {
   u8 left = right ? prev[right] : tail[list];
-  next[node] = right;
-  prev[node] = left;
-  *(left ? &next[left] : &head[list]) = node;
-  *(right ? &prev[right] : &tail[list]) = node;
+  join(list, left, node);
+  join(list, node, right);
   ++size[list];
 }
 
 static u8 cut(u8 list, u8 node) {
   u8 left = prev[node], right = next[node];
-  *(left ? &next[left] : &head[list]) = right;
-  *(right ? &prev[right] : &tail[list]) = left;
+  join(list, left, right);
   --size[list];
   return node;
 }

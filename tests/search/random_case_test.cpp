@@ -48,7 +48,8 @@ class TwoWays {
     Steps steps;
     Generator generator(walker_);
     PropertySet broken = walker_.start();
-    for (std::uint32_t left = generator.begin(plan); left > 0 && broken.empty(); --left) {
+    std::uint32_t left = generator.begin(plan);
+    for (const bool is_drill = generator.is_drilling(); left > 0 && broken.empty() && is_drill == generator.is_drilling(); --left) {
       Step step;
       generator.next(step);
       const StepVerdict verdict = walker_.run(step, static_cast<std::uint32_t>(steps.size()));
