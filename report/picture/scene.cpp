@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "models/trace_text.hpp"
+#include "props/chain.hpp"
 #include "props/number_text.hpp"
 
 namespace listcheck::detail {

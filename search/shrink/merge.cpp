@@ -5,7 +5,7 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::size_t kLongestForEveryPair = 24;
+constexpr std::size_t kMostTermsForEveryPair = 24;
 
 using Total = unsigned __int128;
 
@@ -80,7 +80,7 @@ void merge(Attempts& attempts, const Number& number) {
       count /= 2;
     }
   }
-  while (terms.size() <= kLongestForEveryPair && improves_by_adding(attempts, number, terms))
+  while (terms.size() <= kMostTermsForEveryPair && improves_by_adding(attempts, number, terms))
     terms = terms_of(attempts, number);
 }
 

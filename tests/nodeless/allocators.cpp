@@ -19,15 +19,23 @@ constexpr std::size_t kGranule = 8, kPerPart = 6;
 alignas(kGranule) std::array<char, (2 * kPerPart + 1) * kGranule> memory;
 
 struct Granules {
-  static constexpr listcheck::ArenaShape shape{.least_size = 0, .most_size = SIZE_MAX, .align = kGranule, .largest = kPerPart * kGranule, .slack = 2 * kGranule};
+  static constexpr listcheck::ArenaShape shape{.least_size = 0,
+                                               .most_size = SIZE_MAX,
+                                               .align = kGranule,
+                                               .largest = kPerPart * kGranule,
+                                               .slack = 2 * kGranule};
 
   static void listcheck_operations(listcheck::Operations<Granules>& ops) {
     ops.add("get", does::alloc, &Granules::get);
     ops.add("put", does::free, &Granules::put).tolerates(listcheck::Misuse::null);
     ops.add("resize", does::resize, &Granules::resize);
     ops.add("reset", does::clear, &Granules::init);
-    ops.arena([](Granules&) { return std::span(memory).first((kPerPart - fault_is("describes-too-little")) * kGranule); });
-    ops.arena([](Granules&) { return std::span(memory).last((kPerPart - fault_is("describes-too-little")) * kGranule); });
+    ops.arena([](Granules&) {
+      return std::span(memory).first((kPerPart - fault_is("describes-too-little")) * kGranule);
+    });
+    ops.arena([](Granules&) {
+      return std::span(memory).last((kPerPart - fault_is("describes-too-little")) * kGranule);
+    });
   }
 
   void init() {
@@ -38,7 +46,8 @@ struct Granules {
 
   static std::size_t granules_for(std::size_t size) {
     if (fault_is("rounding-wraps")) return (size + kGranule - 1) / kGranule;
-    return size / kGranule + (size % kGranule > (fault_is("rounds-down-by-one") && size > kGranule ? 1 : 0) ? 1 : 0);
+    return size / kGranule +
+           (size % kGranule > (fault_is("rounds-down-by-one") && size > kGranule ? 1 : 0) ? 1 : 0);
   }
 
   void mark(char* block, std::size_t size, bool taken) {
@@ -48,7 +57,8 @@ struct Granules {
   }
 
   char* find(std::size_t size) {
-    const auto run = std::search_n(is_taken.begin(), is_taken.end(), std::min(granules_for(size), is_taken.size() + 1), false);
+    const auto run = std::search_n(is_taken.begin(), is_taken.end(),
+                                   std::min(granules_for(size), is_taken.size() + 1), false);
     return size == 0 || run == is_taken.end() ? nullptr : &memory[(run - is_taken.begin()) * kGranule];
   }
 
@@ -71,8 +81,10 @@ struct Granules {
     mark(static_cast<char*>(block), old_size, false);
     char* const moved = find(size);
     char* const home = moved != nullptr ? moved : static_cast<char*>(block);
-    if (moved != nullptr || !fault_is("frees-when-refusing")) mark(home, moved != nullptr ? size : old_size, true);
-    if (moved != nullptr) std::memcpy(moved, kept.data(), std::min(size, old_size) - fault_is("copies-one-short"));
+    if (moved != nullptr || !fault_is("frees-when-refusing"))
+      mark(home, moved != nullptr ? size : old_size, true);
+    if (moved != nullptr)
+      std::memcpy(moved, kept.data(), std::min(size, old_size) - fault_is("copies-one-short"));
     return moved;
   }
 
@@ -100,7 +112,8 @@ struct Bump {
   }
 
   bool ensures(const listcheck::Context& after) const {
-    return after.operation != "get" || after.failed || after.node + after.size == reinterpret_cast<std::uintptr_t>(&memory[used]);
+    return after.operation != "get" || after.failed ||
+           after.node + after.size == reinterpret_cast<std::uintptr_t>(&memory[used]);
   }
 
   std::size_t used = 0;

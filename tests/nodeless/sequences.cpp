@@ -42,7 +42,8 @@ struct Array {
     if (position < 0 || position >= size) return std::nullopt;
     const Value value = items[position];
     std::copy(begin() + position + 1, end(), begin() + position);
-    if (fault_is("fills-the-gap-from-the-end") && position + 2 < size) std::rotate(begin() + position, end() - 2, end() - 1);
+    if (fault_is("fills-the-gap-from-the-end") && position + 2 < size)
+      std::rotate(begin() + position, end() - 2, end() - 1);
     --size;
     return fault_is("gives-the-next") && position < size ? items[position] : value;
   }
@@ -55,33 +56,49 @@ struct Array {
 
 template <WhenFull kWhenFull, bool kHasFields = true>
 struct Packed {
-  static constexpr listcheck::SequenceShape shape{.capacity = kRoom, .value_bits = 64, .when_full = kWhenFull};
+  static constexpr listcheck::SequenceShape shape{
+      .capacity = kRoom, .value_bits = 64, .when_full = kWhenFull};
 
   static void listcheck_operations(listcheck::Operations<Packed>& ops) {
-    ops.add("push_back", does::push_back, [](Packed& p, Value value) { return p.a.make_room(kWhenFull) && p.a.put(p.a.size, value); });
-    ops.add("push_front", does::push_front, [](Packed& p, Value value) { return p.a.make_room(kWhenFull) && p.a.put(0, value); });
-    ops.add("insert_at", does::insert_at, [](Packed& p, int position, Value value) { return p.a.make_room(kWhenFull) && p.a.put(position, value); });
+    ops.add("push_back", does::push_back,
+            [](Packed& p, Value value) { return p.a.make_room(kWhenFull) && p.a.put(p.a.size, value); });
+    ops.add("push_front", does::push_front,
+            [](Packed& p, Value value) { return p.a.make_room(kWhenFull) && p.a.put(0, value); });
+    ops.add("insert_at", does::insert_at, [](Packed& p, int position, Value value) {
+      return p.a.make_room(kWhenFull) && p.a.put(position, value);
+    });
     ops.add("insert_sorted", does::insert_sorted, &Packed::put_in_order);
     ops.add("pop_front", does::pop_front, [](Packed& p) { return p.a.take(0); });
     ops.add("pop_back", does::pop_back, [](Packed& p) { return p.a.take(p.a.size - 1); });
     ops.add("pop_least", does::pop_least, [](Packed& p) { return p.a.take(p.least() - p.a.begin()); });
-    ops.add("pop_greatest", does::pop_greatest, [](Packed& p) { return p.a.take(p.greatest() - p.a.begin()); });
+    ops.add("pop_greatest", does::pop_greatest,
+            [](Packed& p) { return p.a.take(p.greatest() - p.a.begin()); });
     ops.add("peek_least", does::peek_least, [](Packed& p) { return p.a.at(p.least()); });
-    ops.add("peek_greatest", does::peek_greatest, [](Packed& p) { return p.a.size == 0 ? nullptr : p.greatest(); });
+    ops.add("peek_greatest", does::peek_greatest,
+            [](Packed& p) { return p.a.size == 0 ? nullptr : p.greatest(); });
     ops.add("remove_at", does::remove_at, [](Packed& p, int position) { return *p.a.take(position); });
-    ops.add("get", does::get, [](Packed& p, int position) { return p.a.items[fault_is("gets-the-first") ? 0 : position]; });
-    ops.add("set_at", does::set_at, [](Packed& p, int position, Value value) { p.a.items[fault_is("sets-the-first") ? 0 : position] = value; });
+    ops.add("get", does::get,
+            [](Packed& p, int position) { return p.a.items[fault_is("gets-the-first") ? 0 : position]; });
+    ops.add("set_at", does::set_at, [](Packed& p, int position, Value value) {
+      p.a.items[fault_is("sets-the-first") ? 0 : position] = value;
+    });
     ops.add("find", does::find, &Packed::position_of);
     ops.add("remove_if", does::remove_if, &Packed::take_equal);
-    ops.add("clear", does::clear, [](Packed& p) { p.a.size = fault_is("clears-all-but-one") ? std::min(p.a.size, 1) : 0; });
-    ops.add("reverse", does::reverse, [](Packed& p) { std::reverse(p.a.begin() + (fault_is("reverses-the-rest") && p.a.size != 0), p.a.end()); });
+    ops.add("clear", does::clear,
+            [](Packed& p) { p.a.size = fault_is("clears-all-but-one") ? std::min(p.a.size, 1) : 0; });
+    ops.add("reverse", does::reverse, [](Packed& p) {
+      std::reverse(p.a.begin() + (fault_is("reverses-the-rest") && p.a.size != 0), p.a.end());
+    });
     ops.add("sort", does::sort, [](Packed& p) { std::sort(p.a.begin(), p.a.end(), goes_before); });
-    ops.add("double", listcheck::takes(listcheck::a_position),
-            [](Packed& p, int position) { return p.a.put(position, p.a.items[fault_is("doubles-the-first") ? 0 : position]) ? p.a.size : 0; },
-            [](listcheck::Values& values, int position) {
-              values.insert(values.begin() + position, Value{values[position]});
-              return values.size();
-            })
+    ops.add(
+           "double", listcheck::takes(listcheck::a_position),
+           [](Packed& p, int position) {
+             return p.a.put(position, p.a.items[fault_is("doubles-the-first") ? 0 : position]) ? p.a.size : 0;
+           },
+           [](listcheck::Values& values, int position) {
+             values.insert(values.begin() + position, Value{values[position]});
+             return values.size();
+           })
         .when([](const listcheck::Values& values, int) { return values.size() < kRoom; });
     if constexpr (kHasFields) {
       ops.size([](Packed& p) { return p.a.size + (fault_is("miscounts-when-full") && p.a.size == kRoom); });
@@ -90,14 +107,16 @@ struct Packed {
   }
 
   static bool goes_before(Value one, Value other) {
-    return fault_is("compares-signed") ? static_cast<std::int64_t>(one) < static_cast<std::int64_t>(other) : one < other;
+    return fault_is("compares-signed") ? static_cast<std::int64_t>(one) < static_cast<std::int64_t>(other)
+                                       : one < other;
   }
   Value* least() { return std::min_element(a.begin(), a.end(), goes_before); }
   Value* greatest() { return std::max_element(a.begin(), a.end(), goes_before); }
 
   bool put_in_order(Value value) {
     if (!a.make_room(kWhenFull)) return false;
-    const Value* later = std::find_if(a.begin(), a.end(), [&](Value held) { return goes_before(value, held); });
+    const Value* later =
+        std::find_if(a.begin(), a.end(), [&](Value held) { return goes_before(value, held); });
     return a.put(static_cast<int>(later - a.begin()), value);
   }
 
@@ -142,7 +161,8 @@ struct Heap {
     items[0] = items[fault_is("loses-the-last") ? size / 2 : size - 1];
     --size;
     for (int at = 0, child = 1; child < size; at = child, child = 2 * at + 1) {
-      if (child + 1 < size && items[child + 1] > items[child] && !fault_is("ignores-the-right-child")) ++child;
+      if (child + 1 < size && items[child + 1] > items[child] && !fault_is("ignores-the-right-child"))
+        ++child;
       if (items[child] > items[at]) std::swap(items[child], items[at]);
     }
     return top;
@@ -157,9 +177,11 @@ struct Bag {
   static constexpr listcheck::SequenceShape shape{.capacity = kRoom, .any_order = true};
 
   static void listcheck_operations(listcheck::Operations<Bag>& ops) {
-    ops.add("put", does::push_back, [](Bag& b, int value) { return b.a.make_room(WhenFull::refuse) && b.a.put(b.a.size, value); });
+    ops.add("put", does::push_back,
+            [](Bag& b, int value) { return b.a.make_room(WhenFull::refuse) && b.a.put(b.a.size, value); });
     ops.add("draw", does::pop_front, [](Bag& b) { return b.a.take((b.a.size - 1) / 2); });
-    if (fault_is("takes-a-position")) ops.add("peek", does::get, [](Bag& b, int position) { return b.a.items[position]; });
+    if (fault_is("takes-a-position"))
+      ops.add("peek", does::get, [](Bag& b, int position) { return b.a.items[position]; });
   }
 
   Array a;

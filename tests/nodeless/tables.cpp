@@ -47,7 +47,8 @@ struct Probing {
     }
     if (size == kRoom) {
       if (when_full == WhenFull::refuse) return fault_is("says-yes-when-full");
-      for (int drops = fault_is("drops-two") ? 2 : 1, slot = 0; drops > 0; ++slot) drops -= places[slot].is_used && take(places[slot].key);
+      for (int drops = fault_is("drops-two") ? 2 : 1, slot = 0; drops > 0; ++slot)
+        drops -= places[slot].is_used && take(places[slot].key);
     }
     if (++size == 4 && slots == 4) grow();
     place_of(key) = {key, static_cast<std::uint8_t>(value), true};
@@ -60,7 +61,8 @@ struct Probing {
     const int value = place.value;
     place.is_used = false;
     size -= fault_is("miscounts") ? 0 : 1;
-    for (std::size_t slot = after(&place - places.data()); places[slot].is_used && !fault_is("leaves-a-gap"); slot = after(slot)) {
+    for (std::size_t slot = after(&place - places.data()); places[slot].is_used && !fault_is("leaves-a-gap");
+         slot = after(slot)) {
       const Place moved = places[slot];
       places[slot].is_used = fault_is("copies-back") && home(moved.key) != slot;
       place_of(moved.key) = moved;
@@ -77,19 +79,28 @@ enum class Shows { entries, keys, nothing };
 
 template <Shows kShows, Duplicates kDuplicates = Duplicates::replace, WhenFull kWhenFull = WhenFull::refuse>
 struct Table {
-  static constexpr listcheck::TableShape shape{.capacity = kRoom, .key_bits = 64, .duplicates = kDuplicates, .when_full = kWhenFull};
+  static constexpr listcheck::TableShape shape{
+      .capacity = kRoom, .key_bits = 64, .duplicates = kDuplicates, .when_full = kWhenFull};
 
   static void listcheck_operations(listcheck::Operations<Table>& ops) {
-    ops.add("put", does::insert, [](Table& t, Key key, int value) { return t.p.put(key, value, kDuplicates, kWhenFull); });
-    ops.add("get", does::find, [](Table& t, Key key) { return t.p.place_of(key).is_used ? &t.p.place_of(key).value : nullptr; });
+    ops.add("put", does::insert,
+            [](Table& t, Key key, int value) { return t.p.put(key, value, kDuplicates, kWhenFull); });
+    ops.add("get", does::find,
+            [](Table& t, Key key) { return t.p.place_of(key).is_used ? &t.p.place_of(key).value : nullptr; });
     ops.add("take", does::remove, [](Table& t, Key key) { return t.p.take(key); });
     ops.add("clear", does::clear, [](Table& t) { t.p = {}; });
-    ops.add("bump", listcheck::takes(listcheck::a_key), &Table::bump, [](listcheck::Entries& entries, Key key) {
-         entries[key] = entries[key] == 0 ? 1 : 0;
-       }).when([](const listcheck::Entries& entries, Key key) { return entries.size() < kRoom || entries.contains(key); });
+    ops.add("bump", listcheck::takes(listcheck::a_key), &Table::bump,
+            [](listcheck::Entries& entries, Key key) { entries[key] = entries[key] == 0 ? 1 : 0; })
+        .when([](const listcheck::Entries& entries, Key key) {
+          return entries.size() < kRoom || entries.contains(key);
+        });
     if constexpr (kShows != Shows::nothing) ops.size([](Table& t) { return t.p.size; });
-    if constexpr (kShows == Shows::entries) ops.entries([](Table& t, auto visit) { t.each([&](auto& place, int slot) { visit(place.key, place.value, slot); }); });
-    if constexpr (kShows == Shows::keys) ops.keys([](Table& t, auto visit) { t.each([&](auto& place, int) { visit(place.key); }); });
+    if constexpr (kShows == Shows::entries)
+      ops.entries([](Table& t, auto visit) {
+        t.each([&](auto& place, int slot) { visit(place.key, place.value, slot); });
+      });
+    if constexpr (kShows == Shows::keys)
+      ops.keys([](Table& t, auto visit) { t.each([&](auto& place, int) { visit(place.key); }); });
   }
 
   // It changes as the table grows.

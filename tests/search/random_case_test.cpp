@@ -49,7 +49,8 @@ class TwoWays {
     Generator generator(walker_);
     PropertySet broken = walker_.start();
     std::uint32_t left = generator.begin(plan);
-    for (const bool is_drill = generator.is_drilling(); left > 0 && broken.empty() && is_drill == generator.is_drilling(); --left) {
+    for (const bool is_drill = generator.is_drilling();
+         left > 0 && broken.empty() && is_drill == generator.is_drilling(); --left) {
       Step step;
       generator.next(step);
       const StepVerdict verdict = walker_.run(step, static_cast<std::uint32_t>(steps.size()));
