@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace listcheck::detail {
@@ -23,6 +24,9 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text);
 
 // Adds those of "push_back,remove".
 void add_names(std::vector<std::string>& names, const std::string& text);
+
+// "remove=kill", as its two sides.
+std::pair<std::string, std::string> assignment_of(const std::string& text);
 
 const std::string& path_of(const std::string& text);
 

@@ -38,6 +38,8 @@ const Flag kFlags[] = {
      [](Options& options, Text) { options.steps = true; }},
 
     // init
+    {"--op", "NAME=LABEL", "The routine that does an operation, such as remove=kill; give one for each",
+     [](Options& options, Text text) { options.routines.push_back(assignment_of(text)); }},
     {"--symbols", "FILE", "The labels; may be given again (default: a symbol file of the image's name)",
      [](Options& options, Text text) { options.symbols.push_back(path_of(text)); }},
     {"--cpu", "CPU", "6502, 65c02, z80, z80n or sm83 (default: as the files suggest)",

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace listcheck::detail {
@@ -31,6 +32,7 @@ struct Options {
   std::string cpu;
   std::optional<std::uint16_t> at;
   std::string symbol_format;
+  std::vector<std::pair<std::string, std::string>> routines;  // by the operation that each does
 
   // init, export
   std::string output;
