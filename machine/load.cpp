@@ -11,6 +11,7 @@ std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::str
                                          const FileSource& files) {
   Descriptor descriptor = read_descriptor(path, files);
   descriptor.spec.name = name;
+  find_resting_banks(descriptor);
   descriptor.symbols.fit(memory_layout_of(descriptor));
   fit_to_dry_run(descriptor);
   auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
@@ -25,9 +26,7 @@ void read_sources(Subject& subject) {
   if (emulated == nullptr) return;
   const Descriptor& descriptor = emulated->machine().descriptor();
   Sources sources(descriptor.file);
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    if (const auto line = descriptor.symbols.line_at(static_cast<std::uint16_t>(address))) sources.has(*line);
-  }
+  for (const SourceLine& line : descriptor.symbols.first_lines()) sources.has(line);
 }
 
 }  // namespace listcheck::detail

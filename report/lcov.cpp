@@ -12,6 +12,11 @@
 namespace listcheck::detail {
 namespace {
 
+// With its bank in bits 16 and up.
+std::uint32_t place_of(const SurveyedInstruction& instruction) {
+  return instruction.bank.value_or(0) << 16 | instruction.address;
+}
+
 // The lines of one file. A count is 0 or 1.
 class LcovRecord {
  public:
@@ -19,7 +24,7 @@ class LcovRecord {
     std::string field = name;
     std::replace(field.begin(), field.end(), ',', '_');
     // LCOV knows a function by its name alone.
-    if (!names_.insert(field).second) field += fmt::format("@{:04X}", entry.address);
+    if (!names_.insert(field).second) field += fmt::format("@{:04X}", place_of(entry));
     functions_ += fmt::format("FN:{0},{1}\nFNDA:{2:d},{1}\n", entry.line, field, entry.marks.ran);
     ++routines_;
     routines_reached_ += entry.marks.ran ? 1 : 0;
@@ -30,7 +35,7 @@ class LcovRecord {
     reach_.add(each);
     for (int way = 0; each.is_branch && way < 2; ++way) {
       const bool went = way == 0 ? each.marks.jumped : each.marks.fell_through;
-      branches_ += fmt::format("BRDA:{},{},{},{}\n", each.line, each.address, way,
+      branches_ += fmt::format("BRDA:{},{},{},{}\n", each.line, place_of(each), way,
                                !each.marks.ran ? '-'
                                : went          ? '1'
                                                : '0');

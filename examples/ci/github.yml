@@ -1,4 +1,4 @@
-# Save as .github/workflows/listcheck.yml, and set the repository variable LISTCHECK_DEB to the package's address.
+# Save as .github/workflows/listcheck.yml, and set LISTCHECK_DEB, below, to the package's address.
 name: listcheck
 
 on:
@@ -17,7 +17,8 @@ jobs:
     container: debian:12
     timeout-minutes: 90
     env:
-      LISTCHECK_DEB: ${{ vars.LISTCHECK_DEB }}
+      # Written out, because a pull request from a fork gets none of the repository's variables.
+      LISTCHECK_DEB: https://example.com/listcheck.deb
       NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
     steps:
       - name: Install listcheck and your toolchain

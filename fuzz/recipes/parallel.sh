@@ -9,7 +9,7 @@ shift 2
 
 # A shard that did not pass leaves the whole incomplete, unless the merge has worse to say.
 status=0
-seq "$shards" | parallel --line-buffer --tag --quote sh -c 'exec "$@" >"$0"' 'shard-{}.json' \
+seq "$shards" | parallel -j "$shards" --line-buffer --tag --quote sh -c 'exec "$@" >"$0"' 'shard-{}.json' \
   "$listcheck" fuzz "$@" --time "$time" --jobs 1 --shard "{}/$shards" --json || status=3
 "$listcheck" merge "$@"
 exit $status

@@ -12,5 +12,10 @@ set -eu
 time=$1
 shift
 
+# Shards are counted from 1 here, wherever the array begins and whatever its step.
+step=${SLURM_ARRAY_TASK_STEP:-1}
+shard=$(((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN) / step + 1))
+shards=$(((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN) / step + 1))
+
 exec "${LISTCHECK:-listcheck}" fuzz "$@" --time "$time" --jobs "$SLURM_CPUS_PER_TASK" \
-  --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_MAX" --json >"shard-$SLURM_ARRAY_TASK_ID.json"
+  --shard "$shard/$shards" --json >"shard-$SLURM_ARRAY_TASK_ID.json"

@@ -12,6 +12,8 @@
 ; One store makes each change to a list visible, so an interrupt handler may walk it at any time.
 ;
 ; Start the arrays on a page boundary and no indexed load crosses a page.
+;
+; With X16 defined, the arrays are in a bank of a Commander X16's RAM, and each routine puts its caller's bank back.
 
 .ifndef CAPACITY
 CAPACITY = 127
@@ -32,6 +34,31 @@ NO_SYMBOL = $2D                 ; "-"
         .zeropage
 obj_cursor:     .res 1          ; the slot handed out last
 
+.ifdef X16
+RAM_BANK    = $00
+OBJECT_BANK = 1
+        .export OBJECT_BANK
+obj_caller:     .res 1          ; the bank to go back to
+.endif
+
+; Both are given the load and the store of a register that they may change.
+.macro  enter load, store
+.ifdef X16
+        load RAM_BANK
+        store obj_caller
+        load #OBJECT_BANK
+        store RAM_BANK
+.endif
+.endmacro
+
+.macro  leave load, store
+.ifdef X16
+        load obj_caller
+        store RAM_BANK
+.endif
+        rts
+.endmacro
+
         .bss
 obj_used:       .res SLOTS      ; 0, or IN_USE | type
 obj_next:       .res SLOTS      ; must follow obj_used: slot 0's link, always 0, ends a scan
@@ -43,6 +70,7 @@ obj_root:       .res LISTS
 
 ; Empties every list.
 obj_init:
+        enter lda, sta
         ldx #CAPACITY
 @slot:  lda #NO_SYMBOL
         sta obj_symbol,x
@@ -57,12 +85,13 @@ obj_init:
 @root:  sta obj_root,x
         dex
         bpl @root
-        rts
+        leave lda, sta
 
 ; Puts a new object at the front of its type's list.
 ; In:  Y = type, A = symbol
 ; Out: carry clear and X = its slot, or carry set when every slot is used
 obj_add:
+        enter ldx, stx
         pha
         ldx obj_cursor
 @scan:  inx
@@ -92,7 +121,7 @@ obj_add:
         ldy obj_next,x
         beq @done
         sta obj_prev,y
-@done:  rts
+@done:  leave ldy, sty
 
 @wrap:  ldx #0
 .ifdef SPINS_WHEN_FULL
@@ -104,13 +133,18 @@ obj_add:
         cpx #SLOTS
         bcc @found
         pla
-        rts
+.ifdef KEEPS_BANK
+        rts                     ; the fault: the caller finds the objects' bank in place of its own
+.else
+        leave ldy, sty
+.endif
 .endif
 
 ; Unlinks an object and frees its slot. Does nothing to slot 0, an unused slot, or one of another type.
 ; In:    Y = type, X = slot
 ; Keeps: X
 obj_remove:
+        enter lda, sta
         tya
         ora #IN_USE
         cmp obj_used,x
@@ -137,7 +171,7 @@ obj_remove:
 .endif
         lda #NO_SYMBOL
         sta obj_symbol,x
-@done:  rts
+@done:  leave lda, sta
 
 @first: lda obj_next,x
         sta obj_root,y

@@ -168,7 +168,7 @@ class Execution {
   }
 
   LISTCHECK_6502_INLINE void add(std::uint8_t value) {
-    if (r_.decimal) [[unlikely]] {
+    if (r_.adds_in_decimal()) [[unlikely]] {
       take(decimal_adc(V, r_.a, value, r_.carry));
     } else {
       add_binary(value);
@@ -177,7 +177,7 @@ class Execution {
 
   LISTCHECK_6502_INLINE void subtract(std::uint8_t value) {
     bus_.compared(r_.a, value);
-    if (r_.decimal) [[unlikely]] {
+    if (r_.adds_in_decimal()) [[unlikely]] {
       take(decimal_sbc(V, r_.a, value, r_.carry));
     } else {
       add_binary(~value);
@@ -239,7 +239,7 @@ class Execution {
     } else if constexpr (kOp == axs) {
       r_.x = compare(r_.a & r_.x, value);
     } else if constexpr (kOp == arr) {
-      if (r_.decimal) return take(decimal_arr(r_.a & value, r_.carry));
+      if (r_.adds_in_decimal()) return take(decimal_arr(r_.a & value, r_.carry));
       r_.a = shifted_right(r_.a & value, r_.carry);
       r_.carry = (r_.a & 0x40) != 0;
       r_.overflow = ((r_.a ^ r_.a << 1) & 0x40) != 0;

@@ -28,13 +28,26 @@ Holders sdcc_argument(Cpu cpu, std::span<const Argument> arguments, std::size_t 
 Holders cc65_value(unsigned bytes) { return bytes == 1 ? Holders{"a"} : Holders{"a", "x"}; }
 
 Holders result_holders(Cpu cpu, Abi abi, unsigned bytes) {
-  if (abi == Abi::cc65) return cc65_value(bytes);
-  const bool game_boy = cpu == Cpu::sm83;
-  if (bytes == 1) return {abi == Abi::sdcccall1 ? "a" : game_boy ? "e" : "l"};
-  Holders pairs = abi == Abi::sdcccall1 ? (game_boy ? Holders{"bc", "de"} : Holders{"de", "hl"})
-                                        : (game_boy ? Holders{"de", "hl"} : Holders{"hl", "de"});
+  if (is_of_cc65(abi)) return cc65_value(bytes);
+  const bool game_boy = cpu == Cpu::sm83, is_version_1 = abi == Abi::sdcccall1 || abi == Abi::banked;
+  if (bytes == 1) return {is_version_1 ? "a" : game_boy ? "e" : "l"};
+  Holders pairs = is_version_1 ? (game_boy ? Holders{"bc", "de"} : Holders{"de", "hl"})
+                               : (game_boy ? Holders{"de", "hl"} : Holders{"hl", "de"});
   pairs.resize(bytes / 2);
   return pairs;
+}
+
+Holders argument_holders(Cpu cpu, Abi abi, std::span<const Argument> arguments, std::size_t position) {
+  if (abi == Abi::sdcccall1) return sdcc_argument(cpu, arguments, position);
+  const bool is_as_result =
+      abi == Abi::z88dk_fastcall || (abi == Abi::cc65 && position + 1 == arguments.size());
+  return is_as_result ? result_holders(cpu, abi, arguments[position].type.bytes) : Holders{};
+}
+
+bool callee_pops(Cpu cpu, Abi abi, CType result) {
+  // On the Z80, SDCC leaves the popping to the caller when the result has more than 16 bits.
+  if (abi == Abi::sdcccall1) return cpu == Cpu::sm83 || result.bytes <= 2;
+  return is_of_cc65(abi) || abi == Abi::z88dk_callee || abi == Abi::smallc_callee;
 }
 
 unsigned bits_of(const Register& holder) { return holder.mask == 0xFF ? 8 : 16; }
@@ -53,28 +66,27 @@ std::optional<CType> find_c_type(std::string_view name) {
 
 Stacked Convention::pass(std::span<const Argument> arguments, CType result,
                          std::vector<Assignment>& inputs) const {
-  // On the Z80, SDCC leaves the popping to the caller when the result has more than 16 bits.
-  Stacked stacked{
-      .on_c_stack = abi == Abi::cc65,
-      .callee_pops = abi == Abi::cc65 || (abi == Abi::sdcccall1 && (cpu == Cpu::sm83 || result.bytes <= 2))};
+  const bool is_smallc = abi == Abi::smallc || abi == Abi::smallc_callee;
+  Stacked stacked{.on_c_stack = is_of_cc65(abi), .callee_pops = callee_pops(cpu, abi, result)};
+  // The routine that switches banks keeps its caller's return address and bank above its own.
+  if (abi == Abi::banked) stacked.bytes = cpu == Cpu::sm83 ? 4 : 3;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    // cc65 pushes from the left, so its last argument lies lowest; SDCC's first does.
-    const std::size_t position = abi == Abi::cc65 ? arguments.size() - 1 - i : i;
+    // What pushes from the left has its last argument lowest.
+    const std::size_t position = is_of_cc65(abi) || is_smallc ? arguments.size() - 1 - i : i;
     const Argument& argument = arguments[position];
-    const Holders holders = abi == Abi::sdcccall1        ? sdcc_argument(cpu, arguments, position)
-                            : abi == Abi::cc65 && i == 0 ? cc65_value(argument.type.bytes)
-                                                         : Holders{};
+    const Holders holders = argument_holders(cpu, abi, arguments, position);
     std::uint8_t shift = 0;
     for (const std::string_view name : holders) {
       inputs.push_back({.shift = shift, .reg = *find_register(cpu, name), .value = argument.value});
       shift += bits_of(inputs.back().reg);
     }
     if (holders.empty()) {
+      const auto bytes = std::max<std::uint8_t>(argument.type.bytes, is_smallc ? 2 : 1);
       inputs.push_back({.target = Assignment::Target::stack,
-                        .bytes = argument.type.bytes,
+                        .bytes = bytes,
                         .offset = stacked.bytes,
                         .value = argument.value});
-      stacked.bytes += argument.type.bytes;
+      stacked.bytes += bytes;
     } else if (abi == Abi::cc65 && argument.type.bytes == 4) {
       inputs.push_back({.target = Assignment::Target::memory,
                         .shift = shift,
@@ -101,7 +113,7 @@ Expression Convention::returned(CType result) const {
     if (shift != 0) code.push_back({Operator::bit_or});
     shift += bits_of(holder);
   }
-  if (abi == Abi::cc65 && result.bytes == 4) {
+  if (is_of_cc65(abi) && result.bytes == 4) {
     then(Operator::word, Leaf::constant(sreg));
     then(Operator::shift_left, Leaf::constant(shift));
     code.push_back({Operator::bit_or});

@@ -1,6 +1,7 @@
 // Where C compilers put arguments and results.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -10,7 +11,28 @@
 
 namespace listcheck::detail {
 
-enum class Abi : std::uint8_t { cc65, sdcccall0, sdcccall1 };
+enum class Abi : std::uint8_t {
+  cc65,
+  cc65_cdecl,
+  sdcccall0,
+  sdcccall1,
+  z88dk_callee,
+  z88dk_fastcall,
+  smallc,
+  smallc_callee,
+  banked
+};
+
+inline constexpr std::array<std::string_view, 9> kAbiNames{"cc65",      "cc65-cdecl",    "sdcccall0",
+                                                           "sdcccall1", "z88dk-callee",  "z88dk-fastcall",
+                                                           "smallc",    "smallc-callee", "gbdk-banked"};
+
+constexpr bool is_of_cc65(Abi abi) { return abi == Abi::cc65 || abi == Abi::cc65_cdecl; }
+
+constexpr bool is_for(Cpu cpu, Abi abi) {
+  if (is_6502(cpu) || is_of_cc65(abi)) return is_6502(cpu) && is_of_cc65(abi);
+  return abi != (cpu == Cpu::sm83 ? Abi::z88dk_fastcall : Abi::banked);
+}
 
 struct CType {
   std::uint8_t bytes = 0;  // 0 for void

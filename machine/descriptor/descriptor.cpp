@@ -67,7 +67,14 @@ void read_excuses(const Table& top, SubjectSpec& spec) {
 }
 
 Interrupt read_interrupt(const Table& table, Names& labels, const SubjectSpec& spec) {
-  Interrupt interrupt{.saves = read_ranges(labels, table.find("saves"))};
+  TomlEntry saves{.kind = TomlEntry::Kind::list, .key = "saves", .line = table.line()};
+  Interrupt interrupt;
+  for (const TomlEntry& item : items_of(table.find("saves"))) {
+    const bool is_banks = labels.means_banks(item);
+    interrupt.saves_banks |= is_banks;
+    if (!is_banks) saves.children.push_back(item);
+  }
+  interrupt.saves = read_ranges(labels, &saves);
   if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
   if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
   if (const TomlEntry* ends = table.find("ends_enabled")) interrupt.ends_enabled = truth_of(*ends);
@@ -130,8 +137,8 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   check_filled_in(document);
   const Table top(&document, kTopKeys);
   SubjectSpec& spec = descriptor.spec;
-  descriptor.cpu =
-      static_cast<Cpu>(choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames));
+  if (top.find("machine") == nullptr)
+    choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames);
   spec.model = static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
   if (const Table free(top.find("free"), kFreeKeys); free) {
     spec.free =
@@ -141,7 +148,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
 
   read_program(top, files, descriptor);
   Names names(descriptor.cpu, descriptor.symbols, top.find("constants"));
-  names.load(descriptor.images);
+  names.load(descriptor);
   names.settle_constants();
   DescriptorReading reading{top, descriptor, names};
   read_memory_map(reading);
@@ -150,6 +157,8 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   read_stubs(reading);
   read_handles(reading);
   read_payloads(reading);
+  check_banks_of_fields(descriptor);
+  compare_image_with_labels(descriptor);
 
   const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
                            .yielding = {slot::kNode, slot::kIndex}};
@@ -174,13 +183,24 @@ std::string one_line(std::string_view text) {
   return printable(line);
 }
 
+std::optional<Location> Descriptor::entry_of(const Routine& step) const {
+  const std::optional<Number> address = step.address();
+  if (!address || *address < 0 || *address > 0xFFFF) return std::nullopt;
+  const std::optional<Number> bank = step.bank ? step.bank->constant() : std::nullopt;
+  return bank ? hardware.space.in_bank(*address, *bank) : resting.at(*address);
+}
+
 PropertySet watched_properties(const Descriptor& descriptor) {
   PropertySet watched{Property::crash, Property::termination, Property::stack, Property::uninitialised_read};
-  watched.add_if(!descriptor.memory.rom.empty() || descriptor.memory.writable, Property::stray_write);
+  const std::span<const Banks> memories = descriptor.hardware.space.memories();
+  const bool has_rom = !descriptor.memory.rom.empty() ||
+                       std::any_of(memories.begin(), memories.end(),
+                                   [](const Banks& banks) { return banks.kind == Banks::Kind::rom; });
+  watched.add_if(has_rom || descriptor.memory.writable, Property::stray_write);
   watched.add_if(!descriptor.invariants.empty(), Property::assertion);
   watched.add_if(descriptor.interrupt.has_value(), Property::interrupt);
   const auto add = [&watched](const Procedure& procedure) {
-    watched.add_if(!procedure.keeps.empty(), Property::kept_register);
+    watched.add_if(!procedure.keeps.empty() || procedure.keeps_banks, Property::kept_register);
     watched.add_if(!procedure.ensures.empty() || !procedure.ensures_failed.empty(), Property::assertion);
     watched.add_if(procedure.max_cycles.has_value(), Property::cycles);
   };

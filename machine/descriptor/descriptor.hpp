@@ -5,10 +5,12 @@
 #include <listcheck/detail/subject.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "machine/descriptor/file_source.hpp"
 #include "machine/descriptor/registers.hpp"
+#include "machine/hardware/hardware.hpp"
 #include "machine/image/image.hpp"
 #include "machine/symbols/symbol_table.hpp"
 
@@ -30,14 +32,9 @@ struct Formula {
 // An expression's text for a message: printable, with each run of white space as one space.
 std::string one_line(std::string_view text);
 
-struct Range {
-  std::uint16_t first = 0;
-  std::uint16_t last = 0;
-};
-
 // One entry of `set`, or one piece of an argument.
 struct Assignment {
-  enum class Target : std::uint8_t { reg, flag, memory, stack };
+  enum class Target : std::uint8_t { reg, flag, memory, stack, port, nextreg };
 
   Target target = Target::reg;
   std::uint8_t shift = 0;    // the value's low bits to drop
@@ -46,6 +43,7 @@ struct Assignment {
   Register reg;
   Expression value;
   Expression address;
+  std::optional<Expression> bank;  // without it, memory is written as the CPU would
 };
 
 // The bytes of a call's stacked arguments.
@@ -60,12 +58,14 @@ enum class Each : std::uint8_t { once, list, node };
 // One step of an operation.
 struct Routine {
   std::optional<Formula> call;         // without one, the step only writes memory
-  std::optional<std::uint16_t> until;  // the call also ends on reaching this
+  std::optional<Expression> bank;      // that is mapped in first
+  std::optional<BankedAddress> until;  // the call also ends on reaching this
   std::vector<Assignment> inputs;      // all are worked out before any is stored
   Stacked stacked;
   std::optional<Expression> returned;
   std::optional<Expression> failed;
   Each each = Each::once;
+  std::string misplaced;  // why the image cannot have the routine at its label, unless code puts it there
 
   // Of the routine, unless that depends on the variables.
   std::optional<Number> address() const { return call ? call->value.constant() : std::nullopt; }
@@ -76,6 +76,7 @@ struct Procedure {
   std::optional<Expression> failed;  // besides the steps' own, after the last
   std::optional<Expression> result;
   std::vector<Register> keeps;
+  bool keeps_banks = false;
   std::optional<Expression> max_cycles;  // worked out before the call
   std::vector<Formula> preconditions, ensures, ensures_failed;
   std::vector<std::string> variables;  // its own, for the slots from slot::kFirstOwn on
@@ -83,14 +84,14 @@ struct Procedure {
 };
 
 struct Stub {
-  std::uint16_t address = 0;
+  BankedAddress place;
   std::vector<Assignment> outputs;
   Stacked stacked;
 };
 
 struct Boot {
-  std::uint16_t from = 0;
-  std::optional<std::uint16_t> until;  // without it, the code returns
+  BankedAddress from;
+  std::optional<BankedAddress> until;  // without it, the code returns
   std::uint32_t line = 0;
 };
 
@@ -113,6 +114,13 @@ struct Interrupt {
   bool nmi = false;
   bool ends_enabled = false;
   std::vector<Range> saves;  // memory that the handler puts back, as it does the registers
+  bool saves_banks = false;
+};
+
+// A mutant's instruction.
+struct Patch {
+  Physical cell{};
+  std::vector<std::uint8_t> bytes;
 };
 
 struct Descriptor {
@@ -121,18 +129,19 @@ struct Descriptor {
   SubjectSpec spec;  // but for `watched`, which follows from the rest
   Handles handles;
 
+  Hardware hardware;
+  PageTable resting;  // what init leaves mapped in, once that is known
   std::vector<Image> images;
   SymbolTable symbols;
   MemoryMap memory;
   std::optional<Boot> boot;
   std::vector<Stub> stubs;
-  Segment patch;  // a mutant's instruction, stored after [boot] has put the code where it runs
+  Patch patch;  // stored after [boot] has put the code where it runs
 
   std::array<std::optional<Formula>, kFieldCount> fields;
   std::optional<Formula> bucket;
-  std::vector<std::vector<std::uint16_t>> payloads;  // the addresses, by slot
+  std::vector<std::vector<BankedAddress>> payloads;  // the addresses, by slot
   std::uint32_t payload_line = 0;
-  Number first = 0, stride = 1;
   std::vector<Formula> invariants;
 
   Procedure init;  // perhaps of no steps
@@ -140,10 +149,30 @@ struct Descriptor {
   std::vector<Procedure> procedures;  // beside description.operations
   std::optional<Interrupt> interrupt;
 
+  // `cells` has an entry for each of the machine's.
+  Frame frame(const Number* slots, const std::uint16_t* cells) const {
+    return {slots, cells, &resting, &hardware.space};
+  }
+  // Of a routine at a constant address: in its own bank, or else in the one that init leaves.
+  std::optional<Location> entry_of(const Routine& step) const;
   Number handle(std::uint32_t slot) const { return from_word(handles.nodes[slot]); }
   const std::optional<Formula>& field(Field which) const { return fields[static_cast<std::size_t>(which)]; }
   std::optional<Formula>& field(Field which) { return fields[static_cast<std::size_t>(which)]; }
 };
+
+// Gives `visit` each cell that the image loads, and its byte.
+template <class Visit>
+void for_each_loaded(const Image& image, const AddressSpace& space, Visit visit) {
+  for (const WholeImage::Part& part : image.whole.parts) {
+    Physical cell = space.holder_of(kind_of(image.format))->first + part.offset;
+    for (const std::uint8_t byte : part.bytes) visit(std::exchange(cell, cell + 1), byte);
+  }
+  for (const Segment& segment : image.segments) {
+    const Physical first = space.in_bank(segment.address, segment.bank.value_or(0));
+    for (std::uint32_t i = 0; i < segment.bytes.size(); ++i)
+      visit(segment.bank ? first + i : space.at_power_on().cell(segment.address + i), segment.bytes[i]);
+  }
+}
 
 // Those that the machine checks itself.
 PropertySet watched_properties(const Descriptor& descriptor);

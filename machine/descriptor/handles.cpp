@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "machine/descriptor/reading.hpp"
 #include "support/text.hpp"
@@ -71,25 +72,43 @@ class HandleReader {
     if (const TomlEntry* null = free_.find("null")) free_null_ = read_handle(*null);
   }
 
-  bool is_node(Number handle) const {
-    const Number distance = handle - descriptor_.first;
-    return distance % descriptor_.stride == 0 && distance / descriptor_.stride >= 0 &&
-           distance / descriptor_.stride < spec_.capacity;
+  bool is_node(Number handle) const { return usable_.contains(handle); }
+
+  void add_node(const TomlEntry& entry, Number handle) {
+    if (!usable_.insert(in_range(entry, handle)).second)
+      fail(entry, fmt::format("'handle' gives {} twice, the second time for the index {}", shown(handle),
+                              handles_.nodes.size()));
+    handles_.nodes.push_back(to_word(handle));
+  }
+
+  void list_nodes(const TomlEntry& handle) {
+    nodes_.forbid({"first", "stride"}, "cannot stand beside 'handle', which lists the nodes itself");
+    const Expression expression = names_.formula(handle, {.variables = {slot::kIndex}}).value;
+    if (expression.size() * spec_.capacity > kMostFieldTerms)
+      fail(handle, "'handle' is too long for so many nodes");
+    FixedSlots slots{};
+    for (; slots[slot::kIndex] < spec_.capacity; ++slots[slot::kIndex])
+      add_node(handle, names_.evaluate(handle, expression, slots));
+    no_node_ = *usable_.begin() - 1;
+  }
+
+  void count_nodes() {
+    const TomlEntry* given = nodes_.find("stride");
+    const Number stride = given != nullptr ? read_handle(*given) : 1;
+    if (stride == 0) fail(*given, "'stride' is 0, so every node would have the same handle");
+    const bool zero_is_null =
+        (has_any(kListLinks) && nulls_[0] == 0) || (has_any(kFreeLinks) && free_null_ == 0);
+    given = nodes_.find("first");
+    const Number first = given != nullptr ? read_handle(*given) : zero_is_null ? 1 : 0;
+    const TomlEntry& count = *nodes_.find("count");
+    in_range(count, first + (spec_.capacity - 1) * stride);
+    for (std::uint32_t index = 0; index < spec_.capacity; ++index) add_node(count, first + index * stride);
+    no_node_ = first - stride;
   }
 
   void read_nodes() {
-    if (const TomlEntry* stride = nodes_.find("stride")) {
-      descriptor_.stride = read_handle(*stride);
-      if (descriptor_.stride == 0) fail(*stride, "'stride' is 0, so every node would have the same handle");
-    }
-    const bool zero_is_null =
-        (has_any(kListLinks) && nulls_[0] == 0) || (has_any(kFreeLinks) && free_null_ == 0);
-    const TomlEntry* first = nodes_.find("first");
-    descriptor_.first = first != nullptr ? read_handle(*first) : zero_is_null ? 1 : 0;
-    in_range(*nodes_.find("count"), last());
-    for (std::uint32_t index = 0; index < spec_.capacity; ++index) {
-      handles_.nodes.push_back(to_word(descriptor_.first + index * descriptor_.stride));
-    }
+    const TomlEntry* listed = nodes_.find("handle");
+    listed != nullptr ? list_nodes(*listed) : count_nodes();
     for (const TomlEntry& entry : items_of(nodes_.find("reserved"))) {
       const Number handle = read_handle(entry);
       if (is_node(handle))
@@ -103,11 +122,10 @@ class HandleReader {
     }
   }
 
-  Number last() const { return descriptor_.first + (spec_.capacity - 1) * descriptor_.stride; }
-
   std::string extent() const {
-    return fmt::format("'first', 'stride' and 'count' give the nodes {} to {}", shown(descriptor_.first),
-                       shown(last()));
+    return fmt::format("{} and 'count' give the nodes {} to {}",
+                       nodes_.find("handle") != nullptr ? "'handle'" : "'first', 'stride'",
+                       shown(descriptor_.handle(0)), shown(descriptor_.handle(spec_.capacity - 1)));
   }
 
   [[noreturn]] void null_is_node(const TomlEntry* null, Number handle) const {
@@ -130,8 +148,7 @@ class HandleReader {
     for (const Number null : nulls_) {
       if (matters && is_node(null)) null_is_node(written, null);
       // Where nothing means null, no node must be taken for it.
-      const Number no_node = descriptor_.first - descriptor_.stride;
-      handles_.nulls.push_back(to_word(is_node(null) ? no_node : null));
+      handles_.nulls.push_back(to_word(is_node(null) ? no_node_ : null));
     }
     if (spec_.free != FreeKind::list || !free_null_) return;
     if (is_node(*free_null_))
@@ -153,8 +170,8 @@ class HandleReader {
     for (const Field field :
          {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
           Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
-      check_holds(field, descriptor_.first, "the first node");
-      check_holds(field, last(), "the last node");
+      check_holds(field, *usable_.begin(), "the first node");
+      check_holds(field, *usable_.rbegin(), "the last node");
     }
     for (const Number null : nulls_) {
       check_holds(Field::head, null, "'null'");
@@ -173,6 +190,8 @@ class HandleReader {
   SubjectSpec& spec_;
   Handles& handles_;
   const Table nodes_, free_;
+  std::set<Number> usable_;
+  Number no_node_ = 0;
   std::vector<Number> nulls_;
   std::optional<Number> free_null_;
 };

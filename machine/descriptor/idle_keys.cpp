@@ -105,7 +105,9 @@ class IdleKeys {
   bool is_loaded_over(Range range) const {
     for (const Image& image : descriptor_.images) {
       for (const Segment& segment : image.segments) {
-        if (range.first < segment.address || range.last >= segment.address + segment.bytes.size()) continue;
+        if (segment.bank || range.first < segment.address ||
+            range.last >= segment.address + segment.bytes.size())
+          continue;
         const auto first = segment.bytes.begin() + (range.first - segment.address);
         return std::any_of(first, first + (range.last - range.first + 1),
                            [](auto byte) { return byte != 0; });
@@ -116,11 +118,13 @@ class IdleKeys {
 
   // Such a field is found wrong only if the search gets that far.
   void note_narrow_fields() {
-    const Number last = descriptor_.first + (spec_.capacity - 1) * descriptor_.stride;
+    Number highest = descriptor_.handle(0);
+    for (std::uint32_t index = 0; index < spec_.capacity; ++index)
+      highest = std::max(highest, descriptor_.handle(index));
     for (const Field field :
          {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
           Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
-      note_if_narrow(field, std::max(descriptor_.first, last), "the highest node");
+      note_if_narrow(field, highest, "the highest node");
     }
     for (const Field field : {Field::size, Field::live_count, Field::free_size})
       note_if_narrow(field, spec_.capacity, "the number of nodes");
@@ -140,7 +144,7 @@ class IdleKeys {
       slots[slot::kNode] = descriptor_.handle(index);
       slots[slot::kIndex] = index;
       const Frame frame{slots.data(), memory.data()};
-      std::uint16_t& cell = memory[formula->value.addresses(frame).front()];
+      std::uint16_t& cell = memory[index_of(formula->value.addresses(frame).front())];
       for (cell = 0; cell <= 0xFF; ++cell) most = std::max(most, formula->value(frame));
     }
     if (most >= needed) return;

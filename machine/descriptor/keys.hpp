@@ -17,26 +17,26 @@ struct TableKeys {
 };
 
 inline constexpr TableKeys kTopKeys{"top", "the top level",
-                                    "format cpu model abi image symbols invariants skip allow "
+                                    "format cpu machine model abi image symbols invariants skip allow "
                                     "constants nodes lists free ops memory boot stubs interrupt"};
-inline constexpr TableKeys kNodesKeys{
-    "nodes", "[nodes]",
-    "first stride count null reserved next prev value key used value_bits key_bits value_from live_count "
-    "when_full start payload"};
+inline constexpr TableKeys kNodesKeys{"nodes", "[nodes]",
+                                      "first stride handle count null reserved next prev value key used "
+                                      "value_bits key_bits value_from live_count "
+                                      "when_full start payload"};
 inline constexpr TableKeys kListsKeys{"lists", "[lists]",
                                       "count head tail size shape order ties kind entry bucket duplicates"};
 inline constexpr TableKeys kFreeKeys{"free", "[free]", "kind head tail next prev size entry null reuse"};
 inline constexpr TableKeys kOperationKeys{
     "operation", "[ops.X]",
-    "does vars call until set args returns each steps result failed keeps max_cycles "
+    "does vars call bank until abi set args returns each steps result failed keeps max_cycles "
     "requires ensures ensures_failed tolerates"};
 inline constexpr TableKeys kMemoryKeys{"memory", "[memory]",
                                        "stack c_stack bank rom zeroed writable io ignore_writes scratch"};
 inline constexpr TableKeys kBootKeys{"boot", "[boot]", "from until"};
 inline constexpr TableKeys kInterruptKeys{"interrupt", "[interrupt]", "walks runs nmi saves ends_enabled"};
-inline constexpr TableKeys kStepKeys{"step", "a step", "call until set args returns failed each"};
-inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops args"};
-inline constexpr TableKeys kImageKeys{"image", "an image", "file at"};
+inline constexpr TableKeys kStepKeys{"step", "a step", "call bank until abi set args returns failed each"};
+inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops abi args returns"};
+inline constexpr TableKeys kImageKeys{"image", "an image", "file at bank offset length"};
 inline constexpr TableKeys kSymbolsKeys{"symbols", "a symbol file", "file format"};
 
 inline constexpr std::array kAllKeys{kTopKeys,       kNodesKeys,  kListsKeys, kFreeKeys,

@@ -61,15 +61,16 @@ std::uint16_t read_stack_top(Names& names, const TomlEntry& entry) {
   return names.number(entry, scalar_of(entry)) == kAddresses ? 0 : names.address(entry, entry.text);
 }
 
-void read_abi(DescriptorReading& reading, const TomlEntry& entry) {
-  const Cpu cpu = reading.descriptor.cpu;
-  const Abi abi = choose<Abi>(entry, {"cc65", "sdcccall0", "sdcccall1"});
-  if (is_6502(cpu) != (abi == Abi::cc65)) {
-    fail(entry, fmt::format(
-                    "the abi {} is not for the {}, which takes {}; 'set' can pass arguments in any other way",
-                    in_quotes(entry.text), name_of(cpu), is_6502(cpu) ? "cc65" : "sdcccall0 or sdcccall1"));
-  }
-  reading.convention = {cpu, abi};
+bool names_an_abi(const TomlEntry& entry) {
+  return (entry.kind == TomlEntry::Kind::text && same_ignoring_case(entry.key, "abi")) ||
+         std::any_of(entry.children.begin(), entry.children.end(), names_an_abi);
+}
+
+bool has_c_functions(const DescriptorReading& reading) {
+  const auto has_own_abi = [&](std::string_view key) {
+    return reading.top.find(key) != nullptr && names_an_abi(*reading.top.find(key));
+  };
+  return reading.abi || has_own_abi("ops") || has_own_abi("stubs");
 }
 
 void find_cc65_runtime(DescriptorReading& reading) {
@@ -101,7 +102,7 @@ void clear_overlaid_bss(Descriptor& descriptor) {
   }
   for (Image& image : descriptor.images) {
     for (Segment& segment : image.segments) {
-      for (std::size_t offset = 0; offset < segment.bytes.size(); ++offset) {
+      for (std::size_t offset = 0; offset < segment.bytes.size() && !segment.bank; ++offset) {
         if (is_cleared[segment.address + offset]) segment.bytes[offset] = 0;
       }
     }
@@ -125,7 +126,7 @@ void read_stacks(DescriptorReading& reading, const Table& table) {
   const TomlEntry* c_stack = table.find("c_stack");
   if (!is_6502(cpu))
     return table.forbid({"c_stack"}, "is for cc65, on the 6502; here arguments go on 'stack'");
-  if (c_stack != nullptr || reading.convention) find_cc65_runtime(reading);
+  if (c_stack != nullptr || has_c_functions(reading)) find_cc65_runtime(reading);
   if (c_stack == nullptr) return;
   memory.c_stack = read_stack_top(reading.names, *c_stack);
   if (!memory.c_stack_pointer) {
@@ -157,15 +158,15 @@ void read_memory_map(DescriptorReading& reading) {
   memory.ignore_writes = read_ranges(names, table.find("ignore_writes"));
   memory.scratch = read_ranges(names, table.find("scratch"));
   if (const TomlEntry* writable = table.find("writable")) memory.writable = read_ranges(names, writable);
-  if (const TomlEntry* abi = reading.top.find("abi")) read_abi(reading, *abi);
+  if (const TomlEntry* abi = reading.top.find("abi")) reading.abi = read_abi(*abi, reading.descriptor.cpu);
   read_stacks(reading, table);
 
   const Table boot(reading.top.find("boot"), kBootKeys);
   if (!boot) return clear_overlaid_bss(reading.descriptor);
   const TomlEntry& from = boot.require("from", "where the start-up code begins");
-  reading.descriptor.boot = {.from = names.address(from, scalar_of(from)), .line = from.line};
+  reading.descriptor.boot = {.from = names.banked_address(from, scalar_of(from)), .line = from.line};
   if (const TomlEntry* until = boot.find("until"))
-    reading.descriptor.boot->until = names.address(*until, scalar_of(*until));
+    reading.descriptor.boot->until = names.banked_address(*until, scalar_of(*until));
 }
 
 }  // namespace listcheck::detail

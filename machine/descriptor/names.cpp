@@ -12,6 +12,7 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::uint16_t kNotLoaded = 0x100;
+constexpr const char* kNeedsMachine = "banks need a 'machine' at the top, such as machine = \"gb\"";
 
 struct BuiltInName {
   Leaf leaf;
@@ -50,9 +51,10 @@ std::string what_is_here(Cpu cpu, const Place& place) {
                        : "here there are " + join(names, ", ");
 }
 
-Expression parse(const TomlEntry& entry, std::string_view text, Scope& scope) {
+Expression parse(const TomlEntry& entry, std::string_view text, Scope& scope,
+                 std::optional<BankInWindow>* label = nullptr) {
   try {
-    return parse_expression(text, scope);
+    return parse_expression(text, scope, label);
   } catch (const ExpressionError& error) {
     fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), error.what()));
   }
@@ -68,7 +70,8 @@ class Names::PlaceScope final : public Scope {
     const std::string name(word);
     const auto built_in =
         spelling == Spelling::label ? std::nullopt : find_built_in(names_.cpu_, name, place_);
-    if (built_in && (spelling == Spelling::built_in || !names_.defines(name))) return built_in->leaf;
+    is_built_in_ = built_in && (spelling == Spelling::built_in || !names_.defines(name));
+    if (is_built_in_) return built_in->leaf;
     if (built_in && !built_in->yields) {
       throw ExpressionError(fmt::format(
           "'{0}' is both a label and a built-in here; write @{0} for the built-in or `{0}` for the label",
@@ -85,6 +88,24 @@ class Names::PlaceScope final : public Scope {
                                       is_label ? "; for the label, write `@" + printable(name) + "`" : ""));
   }
 
+  std::optional<BankInWindow> bank_of(std::string_view word, Spelling) override {
+    const std::string name(word);
+    if (names_.hardware_ == nullptr || !names_.hardware_->is_given() || names_.constants_.contains(name))
+      return std::nullopt;
+    const Symbol* label = names_.symbols_.find(name).symbol;
+    if (label == nullptr || !label->bank || is_built_in_) return std::nullopt;
+    const auto address = static_cast<std::uint16_t>(label->value);
+    if (const std::string fault = names_.space().fault_in_bank(address, *label->bank); !fault.empty())
+      throw ExpressionError(
+          fmt::format("the label {} is in bank {}, but {}", in_quotes(name), *label->bank, fault));
+    return BankInWindow{names_.space().window_at(address)->range, *label->bank};
+  }
+
+  void need_banks() override {
+    if (names_.hardware_ == nullptr) throw ExpressionError("no bank is known before the images are read");
+    if (!names_.hardware_->is_given()) throw ExpressionError(kNeedsMachine);
+  }
+
   Leaf remember(Expression before) override {
     if (place_.olds == nullptr) return Scope::remember(std::move(before));
     for (const std::uint32_t variable : place_.unknown_before) {
@@ -99,6 +120,7 @@ class Names::PlaceScope final : public Scope {
  private:
   Names& names_;
   const Place& place_;
+  bool is_built_in_ = false;  // the name last resolved
 };
 
 // Lists the constants that an expression names, without working any out.
@@ -112,6 +134,8 @@ class Names::Dependencies final : public Scope {
     return Leaf::variable(0);
   }
 
+  std::optional<BankInWindow> bank_of(std::string_view, Spelling) override { return BankInWindow{}; }
+
   std::vector<Constant*> found;
 
  private:
@@ -123,12 +147,12 @@ Names::Names(Cpu cpu, const SymbolTable& symbols, const TomlEntry* constants)
   for (const TomlEntry& entry : definitions_) constants_[entry.key].entry = &entry;
 }
 
-void Names::load(const std::vector<Image>& images) {
-  for (const Image& image : images) {
-    for (const Segment& segment : image.segments) {
-      std::copy(segment.bytes.begin(), segment.bytes.end(), image_.begin() + segment.address);
-    }
-  }
+void Names::load(const Descriptor& descriptor) {
+  hardware_ = &descriptor.hardware;
+  image_.assign(space().cells(), kNotLoaded);
+  for (const Image& image : descriptor.images)
+    for_each_loaded(image, space(),
+                    [this](Physical cell, std::uint8_t byte) { image_[index_of(cell)] = byte; });
 }
 
 void Names::settle_constants() {
@@ -213,9 +237,51 @@ std::string Names::explain_unknown(const std::string& name, const Place& place) 
   return fmt::format("{} Or {}?", explanation, in_quotes(*nearest(name, others)));
 }
 
-Expression Names::compile(const TomlEntry& entry, std::string_view text, const Place& place) {
+Expression Names::compile(const TomlEntry& entry, std::string_view text, const Place& place,
+                          std::optional<BankInWindow>* label) {
   PlaceScope scope(*this, place);
-  return parse(entry, text, scope);
+  Expression expression = parse(entry, text, scope, label);
+  check_banks(entry, expression);
+  return expression;
+}
+
+// Where the address varies, some window at least must have the bank.
+void Names::check_banks(const TomlEntry& entry, const Expression& expression) const {
+  for (const auto& [address, number] : expression.banked_loads()) {
+    const std::optional<Number> bank = number.constant();
+    if (!bank) continue;
+    const std::span<const Window> windows = space().windows();
+    const auto has_it = [&](const Window& window) {
+      return window.is_switched && space().banks_of(window).has_bank(*bank);
+    };
+    std::string fault = std::any_of(windows.begin(), windows.end(), has_it)
+                            ? ""
+                            : fmt::format("the machine has no bank {}", *bank);
+    const auto base = static_cast<std::uint16_t>(address.terms().front().leaf.base);
+    if (address.size() == 1 && space().switched_at(base) != nullptr)
+      fault = space().fault_in_bank(base, *bank);
+    if (!fault.empty()) fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), fault));
+  }
+}
+
+const AddressSpace& Names::space() const {
+  static const AddressSpace unbanked;
+  return hardware_ != nullptr ? hardware_->space : unbanked;
+}
+
+bool Names::means_banks(const TomlEntry& item) {
+  if (item.kind != TomlEntry::Kind::text || !same_ignoring_case(trim(item.text), "banks")) return false;
+  if (hardware_->is_given()) return true;
+  if (!find(item.text)) fail(item, kNeedsMachine);
+  return false;
+}
+
+BankedAddress Names::banked_address(const TomlEntry& entry, std::string_view text) {
+  const std::uint16_t at = address(entry, text);
+  std::optional<BankInWindow> label;
+  compile(entry, text, {}, &label);
+  if (!label || !label->window.has(at)) return {at};
+  return {at, space().in_bank(at, label->bank)};
 }
 
 Formula Names::formula(const TomlEntry& entry, const Place& place) {
@@ -223,13 +289,13 @@ Formula Names::formula(const TomlEntry& entry, const Place& place) {
 }
 
 Number Names::evaluate(const TomlEntry& entry, const Expression& expression, const FixedSlots& slots) const {
-  const Frame frame{slots.data(), image_.data()};
+  const Frame frame{slots.data(), image_.data(), &space().at_power_on(), &space()};
   if (expression.bytes_read() == 0) return expression(frame);
-  for (const std::uint16_t address : expression.addresses(frame)) {
-    if (image_[address] != kNotLoaded) continue;
+  for (const Location from : expression.addresses(frame)) {
+    if (image_[index_of(from)] != kNotLoaded) continue;
     fail(entry,
          fmt::format("{} is worked out before any code runs, so it cannot read ${:04X}, which no image loads",
-                     in_quotes(entry.key), address));
+                     in_quotes(entry.key), from.address()));
   }
   return expression(frame);
 }

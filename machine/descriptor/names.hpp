@@ -27,12 +27,14 @@ class Names {
   // `constants` is the table, or null. Both it and `symbols` must outlive this.
   Names(Cpu cpu, const SymbolTable& symbols, const TomlEntry* constants);
 
-  // From now on, constant expressions may read these.
-  void load(const std::vector<Image>& images);
+  // From now on, constant expressions may read its images, and any may name its banks. It must outlive this.
+  void load(const Descriptor& descriptor);
   // Finds the mistakes in constants that nothing uses.
   void settle_constants();
 
-  Expression compile(const TomlEntry& entry, std::string_view text, const Place& place);
+  // `label` is as parse_expression has it.
+  Expression compile(const TomlEntry& entry, std::string_view text, const Place& place,
+                     std::optional<BankInWindow>* label = nullptr);
   Formula formula(const TomlEntry& entry, const Place& place);
 
   // The value of an expression that has no variables, and of one that also reads `slots`.
@@ -40,6 +42,10 @@ class Names {
   Number evaluate(const TomlEntry& entry, const Expression& expression, const FixedSlots& slots) const;
   Number number_in(const TomlEntry& entry, Number least, Number most);
   std::uint16_t address(const TomlEntry& entry, std::string_view text);
+  // With the bank of its label, if it names one banked label.
+  BankedAddress banked_address(const TomlEntry& entry, std::string_view text);
+  // Whether an item of `keeps` or `saves` is the word "banks".
+  bool means_banks(const TomlEntry& item);
 
   // A constant or a label.
   std::optional<Number> find(const std::string& name);
@@ -58,10 +64,13 @@ class Names {
 
   void settle(Constant& wanted);
   bool defines(const std::string& name) const;
+  const AddressSpace& space() const;
+  void check_banks(const TomlEntry& entry, const Expression& expression) const;
   std::string explain_unknown(const std::string& name, const Place& place) const;
 
   Cpu cpu_;
   const SymbolTable& symbols_;
+  const Hardware* hardware_ = nullptr;
   std::span<const TomlEntry> definitions_;
   std::unordered_map<std::string, Constant> constants_;
   std::unordered_map<std::string, Number> labels_;  // those already looked up

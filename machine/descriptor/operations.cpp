@@ -138,6 +138,10 @@ class OperationReader {
       procedure.result = names_.formula(*result, place).value;
     }
     for (const TomlEntry& item : items_of(table.find("keeps"))) {
+      if (names_.means_banks(item)) {
+        procedure.keeps_banks = true;
+        continue;
+      }
       const Register kept = read_register(reading_, item, text_of(item));
       // The stack pointer has a property of its own.
       if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
@@ -164,9 +168,10 @@ class OperationReader {
 
   void read_steps(const Table& table, const Operation* operation, Place place, std::vector<Routine>& steps) {
     const TomlEntry* list = table.find("steps");
-    if (list == nullptr) return steps.push_back(read_step(reading_, table, place, nullptr, true));
+    if (list == nullptr) return steps.push_back(read_step(reading_, table, place, table, true));
 
-    table.forbid({"call", "until", "set", "args", "each"}, "cannot stand beside 'steps': put it in a step");
+    table.forbid({"call", "bank", "until", "set", "args", "each"},
+                 "cannot stand beside 'steps': put it in a step");
     const std::span<const TomlEntry> items = items_of(list);
     if (items.empty()) fail(*list, "'steps' is empty");
     if (items.size() > kMostSteps) fail(*list, fmt::format("more steps than the limit of {}", kMostSteps));
@@ -177,8 +182,8 @@ class OperationReader {
     for (const TomlEntry& item : items) {
       const Table step(&item, kStepKeys);
       if (operation == nullptr) step.forbid({"failed"}, "means nothing for init");
-      steps.push_back(read_step(reading_, step, place, table.find("returns"),
-                                last_call != items.rend() && &item == &*last_call));
+      steps.push_back(
+          read_step(reading_, step, place, table, last_call != items.rend() && &item == &*last_call));
       place.variables.add_if(steps.back().returned.has_value(), slot::kReturned);
     }
   }

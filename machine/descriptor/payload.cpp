@@ -16,10 +16,20 @@ FixedSlots slots_of(const Descriptor& descriptor, std::uint32_t index) {
   return slots;
 }
 
-// By address, the field that matters there while a node is live. A free list may well run through payloads.
-std::vector<std::string_view> live_fields(const Descriptor& descriptor) {
-  std::vector<std::string_view> names(kAddresses);
-  const std::vector<std::uint16_t> zeros(kAddresses);
+// Where the ", bank" of "from..to, bank" begins.
+std::size_t comma_in(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += text[at] == '[' ? 1 : text[at] == ']' ? -1 : 0;
+    if (text[at] == ',' && depth == 0 && (at == 0 || text[at - 1] != '\'')) return at;
+  }
+  return text.size();
+}
+
+// By cell, the field that matters there while a node is live. A free list may well run through payloads.
+CellMap<std::string_view> live_fields(const Descriptor& descriptor) {
+  CellMap<std::string_view> names;
+  const std::vector<std::uint16_t> zeros(descriptor.hardware.space.cells());
   for (const auto& [field, name] :
        {std::pair(Field::next, "next"), std::pair(Field::prev, "prev"), std::pair(Field::value, "value"),
         std::pair(Field::key, "key"), std::pair(Field::used, "used"), std::pair(Field::head, "head"),
@@ -30,8 +40,8 @@ std::vector<std::string_view> live_fields(const Descriptor& descriptor) {
     for (std::uint32_t index = 0; index < (is_node_field(field) ? subject.capacity : subject.lists);
          ++index) {
       const FixedSlots slots = slots_of(descriptor, index);
-      for (const std::uint16_t address : formula->value.addresses({slots.data(), zeros.data()}))
-        names[address] = name;
+      for (const Location cell : formula->value.addresses(descriptor.frame(slots.data(), zeros.data())))
+        names[cell] = name;
     }
   }
   return names;
@@ -48,12 +58,16 @@ void read_payloads(DescriptorReading& reading) {
   descriptor.spec.has_payload = true;
   descriptor.payload_line = payload->line;
   descriptor.payloads.resize(descriptor.spec.capacity);
-  std::vector<std::string_view> holders = live_fields(descriptor);
+  CellMap<std::string_view> holders = live_fields(descriptor);
   const Place of_node{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
   for (const TomlEntry& item : items_of(payload)) {
-    const std::string_view text = scalar_of(item);
+    const std::string_view text = std::string_view(scalar_of(item)).substr(0, comma_in(item.text));
     const std::size_t dots = text.find("..");
-    const Expression first = reading.names.compile(item, text.substr(0, dots), of_node);
+    std::optional<BankInWindow> label;
+    const Expression first = reading.names.compile(item, text.substr(0, dots), of_node, &label);
+    std::optional<Expression> bank;
+    if (text.size() < item.text.size())
+      bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", of_node).load_bank();
     const Expression last =
         dots == std::string_view::npos ? first : reading.names.compile(item, text.substr(dots + 2), of_node);
     for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
@@ -67,10 +81,14 @@ void read_payloads(DescriptorReading& reading) {
       if (from < 0 || to >= Number{kAddresses}) refuse("lies outside memory");
       if (to < from) refuse("ends before it begins");
       for (Number address = from; address <= to; ++address) {
-        if (!holders[address].empty())
-          refuse(fmt::format("covers ${:04X}, which '{}' has already", address, holders[address]));
-        holders[address] = "payload";
-        descriptor.payloads[index].push_back(static_cast<std::uint16_t>(address));
+        BankedAddress place{static_cast<std::uint16_t>(address)};
+        if (bank || (label && label->window.has(address)))
+          place.cell = descriptor.hardware.space.in_bank(
+              address, bank ? reading.names.evaluate(item, *bank, slots) : label->bank);
+        std::string_view& holder = holders[descriptor.resting.at(place)];
+        if (!holder.empty()) refuse(fmt::format("covers ${:04X}, which '{}' has already", address, holder));
+        holder = "payload";
+        descriptor.payloads[index].push_back(place);
       }
     }
   }

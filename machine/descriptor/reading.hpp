@@ -15,11 +15,20 @@ struct DescriptorReading {
   const Table& top;
   Descriptor& descriptor;
   Names& names;
-  std::optional<Convention> convention;
+  std::optional<Abi> abi;  // of the top level
 };
 
-// program.cpp: `image` and `symbols`.
+// program.cpp: `cpu`, `machine`, `image` and `symbols`.
 void read_program(const Table& top, const FileSource& files, Descriptor& descriptor);
+
+// banks.cpp: puts the images and labels into the machine's banks; later, sees that the fields' banks exist.
+void check_image_fits(const Image& image, const TomlEntry& entry, const Hardware& hardware);
+void map_as_image_says(const Image& image, Hardware& hardware);
+std::optional<std::uint32_t> bank_of(std::uint16_t address, const Paging& paging, const AddressSpace& space);
+void check_banks_of_fields(const Descriptor& descriptor);
+
+// agreement.cpp: fills in Routine::misplaced.
+void compare_image_with_labels(Descriptor& descriptor);
 
 // memory_map.cpp: `abi`, [memory] and [boot].
 void read_memory_map(DescriptorReading& reading);
@@ -37,9 +46,10 @@ void take_what_is_used(Operation& operation, const Procedure& procedure, const S
 
 // calls.cpp: [stubs], and one call of an operation.
 void read_stubs(DescriptorReading& reading);
-// `shared_returns` is the operation's own `returns`, if it stands beside `steps`.
-Routine read_step(const DescriptorReading& reading, const Table& table, Place place,
-                  const TomlEntry* shared_returns, bool is_last);
+// `shared` is the operation's own table, whose `returns` and `abi` serve each step without its own.
+Routine read_step(const DescriptorReading& reading, const Table& table, Place place, const Table& shared,
+                  bool is_last);
+Abi read_abi(const TomlEntry& entry, Cpu cpu);
 Register read_register(const DescriptorReading& reading, const TomlEntry& entry, std::string_view word);
 
 // structure.cpp: the fields and rules in [nodes], [lists] and [free].

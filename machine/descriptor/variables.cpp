@@ -50,8 +50,10 @@ bool uses(const Routine& step, std::uint32_t variable) {
   if (step.each != Each::once && variable == (step.each == Each::list ? slot::kList : slot::kNode))
     return false;
   return (step.call && step.call->value.uses(variable)) || (step.failed && step.failed->uses(variable)) ||
+         (step.bank && step.bank->uses(variable)) ||
          std::any_of(step.inputs.begin(), step.inputs.end(), [&](const Assignment& input) {
-           return input.value.uses(variable) || input.address.uses(variable);
+           return input.value.uses(variable) || input.address.uses(variable) ||
+                  (input.bank && input.bank->uses(variable));
          });
 }
 

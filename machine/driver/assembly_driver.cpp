@@ -27,12 +27,15 @@ Range usual_ram(Cpu cpu) {
 }
 
 // Memory that nothing wrote is better than memory that was only cleared.
-std::optional<std::uint16_t> find_room(const PlainCalls& calls, Cpu cpu, std::size_t size) {
+std::optional<std::uint16_t> find_room(const PlainCalls& calls, const Descriptor& descriptor,
+                                       std::size_t size) {
   std::vector<bool> is_touched = calls.is_needed;
   for (std::uint32_t address = 0; address < kAddresses; ++address) {
     if (calls.is_written[address]) is_touched[address] = true;
   }
-  for (const Range window : {usual_ram(cpu), Range{0x0200, 0xFFFF}}) {
+  const std::optional<Range> work_ram = descriptor.hardware.work_ram;
+  for (const Range window :
+       {work_ram.value_or(usual_ram(descriptor.cpu)), work_ram.value_or(Range{0x0200, 0xFFFF})}) {
     Stretch free = longest_free_stretch(window, is_touched);
     if (free.size() < size) free = longest_free_stretch(window, calls.is_needed);
     if (free.size() >= size) return std::max<std::uint32_t>(free.start, (free.end - size) & 0xFF00);
@@ -65,12 +68,17 @@ class DriverWriter {
   // Start-up code that runs until an address never comes back to a caller.
   bool boot_stays_outside() const { return descriptor_.boot && descriptor_.boot->until; }
 
+  bool is_switched(std::uint16_t address) const {
+    return descriptor_.hardware.space.switched_at(address) != nullptr;
+  }
+
   std::vector<Range> ranges_to_clear() const {
     std::vector<Range> ranges;
     for_each_address(descriptor_.memory.zeroed, [&](std::uint16_t address) {
       const Memory& memory = machine_.memory();
       const bool is_own = address >= origin_ && address < origin_ + room_;
-      if (is_own || memory.has(address, Memory::kLoaded) || memory.region(address) != Memory::Region::ram)
+      if (is_own || is_switched(address) || memory.has(address, Memory::kLoaded) ||
+          memory.region(address) != Memory::Region::ram)
         return;
       if (ranges.empty() || ranges.back().last + 1 != address) ranges.push_back({address, address});
       ranges.back().last = address;
@@ -78,16 +86,30 @@ class DriverWriter {
     return ranges;
   }
 
+  std::vector<ByteStore> selection(Location at) const {
+    std::vector<ByteStore> stores;
+    const std::optional<std::uint32_t> bank = descriptor_.hardware.space.bank_of(at);
+    if (!bank) return stores;
+    for (const BusWrite write : Mapper(descriptor_.hardware).select(at.address(), *bank))
+      stores.push_back({write, "the mapper"});
+    return stores;
+  }
+
   void power_on() {
     const std::vector<Range> ranges = ranges_to_clear();
     if (!ranges.empty()) source_.comment("the memory that starts as zeros");
     for (const Range range : ranges) source_.clear(range);
+    if (!descriptor_.hardware.start.empty()) source_.comment("the banks that the program starts with");
+    for (const BusWrite write : descriptor_.hardware.start) source_.call({.stores = {{write}}});
     if (!descriptor_.boot) return;
     source_.comment("start-up code");
-    PlainCall boot{descriptor_.boot->from};
+    const BankedAddress from = descriptor_.boot->from;
+    PlainCall boot{descriptor_.hardware.space.at_power_on().at(from)};
+    if (from.cell) boot.stores = selection(*boot.address);
     for (unsigned byte = 0; descriptor_.memory.c_stack && byte < 2; ++byte) {
-      boot.stores.push_back({static_cast<std::uint16_t>(*descriptor_.memory.c_stack_pointer + byte),
-                             static_cast<std::uint8_t>(*descriptor_.memory.c_stack >> 8 * byte)});
+      boot.stores.push_back(
+          {{Space::memory, static_cast<std::uint16_t>(*descriptor_.memory.c_stack_pointer + byte),
+            static_cast<std::uint8_t>(*descriptor_.memory.c_stack >> 8 * byte)}});
     }
     source_.call(boot);
     source_.lose_stack();
@@ -96,19 +118,20 @@ class DriverWriter {
   // The code never comes back from there, so a jump to the driver stands in its place for the time of the
   // call.
   void call_until(PlainCall call) {
-    if (machine_.memory().region(call.end[0].address) != Memory::Region::ram) {
+    const std::uint16_t end = call.end[0].write.address;
+    if (machine_.memory().region(end) != Memory::Region::ram) {
       throw InputError(descriptor_.file,
                        fmt::format("a driver cannot end a call at {}, which 'until' names and is in ROM",
-                                   place_name(descriptor_.symbols, call.end[0].address)));
+                                   place_name(descriptor_, descriptor_.resting.at(end))));
     }
     const std::size_t jump = call.stores.size();
     call.stores.insert(call.stores.end(), call.end.begin(), call.end.end());
-    call.stores[jump].byte = is_6502(descriptor_.cpu) ? 0x4C : 0xC3;
+    call.stores[jump].write.byte = is_6502(descriptor_.cpu) ? 0x4C : 0xC3;
     DriverSource measured = source_;
     measured.call(call);
     const std::size_t after = origin_ + measured.size();
-    call.stores[jump + 1].byte = static_cast<std::uint8_t>(after);
-    call.stores[jump + 2].byte = static_cast<std::uint8_t>(after >> 8);
+    call.stores[jump + 1].write.byte = static_cast<std::uint8_t>(after);
+    call.stores[jump + 2].write.byte = static_cast<std::uint8_t>(after >> 8);
     source_.call(call);
     source_.lose_stack();
     source_.call({.stores = call.end});
@@ -130,8 +153,12 @@ class DriverWriter {
   }
 
   std::vector<std::string> instructions() const {
-    const auto place = [&](std::uint16_t address) { return place_name(descriptor_.symbols, address); };
+    const auto place = [&](BankedAddress at) { return place_name(descriptor_, descriptor_.resting.at(at)); };
     std::vector<std::string> all{"Load the program that the descriptor names."};
+    bool zeroes_banks = false;
+    for_each_address(descriptor_.memory.zeroed,
+                     [&](std::uint16_t address) { zeroes_banks |= is_switched(address); });
+    if (zeroes_banks) all.emplace_back("Clear its 'zeroed' memory in every bank.");
     if (boot_stays_outside()) {
       all.push_back(
           fmt::format("{} it from {} until {}.",
@@ -141,7 +168,11 @@ class DriverWriter {
     all.push_back(
         fmt::format("Load driver.bin at ${:04X}{} and jump there. "
                     "Then last_step is at ${:04X}, and driver_done at ${:04X}. Interrupts are masked.",
-                    origin_, is_fixed_in_place_ ? "" : ", or in any other free RAM,", last_step_, done_));
+                    origin_,
+                    is_fixed_in_place_                ? ""
+                    : descriptor_.hardware.is_given() ? ", or in any other free RAM that stays mapped in,"
+                                                      : ", or in any other free RAM,",
+                    last_step_, done_));
     all.push_back(calls_.broken.empty()
                       ? "Every step held."
                       : "The last step breaks " + join(names_of(calls_.broken), ", ") + ".");
@@ -149,8 +180,7 @@ class DriverWriter {
       all.emplace_back(
           "That is without the [interrupt] handler: 'listcheck replay' says where one does harm.");
     for (const Stub& stub : descriptor_.stubs)
-      all.push_back(
-          fmt::format("The check stubs out {}; here, whatever is there runs.", place(stub.address)));
+      all.push_back(fmt::format("The check stubs out {}; here, whatever is there runs.", place(stub.place)));
     return all;
   }
 
@@ -185,7 +215,7 @@ AssemblyDriver assembly_driver(Subject& subject, std::span<const Step> steps, co
     throw InputError(trace_file, fmt::format("its driver would pass the limit of {} KiB; shrink it first",
                                              kLargestDriver / 1024));
   }
-  const std::optional<std::uint16_t> origin = find_room(calls, machine.descriptor().cpu, room);
+  const std::optional<std::uint16_t> origin = find_room(calls, machine.descriptor(), room);
   if (!origin)
     throw InputError(trace_file,
                      fmt::format("its driver takes {}, and the subject leaves no such stretch of RAM free",

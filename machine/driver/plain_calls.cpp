@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "machine/run/emulated_subject.hpp"
+#include "machine/run/listing.hpp"
 #include "machine/run/room.hpp"
 #include "models/trace_text.hpp"
 #include "props/checker.hpp"
@@ -20,11 +21,28 @@ class CallNoter final : public Probe {
   std::size_t count() const { return count_; }
 
   // A stub's are not the driver's to make.
-  void assigned(Machine& machine, const Assignment& assignment, std::uint16_t address) override {
-    if (is_in_call_ || assignment.target != Assignment::Target::memory) return;
+  void storing(Machine& machine, const CallersWrite& store) override {
+    if (is_in_call_ || store.is_stacked) return;
     std::vector<PlainCall>& calls = calls_.groups.back().calls;
     if (calls.empty() || calls.back().address) calls.emplace_back();
-    note(machine, calls.back(), address, assignment.bytes);
+    std::vector<ByteStore>& stores = calls.back().stores;
+    const Memory& memory = machine.memory();
+    const BusWrite write = store.write;
+    if (write.space != Space::memory || memory.is_decoded(write.address))
+      return stores.push_back({write, "the mapper"});
+    calls_.is_needed[write.address] = true;
+    const ByteStore plain{write, name_of(machine, store.to)};
+    if (!store.is_unmapped) return stores.push_back(plain);
+    // The CPU has to map that bank in, and then the one that was there.
+    Mapper mapper = memory.mapper();
+    const auto select = [&](Location at) {
+      const std::optional<std::uint32_t> bank = memory.space().bank_of(at);
+      if (!bank) return;
+      for (const BusWrite each : mapper.select(write.address, *bank)) stores.push_back({each, "the mapper"});
+    };
+    select(store.to);
+    stores.push_back(plain);
+    select(memory.mapper().selected().at(write.address));
   }
 
   void starting(Machine&) override { is_in_call_ = false; }
@@ -32,8 +50,9 @@ class CallNoter final : public Probe {
   void returned(Machine& machine) override {
     is_in_call_ = false;
     const auto pc = static_cast<std::uint16_t>(machine.slots()[slot::kPc]);
-    for (std::uint16_t at = pc; pc == until_ && at != static_cast<std::uint16_t>(pc + 3); ++at) {
-      calls_.groups.back().calls.back().end.push_back({at, machine.memory().byte(at)});
+    for (std::uint16_t at = pc;
+         until_ && until_->is_at(machine.memory().at(pc)) && at != static_cast<std::uint16_t>(pc + 3); ++at) {
+      calls_.groups.back().calls.back().end.push_back({{Space::memory, at, machine.memory().byte(at)}});
       calls_.is_needed[at] = true;
     }
   }
@@ -45,7 +64,7 @@ class CallNoter final : public Probe {
     until_ = step.until;
     ++count_;
     std::copy_n(machine.slots(), slot::kFixed, call.registers.begin());
-    call.address = static_cast<std::uint16_t>(call.registers[slot::kPc]);
+    call.address = machine.memory().at(call.registers[slot::kPc]);
     const Stacks& stacks = machine.board().stacks;
     if (stacks.c_pointer) note(machine, call, *stacks.c_pointer, 2);
     if (step.stacked.on_c_stack) note(machine, call, stacks.c_top - step.stacked.bytes, step.stacked.bytes);
@@ -53,7 +72,8 @@ class CallNoter final : public Probe {
       call.pushed.push_back(machine.memory().byte(stacks.top - below));
   }
 
-  void before(Machine& machine, std::uint16_t pc) override {
+  void before(Machine& machine, Location at) override {
+    const std::uint16_t pc = at.address();
     const std::uint8_t opcode = machine.memory().byte(pc);
     calls_.is_needed[pc] = true;
     if (is_6502(machine.descriptor().cpu) || machine.descriptor().cpu == Cpu::sm83) return;
@@ -64,20 +84,26 @@ class CallNoter final : public Probe {
   }
 
   void after(Machine&, const Retired& retired) override {
-    for (std::size_t i = 0; i < retired.write_count; ++i) calls_.is_needed[retired.writes[i].address] = true;
+    for (std::size_t i = 0; i < retired.write_count; ++i)
+      calls_.is_needed[retired.writes[i].to.address()] = true;
   }
 
  private:
+  static std::string name_of(const Machine& machine, Location at) {
+    return with_bank(machine.memory().space(), machine.descriptor().symbols.operand_name(at), at);
+  }
+
   void note(const Machine& machine, PlainCall& call, std::uint32_t first, unsigned bytes) {
     for (auto address = static_cast<std::uint16_t>(first); bytes > 0; --bytes, ++address) {
-      call.stores.push_back({address, machine.memory().byte(address)});
+      call.stores.push_back({{Space::memory, address, machine.memory().byte(address)},
+                             name_of(machine, machine.memory().at(address))});
       calls_.is_needed[address] = true;
     }
   }
 
   PlainCalls& calls_;
   bool is_in_call_ = false;
-  std::optional<std::uint16_t> until_;
+  std::optional<BankedAddress> until_;
   std::size_t count_ = 0;
 };
 

@@ -8,14 +8,14 @@
 namespace listcheck::detail {
 
 struct ByteStore {
-  std::uint16_t address = 0;
-  std::uint8_t byte = 0;
+  BusWrite write;
+  std::string remark;
 };
 
 struct PlainCall {
-  std::optional<std::uint16_t> address;  // without one, there are only the stores
+  std::optional<Location> address;  // without one, there are only the stores
   FixedSlots registers{};
-  std::vector<ByteStore> stores;     // `set` places, and cc65's stack with its pointer
+  std::vector<ByteStore> stores;     // the call's bank, `set` places, and cc65's stack with its pointer
   std::vector<std::uint8_t> pushed;  // arguments on the CPU's stack, from the lowest address
   std::vector<ByteStore> end;        // where it ends without returning: the three bytes that are there
 };

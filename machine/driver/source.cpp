@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "machine/run/listing.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -67,21 +68,28 @@ void DriverSource::reset_stack() {
   }
 }
 
-void DriverSource::store(ByteStore store) {
-  const std::string name = descriptor_.symbols.operand_name(store.address);
-  emit(2, (is_6502_ ? "lda #" : "ld a,") + byte(store.byte));
-  if (!is_6502_) return emit(3, fmt::format("ld ({}),a", word(store.address)), name);
-  const bool is_zero_page = store.address < 0x100;
-  emit(is_zero_page ? 2 : 3, "sta " + (is_zero_page ? byte(store.address) : word(store.address)), name);
+void DriverSource::store(const ByteStore& store) {
+  const auto [space, address, value] = store.write;
+  if (space == Space::nextreg)
+    return emit(4, fmt::format("nextreg {},{}", byte(address), byte(value)), store.remark);
+  emit(2, (is_6502_ ? "lda #" : "ld a,") + byte(value));
+  if (space == Space::port) {
+    emit(3, "ld bc," + word(address));
+    return emit(2, "out (c),a", store.remark);
+  }
+  if (!is_6502_) return emit(3, fmt::format("ld ({}),a", word(address)), store.remark);
+  const bool is_zero_page = address < 0x100;
+  emit(is_zero_page ? 2 : 3, "sta " + (is_zero_page ? byte(address) : word(address)), store.remark);
 }
 
 void DriverSource::call(const PlainCall& plain) {
   if (!stack_is_at_top_) reset_stack();
-  for (const ByteStore each : plain.stores) store(each);
+  for (const ByteStore& each : plain.stores) store(each);
   if (!plain.address) return;
   push(plain.pushed);
   is_6502_ ? load_6502(plain.registers) : load_8080(plain.registers);
-  emit(3, (is_6502_ ? "jsr " : "call ") + word(*plain.address), descriptor_.symbols.name_of(*plain.address));
+  emit(3, (is_6502_ ? "jsr " : "call ") + word(plain.address->address()),
+       with_bank(descriptor_.hardware.space, descriptor_.symbols.name_of(*plain.address), *plain.address));
   stack_is_at_top_ = plain.pushed.empty();
 }
 

@@ -30,7 +30,7 @@ class DriverSource {
   std::string byte(Number value) const;
   std::string word(Number value) const;
   void reset_stack();
-  void store(ByteStore store);
+  void store(const ByteStore& store);
   void load_6502(const FixedSlots& registers);
   void load_pairs(const FixedSlots& registers, std::uint32_t af);
   void load_8080(const FixedSlots& registers);

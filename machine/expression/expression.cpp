@@ -40,7 +40,26 @@ unsigned operands_of(Operator operation) {
 }
 
 unsigned width_of(Operator operation) {
-  return operation == Operator::byte ? 1 : operation == Operator::word ? 2 : 0;
+  if (operation == Operator::byte || operation == Operator::banked_byte) return 1;
+  return operation == Operator::word || operation == Operator::banked_word ? 2 : 0;
+}
+
+bool names_bank(Operator operation) {
+  return operation == Operator::banked_byte || operation == Operator::banked_word;
+}
+
+// Outside `window`, it reads what the frame has mapped in.
+Number load(const Frame& frame, Operator operation, Number first, const Range* window, Number bank,
+            Location*& addresses) {
+  Number value = 0;
+  for (unsigned i = 0; i < width_of(operation); ++i) {
+    const auto address = static_cast<std::uint16_t>((first & 0xFFFF) + i);
+    const bool is_banked = window != nullptr && frame.space != nullptr && window->has(address);
+    const Location from = is_banked ? frame.space->in_bank(address, bank) : frame.pages->at(address);
+    if (addresses != nullptr) *addresses++ = from;
+    value |= frame.byte(from.cell()) << 8 * i;
+  }
+  return value;
 }
 
 }  // namespace
@@ -67,7 +86,7 @@ void Expression::choose_form() {
   const Operator last = code_.back().operation;
   if (code_.size() == 1) {
     form_ = Form::leaf;
-  } else if (code_.size() == 2) {
+  } else if (code_.size() == 2 && !code_.back().label) {
     if (last == Operator::byte) form_ = Form::byte;
     if (last == Operator::word) form_ = Form::word;
     if (last == Operator::logical_not) form_ = Form::is_zero;
@@ -78,7 +97,7 @@ void Expression::choose_form() {
   }
 }
 
-Number Expression::run(const Frame& frame, std::uint16_t* addresses) const {
+Number Expression::run(const Frame& frame, Location* addresses) const {
   Number pending[kMostPendingOperands];
   std::size_t count = 0;
   Number top = 0;
@@ -89,16 +108,23 @@ Number Expression::run(const Frame& frame, std::uint16_t* addresses) const {
         top = term.leaf(frame);
         break;
       case Operator::byte:
-        if (addresses != nullptr) *addresses++ = static_cast<std::uint16_t>(top);
-        top = frame.byte(top);
-        break;
       case Operator::word:
-        if (addresses != nullptr) {
-          *addresses++ = static_cast<std::uint16_t>(top);
-          *addresses++ = static_cast<std::uint16_t>((top & 0xFFFF) + 1);
+        if (term.label) {
+          top = load(frame, term.operation, top, &term.label->window, term.label->bank, addresses);
+        } else if (addresses != nullptr) {
+          top = load(frame, term.operation, top, nullptr, 0, addresses);
+        } else {
+          top = term.operation == Operator::byte ? frame.byte(top) : frame.word(top);
         }
-        top = frame.word(top);
         break;
+      case Operator::banked_byte:
+      case Operator::banked_word: {
+        const auto address = static_cast<std::uint16_t>(pending[--count]);
+        const Window* window = frame.space != nullptr ? frame.space->switched_at(address) : nullptr;
+        top = load(frame, term.operation, address, window != nullptr ? &window->range : nullptr, top,
+                   addresses);
+        break;
+      }
       case Operator::negate:
       case Operator::complement:
       case Operator::logical_not: top = combine(term.operation, top, 0); break;
@@ -112,8 +138,8 @@ Number Expression::run(const Frame& frame, std::uint16_t* addresses) const {
   return top;
 }
 
-std::vector<std::uint16_t> Expression::addresses(const Frame& frame) const {
-  std::vector<std::uint16_t> all(bytes_read_);
+std::vector<Location> Expression::addresses(const Frame& frame) const {
+  std::vector<Location> all(bytes_read_);
   trace(frame, all.data());
   return all;
 }
@@ -131,8 +157,30 @@ bool Expression::uses(std::uint32_t slot) const {
 
 unsigned Expression::load_width() const { return width_of(code_.back().operation); }
 
+Expression Expression::operand_before(std::size_t end) const {
+  std::size_t start = end;
+  for (std::size_t wanted = 1; wanted != 0;) wanted = wanted - 1 + operands_of(code_[--start].operation);
+  return Expression(std::vector<Term>(code_.data() + start, code_.data() + end));
+}
+
 Expression Expression::load_address() const {
-  return Expression(std::vector<Term>(code_.begin(), code_.end() - 1));
+  const std::optional<Expression> bank = load_bank();
+  return operand_before(size() - 1 - (bank ? bank->size() : 0));
+}
+
+std::optional<Expression> Expression::load_bank() const {
+  if (!names_bank(code_.back().operation)) return std::nullopt;
+  return operand_before(size() - 1);
+}
+
+std::vector<std::pair<Expression, Expression>> Expression::banked_loads() const {
+  std::vector<std::pair<Expression, Expression>> loads;
+  for (std::size_t at = 0; at < size(); ++at) {
+    if (!names_bank(code_[at].operation)) continue;
+    const Expression bank = operand_before(at);
+    loads.emplace_back(operand_before(at - bank.size()), bank);
+  }
+  return loads;
 }
 
 }  // namespace listcheck::detail

@@ -4,7 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
+
+#include "machine/hardware/address_space.hpp"
 
 namespace listcheck::detail {
 
@@ -14,9 +17,12 @@ using Number = std::int64_t;
 // What an expression reads.
 struct Frame {
   const Number* slots = nullptr;
-  const std::uint16_t* memory = nullptr;  // 65,536 entries, each with its byte in the low half
+  const std::uint16_t* memory = nullptr;     // an entry for each cell, with its byte in the low half
+  const PageTable* pages = &kUnbankedPages;  // for a load that names no bank
+  const AddressSpace* space = nullptr;       // for one that does; without it, the bank is passed over
 
-  Number byte(Number address) const { return memory[address & 0xFFFF] & 0xFF; }
+  Number byte(Physical cell) const { return memory[index_of(cell)] & 0xFF; }
+  Number byte(Number address) const { return byte(pages->cell(static_cast<std::uint16_t>(address))); }
   Number word(Number address) const { return byte(address) | byte((address & 0xFFFF) + 1) << 8; }
 };
 
@@ -47,6 +53,8 @@ enum class Operator : std::uint8_t {
   complement,
   logical_not,
   // Two.
+  banked_byte,
+  banked_word,
   multiply,
   divide,
   modulo,
@@ -72,9 +80,16 @@ enum class Operator : std::uint8_t {
 // Defined on every input: dividing by zero gives 0, and a shift outside 0 to 63 moves every bit out.
 Number calculate(Operator operation, Number left, Number right);
 
+// A bank, and the addresses that it holds for.
+struct BankInWindow {
+  Range window;
+  std::uint32_t bank = 0;
+};
+
 struct Term {
   Operator operation = Operator::leaf;
   Leaf leaf;
+  std::optional<BankInWindow> label;  // of a load that names one banked label, and no bank
 };
 
 inline constexpr std::size_t kMostPendingOperands = 1024;
@@ -97,8 +112,8 @@ class Expression {
   }
 
   // Also stores the bytes_read() addresses that the value depends on. Both arms of a `?:` count.
-  Number trace(const Frame& frame, std::uint16_t* addresses) const { return run(frame, addresses); }
-  std::vector<std::uint16_t> addresses(const Frame& frame) const;
+  Number trace(const Frame& frame, Location* addresses) const { return run(frame, addresses); }
+  std::vector<Location> addresses(const Frame& frame) const;
 
   std::optional<Number> constant() const;
   bool uses(std::uint32_t slot) const;
@@ -109,14 +124,19 @@ class Expression {
   bool follows_pointer() const { return follows_pointer_; }
   // 1 for `byte[e]`, 2 for `word[e]`, otherwise 0.
   unsigned load_width() const;
-  // The e of such a load.
+  // The e of such a load, and the bank that it names, as in `byte[e, bank]`.
   Expression load_address() const;
+  std::optional<Expression> load_bank() const;
+  // The same for each load in it that names a bank.
+  std::vector<std::pair<Expression, Expression>> banked_loads() const;
 
  private:
   enum class Form : std::uint8_t { leaf, is_zero, is_not_zero, byte, word, general };
 
   void choose_form();
-  Number run(const Frame& frame, std::uint16_t* addresses) const;
+  Number run(const Frame& frame, Location* addresses) const;
+  // The operand that ends just before the term at `end`.
+  Expression operand_before(std::size_t end) const;
 
   Leaf first_;
   Form form_ = Form::general;

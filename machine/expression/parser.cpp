@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "support/text.hpp"
@@ -82,6 +83,10 @@ class Parser {
     return cut(0);
   }
 
+  std::optional<BankInWindow> only_label() const {
+    return labels_.size() == 1 ? std::optional(labels_.begin()->second) : std::nullopt;
+  }
+
  private:
   [[noreturn]] void expected(std::string_view what) const {
     if (rest_.empty()) throw ExpressionError(fmt::format("expected {} at the end", what));
@@ -113,6 +118,12 @@ class Parser {
       length += joins_scopes ? 2 : 1;
     }
     return take(length);
+  }
+
+  std::string_view take_quoted() {
+    const std::size_t end = rest_.find('`', 1);
+    if (end == std::string_view::npos) throw ExpressionError("a ` is not closed");
+    return take(end + 1).substr(1, end - 1);
   }
 
   void nested(void (Parser::*part)(), std::size_t levels = 1) {
@@ -226,9 +237,7 @@ class Parser {
     } else if (first == '\'' && rest_.size() >= 3 && rest_[2] == '\'') {
       emit(Leaf::constant(static_cast<unsigned char>(take(3)[1])));
     } else if (first == '`') {
-      const std::size_t end = rest_.find('`', 1);
-      if (end == std::string_view::npos) throw ExpressionError("a ` is not closed");
-      emit(scope_.resolve(take(end + 1).substr(1, end - 1), Spelling::label));
+      resolve(take_quoted(), Spelling::label);
     } else if (first == '@' && rest_.size() > 1 && starts_name(rest_[1])) {
       emit(scope_.resolve(take_word().substr(1), Spelling::built_in));
     } else if (starts_name(first)) {
@@ -257,17 +266,51 @@ class Parser {
             fmt::format("only byte[...] and word[...] read memory, not {}; write byte[{} + ...]",
                         in_quotes(name), printable(name.substr(0, 40))));
       }
-      nested(&Parser::conditional);
-      require(']');
-      emit(is_byte ? Operator::byte : Operator::word);
+      load(is_byte);
     } else if (accept('(')) {
+      if (same_ignoring_case(name, "bank")) return bank();
       if (!same_ignoring_case(name, "old")) {
-        throw ExpressionError(in_quotes(name) + " is no function; there are byte[e], word[e] and old(e)");
+        throw ExpressionError(in_quotes(name) +
+                              " is no function; there are byte[e], word[e], old(e) and bank(label)");
       }
       old();
     } else {
-      emit(scope_.resolve(name, Spelling::plain));
+      resolve(name, Spelling::plain);
     }
+  }
+
+  void resolve(std::string_view name, Spelling spelling) {
+    emit(scope_.resolve(name, spelling));
+    if (const auto bank = scope_.bank_of(name, spelling)) labels_.emplace(name, *bank);
+  }
+
+  void load(bool is_byte) {
+    Labels outer = std::exchange(labels_, {});
+    nested(&Parser::conditional);
+    if (accept(',')) {
+      scope_.need_banks();
+      nested(&Parser::conditional);
+      emit(is_byte ? Operator::banked_byte : Operator::banked_word);
+    } else {
+      code_.push_back({.operation = is_byte ? Operator::byte : Operator::word, .label = only_label()});
+    }
+    require(']');
+    labels_ = std::move(outer);
+  }
+
+  void bank() {
+    scope_.need_banks();
+    if (rest_.empty() || (rest_[0] != '`' && !starts_name(rest_[0]))) expected("a label");
+    const std::string_view name = rest_[0] == '`' ? take_quoted() : take_word();
+    scope_.resolve(name, Spelling::label);
+    const std::optional<BankInWindow> found = scope_.bank_of(name, Spelling::label);
+    if (!found) {
+      throw ExpressionError(in_quotes(name) +
+                            " has no bank: it is a constant, lies outside every switched window, or comes "
+                            "from a symbol file without banks");
+    }
+    require(')');
+    emit(Leaf::constant(found->bank));
   }
 
   void old() {
@@ -279,8 +322,11 @@ class Parser {
     if (!was_inside) emit(scope_.remember(cut(start)));
   }
 
+  using Labels = std::map<std::string_view, BankInWindow>;
+
   std::string_view rest_;
   Scope& scope_;
+  Labels labels_;  // the banked ones that the innermost open load names
   std::vector<Term> code_;
   std::size_t depth_ = 0;
   bool inside_old_ = false;
@@ -292,6 +338,11 @@ Leaf Scope::remember(Expression) {
   throw ExpressionError("old(...) can only stand in 'ensures' and 'ensures_failed'");
 }
 
-Expression parse_expression(std::string_view text, Scope& scope) { return Parser(text, scope).parse(); }
+Expression parse_expression(std::string_view text, Scope& scope, std::optional<BankInWindow>* label) {
+  Parser parser(text, scope);
+  Expression expression = parser.parse();
+  if (label != nullptr) *label = parser.only_label();
+  return expression;
+}
 
 }  // namespace listcheck::detail

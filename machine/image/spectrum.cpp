@@ -9,6 +9,17 @@ namespace listcheck::detail {
 namespace {
 
 constexpr const char* kUseRaw = "give the raw binary and its address instead";
+constexpr std::uint32_t kBankSize = 0x4000;
+
+void add_bank(WholeImage& image, std::size_t bank, std::string_view content) {
+  image.parts.push_back({static_cast<std::uint32_t>(bank * kBankSize), {content.begin(), content.end()}});
+}
+
+std::vector<WholeImage::Mapped> mapped_with(std::uint32_t top) {
+  return {{{0x4000, 0x7FFF}, 5 * kBankSize},
+          {{0x8000, 0xBFFF}, 2 * kBankSize},
+          {{0xC000, 0xFFFF}, top * kBankSize}};
+}
 
 // Removes a block from the tape and gives its flag and data.
 std::string_view take_block(const std::string& file, std::string_view& tape, std::size_t number) {
@@ -62,10 +73,9 @@ void load_tap(const std::string& file, std::string_view bytes, Canvas& canvas) {
   if (!has_code) throw InputError(file, fmt::format("the tape has no CODE block; {}", kUseRaw));
 }
 
-void load_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank,
-              Canvas& canvas) {
+WholeImage read_nex(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank) {
   constexpr std::size_t kHeaderSize = 512, kScreensAt = 10, kPresentAt = 18, kEntryBankAt = 139;
-  constexpr std::size_t kBanks = 112, kBankSize = 0x4000;
+  constexpr std::size_t kBanks = 112;
   constexpr std::size_t kFirstBanks[] = {5, 2, 0, 1, 3, 4};
   if (bytes.size() < kHeaderSize || !bytes.starts_with("NextV1.") || bytes[7] < '0' || bytes[7] > '2') {
     throw InputError(file, fmt::format("this is no .nex file of version 1.0 to 1.2; {}", kUseRaw));
@@ -74,18 +84,53 @@ void load_nex(const std::string& file, std::string_view bytes, std::optional<std
   if (bank && (top >= kBanks || bytes[kPresentAt + top] == 0)) {
     throw InputError(file, fmt::format("the file holds no bank {}", top));
   }
+  WholeImage image{.mapped = mapped_with(top)};
   std::size_t offset = kHeaderSize + size_of_screens(little_endian(bytes, kScreensAt, 1));
   for (std::size_t place = 0; place < kBanks; ++place) {
     const std::size_t stored = place < std::size(kFirstBanks) ? kFirstBanks[place] : place;
     if (bytes[kPresentAt + stored] == 0) continue;
     if (offset + kBankSize > bytes.size())
       throw InputError(file, fmt::format("bank {} is cut short", stored));
-    const std::string_view content = bytes.substr(offset, kBankSize);
-    if (stored == 5) canvas.put(0x4000, content);
-    if (stored == 2) canvas.put(0x8000, content);
-    if (stored == top) canvas.put(0xC000, content);
+    add_bank(image, stored, bytes.substr(offset, kBankSize));
     offset += kBankSize;
   }
+  return image;
+}
+
+// The registers and the 48 KiB that are mapped in. A 128's goes on with PC, port $7FFD, a flag and the other
+// banks.
+WholeImage read_sna(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank) {
+  constexpr std::size_t kSizeOf48 = kSnaHeaderSize + std::size_t{3} * kBankSize, kPortAt = kSizeOf48 + 2,
+                        kRestAt = kSizeOf48 + 4;
+  constexpr std::uint32_t kBanks = 8;
+  const bool is_128 = bytes.size() > kSizeOf48;
+  const auto port = static_cast<std::uint8_t>(little_endian(bytes, kPortAt, 1));
+  const std::uint32_t top = port % kBanks;
+  const std::size_t size =
+      is_128 ? kRestAt + std::size_t{top == 2 || top == 5 ? 6U : 5U} * kBankSize : kSizeOf48;
+  if (bytes.size() != size) {
+    throw InputError(file, fmt::format("the snapshot {}: that of a {} has {} bytes, and this {}",
+                                       bytes.size() < size ? "is cut short" : "is too long",
+                                       is_128 ? "Spectrum 128" : "Spectrum 48", size, bytes.size()));
+  }
+  if (bank && (is_128 ? *bank >= kBanks : *bank != top))
+    throw InputError(file, fmt::format("the file holds no bank {}", *bank));
+
+  WholeImage image{.mapped = mapped_with(bank.value_or(top))};
+  if (is_128) image.port_7ffd = (port & ~(kBanks - 1)) | bank.value_or(top);
+  std::size_t offset = kSnaHeaderSize;
+  for (const std::uint32_t stored : {5U, 2U, top}) {
+    if (offset < kSizeOf48 - kBankSize || (top != 5 && top != 2))
+      add_bank(image, stored, bytes.substr(offset, kBankSize));
+    offset += kBankSize;
+  }
+  offset = kRestAt;
+  for (std::uint32_t stored = 0; is_128 && stored < kBanks; ++stored) {
+    if (stored == 5 || stored == 2 || stored == top) continue;
+    add_bank(image, stored, bytes.substr(offset, kBankSize));
+    offset += kBankSize;
+  }
+  return image;
 }
 
 }  // namespace listcheck::detail

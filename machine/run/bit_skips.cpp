@@ -41,7 +41,7 @@ bool tests_flags_of_bit(Cpu cpu, const Memory& memory, std::uint16_t address) {
     const Mnemonic mnemonic = decode(cpu, memory.byte(address)).mnemonic;
     if ((flags_tested(mnemonic) & live) != 0) return true;
     live &= ~flags_replaced(mnemonic);
-    const Instruction instruction = instruction_at(cpu, memory, address);
+    const Instruction instruction = instruction_at(cpu, memory, memory.at(address));
     if (instruction.flow == Flow::onward) {
       address += instruction.length;
     } else if (instruction.flow == Flow::jump && !instruction.conditional && instruction.target) {
@@ -54,12 +54,12 @@ bool tests_flags_of_bit(Cpu cpu, const Memory& memory, std::uint16_t address) {
 }
 
 // Whether a label or a branch shows that an instruction begins there.
-bool is_entered(const Descriptor& descriptor, const Memory& memory, std::uint16_t address) {
-  const Symbol* symbol = descriptor.symbols.symbol_at(address);
+bool is_entered(Cpu cpu, const SymbolTable& symbols, const Memory& memory, std::uint16_t address) {
+  const Symbol* symbol = symbols.symbol_at(memory.at(address));
   if (symbol != nullptr && symbol->kind != SymbolKind::constant) return true;
   for (int offset = -kBranchReach; offset < kBranchReach; ++offset) {
     const auto from = static_cast<std::uint16_t>(address - offset - 2);
-    const Opcode opcode = decode(descriptor.cpu, memory.byte(from));
+    const Opcode opcode = decode(cpu, memory.byte(from));
     if (opcode.mode == rel && static_cast<std::int8_t>(memory.byte(from + 1)) == offset) return true;
     const bool jumps = opcode.mnemonic == jmp || opcode.mnemonic == jsr;
     if (jumps && opcode.mode == Mode::abs && memory.word(from + 1) == address) return true;
@@ -67,25 +67,14 @@ bool is_entered(const Descriptor& descriptor, const Memory& memory, std::uint16_
   return false;
 }
 
-bool is_skip(const Descriptor& descriptor, const Memory& memory, std::uint16_t address) {
-  const auto opcode_at = [&](unsigned offset) {
-    return decode(descriptor.cpu, memory.byte(address + offset));
-  };
-  const unsigned length = length_of(opcode_at(0).mode);
-  return length_of(opcode_at(1).mode) < length && is_entered(descriptor, memory, address + 1) &&
-         !tests_flags_of_bit(descriptor.cpu, memory, address + length);
-}
-
 }  // namespace
 
-std::vector<std::uint16_t> find_bit_skips(const Descriptor& descriptor, const Memory& memory) {
-  std::vector<std::uint16_t> skips;
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    const std::uint8_t opcode = memory.byte(address);
-    if ((opcode == kBitZeroPage || opcode == kBitAbsolute) && is_skip(descriptor, memory, address))
-      skips.push_back(address);
-  }
-  return skips;
+bool skips_by_bit(Cpu cpu, const SymbolTable& symbols, const Memory& memory, std::uint16_t address) {
+  if (memory.byte(address) != kBitZeroPage && memory.byte(address) != kBitAbsolute) return false;
+  const auto opcode_at = [&](unsigned offset) { return decode(cpu, memory.byte(address + offset)); };
+  const unsigned length = length_of(opcode_at(0).mode);
+  return length_of(opcode_at(1).mode) < length && is_entered(cpu, symbols, memory, address + 1) &&
+         !tests_flags_of_bit(cpu, memory, address + length);
 }
 
 }  // namespace listcheck::detail

@@ -2,13 +2,11 @@
 // Such a `bit` reads an address that means nothing, so that read is no fault.
 #pragma once
 
-#include <vector>
-
 #include "machine/run/memory.hpp"
 
 namespace listcheck::detail {
 
-// Where they stand, in rising order.
-std::vector<std::uint16_t> find_bit_skips(const Descriptor& descriptor, const Memory& memory);
+// Whether the instruction at `address` is one.
+bool skips_by_bit(Cpu cpu, const SymbolTable& symbols, const Memory& memory, std::uint16_t address);
 
 }  // namespace listcheck::detail

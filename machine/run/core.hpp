@@ -16,7 +16,7 @@ using CoreState = std::variant<Mos6502State, Z80State, Sm83State>;
 // How far a core came.
 struct Progress {
   std::uint32_t cycles = 0;
-  std::uint16_t last_pc = 0;  // of the last instruction; with no cycles there was none
+  Location last;  // of the last instruction; with no cycles there was none
   std::uint16_t pc = 0;
   Halt halt = Halt::running;
 };
@@ -24,7 +24,7 @@ struct Progress {
 // What one instruction did.
 struct Retired {
   struct Write {
-    std::uint16_t address = 0;
+    Location to;
     std::uint8_t byte = 0;
     bool is_push = false;
   };
@@ -34,10 +34,10 @@ struct Retired {
 
   // Of data and of the stack.
   struct Reads {
-    const std::uint16_t* begin() const { return addresses.data(); }
-    const std::uint16_t* end() const { return addresses.data() + count; }
+    const Location* begin() const { return addresses.data(); }
+    const Location* end() const { return addresses.data() + count; }
 
-    std::array<std::uint16_t, 3> addresses{};  // rti and lda (zp),y make the most
+    std::array<Location, 3> addresses{};  // rti and lda (zp),y make the most
     std::uint8_t count = 0;
   };
 
@@ -46,6 +46,9 @@ struct Retired {
   std::array<Write, 3> writes;  // dropped ones included; brk makes the most
   std::uint8_t write_count = 0;
   bool is_stub = false;
+  bool sent = false;             // `port` was written
+  bool met_mapper = false;       // by a write, or through a port
+  std::optional<BusWrite> port;  // that it wrote or read
   std::optional<Comparison> compared;
 };
 
@@ -70,7 +73,7 @@ class Core {
 
 inline constexpr Memory::Cell kStopsCore = Memory::kTrap | Memory::kUnwritten;
 
-const Core& mos6502_core();
+const Core& mos6502_core(bool has_decimal = true);
 const Core& wdc65c02_core();
 const Core& z80_core(bool is_next);
 const Core& sm83_core();

@@ -8,21 +8,24 @@ namespace listcheck::detail {
 
 template <class Chip>
 struct CheckedBus {
-  [[gnu::always_inline]] std::uint8_t fetch(std::uint16_t address) { return board.memory.byte(address); }
+  // An instruction that crosses the end of a bank is trapped, and so never comes here.
+  [[gnu::always_inline]] std::uint8_t fetch(std::uint16_t address) {
+    return static_cast<std::uint8_t>(code[address]);
+  }
 
   [[gnu::always_inline]] std::uint8_t read(std::uint16_t address) {
     const Memory::Cell cell = board.memory.cell(address);
     if ((cell & Memory::kUnwritten) != 0) [[unlikely]]
-      board.unwritten_read(address, pc);
+      board.unwritten_read(address, here());
     return static_cast<std::uint8_t>(cell);
   }
 
   [[gnu::always_inline]] std::uint8_t pull(std::uint16_t address) {
     const Memory::Cell cell = board.memory.cell(address);
-    board.puller = pc;
+    board.puller = here();
     board.pulled = {board.pulled[1], cell};
     if ((cell & Memory::kUnwritten) != 0) [[unlikely]]
-      board.unwritten_pull(address, pc);
+      board.unwritten_pull(address, board.puller);
     return static_cast<std::uint8_t>(cell);
   }
 
@@ -33,42 +36,78 @@ struct CheckedBus {
     put(address, byte, Memory::kPushGuarded);
   }
 
-  [[gnu::always_inline]] std::uint8_t in(std::uint16_t) { return 0; }
-  [[gnu::always_inline]] void out(std::uint16_t, std::uint8_t) {}
+  [[gnu::always_inline]] std::uint8_t in(std::uint16_t port) { return board.in(port).value_or(0); }
+  [[gnu::always_inline]] void out(std::uint16_t port, std::uint8_t byte) {
+    board.out({Space::port, port, byte});
+  }
+  [[gnu::always_inline]] void next_register(std::uint8_t number, std::uint8_t byte) {
+    board.out({Space::nextreg, number, byte});
+  }
   [[gnu::always_inline]] void compared(std::uint16_t, std::uint16_t) {}
 
   [[gnu::always_inline]] void put(std::uint16_t address, std::uint8_t byte, Memory::Cell guard) {
-    if (board.memory.has(address, guard)) [[unlikely]] {
-      board.guarded_write(address, byte, pc, Chip::lowest_used(state));
+    if (board.memory.is_guarded(address, guard)) [[unlikely]] {
+      board.guarded_write(address, byte, here(), Chip::lowest_used(state));
     } else {
       board.memory.store(address, byte);
     }
   }
 
+  // Where the instruction at `address` is to be fetched from, as an array of all addresses.
+  [[gnu::always_inline]] const Memory::Cell* code_at(std::uint16_t address) const {
+    return board.memory.cells() + board.memory.mapper().reads().offsets[address / kPageSize];
+  }
+  [[gnu::always_inline]] Location here() const {
+    return {pc, Physical{static_cast<std::uint32_t>(code + pc - board.memory.cells())}};
+  }
+
   Mainboard& board;
   const typename Chip::State& state;
-  std::uint16_t pc;  // of the instruction
+  // Of the instruction.
+  std::uint16_t pc = state.pc;
+  const Memory::Cell* code = code_at(pc);
 };
 
 // Its accesses are calls, which keeps the second copy of a core small.
 template <class Chip>
 struct ReportingBus : CheckedBus<Chip> {
+  using CheckedBus<Chip>::board;
+
+  [[gnu::noinline]] std::uint8_t fetch(std::uint16_t address) { return board.memory.byte(address); }
   [[gnu::noinline]] std::uint8_t read(std::uint16_t address) {
-    retired.reads.addresses[retired.reads.count++] = address;
+    retired.reads.addresses[retired.reads.count++] = board.memory.at(address);
     return CheckedBus<Chip>::read(address);
   }
   [[gnu::noinline]] std::uint8_t pull(std::uint16_t address) {
-    retired.reads.addresses[retired.reads.count++] = address;
+    retired.reads.addresses[retired.reads.count++] = board.memory.at(address);
     return CheckedBus<Chip>::pull(address);
   }
 
   [[gnu::noinline]] void write(std::uint16_t address, std::uint8_t byte) {
-    retired.writes[retired.write_count++] = {address, byte, false};
+    note_write(address, byte, false);
     CheckedBus<Chip>::write(address, byte);
   }
   [[gnu::noinline]] void push(std::uint16_t address, std::uint8_t byte) {
-    retired.writes[retired.write_count++] = {address, byte, true};
+    note_write(address, byte, true);
     CheckedBus<Chip>::push(address, byte);
+  }
+  void note_write(std::uint16_t address, std::uint8_t byte, bool is_push) {
+    retired.writes[retired.write_count++] = {board.memory.written_at(address), byte, is_push};
+    retired.met_mapper |= board.memory.is_decoded(address);
+  }
+
+  [[gnu::noinline]] std::uint8_t in(std::uint16_t port) {
+    const std::optional<std::uint8_t> byte = board.in(port);
+    retired.port = {Space::port, port, 0};
+    retired.met_mapper |= byte.has_value();
+    return byte.value_or(0);
+  }
+  void out(std::uint16_t port, std::uint8_t byte) { send({Space::port, port, byte}); }
+  void next_register(std::uint8_t number, std::uint8_t byte) { send({Space::nextreg, number, byte}); }
+  [[gnu::noinline]] void send(BusWrite write) {
+    retired.port = write;
+    retired.sent = true;
+    retired.met_mapper |= board.out(write);
   }
   void compared(std::uint16_t left, std::uint16_t right) { retired.compared = {left, right}; }
 
@@ -83,7 +122,7 @@ class CoreOf final : public Core {
   explicit CoreOf(Chip chip = {}) : chip_(chip) {}
 
   void begin(CoreState& state, const Number* slots) const override {
-    Chip::load(state.emplace<State>(Chip::fresh()), slots);
+    Chip::load(state.emplace<State>(chip_.fresh()), slots);
   }
   void load(CoreState& state, const Number* slots) const override {
     Chip::load(std::get<State>(state), slots);
@@ -98,22 +137,25 @@ class CoreOf final : public Core {
 
   Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {
     State state = std::get<State>(kept);
-    CheckedBus<Chip> bus{board, state, state.pc};
+    CheckedBus<Chip> bus{board, state};
     std::uint32_t cycles = 0;
-    while (!board.memory.has(state.pc, kStopsCore) && cycles < budget && state.halt == Halt::running) {
+    while (cycles < budget && state.halt == Halt::running) {
+      const Memory::Cell* code = bus.code_at(state.pc);
+      if ((code[state.pc] & kStopsCore) != 0) break;
       bus.pc = state.pc;
+      bus.code = code;
       cycles += chip_.step(state, bus);
     }
     std::get<State>(kept) = state;
-    return {cycles, bus.pc, state.pc, state.halt};
+    return {cycles, bus.here(), state.pc, state.halt};
   }
 
   Retired step(CoreState& kept, Mainboard& board) const override {
     State& state = std::get<State>(kept);
     Retired retired;
-    ReportingBus<Chip> bus{{board, state, state.pc}, retired};
+    ReportingBus<Chip> bus{{board, state}, retired};
     const std::uint32_t cycles = chip_.step(state, bus);
-    retired.progress = {cycles, bus.pc, state.pc, state.halt};
+    retired.progress = {cycles, bus.here(), state.pc, state.halt};
     return retired;
   }
 

@@ -116,21 +116,25 @@ void add_answer_edits(ProcedureEdits& edits, Cpu cpu, Number null) {
   }
 }
 
-void poke(Memory& memory, std::uint16_t address, std::uint8_t byte) {
+void poke(Memory& memory, Physical address, std::uint8_t byte) {
   memory.set_flags(address, Memory::kByte, false);
   memory.set_flags(address, byte, true);
+}
+
+Location displaced(const Memory& memory, Location from, int distance) {
+  const auto address = static_cast<std::uint16_t>(from.address() + distance);
+  return memory.space().beside({&from, 1}, address).value_or(memory.at(address));
 }
 
 // As if every address in the field's expression were `distance` higher.
 Word read_displaced(Fields& fields, Memory& memory, Field field, std::uint32_t index, int distance) {
   struct Byte {
-    std::uint16_t address;
+    Physical address;
     std::uint8_t own, displaced;
   };
   std::vector<Byte> bytes;
-  for (const std::uint16_t address : fields.addresses(memory, field, index))
-    bytes.push_back(
-        {address, memory.byte(address), memory.byte(static_cast<std::uint16_t>(address + distance))});
+  for (const Location address : fields.addresses(memory, field, index))
+    bytes.push_back({address, memory.byte(address), memory.byte(displaced(memory, address, distance))});
   for (const Byte& byte : bytes) poke(memory, byte.address, byte.displaced);
   const Word word = fields.read(memory, field, index);
   for (const Byte& byte : bytes) poke(memory, byte.address, byte.own);
@@ -174,7 +178,7 @@ std::vector<Correction> EmulatedSubject::corrections_of_operation(std::uint32_t 
 
 std::vector<Correction> EmulatedSubject::corrections_of_field(Field field, std::uint32_t index) {
   Memory& memory = machine_.memory();
-  const std::vector<std::uint16_t> own = fields_.addresses(memory, field, index);
+  const std::vector<Location> own = fields_.addresses(memory, field, index);
   if (own.empty() || descriptor_.field(field)->value.follows_pointer()) return {};
 
   // Where init is already wrong, only an allocation shows which addresses the code uses.
@@ -189,10 +193,17 @@ std::vector<Correction> EmulatedSubject::corrections_of_field(Field field, std::
   }
   std::set<int> distances;
   for (int distance = -kNearBytes; distance <= kNearBytes; ++distance) distances.insert(distance);
-  for (const int base : {own.front(), fields_.addresses(memory, field, 0).front()}) {
-    for (const std::span<const std::uint16_t> written : {memory.log(), memory.journal()}) {
-      for (const int address : written) {
-        if (!memory.has(address, Memory::kWatched)) distances.insert(address - base);
+  for (const Location base : {own.front(), fields_.addresses(memory, field, 0).front()}) {
+    for (const std::span<const Physical> written : {memory.log(), memory.journal()}) {
+      for (const Physical cell : written) {
+        // In its own bank, or in memory that is not switched.
+        const std::int64_t within = cell - base;
+        const int distance =
+            std::abs(within) < Number{kAddresses} && displaced(memory, base, within).cell() == cell
+                ? within
+                : memory.space().locate(cell).address() - base.address();
+        if (!memory.has(cell, Memory::kWatched) && displaced(memory, base, distance).cell() == cell)
+          distances.insert(distance);
       }
     }
   }
@@ -201,11 +212,10 @@ std::vector<Correction> EmulatedSubject::corrections_of_field(Field field, std::
   std::vector<Correction> corrections;
   for (const int distance : distances) {
     corrections.push_back(
-        {.words =
-             fmt::format("'{}' is read {} {}, at {} and not {}", name_of(field),
-                         counted(std::abs(distance), "byte"), distance > 0 ? "higher" : "lower",
-                         place_name(descriptor_.symbols, static_cast<std::uint16_t>(own.front() + distance)),
-                         place_name(descriptor_.symbols, own.front())),
+        {.words = fmt::format("'{}' is read {} {}, at {} and not {}", name_of(field),
+                              counted(std::abs(distance), "byte"), distance > 0 ? "higher" : "lower",
+                              place_name(descriptor_, displaced(memory, own.front(), distance)),
+                              place_name(descriptor_, own.front())),
          .read = [=, this](Field wanted, std::uint32_t cell) {
            return wanted == field ? read_displaced(fields_, machine_.memory(), field, cell, distance)
                                   : read(wanted, cell);

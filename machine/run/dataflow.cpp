@@ -21,6 +21,7 @@ struct Course {
   Halt halt = Halt::running;
   std::uint8_t read_count = 0, write_count = 0;
   std::array<std::uint16_t, 3> reads{}, writes{};
+  std::optional<BusWrite> port;
 
   bool operator==(const Course&) const = default;
 };
@@ -68,7 +69,8 @@ std::vector<Register> parts_of(Cpu cpu) {
 // Runs one instruction over and over, on a board of its own.
 class DataflowTable::Bench {
  public:
-  Bench(Cpu cpu, const Core& core) : core_(core), parts_(parts_of(cpu)) {
+  Bench(Cpu cpu, const Core& core, bool ports_steer)
+      : ports_steer_(ports_steer), core_(core), parts_(parts_of(cpu)) {
     board_.cpu = cpu;
     masks_.fill(0xFF);
     for (unsigned part = 0; part < parts_.size(); ++part) {
@@ -115,10 +117,12 @@ class DataflowTable::Bench {
     for (std::size_t part = 0; part < parts_.size(); ++part)
       sample.out[part] = static_cast<std::uint8_t>(parts_[part].of(slots.data()));
     sample.course = {retired.progress.cycles, slots[slot::kPc],    slots[slot::kSp],
-                     retired.progress.halt,   retired.reads.count, retired.write_count,
-                     retired.reads.addresses};
+                     retired.progress.halt,   retired.reads.count, retired.write_count};
+    if (ports_steer_) sample.course.port = retired.port;
+    for (unsigned i = 0; i < retired.reads.count; ++i)
+      sample.course.reads[i] = retired.reads.addresses[i].address();
     for (unsigned i = 0; i < retired.write_count; ++i) {
-      sample.course.writes[i] = retired.writes[i].address;
+      sample.course.writes[i] = retired.writes[i].to.address();
       sample.out[kWritten + i] = retired.writes[i].byte;
     }
   }
@@ -238,6 +242,7 @@ class DataflowTable::Bench {
     return flow;
   }
 
+  bool ports_steer_;
   const Core& core_;
   const std::vector<Register> parts_;
   Values masks_{};
@@ -253,8 +258,11 @@ class DataflowTable::Bench {
   Set changed_ = 0;
 };
 
-DataflowTable::DataflowTable(Cpu cpu, const Core& core, unsigned samples)
-    : cpu_(cpu), samples_(samples), bench_(std::make_unique<Bench>(cpu, core)), known_(kOpcodes) {}
+DataflowTable::DataflowTable(Cpu cpu, const Core& core, bool ports_steer, unsigned samples)
+    : cpu_(cpu),
+      samples_(samples),
+      bench_(std::make_unique<Bench>(cpu, core, ports_steer)),
+      known_(kOpcodes) {}
 
 DataflowTable::~DataflowTable() = default;
 

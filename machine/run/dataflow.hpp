@@ -52,7 +52,8 @@ struct Dataflow {
 
 class DataflowTable {
  public:
-  DataflowTable(Cpu cpu, const Core& core, unsigned samples = 256);
+  // Where there is a mapper to hear them, what goes to a port steers.
+  DataflowTable(Cpu cpu, const Core& core, bool ports_steer = false, unsigned samples = 256);
   ~DataflowTable();
 
   const Dataflow& of(const CodeBytes& code) {

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "machine/run/bank_hints.hpp"
 #include "machine/run/emulated_subject.hpp"
-#include "machine/run/explain.hpp"
-#include "machine/run/listing.hpp"
 #include "machine/run/room.hpp"
 #include "props/checker.hpp"
 #include "support/errors.hpp"
@@ -21,37 +20,9 @@ struct DryRun {
   int held = -1;  // 0 if init broke something, and one more for each step; -1 if start-up failed
   std::optional<std::uint16_t> clash;
   std::vector<bool> data = std::vector<bool>(kAddresses);
-  std::string rom_write;
+  std::string remark;
 
   std::pair<int, bool> merit() const { return {held, !clash}; }
-};
-
-class RomWrites final : public Probe {
- public:
-  explicit RomWrites(std::string& remark) : remark_(remark) {}
-
-  void after(Machine& machine, const Retired& retired) override {
-    for (std::size_t i = 0; i < retired.write_count && remark_.empty(); ++i) {
-      const std::uint16_t address = retired.writes[i].address;
-      const Stacks& stacks = machine.board().stacks;
-      // A stack there is of listcheck's placing, or the descriptor's.
-      if (retired.writes[i].is_push || (address >= stacks.floor && address < stacks.top)) continue;
-      const Memory::Region region = machine.memory().region(address);
-      const bool lands = region == Memory::Region::ram && address < machine.descriptor().memory.usual_rom_end;
-      if (!lands && region != Memory::Region::cartridge) continue;
-      remark_ = fmt::format(
-          fmt::runtime(lands
-                           ? "RAM is mapped in at {1}, which is usually ROM on this machine: {0} writes there"
-                           : "writes to the cartridge's ROM are meant for its mapper: {0} writes to {1}. "
-                             "They are dropped, "
-                             "and switch no bank"),
-          explain_instruction(machine, retired.progress.last_pc),
-          place_name(machine.descriptor().symbols, address));
-    }
-  }
-
- private:
-  std::string& remark_;
 };
 
 Step some_step(const Checker& checker, const SubjectSpec& subject, std::uint16_t index, Random& random) {
@@ -104,14 +75,15 @@ DryRun dry_run(Descriptor descriptor, StackKind kind) {
   descriptor.interrupt.reset();
   DryRun run;
   StackUse use(kind);
-  RomWrites rom_writes(run.rom_write);
+  BankHints hints;
   try {
     const auto subject = std::make_unique<EmulatedSubject>(std::move(descriptor));
     subject->machine().attach(use);
-    subject->machine().attach(rom_writes);
+    subject->machine().attach(hints);
     subject->machine().power_on();
     run.held = run_trace(*subject, [&] { run.clash = run.clash ? run.clash : use.clash(); });
     run.data = use.data();
+    run.remark = hints.remark();
   } catch (const InputError&) {
     // Another stack may cure it. If none does, loading the subject reports it.
     return {};
@@ -122,7 +94,7 @@ DryRun dry_run(Descriptor descriptor, StackKind kind) {
 std::vector<bool> claimed_at_power_on(const Descriptor& descriptor) {
   const auto memory = std::make_unique<Memory>();
   memory->load(descriptor);
-  for (const std::uint16_t address : Fields(descriptor).watched())
+  for (const Physical address : Fields(descriptor).watched())
     memory->set_flags(address, Memory::kWatched, true);
   return claimed_addresses(descriptor, *memory);
 }
@@ -130,7 +102,7 @@ std::vector<bool> claimed_at_power_on(const Descriptor& descriptor) {
 // A fault of the program's own goes with the stack wherever that is put, and then the first place stays.
 DryRun move_stack(Descriptor& descriptor, StackKind kind, DryRun best) {
   std::vector<bool> is_used = claimed_at_power_on(descriptor), is_avoided = is_used;
-  const std::optional<std::uint32_t> first_top = free_stack_top(is_used);
+  const std::optional<std::uint32_t> first_top = free_stack_top(descriptor, is_used);
   std::optional<std::uint32_t> top = first_top, best_top;
   DryRun last = best;
   for (int move = 0; top && move < kMostMoves && best.merit() != std::pair(kHeldThroughout, true); ++move) {
@@ -141,8 +113,8 @@ DryRun move_stack(Descriptor& descriptor, StackKind kind, DryRun best) {
       const bool was_stack = address + kLeastStack >= *top && address < *top + kStackMargin;
       if (last.data[address] || was_stack) is_used[address] = is_avoided[address] = true;
     }
-    top = free_stack_top(is_avoided);
-    if (!top) top = free_stack_top(is_used);
+    top = free_stack_top(descriptor, is_avoided);
+    if (!top) top = free_stack_top(descriptor, is_used);
     if (!top) break;
     descriptor.memory.default_top = top;
     last = dry_run(descriptor, kind);
@@ -167,11 +139,22 @@ void fit_to_dry_run(Descriptor& descriptor) {
   // The 6502's own stack has nowhere else to go.
   const StackKind kind = is_6502(descriptor.cpu) ? StackKind::c : StackKind::cpu;
   const bool is_movable = is_default_stack(descriptor, kind);
-  if (!is_movable && descriptor.memory.cartridge.empty() && descriptor.memory.usual_rom_end == 0) return;
+  if (!is_movable && !BankHints::may_apply(descriptor)) return;
   DryRun run = dry_run(descriptor, is_movable ? kind : StackKind::cpu);
   if (is_movable && (run.held != kHeldThroughout || run.clash))
     run = move_stack(descriptor, kind, std::move(run));
-  if (!run.rom_write.empty()) descriptor.spec.assumptions.push_back(run.rom_write);
+  if (!run.remark.empty()) descriptor.spec.assumptions.push_back(run.remark);
+}
+
+void find_resting_banks(Descriptor& descriptor) {
+  if (descriptor.hardware.registers.empty()) return;
+  const auto machine = std::make_unique<Machine>(descriptor, Fields(descriptor).watched());
+  try {
+    machine->power_on();
+  } catch (const InputError&) {
+    // Another stack may cure it. If none does, loading the subject reports it.
+  }
+  descriptor.resting = machine->memory().mapper().selected();
 }
 
 }  // namespace listcheck::detail

@@ -37,8 +37,8 @@ void EmulatedSubject::choose_init_noise() {
   const auto start_with = [this](std::uint32_t noise) {
     if (std::exchange(descriptor_.init_noise, noise) != noise) machine_.power_on();
   };
-  const std::vector<std::uint16_t> described = fields_.watched();
-  const auto is_unwritten = [this](std::uint16_t address) {
+  const std::vector<Physical> described = fields_.watched();
+  const auto is_unwritten = [this](Physical address) {
     return machine_.memory().has(address, Memory::kUnwritten);
   };
   // An unwritten field looks like 0, so the noise that leaves the most of them is the harshest. The last wins
@@ -94,9 +94,9 @@ void EmulatedSubject::cover_init_noise() {
 void EmulatedSubject::note_unwritten_fields() {
   Memory& memory = machine_.memory();
   const auto fill_unwritten = [&memory](bool with_ones) {
-    for (std::uint32_t address = 0; address < kAddresses; ++address) {
-      if (memory.has(address, Memory::kUnwritten))
-        memory.set_lasting_flags(address, Memory::kByte, with_ones);
+    for (std::uint32_t index = 0; index < memory.space().cells(); ++index) {
+      if (memory.has(Physical{index}, Memory::kUnwritten))
+        memory.set_lasting_flags(Physical{index}, Memory::kByte, with_ones);
     }
   };
   if (!Checker(*this).start().empty()) return;
@@ -167,7 +167,7 @@ void EmulatedSubject::observe(View& view) {
 
 Number EmulatedSubject::bucket_of(Word key) {
   bucket_slots_[slot::kKey] = static_cast<Number>(key);
-  return descriptor_.bucket->value({bucket_slots_.data(), machine_.memory().cells()});
+  return descriptor_.bucket->value(descriptor_.frame(bucket_slots_.data(), machine_.memory().cells()));
 }
 
 std::uint32_t EmulatedSubject::bucket(Word key) {
@@ -287,15 +287,15 @@ std::string EmulatedSubject::explain(Property property) {
   if (property == Property::value && payloads_) {
     const Payloads::Damage& damage = payloads_->damage();
     return fmt::format("the payload of node {} changed at {}, from ${:02X} to ${:02X}", damaged_node_,
-                       place_name(descriptor_.symbols, damage.address), damage.filled,
+                       place_name(descriptor_, damage.address), damage.filled,
                        machine_.memory().byte(damage.address));
   }
   if (property != Property::assertion) return explain_incident(machine_, property) + stack_advice();
   if (false_condition_ == nullptr) return "";
   const std::string condition = explain_condition(machine_, false_key_, *false_condition_);
-  const std::vector<std::uint16_t> suspects = bytes_of_false_condition().addresses;
+  const std::vector<Location> suspects = bytes_of_false_condition().addresses;
   if (suspects.empty() || recorder_.unwritten(suspects) != suspects) return condition;
-  return condition + "; the call never wrote " + explain_bytes(descriptor_.symbols, suspects, " or ");
+  return condition + "; the call never wrote " + explain_bytes(descriptor_, suspects, " or ");
 }
 
 WrongBytes EmulatedSubject::bytes_of_false_condition() const {
@@ -321,19 +321,21 @@ std::optional<Executed> EmulatedSubject::last_writer(Field field, std::uint32_t 
 }
 
 std::string EmulatedSubject::wrong_part(Field field, std::uint32_t index, std::span<const Word> right) {
-  const std::vector<std::uint16_t> all = fields_.addresses(machine_.memory(), field, index);
-  if (recorder_.unwritten(all) == all) return {};
+  const std::vector<Location> all = fields_.addresses(machine_.memory(), field, index);
+  if (recorder_.unwritten(all) == all) return recorder_.near_miss(machine_, all);
   const WrongBytes wrong = fields_.wrong_bytes_of(machine_.memory(), field, index, right);
-  const std::vector<std::uint16_t> unwritten = recorder_.unwritten(wrong.addresses);
+  const std::vector<Location> unwritten = recorder_.unwritten(wrong.addresses);
   std::vector<std::string> remarks;
   if (wrong.are_some) {
     const bool are_many = wrong.are_certain && wrong.addresses.size() > 1;
     remarks.push_back((are_many ? "the wrong bytes are " : "the wrong byte is ") +
-                      explain_bytes(descriptor_.symbols, wrong.addresses, are_many ? " and " : " or "));
+                      explain_bytes(descriptor_, wrong.addresses, are_many ? " and " : " or "));
   }
   // With none written there is no instruction, which says as much.
   if (!unwritten.empty() && unwritten != wrong.addresses)
-    remarks.push_back("the call never wrote " + explain_bytes(descriptor_.symbols, unwritten, " or "));
+    remarks.push_back("the call never wrote " + explain_bytes(descriptor_, unwritten, " or "));
+  if (std::string miss = recorder_.near_miss(machine_, unwritten); !miss.empty())
+    remarks.push_back(std::move(miss));
   return join(remarks, "; ");
 }
 

@@ -7,7 +7,8 @@
 namespace listcheck::detail {
 
 // "'sta next,x' at $0812 (add+12, list.s:40)".
-std::string explain_instruction(const Machine& machine, std::uint16_t pc);
+// `used` is an address that it reached, if its bank is known.
+std::string explain_instruction(const Machine& machine, Location pc, std::optional<Location> used = {});
 
 // What went wrong with a property that the machine found broken in its last operation.
 std::string explain_incident(const Machine& machine, Property property);
@@ -16,10 +17,10 @@ std::string explain_incident(const Machine& machine, Property property);
 std::string explain_condition(const Machine& machine, std::string_view key, const Formula& condition);
 
 // "$0204 (total) or $0205 (total+1)".
-std::string explain_bytes(const SymbolTable& symbols, std::vector<std::uint16_t> addresses,
+std::string explain_bytes(const Descriptor& descriptor, std::vector<Location> addresses,
                           std::string_view separator);
 
 // The bytes that a field's cell is read from.
-std::string explain_places(const Machine& machine, std::vector<std::uint16_t> addresses);
+std::string explain_places(const Machine& machine, std::vector<Location> addresses);
 
 }  // namespace listcheck::detail

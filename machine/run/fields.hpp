@@ -14,15 +14,15 @@ class Fields {
   // `descriptor` must outlive this.
   explicit Fields(const Descriptor& descriptor);
 
-  // The addresses whose writes `refresh` must hear of.
-  std::vector<std::uint16_t> watched() const;
+  // The cells whose writes `refresh` must hear of.
+  std::vector<Physical> watched() const;
 
   [[gnu::always_inline]] Word read(const Memory& memory, Field field, std::uint32_t index) {
     select(field, index);
-    const Number value = descriptor_.field(field)->value({slots_.data(), memory.cells()});
+    const Number value = descriptor_.field(field)->value(frame(memory));
     return field == Field::used ? Word{value != 0} : to_word(value);
   }
-  std::vector<std::uint16_t> addresses(const Memory& memory, Field field, std::uint32_t index);
+  std::vector<Location> addresses(const Memory& memory, Field field, std::uint32_t index);
   WrongBytes wrong_bytes_of(const Memory& memory, Field field, std::uint32_t index,
                             std::span<const Word> right);
 
@@ -49,13 +49,14 @@ class Fields {
     }
   }
 
+  Frame frame(const Memory& memory) const { return descriptor_.frame(slots_.data(), memory.cells()); }
   template <class Visit>
   void for_each_fixed_read(Visit visit);
   void read_field(const Memory& memory, Field field, View& view);
 
   const Descriptor& descriptor_;
   FixedSlots slots_{};
-  std::vector<std::uint32_t> first_reader_;  // by address, and one more
+  std::vector<std::uint32_t> first_reader_;  // by cell, up to the last that is read, and one more
   std::vector<Reader> readers_;
   std::vector<Field> roaming_;  // those that follow pointers: any write may move them
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <listcheck/detail/vocabulary.hpp>
 
+#include "machine/hardware/physical.hpp"
+
 namespace listcheck::detail {
 
 struct Incident {
@@ -15,13 +17,15 @@ struct Incident {
     halted,         // termination: `pc` waits for an interrupt
     wild_return,    // stack: `pc` returned to `address`, which no call pushed
     c_stack_moved,  // stack: cc65's own pointer, not the CPU's
+    bank_moved,     // register: the window at `address` came back showing the cell `found`
   };
 
   Kind kind = Kind::plain;
-  std::uint16_t pc = 0;       // of the instruction
-  std::uint16_t address = 0;  // that it used; for `register`, the position in `keeps`
+  Location pc;       // of the instruction
+  Location address;  // that it used
   std::uint32_t expected = 0;
   std::uint32_t found = 0;
+  std::uint16_t position = 0;  // for `register`: in `keeps`, or among the windows
 };
 
 // The first incident of each property in one operation.

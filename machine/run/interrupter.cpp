@@ -50,7 +50,7 @@ class Opening final : public Probe {
   Opening(const Descriptor& descriptor, std::uint32_t length) : left_(length), recorder_(descriptor) {}
 
   void calling(Machine& machine, const Routine& routine) override { recorder_.calling(machine, routine); }
-  void before(Machine& machine, std::uint16_t pc) override { recorder_.before(machine, pc); }
+  void before(Machine& machine, Location pc) override { recorder_.before(machine, pc); }
   void after(Machine& machine, const Retired& retired) override {
     if (left_ == 0) return;
     --left_;
@@ -71,8 +71,7 @@ Interrupter::Interrupter(const Machine& original)
       stand_in_(for_stand_in(original.descriptor())),
       machine_(stand_in_.machine()),
       memory_(machine_.memory()),
-      timeline_(interrupt_.nmi),
-      is_temporary_(kAddresses) {
+      timeline_(interrupt_.nmi) {
   const Descriptor& descriptor = original.descriptor();
   for (const Procedure& procedure : descriptor.procedures) {
     is_told_counts_.push_back(any_expression(procedure, [](const Expression& each) {
@@ -82,30 +81,33 @@ Interrupter::Interrupter(const Machine& original)
         any_expression(procedure, [](const Expression& each) { return each.bytes_read() != 0; }));
   }
   for (const std::vector<Range>* ranges : {&interrupt_.saves, &descriptor.memory.runtime})
-    for_each_address(*ranges, [this](std::uint16_t address) { always_saved_.push_back(address); });
+    for_each_cell(memory_.space(), *ranges, [this](Physical cell) { always_saved_.push_back(cell); });
+  mapper_cells_ = memory_.mapper_cells();
+  always_saves_banks_ = interrupt_.saves_banks;
+  for_each_address(interrupt_.saves,
+                   [this](std::uint16_t address) { always_saves_banks_ |= memory_.is_decoded(address); });
   find_temporaries();
   machine_.conductor_ = this;
 }
 
 void Interrupter::find_temporaries() {
-  const auto add = [this](std::uint16_t address) {
-    is_temporary_[address] = !memory_.has(address, Memory::kWatched);
-  };
+  const auto add = [this](Physical cell) { is_temporary_[cell] = !memory_.has(cell, Memory::kWatched); };
   const Stacks& stacks = machine_.board_.stacks;
-  for (std::uint32_t address = stacks.floor; address < stacks.top; ++address) add(address);
-  for (std::uint16_t below = 1; stacks.c_pointer && below <= kPage; ++below) add(stacks.c_top - below);
-  for_each_address(machine_.descriptor().memory.scratch, add);
-  for_each_address(machine_.descriptor().memory.runtime, add);
+  for (std::uint32_t address = stacks.floor; address < stacks.top; ++address) add(memory_.at(address));
+  for (std::uint16_t below = 1; stacks.c_pointer && below <= kPage; ++below)
+    add(memory_.at(stacks.c_top - below));
+  for_each_cell(memory_.space(), machine_.descriptor().memory.scratch, add);
+  for_each_cell(memory_.space(), machine_.descriptor().memory.runtime, add);
 }
 
 void Interrupter::take_state() {
   taken_ir_ = original_.board().lasting_ir;
   rewind();
   const Memory& source = original_.memory();
-  for (const std::uint16_t address : taken_) memory_.take_into_baseline(address, source);
+  for (const Physical address : taken_) memory_.take_into_baseline(address, source);
   taken_.assign(source.journal().begin(), source.journal().end());
   taken_.insert(taken_.end(), source.log().begin(), source.log().end());
-  for (const std::uint16_t address : taken_) memory_.take_into_baseline(address, source);
+  for (const Physical address : taken_) memory_.take_into_baseline(address, source);
 }
 
 void Interrupter::rewind() {
@@ -117,10 +119,10 @@ void Interrupter::rewind() {
 void Interrupter::list_changes(std::vector<std::uint32_t>& changes) {
   memory_.drain_log();
   changes.clear();
-  for (const std::uint16_t address : memory_.journal()) {
+  for (const Physical address : memory_.journal()) {
     const Memory::Cell content = memory_.content(address);
-    if (content != memory_.content_at_baseline(address) && !is_temporary_[address])
-      changes.push_back(std::uint32_t{address} << 16 | content);
+    if (content != memory_.content_at_baseline(address) && !is_temporary_.get(address))
+      changes.push_back(index_of(address) << 8 | (content & Memory::kByte));
   }
   std::sort(changes.begin(), changes.end());
 }
@@ -156,6 +158,10 @@ Progress Interrupter::conduct() {
   if (phase_ == Phase::handling) {
     mask(machine_.state_);
     footprint_.take_log(memory_);
+    // What the handler switches in order to make its call, it switches back.
+    saves_banks_ |= calls_of_handler_++ == 0 &&
+                    std::any_of(mapper_cells_.begin(), mapper_cells_.end(),
+                                [this](Physical cell) { return memory_.has(cell, Memory::kLogged); });
   }
   if (phase_ == Phase::plain || phase_ == Phase::handling) return machine_.execute(kMostCallCycles);
 
@@ -165,22 +171,29 @@ Progress Interrupter::conduct() {
   if (phase_ == Phase::surveying) timeline_.begin_call(call);
   if (phase_ == Phase::racing && call == moment_->call) {
     if (moment_->cycles != 0) machine_.execute(moment_->cycles - 1);
-    take_interrupt(moment_->cycles != 0 ? moment_->last.progress.last_pc : moment_->pc);
+    take_interrupt(moment_->cycles != 0 ? moment_->last.progress.last : moment_->pc);
   }
   const Progress progress = machine_.execute(kMostCallCycles);
   was_masked_ = is_masked(machine_.state_);
   return progress;
 }
 
-void Interrupter::take_interrupt(std::uint16_t last_pc) {
+void Interrupter::take_interrupt(Location last) {
   memory_.drain_log();
-  const std::uint32_t stack_top = push_registers(last_pc);
+  const std::uint32_t stack_top = push_registers(last);
   footprint_.clear();
   if (handler_ == nullptr) return;
-  for (const std::uint16_t address : memory_.log()) footprint_.note_passing(address);
+  for (const Physical address : memory_.log()) footprint_.note_passing(address);
+  const Shown shown = memory_.mapper().shown();
   save_memory();
   run_handler(stack_top);
   footprint_.take_log(memory_);
+  put_back();
+  if (memory_.mapper().shown() != shown) footprint_.note_moved_banks();
+}
+
+void Interrupter::put_back() {
+  if (saves_banks_) saved_cells_.insert(saved_cells_.end(), saved_mapper_.begin(), saved_mapper_.end());
   for (const SavedCell& cell : saved_cells_) {
     if (memory_.has(cell.address, Memory::kLogged)) footprint_.note_passing(cell.address);
     memory_.put_content(cell.address, cell.content);
@@ -188,7 +201,7 @@ void Interrupter::take_interrupt(std::uint16_t last_pc) {
 }
 
 // Gives the top of the stack that is left.
-std::uint32_t Interrupter::push_registers(std::uint16_t last_pc) {
+std::uint32_t Interrupter::push_registers(Location last) {
   const Cpu cpu = machine_.descriptor().cpu;
   const Number* slots = machine_.slots();
   std::uint16_t address = 0;
@@ -197,8 +210,8 @@ std::uint32_t Interrupter::push_registers(std::uint16_t last_pc) {
     const Number saved = slots[i < 2 ? slot::kPc : slot::kFirstRegister + (i - 2) / (is_byte ? 1 : 2)];
     const auto byte = static_cast<std::uint8_t>(is_byte || i % 2 == 1 ? saved : saved >> 8);
     address = pushed_at(cpu, slots[slot::kSp], i + 1);
-    if (memory_.has(address, Memory::kPushGuarded)) {
-      machine_.board_.guarded_write(address, byte, last_pc, address);
+    if (memory_.is_guarded(address, Memory::kPushGuarded)) {
+      machine_.board_.guarded_write(address, byte, last, address);
     } else {
       memory_.store(address, byte);
     }
@@ -209,28 +222,32 @@ std::uint32_t Interrupter::push_registers(std::uint16_t last_pc) {
 // A handler in C has a C stack of its own. Lending it the call's, and putting that back, comes to the same.
 void Interrupter::save_memory() {
   saved_cells_.clear();
-  const auto save = [this](std::uint16_t address) {
-    saved_cells_.push_back({address, memory_.content(address)});
-  };
+  saved_mapper_.clear();
+  for (const Physical cell : mapper_cells_) saved_mapper_.push_back({cell, memory_.content(cell)});
+  const auto is_banked = [](const Routine& step) { return step.bank.has_value(); };
+  const std::vector<Routine>& steps = machine_.descriptor().procedures[handler_->operation].steps;
+  saves_banks_ = always_saves_banks_ || std::any_of(steps.begin(), steps.end(), is_banked);
+  const auto save = [this](Physical address) { saved_cells_.push_back({address, memory_.content(address)}); };
   std::for_each(always_saved_.begin(), always_saved_.end(), save);
   const Stacks& stacks = machine_.board_.stacks;
   if (!stacks.c_pointer) return;
   const auto depth = static_cast<std::uint16_t>(stacks.c_top - memory_.word(*stacks.c_pointer) + kPage);
   for (std::uint16_t below = 1; below <= std::min(depth, kDeepestCStack); ++below) {
-    if (!memory_.has(stacks.c_top - below, Memory::kWatched)) save(stacks.c_top - below);
+    if (!memory_.has(stacks.c_top - below, Memory::kWatched)) save(memory_.at(stacks.c_top - below));
   }
 }
 
 void Interrupter::run_handler(std::uint32_t stack_top) {
   Machine& m = machine_;
-  auto under_way =
-      std::tie(m.state_, m.procedure_, m.noise_, m.is_first_call_, m.own_list_, m.own_node_, m.at_entry_,
-               m.board_.stacks, m.board_.incidents, m.board_.deepest, m.board_.puller, m.board_.pulled);
+  auto under_way = std::tie(m.state_, m.procedure_, m.noise_, m.is_first_call_, m.own_list_, m.own_node_,
+                            m.at_entry_, m.shown_at_entry_, m.board_.stacks, m.board_.incidents,
+                            m.board_.deepest, m.board_.puller, m.board_.pulled);
   const auto saved = std::apply([](const auto&... each) { return std::tuple(each...); }, under_way);
   saved_slots_ = m.slots_;
 
   m.board_.stacks.top = stack_top;
   phase_ = Phase::handling;
+  calls_of_handler_ = 0;
   if (reads_memory_[handler_->operation]) footprint_.note_partial();
   m.attach(footprint_);
   raced_.handler = stand_in_.apply(*handler_);
@@ -252,8 +269,8 @@ void Interrupter::complain(const Outcome& outcome, std::string_view where) {
 bool Interrupter::is_answer_lost(const Procedure& procedure) const {
   const auto is_lost = [this](const std::optional<Expression>& answer) {
     if (!answer || answer->bytes_read() == 0) return false;
-    const std::vector<std::uint16_t> read = answer->addresses(machine_.frame());
-    return std::any_of(read.begin(), read.end(), [this](std::uint16_t address) {
+    const std::vector<Location> read = answer->addresses(machine_.frame());
+    return std::any_of(read.begin(), read.end(), [this](Physical address) {
       return footprint_.has_changed(address) && memory_.has(address, Memory::kWatched);
     });
   };
@@ -289,7 +306,7 @@ std::string Interrupter::describe(InterruptPoint point) const {
   const Timeline::Moment& moment = timeline_.moments()[point];
   const char* kind = interrupt_.nmi ? "an NMI" : "an interrupt";
   if (moment.cycles != 0)
-    return fmt::format("{} after {}", kind, explain_instruction(original_, moment.last.progress.last_pc));
+    return fmt::format("{} after {}", kind, explain_instruction(original_, moment.last.progress.last));
   const std::string first = explain_instruction(original_, moment.pc);
   if (point == 0) return fmt::format("{} just after the call, before {}", kind, first);
   return fmt::format("{} between two steps, after {} and before {}", kind,

@@ -35,16 +35,17 @@ class Interrupter final : public InterruptStage, private Conductor {
  private:
   enum class Phase : std::uint8_t { plain, surveying, racing, handling };
   struct SavedCell {
-    std::uint16_t address;
+    Physical address;
     Memory::Cell content;
   };
 
   void find_temporaries();
   Progress conduct() override;
-  void take_interrupt(std::uint16_t last_pc);
-  std::uint32_t push_registers(std::uint16_t last_pc);
+  void take_interrupt(Location last);
+  std::uint32_t push_registers(Location last);
   void run_handler(std::uint32_t stack_top);
   void save_memory();
+  void put_back();
   void complain(const Outcome& outcome, std::string_view where);
   bool is_answer_lost(const Procedure& procedure) const;
   InterruptPoint first_open_from(InterruptPoint point) const;
@@ -56,10 +57,12 @@ class Interrupter final : public InterruptStage, private Conductor {
   Memory& memory_;
   Timeline timeline_;
   std::vector<bool> is_told_counts_;
-  std::vector<bool> reads_memory_;           // by operation: its expressions do
-  std::vector<bool> is_temporary_;           // by address: no later operation depends on it
-  std::vector<std::uint16_t> taken_;         // where the baseline may differ from the one after init
-  std::vector<std::uint16_t> always_saved_;  // by the handler
+  std::vector<bool> reads_memory_;      // by operation: its expressions do
+  CellMap<bool> is_temporary_;          // no later operation depends on it
+  std::vector<Physical> taken_;         // where the baseline may differ from the one after init
+  std::vector<Physical> always_saved_;  // by the handler
+  std::vector<Physical> mapper_cells_;
+  bool always_saves_banks_ = false;
   std::uint32_t taken_ir_ = 0;
 
   Phase phase_ = Phase::plain;
@@ -72,6 +75,9 @@ class Interrupter final : public InterruptStage, private Conductor {
   Raced raced_;
   std::vector<Number> saved_slots_;
   std::vector<SavedCell> saved_cells_;
+  std::vector<SavedCell> saved_mapper_;
+  bool saves_banks_ = false;
+  std::uint32_t calls_of_handler_ = 0;
   Footprint footprint_;
 };
 

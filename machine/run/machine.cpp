@@ -10,8 +10,8 @@ namespace {
 constexpr std::uint32_t kMostCountedCycles = std::numeric_limits<std::uint32_t>::max();
 constexpr Number kSm83Af = 0xFFF0;
 
-const Core& core_of(Cpu cpu) {
-  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
+const Core& core_of(Cpu cpu, bool has_decimal) {
+  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core(has_decimal) : wdc65c02_core();
   return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
 }
 
@@ -21,9 +21,9 @@ constexpr std::uint16_t in_stack_page(Number address) { return 0x100 | (address 
 
 }  // namespace
 
-Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watched)
+Machine::Machine(const Descriptor& descriptor, std::vector<Physical> watched)
     : descriptor_(descriptor),
-      core_(core_of(descriptor.cpu)),
+      core_(core_of(descriptor.cpu, descriptor.hardware.has_decimal)),
       is_6502_(is_6502(descriptor.cpu)),
       watched_(std::move(watched)),
       procedure_(&descriptor.init) {
@@ -39,11 +39,12 @@ Machine::Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watche
     stubs_.push_back(&stub);
   }
   std::sort(stubs_.begin(), stubs_.end(),
-            [](const Stub* left, const Stub* right) { return left->address < right->address; });
+            [](const Stub* left, const Stub* right) { return left->place.address < right->place.address; });
   slots_.resize(slot::kFirstOld + olds);
   // A correction may add an input.
   settled_.resize(assignments + 1);
   frame_ = {slots_.data(), board_.memory.cells()};
+  board_.symbols = &descriptor.symbols;
   board_.cpu = descriptor.cpu;
 }
 
@@ -104,21 +105,6 @@ bool Machine::take_step(const Routine& step, Outcome& outcome) {
   return returned;
 }
 
-void Machine::store_as_caller(std::uint16_t address, std::uint8_t byte) {
-  static const Assignment kOneByte{.target = Assignment::Target::memory, .bytes = 1};
-  settled_[0] = {byte, address};
-  assign({&kOneByte, 1}, 0);
-}
-
-// Makes the core stop there too, in place of the address that it was given last.
-void Machine::stop_at(std::optional<std::uint16_t> address) {
-  if (until_) board_.memory.set_flags(*until_, Memory::kTrap, until_was_trap_);
-  until_ = address;
-  if (!address) return;
-  until_was_trap_ = board_.memory.has(*address, Memory::kTrap);
-  board_.memory.set_flags(*address, Memory::kTrap, true);
-}
-
 void Machine::make_noise() {
   noise_.fill(descriptor_.cpu, slots_.data());
   if (const std::uint32_t lasting = board_.lasting_ir; lasting != 0) [[unlikely]]
@@ -130,7 +116,10 @@ void Machine::settle(std::span<const Assignment> assignments) {
   Settled* settled = settled_.data();
   for (const Assignment& each : assignments) {
     settled->value = evaluate(each.value) >> each.shift;
-    if (each.target == Assignment::Target::memory) settled->address = evaluate(each.address);
+    if (each.target > Assignment::Target::flag && each.target != Assignment::Target::stack) {
+      settled->address = evaluate(each.address);
+      if (each.bank) settled->bank = evaluate(*each.bank);
+    }
     ++settled;
   }
 }
@@ -138,19 +127,15 @@ void Machine::settle(std::span<const Assignment> assignments) {
 void Machine::assign(std::span<const Assignment> assignments, std::uint16_t stacked_at) {
   const Settled* settled = settled_.data();
   for (const Assignment& each : assignments) {
-    const bool is_stacked = each.target == Assignment::Target::stack;
-    const std::uint16_t address = is_stacked ? stacked_at + each.offset : settled->address;
     if (each.target <= Assignment::Target::flag) [[likely]] {
       const Number value = each.target == Assignment::Target::flag ? settled->value != 0 : settled->value;
       Number& held = slots_[each.reg.slot];
       held = (held & ~each.reg.bits()) | (value & each.reg.mask) << each.reg.shift;
       if (each.reg.slot == slot::kIr) held |= each.reg.bits() == ir::kI ? ir::kLoadedI : ir::kLoadedR;
-    } else if (board_.memory.region(address) != Memory::Region::cartridge) {
-      board_.memory.store_bytes(address, each.bytes, settled->value);
-      for (unsigned i = 0; board_.stack_watch != nullptr && !is_stacked && i < each.bytes; ++i)
-        board_.stack_watch->is_lasting[(address + i) % kAddresses] = true;
+      for (Probe* probe : probes_) probe->assigned(*this, each);
+    } else {
+      write_as_caller(each, *settled, stacked_at);
     }
-    for (Probe* probe : probes_) probe->assigned(*this, each, address);
     ++settled;
   }
   // Some bits of the flags do not exist.
@@ -171,7 +156,7 @@ void Machine::enter(std::uint16_t address, std::uint16_t stacked_bytes) {
     slots_[slot::kSp] = (below - 2) & 0xFFFF;
   }
   slots_[slot::kPc] = address;
-  board_.puller = return_address_;
+  board_.puller = board_.memory.at(return_address_);
   board_.deepest = board_.stacks.floor;
   core_.begin(state_, slots_.data());
 }
@@ -202,6 +187,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
     slots_[slot::kSp] = (stacks.top - (is_6502_ ? 1 : 0)) & 0xFFFF;
   }
   const auto address = static_cast<std::uint16_t>(evaluate(step.call->value));
+  if (step.bank) map_in(address, evaluate(*step.bank));
   settle(step.inputs);
   if (!is_first_call_) make_noise();
   if (stacks.c_pointer) board_.memory.store_bytes(*stacks.c_pointer, 2, Number{stacks.c_top} - stacked.bytes);
@@ -209,21 +195,21 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   if (is_first_call_ && !procedure_->olds.empty()) remember_olds();
   is_first_call_ = false;
   for (const Register& kept : procedure_->keeps) at_entry_[kept.slot] = slots_[kept.slot];
+  if (procedure_->keeps_banks) shown_at_entry_ = board_.memory.mapper().shown();
   enter(address, stacked.on_c_stack ? 0 : stacked.bytes);
   for (Probe* probe : probes_) probe->calling(*this, step);
 
   // This call may be a handler's, within another.
-  const std::optional<std::uint16_t> outer_until = until_;
-  if (step.until || outer_until) stop_at(step.until);
+  const std::optional<BankedAddress> outer_until = std::exchange(until_, step.until);
   const Progress progress = conductor_ == nullptr ? execute(kMostCallCycles) : conductor_->conduct();
-  if (step.until || outer_until) stop_at(outer_until);
+  const bool has_returned = has_arrived(progress.pc);
+  until_ = outer_until;
   outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);
-  if ((progress.pc != return_address_ && progress.pc != step.until) || progress.cycles > kMostCallCycles ||
-      progress.halt != Halt::running) [[unlikely]] {
+  if (!has_returned || progress.cycles > kMostCallCycles || progress.halt != Halt::running) [[unlikely]] {
     judge_no_return(progress, kMostCallCycles);
     return false;
   }
-  check_return(step, progress.last_pc);
+  check_return(step, progress.last);
   for (Probe* probe : probes_) probe->returned(*this);
   if (step.returned) slots_[slot::kReturned] = evaluate(*step.returned);
   if (step.failed) outcome.failed = evaluate(*step.failed) != 0;
@@ -232,15 +218,16 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
 
 // From the core's state on, through stubs, until it stops or has taken more than `limit` cycles.
 Progress Machine::execute(std::uint32_t limit) {
-  Progress all{.last_pc = return_address_, .pc = static_cast<std::uint16_t>(slots_[slot::kPc])};
+  Progress all{.last = board_.memory.at(return_address_),
+               .pc = static_cast<std::uint16_t>(slots_[slot::kPc])};
   const auto add = [&all](Progress part) {
-    all = {all.cycles + part.cycles, part.cycles != 0 ? part.last_pc : all.last_pc, part.pc, part.halt};
+    all = {all.cycles + part.cycles, part.cycles != 0 ? part.last : all.last, part.pc, part.halt};
   };
   while (all.cycles <= limit) {
     const std::uint32_t budget = limit + 1 - all.cycles;
     add(probes_.empty() ? core_.run(state_, board_, budget) : run_probed(all.pc, budget));
     core_.save(state_, slots_.data());
-    if (all.pc == return_address_ || all.pc == until_) [[likely]]
+    if (has_arrived(all.pc)) [[likely]]
       break;
     // Start-up code waits for frames, and no interrupt comes here to end that.
     if (all.halt == Halt::waiting && is_booting_) {
@@ -248,36 +235,54 @@ Progress Machine::execute(std::uint32_t limit) {
       all.halt = Halt::running;
       continue;
     }
-    const Stub* stub = all.halt == Halt::running ? stub_at(all.pc) : nullptr;
-    if (stub == nullptr) break;
-    add(run_stub(*stub));
+    if (all.halt != Halt::running) break;
+    const Location pc = board_.memory.at(all.pc);
+    if (const Stub* stub = stub_at(pc)) {
+      add(run_stub(*stub, pc));
+    } else if (all.cycles <= limit && board_.memory.is_code(pc)) {
+      // The trap was for another bank or another call, or for the end of a bank.
+      add(step_probed(all.pc));
+      core_.save(state_, slots_.data());
+    } else {
+      break;
+    }
   }
   board_.lasting_ir = slots_[slot::kIr] & ir::lasting_bits(slots_[slot::kIr]);
   return all;
 }
 
+Progress Machine::step_probed(std::uint16_t pc) {
+  for (Probe* probe : probes_) probe->before(*this, board_.memory.at(pc));
+  const Retired retired = core_.step(state_, board_);
+  for (Probe* probe : probes_) probe->after(*this, retired);
+  return retired.progress;
+}
+
 Progress Machine::run_probed(std::uint16_t pc, std::uint32_t budget) {
   Progress all{.pc = pc};
   while (!board_.memory.has(all.pc, kStopsCore) && all.cycles < budget && all.halt == Halt::running) {
-    for (Probe* probe : probes_) probe->before(*this, all.pc);
-    const Retired retired = core_.step(state_, board_);
-    const Progress& one = retired.progress;
-    all = {all.cycles + one.cycles, one.last_pc, one.pc, one.halt};
-    for (Probe* probe : probes_) probe->after(*this, retired);
+    const Progress one = step_probed(all.pc);
+    all = {all.cycles + one.cycles, one.last, one.pc, one.halt};
   }
   return all;
 }
 
-const Stub* Machine::stub_at(std::uint16_t address) const {
-  const auto found = std::lower_bound(stubs_.begin(), stubs_.end(), address,
-                                      [](const Stub* stub, std::uint16_t at) { return stub->address < at; });
-  return found != stubs_.end() && (*found)->address == address ? *found : nullptr;
+const Stub* Machine::stub_at(Location pc) const {
+  auto found = std::lower_bound(stubs_.begin(), stubs_.end(), pc.address(),
+                                [](const Stub* stub, std::uint16_t at) { return stub->place.address < at; });
+  for (; found != stubs_.end() && (*found)->place.address == pc.address(); ++found) {
+    if ((*found)->place.is_at(pc)) return *found;
+  }
+  return nullptr;
 }
 
-Progress Machine::run_stub(const Stub& stub) {
-  for (Probe* probe : probes_) probe->before(*this, stub.address);
+Progress Machine::run_stub(const Stub& stub, Location pc) {
+  for (Probe* probe : probes_) probe->before(*this, pc);
   Memory& memory = board_.memory;
+  // It stands for code, and reads what code would.
+  const PageTable* pages = std::exchange(frame_.pages, &memory.mapper().reads());
   settle(stub.outputs);
+  frame_.pages = pages;
   assign(stub.outputs, 0);
 
   std::uint16_t popped = stub.stacked.callee_pops ? stub.stacked.bytes : 0;
@@ -292,17 +297,16 @@ Progress Machine::run_stub(const Stub& stub) {
   slots_[slot::kPc] = target;
   core_.load(state_, slots_.data());
 
-  const Retired retired{.progress = {cycles_of_return(descriptor_.cpu), stub.address, target},
-                        .is_stub = true};
+  const Retired retired{.progress = {cycles_of_return(descriptor_.cpu), pc, target}, .is_stub = true};
   for (Probe* probe : probes_) probe->after(*this, retired);
   return retired.progress;
 }
 
-void Machine::check_return(const Routine& step, std::uint16_t last_pc) {
+void Machine::check_return(const Routine& step, Location last) {
   const Stacks& stacks = board_.stacks;
   const auto expect = [&](Incident::Kind kind, std::uint16_t expected, std::uint16_t found) {
     if (found != expected && !step.until) [[unlikely]]
-      board_.incidents.note(Property::stack, {kind, last_pc, 0, expected, found});
+      board_.incidents.note(Property::stack, {kind, last, {}, expected, found});
   };
   const std::uint32_t left = step.stacked.callee_pops ? 0 : step.stacked.bytes;
   expect(Incident::Kind::plain, stacks.top - (is_6502_ ? 1 : left), slots_[slot::kSp]);
@@ -316,9 +320,20 @@ void Machine::check_return(const Routine& step, std::uint16_t last_pc) {
     const auto after = static_cast<std::uint32_t>(kept.of(slots_.data()));
     if (after != before) [[unlikely]]
       board_.incidents.note(Property::kept_register,
-                            {Incident::Kind::plain, last_pc, position, before, after});
+                            {Incident::Kind::plain, last, {}, before, after, position});
     ++position;
   }
+  if (procedure_->keeps_banks && shown_at_entry_ != board_.memory.mapper().shown()) [[unlikely]]
+    note_moved_bank(last);
+}
+
+void Machine::note_moved_bank(Location last) {
+  const Shown& shown = board_.memory.mapper().shown();
+  const auto window = static_cast<std::uint16_t>(
+      std::mismatch(shown.begin(), shown.end(), shown_at_entry_.begin()).first - shown.begin());
+  const Location before(descriptor_.hardware.space.windows()[window].range.first, shown_at_entry_[window]);
+  board_.incidents.note(Property::kept_register,
+                        {Incident::Kind::bank_moved, last, before, 0, index_of(shown[window]), window});
 }
 
 }  // namespace listcheck::detail

@@ -14,6 +14,14 @@ inline constexpr std::uint32_t kMostCallCycles = 1'000'000;
 
 class Machine;
 
+// A byte that the code around the routines writes: for `set`, an argument, a payload, or a call's bank.
+struct CallersWrite {
+  BusWrite write;
+  Location to;  // if to memory
+  bool is_stacked = false;
+  bool is_unmapped = false;  // it goes straight into a bank that the CPU does not see
+};
+
 // Sees every instruction. While one is attached, the machine runs an instruction at a time.
 class Probe {
  public:
@@ -22,12 +30,14 @@ class Probe {
   // One of the descriptor's expressions is about to be worked out.
   virtual void evaluating(Machine&, const Expression&) {}
   virtual void filled_with_noise(Machine&) {}
-  // `address` is where it went, if to memory or the stack.
-  virtual void assigned(Machine&, const Assignment&, std::uint16_t /*address*/) {}
+  // Of a register or a flag.
+  virtual void assigned(Machine&, const Assignment&) {}
+  // Just before it is made.
+  virtual void storing(Machine&, const CallersWrite&) {}
   // One of its routines is about to run. The registers are in their slots, and its inputs in memory.
   virtual void calling(Machine&, const Routine&) {}
   // At the boundary before the instruction at `pc`. Machine::core_state has the registers.
-  virtual void before(Machine&, std::uint16_t /*pc*/) {}
+  virtual void before(Machine&, Location /*pc*/) {}
   virtual void after(Machine&, const Retired&) {}
   virtual void returned(Machine&) {}
 
@@ -46,8 +56,8 @@ class Conductor {
 
 class Machine {
  public:
-  // `descriptor` must outlive this. `watched` are the addresses whose writes the log reports.
-  Machine(const Descriptor& descriptor, std::vector<std::uint16_t> watched);
+  // `descriptor` must outlive this. `watched` are the cells whose writes the log reports.
+  Machine(const Descriptor& descriptor, std::vector<Physical> watched);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
@@ -60,7 +70,7 @@ class Machine {
   Outcome perform(const Procedure& procedure, std::uint32_t noise);
 
   // As the code around the routines would, between operations.
-  void store_as_caller(std::uint16_t address, std::uint8_t byte);
+  void store_as_caller(Location to, std::uint8_t byte);
 
   Number evaluate(const Expression& expression) {
     for (Probe* probe : probes_) probe->evaluating(*this, expression);
@@ -79,6 +89,7 @@ class Machine {
   const Memory& memory() const { return board_.memory; }
   Number* slots() { return slots_.data(); }
   const Frame& frame() const { return frame_; }
+  const Stub* stub_at(Location pc) const;
   // The one that the incidents are of.
   const Procedure& last_procedure() const { return *procedure_; }
 
@@ -90,37 +101,47 @@ class Machine {
   struct Settled {
     Number value = 0;
     std::uint16_t address = 0;
+    Number bank = 0;
   };
 
   // power_on.cpp
   void place_stack(std::uint32_t top);
   void boot(const Boot& boot);
+  void trap(BankedAddress place);
   void guard_unwritable();
   void check_calls(const Procedure& procedure) const;
 
+  // caller.cpp
+  void map_in(std::uint16_t address, Number bank);
+  void write_as_caller(const Assignment& assignment, const Settled& settled, std::uint16_t stacked_at);
+  void write_as_caller(BusWrite write, bool is_stacked = false);
+
   // no_return.cpp
   void judge_no_return(const Progress& progress, std::uint32_t limit);
-  std::optional<std::uint16_t> wild_return() const;
+  std::optional<Location> wild_return() const;
 
   bool take_step(const Routine& step, Outcome& outcome);
   bool store(const Routine& step, Outcome& outcome);
   bool call(const Routine& step, Outcome& outcome);
-  void stop_at(std::optional<std::uint16_t> address);
   void make_noise();
   void settle(std::span<const Assignment> assignments);
   void assign(std::span<const Assignment> assignments, std::uint16_t stacked_at);
   void enter(std::uint16_t address, std::uint16_t stacked_bytes);
   void remember_olds();
   Progress execute(std::uint32_t limit);
+  bool has_arrived(std::uint16_t pc) const {
+    return pc == return_address_ || (until_ && until_->is_at(board_.memory.at(pc)));
+  }
+  Progress step_probed(std::uint16_t pc);
   Progress run_probed(std::uint16_t pc, std::uint32_t budget);
-  const Stub* stub_at(std::uint16_t address) const;
-  Progress run_stub(const Stub& stub);
-  void check_return(const Routine& step, std::uint16_t last_pc);
+  Progress run_stub(const Stub& stub, Location pc);
+  void check_return(const Routine& step, Location last);
+  void note_moved_bank(Location last);
 
   const Descriptor& descriptor_;
   const Core& core_;
   const bool is_6502_;
-  std::vector<std::uint16_t> watched_;
+  std::vector<Physical> watched_;
   std::vector<const Stub*> stubs_;  // by address
   std::vector<Probe*> probes_;
   Conductor* conductor_ = nullptr;
@@ -129,8 +150,7 @@ class Machine {
   Frame frame_;
   CoreState state_;
   std::uint16_t return_address_ = 0;  // where a call ends: an address of the stack, so never one of code
-  std::optional<std::uint16_t> until_;
-  bool until_was_trap_ = false;
+  std::optional<BankedAddress> until_;
   bool is_booting_ = false;
 
   // Of the operation under way.
@@ -140,6 +160,8 @@ class Machine {
   Number own_list_ = 0, own_node_ = 0;  // the variables that `each` borrows
   std::vector<Settled> settled_;
   FixedSlots at_entry_{};
+  Shown shown_at_entry_{};
+  std::vector<BusWrite> selection_;
 
   Outcome outcome_of_init_;
   Incidents incidents_of_init_;

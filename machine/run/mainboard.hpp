@@ -1,6 +1,9 @@
 // What a core is plugged into: the memory, and the rules for the accesses that its flags do not settle.
 #pragma once
 
+#include <map>
+
+#include "machine/hardware/cell_map.hpp"
 #include "machine/run/incident.hpp"
 #include "machine/run/memory.hpp"
 
@@ -19,27 +22,35 @@ struct Stacks {
 
 // Tells variables from the call stack, while states are being saved.
 struct StackWatch {
-  std::array<bool, kAddresses> is_lasting{};   // within the stack's reach: once written other than as stack
-  std::array<bool, kAddresses> is_writable{};  // guarded only so that such a write shows
+  CellMap<bool> is_passing;  // within the stack's reach, and so far only written as stack
 };
 
 struct Mainboard {
   // `sp` is the lowest address of the stack that is in use.
-  [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc,
+  [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, Location pc,
                                        std::uint16_t sp);
-  [[gnu::noinline, gnu::cold]] void unwritten_read(std::uint16_t address, std::uint16_t pc);
-  [[gnu::noinline, gnu::cold]] void unwritten_pull(std::uint16_t address, std::uint16_t pc);
+  [[gnu::noinline, gnu::cold]] void unwritten_read(std::uint16_t address, Location pc);
+  [[gnu::noinline, gnu::cold]] void unwritten_pull(std::uint16_t address, Location pc);
+  // Both say whether the mapper answered.
+  [[gnu::noinline]] bool out(BusWrite write);
+  [[gnu::noinline]] std::optional<std::uint8_t> in(std::uint16_t port);
+
+  // Something other than the stack was written there.
+  void note_variable(Physical cell) const {
+    if (stack_watch != nullptr && stack_watch->is_passing.get(cell)) stack_watch->is_passing[cell] = false;
+  }
 
   Memory memory;
   Cpu cpu = Cpu::mos6502;
   Stacks stacks;
   std::uint32_t lasting_ir = 0;  // the ir::lasting_bits of slot::kIr
   Incidents incidents;
-  std::vector<std::uint16_t> bit_skips;  // see bit_skips.hpp
+  const SymbolTable* symbols = nullptr;
+  std::map<Physical, bool> is_bit_skip;  // of the instructions met so far: see bit_skips.hpp
   StackWatch* stack_watch = nullptr;
   std::uint32_t deepest = 0;  // that the stack is known to reach in this call
   // The last instruction that pulled from the stack, and the last two cells pulled.
-  std::uint16_t puller = 0;
+  Location puller;
   std::array<Memory::Cell, 2> pulled{};
 };
 

@@ -1,9 +1,14 @@
 #include "machine/run/memory_layout.hpp"
 
 #include <cctype>
+#include <filesystem>
+#include <map>
 #include <memory>
+#include <set>
 
+#include "machine/descriptor/reading.hpp"
 #include "machine/run/fields.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -35,7 +40,7 @@ std::vector<std::string> words_of(std::string_view text) {
 }
 
 // Of the names in a field, the one nearest below a byte that it reads is that byte's array.
-void sort_names(const Descriptor& descriptor, const Formula& field, std::span<const std::uint16_t> first_cell,
+void sort_names(const Descriptor& descriptor, const Formula& field, std::span<const Location> first_cell,
                 MemoryLayout& layout) {
   std::vector<std::pair<std::int64_t, std::string>> names;
   for (std::string& word : words_of(field.text)) {
@@ -43,12 +48,16 @@ void sort_names(const Descriptor& descriptor, const Formula& field, std::span<co
       names.emplace_back(lookup.value, std::move(word));
   }
   std::sort(names.rbegin(), names.rend());
-  for (const std::uint16_t address : first_cell) {
+  for (const Location cell : first_cell) {
+    const std::uint16_t address = cell.address();
     const auto base =
         std::find_if(names.begin(), names.end(), [&](const auto& name) { return name.first <= address; });
     if (base == names.end() || base->first < 0) continue;
     // In `node + next`, the name is only an offset.
-    if (address - base->first <= std::min(kLongestOffset, base->first)) layout.bases.push_back(base->second);
+    if (address - base->first > std::min(kLongestOffset, base->first)) continue;
+    layout.bases.push_back(base->second);
+    if (const auto at = descriptor.hardware.space.beside({&cell, 1}, base->first))
+      layout.uses.emplace_back(base->second, *at);
   }
   for (const auto& [value, name] : names) {
     if (value < kLongestOffset && !field.value.follows_pointer()) layout.numbers.push_back(name);
@@ -61,37 +70,130 @@ void add_fields(const Descriptor& descriptor, const Memory& memory, MemoryLayout
     const std::optional<Formula>& formula = descriptor.field(field);
     const std::uint32_t cells = descriptor.spec.cells_of(field);
     if (!formula || cells == 0) continue;
-    const std::vector<std::uint16_t> first = fields.addresses(memory, field, 0);
+    const std::vector<Location> first = fields.addresses(memory, field, 0);
     sort_names(descriptor, *formula, first, layout);
     if (formula->value.follows_pointer()) continue;
     // Reserved nodes come last, and may lie anywhere.
     const std::uint32_t count = is_node_field(field) ? descriptor.spec.capacity : cells;
-    const std::vector<std::uint16_t> last = fields.addresses(memory, field, count - 1);
+    const std::vector<Location> last = fields.addresses(memory, field, count - 1);
     for (std::size_t byte = 0; byte < first.size(); ++byte) {
-      const auto [low, high] = std::minmax<std::int64_t>({first[byte], last[byte]});
+      // What lies between the nodes of one bank and those of the next is not theirs.
+      if (descriptor.hardware.space.bank_of(first[byte]) != descriptor.hardware.space.bank_of(last[byte]))
+        continue;
+      const auto [low, high] = std::minmax<std::int64_t>({index_of(first[byte]), index_of(last[byte])});
       // The rest of the first and the last record.
       const std::int64_t rest = count > 1 ? std::max<std::int64_t>((high - low) / (count - 1), 1) - 1 : 0;
       for (std::int64_t at = std::max<std::int64_t>(low - rest - (count > 1 ? 1 : 0), 0);
-           at <= high + rest && at < Number{kAddresses}; ++at)
-        layout.bytes[at].is_described = true;
+           at <= high + rest && at < descriptor.hardware.space.cells() && high - low < Number{kAddresses};
+           ++at)
+        layout.bytes[static_cast<Physical>(at)].is_described = true;
     }
   }
-  if (descriptor.first >= kLongestOffset && descriptor.first < Number{kAddresses} &&
-      layout.bytes[descriptor.first].is_described)
-    layout.places.push_back(static_cast<std::uint16_t>(descriptor.first));
+  const Number handle = descriptor.handle(0);
+  if (handle >= kLongestOffset && handle < Number{kAddresses} &&
+      layout.bytes.get(descriptor.resting.at(handle)).is_described)
+    layout.places.push_back(descriptor.resting.at(handle));
 }
 
-void add_routines(const Procedure& procedure, MemoryLayout& layout) {
+void add_routines(const Descriptor& descriptor, const Procedure& procedure, MemoryLayout& layout) {
   for (const Routine& step : procedure.steps) {
-    const std::optional<Number> call = step.address();
-    if (!call) continue;
-    const auto address = static_cast<std::uint16_t>(*call);
-    layout.routines.push_back(address);
-    if (layout.bytes[address].is_loaded) continue;
-    for (std::uint32_t at = address; at < std::min<std::uint32_t>(address + kCopiedCode, kAddresses); ++at)
-      layout.bytes[at].is_loaded = true;
+    const std::optional<Location> entry = descriptor.entry_of(step);
+    if (!entry) continue;
+    layout.routines.push_back(*entry);
+    layout.uses.emplace_back(trim(step.call->text), *entry);
+    if (layout.bytes.get(*entry).is_loaded) continue;
+    for (std::uint32_t offset = 0; offset < kCopiedCode; ++offset)
+      layout.bytes[entry->cell() + offset].is_loaded = true;
   }
 }
+
+// Decides which cell a label or a line is of. No name is better than one from a bank that is not there.
+class Placer {
+ public:
+  Placer(const Descriptor& descriptor, const MemoryLayout& layout) : descriptor_(descriptor) {
+    for (const auto& [name, at] : layout.uses) {
+      const Symbol* label = descriptor.symbols.find(name).symbol;
+      if (label != nullptr && label->value == at.address()) note_use(*label, at);
+    }
+    for (const Image& image : descriptor.images) {
+      const auto is_its = [&](const Output& output) {
+        return image.origin && std::filesystem::path(output.name).filename() == image.name;
+      };
+      const std::span<const Output> outputs = descriptor.symbols.outputs();
+      const auto found = std::find_if(outputs.begin(), outputs.end(), is_its);
+      if (found != outputs.end()) linked_.emplace_back(found - outputs.begin() + 1, &image.segments.front());
+      mapped_.insert(mapped_.end(), image.whole.mapped.begin(), image.whole.mapped.end());
+    }
+  }
+
+  std::optional<Physical> operator()(std::uint16_t address, const Paging& paging) const {
+    if (const auto bank = bank_of(address, paging, space_))
+      return space_.fault_in_bank(address, *bank).empty()
+                 ? std::optional(space_.in_bank(address, *bank).cell())
+                 : std::nullopt;
+    const Window* window = space_.switched_at(address);
+    bool is_of_other_file = false;
+    for (const auto& [output, segment] : linked_) {
+      if (paging.output == 0 || address < segment->address ||
+          address - segment->address >= std::ssize(segment->bytes))
+        continue;
+      if (output == paging.output)
+        return segment->bank
+                   ? space_.in_bank(segment->address, *segment->bank).cell() + (address - segment->address)
+                   : space_.at_power_on().cell(address);
+      is_of_other_file = true;
+    }
+    if (is_of_other_file || (!descriptor_.hardware.is_given() && is_paged_out(address, paging)))
+      return std::nullopt;
+    // One without a bank is in that of the descriptor's other such labels, if they agree.
+    const auto used = used_.find(window);
+    if (used == used_.end()) return descriptor_.resting.cell(address);
+    return used->second.size() == 1
+               ? std::optional(space_.beside({&*used->second.begin(), 1}, address)->cell())
+               : std::nullopt;
+  }
+
+ private:
+  // Of a cartridge, where a symbol file does not say.
+  static constexpr std::uint32_t kUsualPage = 0x4000;
+
+  static std::optional<std::uint64_t> offset_of(std::uint16_t address, const Paging& paging) {
+    if (!paging.page || (paging.page_size == 0 && *paging.page == 0)) return std::nullopt;
+    const std::uint32_t size = paging.page_size != 0 ? paging.page_size : kUsualPage;
+    return std::uint64_t{*paging.page} * size + address % size;
+  }
+
+  void note_use(const Symbol& label, Location at) {
+    if (const Window* window = space_.switched_at(at.address()); window != nullptr && !label.bank)
+      used_[window].insert(*space_.beside({&at, 1}, window->range.first));
+    const std::optional<std::uint64_t> offset = offset_of(at.address(), label.paging);
+    const std::uint32_t size = label.paging.page_size != 0 ? label.paging.page_size : kUsualPage;
+    const auto first = static_cast<std::uint16_t>(at.address() - at.address() % size);
+    if (offset)
+      in_use_.push_back({{first, static_cast<std::uint16_t>(first + size - 1)},
+                         static_cast<std::uint32_t>(*offset - at.address() % size)});
+  }
+
+  // Without a machine, the pages that are in are those of the descriptor's labels, or else those of the
+  // image.
+  bool is_paged_out(std::uint16_t address, const Paging& paging) const {
+    const std::optional<std::uint64_t> offset = offset_of(address, paging);
+    for (const std::vector<WholeImage::Mapped>* all : {&in_use_, &mapped_}) {
+      const auto covers = [&](const WholeImage::Mapped& each) { return each.range.has(address); };
+      if (!offset || std::none_of(all->begin(), all->end(), covers)) continue;
+      return std::none_of(all->begin(), all->end(), [&](const WholeImage::Mapped& each) {
+        return covers(each) && *offset == each.offset + address - each.range.first;
+      });
+    }
+    return false;
+  }
+
+  const Descriptor& descriptor_;
+  const AddressSpace& space_ = descriptor_.hardware.space;
+  std::vector<std::pair<std::uint32_t, const Segment*>> linked_;  // the images that are the linker's outputs
+  std::vector<WholeImage::Mapped> in_use_, mapped_;
+  std::map<const Window*, std::set<Location>> used_;  // the first cell of each bank
+};
 
 }  // namespace
 
@@ -99,20 +201,28 @@ MemoryLayout memory_layout_of(const Descriptor& descriptor) {
   const auto memory = std::make_unique<Memory>();
   memory->load(descriptor);
   MemoryLayout layout{.has_zero_page = is_6502(descriptor.cpu)};
+  const AddressSpace& space = descriptor.hardware.space;
   const std::vector<std::uint32_t> edges = fixed_edges(descriptor.cpu);
-  const auto kind_at = [&](std::uint16_t address) {
-    return std::pair(memory->has(address, Memory::kLoaded), memory->region(address));
-  };
   std::uint16_t area = 0;
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    if (kind_at(address) != kind_at(address - 1) || std::count(edges.begin(), edges.end(), address) != 0)
-      ++area;
-    layout.bytes[address] = {.area = area, .is_loaded = kind_at(address).first};
+  std::pair<bool, Memory::Region> before;
+  for (std::uint32_t page = 0; page < space.cells(); page += kPageSize) {
+    const Location first = space.locate(Physical{page});
+    const Banks* banks = space.memory_of(first);
+    if (banks != nullptr && (first.cell() - banks->first) % banks->size == 0) ++area;
+    for (std::uint32_t offset = 0; offset < kPageSize; ++offset) {
+      const Location at(first.address(), first.cell() + offset);
+      const std::pair kind(memory->has(at, Memory::kLoaded), memory->region(at));
+      if (std::exchange(before, kind) != kind ||
+          (offset % 0x80 == 0 && std::count(edges.begin(), edges.end(), at.address()) != 0))
+        ++area;
+      layout.bytes[at] = {.area = area, .is_loaded = kind.first};
+    }
   }
   add_fields(descriptor, *memory, layout);
-  add_routines(descriptor.init, layout);
-  for (const Procedure& procedure : descriptor.procedures) add_routines(procedure, layout);
-  for (const Stub& stub : descriptor.stubs) layout.places.push_back(stub.address);
+  add_routines(descriptor, descriptor.init, layout);
+  for (const Procedure& procedure : descriptor.procedures) add_routines(descriptor, procedure, layout);
+  for (const Stub& stub : descriptor.stubs) layout.places.push_back(descriptor.resting.at(stub.place));
+  layout.place = Placer(descriptor, layout);
   return layout;
 }
 

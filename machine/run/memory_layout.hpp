@@ -4,7 +4,7 @@
 
 namespace listcheck::detail {
 
-// For SymbolTable::fit.
+// For SymbolTable::fit. `descriptor` must outlive it.
 MemoryLayout memory_layout_of(const Descriptor& descriptor);
 
 }  // namespace listcheck::detail

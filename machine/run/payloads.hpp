@@ -9,7 +9,7 @@ class Payloads {
  public:
   struct Damage {
     Slot slot = kNoSlot;
-    std::uint16_t address = 0;
+    Location address;
     std::uint8_t filled = 0;
   };
 
@@ -30,8 +30,8 @@ class Payloads {
   };
 
   Machine& machine_;
-  std::vector<Owner> owners_;  // by address
-  std::vector<std::uint16_t> written_;
+  CellMap<Owner> owners_;
+  std::vector<Physical> written_;
   Damage damage_;
 };
 

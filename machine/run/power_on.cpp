@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "machine/run/bit_skips.hpp"
 #include "machine/run/explain.hpp"
 #include "machine/run/listing.hpp"
 #include "machine/run/machine.hpp"
@@ -20,7 +19,7 @@ constexpr std::uint32_t kPastStackPage = 0x200;
 // For a stack that nobody placed.
 std::uint32_t choose_top(const Descriptor& descriptor, const Memory& memory, std::string_view key) {
   if (descriptor.memory.default_top) return *descriptor.memory.default_top;
-  if (const auto top = free_stack_top(claimed_addresses(descriptor, memory))) return *top;
+  if (const auto top = free_stack_top(descriptor, claimed_addresses(descriptor, memory))) return *top;
   throw InputError(descriptor.file, descriptor.memory.line,
                    fmt::format("no memory is plainly free for a stack; give its top as [memory] {}", key));
 }
@@ -35,8 +34,9 @@ void check_is_ram(const Descriptor& descriptor, const Memory& memory, std::uint3
   if (memory.region(top - 1) == Memory::Region::ram) return;
   throw InputError(descriptor.file, descriptor.memory.line,
                    fmt::format("'{}' begins at ${:04X}, which {}", key, top - 1,
-                               memory.region(top - 1) == Memory::Region::cartridge
-                                   ? "is the cartridge's ROM"
+                               memory.region(top - 1) == Memory::Region::cartridge ? "is the cartridge's ROM"
+                               : memory.has(top - 1, Memory::kGuarded)
+                                   ? "is no RAM of the machine at power-on"
                                    : "'rom', 'io' or 'ignore_writes' keeps from being written"));
 }
 
@@ -46,8 +46,18 @@ Outcome Machine::power_on() {
   Memory& memory = board_.memory;
   const MemoryMap& map = descriptor_.memory;
   memory.load(descriptor_);
-  for (const std::uint16_t address : watched_) memory.set_flags(address, Memory::kWatched, true);
-  for (const Stub* stub : stubs_) memory.set_flags(stub->address, Memory::kTrap, true);
+  frame_ = descriptor_.frame(slots_.data(), memory.cells());
+  frame_.pages = &memory.mapper().reads();
+  for (const Physical cell : watched_) memory.set_flags(cell, Memory::kWatched, true);
+  for (const Stub* stub : stubs_) trap(stub->place);
+  const auto trap_ends = [this](const Procedure& procedure) {
+    for (const Routine& step : procedure.steps) {
+      if (step.until) trap(*step.until);
+    }
+  };
+  trap_ends(descriptor_.init);
+  std::for_each(descriptor_.procedures.begin(), descriptor_.procedures.end(), trap_ends);
+  board_.is_bit_skip.clear();
   std::fill(slots_.begin(), slots_.end(), 0);
   board_.stacks = {};
   board_.lasting_ir = 0;
@@ -59,9 +69,9 @@ Outcome Machine::power_on() {
   if (map.c_stack) memory.store_bytes(*map.c_stack_pointer, 2, *map.c_stack);
   if (descriptor_.boot) boot(*descriptor_.boot);
   const Incidents of_boot = board_.incidents;
-  std::uint16_t patched = descriptor_.patch.address;
-  for (const std::uint8_t byte : descriptor_.patch.bytes) memory.store(patched++, byte);
-  if (is_6502_) board_.bit_skips = find_bit_skips(descriptor_, memory);
+  Physical patched = descriptor_.patch.cell;
+  for (const std::uint8_t byte : descriptor_.patch.bytes)
+    memory.store(std::exchange(patched, patched + 1), byte);
 
   if (const auto pointer = map.c_stack_pointer) {
     const bool boot_placed_it = descriptor_.boot && memory.has(*pointer, Memory::kLogged);
@@ -74,6 +84,7 @@ Outcome Machine::power_on() {
   if (map.writable) guard_unwritable();
 
   outcome_of_init_ = perform(descriptor_.init, descriptor_.init_noise);
+  frame_.pages = &descriptor_.resting;
   if (of_boot.broken().has(Property::stray_write)) {
     board_.incidents.note(Property::stray_write, of_boot.of(Property::stray_write));
     outcome_of_init_.broken = board_.incidents.broken() - descriptor_.spec.skipped;
@@ -92,29 +103,39 @@ Outcome Machine::power_on() {
 void Machine::place_stack(std::uint32_t top) {
   Memory& memory = board_.memory;
   check_is_ram(descriptor_, memory, top, "stack");
-  if (board_.stacks.top != 0) memory.set_flags(return_address_, Memory::kTrap, false);
   board_.stacks.top = top;
   board_.stacks.floor = is_6502_ ? 0x100 : top - std::min(top, kLeastStack);
   return_address_ = top - 1;
-  memory.set_flags(return_address_, Memory::kTrap, true);
+  trap({return_address_});
+}
+
+void Machine::trap(BankedAddress place) {
+  Memory& memory = board_.memory;
+  memory.space().for_each_cell(place,
+                               [&memory](Physical cell) { memory.set_flags(cell, Memory::kTrap, true); });
 }
 
 // Start-up code is not under test: it may read and write any RAM.
 void Machine::boot(const Boot& boot) {
-  stop_at(boot.until);
+  until_ = boot.until;
+  if (until_) trap(*until_);
   const std::vector<Probe*> probes = std::exchange(probes_, {});
   is_booting_ = true;
-  enter(boot.from, 0);
+  if (boot.from.cell)
+    map_in(boot.from.address,
+           descriptor_.hardware.space.bank_of(descriptor_.resting.at(boot.from)).value_or(0));
+  enter(boot.from.address, 0);
   const Progress progress = execute(kMostBootCycles);
   is_booting_ = false;
-  stop_at(std::nullopt);
+  until_.reset();
   probes_ = probes;
 
-  if (progress.pc != boot.until.value_or(return_address_)) {
+  if (!boot.until.value_or(BankedAddress{return_address_}).is_at(board_.memory.at(progress.pc))) {
     board_.incidents.clear();
     if (progress.pc != return_address_) judge_no_return(progress, kMostBootCycles);
     const PropertySet broken = board_.incidents.broken();
-    const std::string goal = boot.until ? "reach " + place_name(descriptor_.symbols, *boot.until) : "return";
+    const std::string goal =
+        boot.until ? "reach " + place_name(descriptor_, descriptor_.resting.at(*boot.until)) : "return";
     throw InputError(
         descriptor_.file, boot.line,
         fmt::format("the [boot] code did not {}: {}{}", goal,
@@ -127,32 +148,37 @@ void Machine::boot(const Boot& boot) {
 }
 
 void Machine::guard_unwritable() {
-  Memory& memory = board_.memory;
   const MemoryMap& map = descriptor_.memory;
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    const bool is_stack = address >= board_.stacks.floor && address < board_.stacks.top;
-    memory.set_flags(address, Memory::kGuarded | (is_stack ? 0 : Memory::kPushGuarded), true);
-  }
-  for (const std::vector<Range>* ranges : {&*map.writable, &map.scratch, &map.runtime}) {
-    for_each_address(*ranges, [&memory](std::uint16_t address) {
-      if (memory.region(address) != Memory::Region::ram) return;
-      memory.set_flags(address, Memory::kGuarded | Memory::kPushGuarded, false);
-    });
-  }
+  std::vector<Range> ranges = *map.writable;
+  for (const std::vector<Range>* more : {&map.scratch, &map.runtime})
+    ranges.insert(ranges.end(), more->begin(), more->end());
+  board_.memory.restrict_writes(ranges, {static_cast<std::uint16_t>(board_.stacks.floor),
+                                         static_cast<std::uint16_t>(board_.stacks.top - 1)});
 }
 
 void Machine::check_calls(const Procedure& procedure) const {
+  const Memory& memory = board_.memory;
   for (const Routine& step : procedure.steps) {
-    const auto address = step.address();
-    if (!address) continue;
-    const bool fits = *address >= 0 && *address <= 0xFFFF;
-    if (fits &&
-        (board_.memory.has(*address, Memory::kLoaded | Memory::kLogged) || stub_at(*address) != nullptr)) {
-      continue;
-    }
+    if (!step.address()) continue;
+    const std::optional<Location> entry = descriptor_.entry_of(step);
+    if (!step.misplaced.empty() && !memory.has(*entry, Memory::kLogged))
+      throw InputError(descriptor_.file, step.call->line, step.misplaced);
+    // Without a bank of its own it runs in whichever is mapped in, which `set` may choose.
+    const bool has_bank = step.bank && step.bank->constant();
+    bool is_there = false;
+    const auto look = [&](Physical cell) {
+      is_there = is_there || memory.has(cell, Memory::kLoaded | Memory::kLogged) ||
+                 stub_at({entry->address(), cell}) != nullptr;
+    };
+    if (entry)
+      memory.space().for_each_cell(
+          BankedAddress{entry->address(), has_bank ? std::optional(entry->cell()) : std::nullopt}, look);
+    if (is_there) continue;
+    const std::string bank = entry && has_bank ? memory.space().bank_name(*entry) : "";
     throw InputError(descriptor_.file, step.call->line,
-                     fmt::format("the call {} goes to ${:04X}, outside the image, which loads {}",
-                                 in_quotes(step.call->text), *address, loaded_ranges(descriptor_.images)));
+                     fmt::format("the call {} goes to ${:04X}{}, outside the image, which loads {}",
+                                 in_quotes(step.call->text), *step.address(),
+                                 bank.empty() ? "" : " in " + bank, loaded_ranges(descriptor_.images)));
   }
 }
 

@@ -17,10 +17,12 @@ void Recorder::clear() {
   last_.clear();
   writers_.clear();
   changers_.clear();
+  switchers_.clear();
   culprits_.clear();
 }
 
-void Recorder::before(Machine& machine, std::uint16_t pc) {
+void Recorder::before(Machine& machine, Location pc) {
+  shown_before_ = machine.memory().mapper().shown();
   // Now, because the instruction may overwrite itself.
   current_.code = code_at(machine.memory(), pc);
   machine.core().save(machine.core_state(), before_.data());
@@ -29,6 +31,7 @@ void Recorder::before(Machine& machine, std::uint16_t pc) {
 void Recorder::after(Machine& machine, const Retired& retired) {
   ++current_.number;
   current_.retired = retired;
+  current_.next = machine.memory().at(retired.progress.pc);
   machine.core().save(machine.core_state(), current_.registers.data());
   follow_calls(machine);
   note_changes(machine);
@@ -40,14 +43,14 @@ void Recorder::after(Machine& machine, const Retired& retired) {
 // A call is over once its return address is off the stack, whether a return took it or not.
 void Recorder::follow_calls(const Machine& machine) {
   const auto sp = static_cast<std::uint16_t>(current_.registers[slot::kSp]);
-  const std::uint16_t pc = current_.retired.progress.last_pc;
+  const Location pc = current_.retired.progress.last;
   current_.caller = open_calls_.empty() ? std::nullopt : std::optional(open_calls_.back().pc);
   if (const auto line = machine.descriptor().symbols.line_at(pc); line && sources_.has(*line)) origin_ = pc;
   current_.origin = origin_;
   for (; !open_calls_.empty() && open_calls_.back().sp < sp; open_calls_.pop_back())
     origin_ = open_calls_.back().origin;
   const bool pushed = current_.retired.write_count != 0 && current_.retired.writes[0].is_push;
-  if (pushed && disassemble(machine.descriptor().cpu, current_.code, pc).flow == Flow::call) {
+  if (pushed && disassemble(machine.descriptor().cpu, current_.code, pc.address()).flow == Flow::call) {
     if (!open_calls_.empty() && open_calls_.back().sp == sp) open_calls_.pop_back();
     open_calls_.push_back({pc, sp, origin_});
   }
@@ -55,8 +58,15 @@ void Recorder::follow_calls(const Machine& machine) {
 
 void Recorder::note_changes(const Machine& machine) {
   const Retired& retired = current_.retired;
-  for (std::size_t i = 0; i < retired.write_count; ++i) writers_[retired.writes[i].address] = current_;
   const PropertySet broken = machine.board().incidents.broken();
+  const Memory& memory = machine.memory();
+  current_.switched.reset();
+  for (std::size_t window = 0; window < memory.space().windows().size(); ++window) {
+    if (memory.mapper().shown()[window] == shown_before_[window]) continue;
+    if (!current_.switched) current_.switched = memory.at(memory.space().windows()[window].range.first);
+    if (!broken.has(Property::kept_register)) switchers_[window] = current_;
+  }
+  for (std::size_t i = 0; i < retired.write_count; ++i) writers_[retired.writes[i].to] = current_;
   for (const Property property : broken& PropertySet{Property::stray_write, Property::uninitialised_read}) {
     culprits_.try_emplace(property, current_);
   }
@@ -69,7 +79,7 @@ void Recorder::note_changes(const Machine& machine) {
 
 // In a library, or a compiler's own routine, the line that called it is the one to read.
 SourceText Recorder::source_of(const SymbolTable& symbols, const Record& record) const {
-  const std::uint16_t pc = record.retired.progress.last_pc;
+  const Location pc = record.retired.progress.last;
   const std::optional<SourceLine> line = symbols.line_at(record.origin.value_or(pc));
   if (!line) return {};
   SourceText source = sources_.text_of(*line);
@@ -79,29 +89,43 @@ SourceText Recorder::source_of(const SymbolTable& symbols, const Record& record)
 
 Executed Recorder::describe(const Machine& machine, const Record& record) const {
   const Descriptor& descriptor = machine.descriptor();
-  const std::uint16_t pc = record.retired.progress.last_pc;
+  const Location pc = record.retired.progress.last;
+  const AddressSpace& space = descriptor.hardware.space;
+  const Memory& memory = machine.memory();
   std::vector<std::string> writes;
   for (std::size_t i = 0; i < record.retired.write_count; ++i) {
     const Retired::Write write = record.retired.writes[i];
-    if (write.is_push && !machine.memory().has(write.address, Memory::kWatched | Memory::kPushGuarded))
+    if (write.is_push && !memory.has(write.to, Memory::kWatched) &&
+        !memory.is_guarded(write.to.address(), Memory::kPushGuarded))
       continue;
-    const std::string label = descriptor.symbols.name_of(write.address);
-    writes.push_back(
-        fmt::format("{}=${:02X}", label.empty() ? fmt::format("${:04X}", write.address) : label, write.byte));
+    const bool is_register = record.retired.met_mapper && memory.region(write.to) == Memory::Region::rom;
+    const std::string label = is_register ? "" : descriptor.symbols.name_of(write.to);
+    const std::optional<std::uint32_t> bank = is_register ? std::nullopt : space.bank_of(write.to);
+    writes.push_back(fmt::format("{}{}=${:02X}", bank ? fmt::format("{}:", *bank) : "",
+                                 label.empty() ? fmt::format("${:04X}", write.to.address()) : label,
+                                 write.byte));
   }
-  return {pc,
+  if (record.switched) {
+    const std::string bank = space.bank_name(*record.switched);
+    writes.push_back(
+        fmt::format("({} at ${:04X})", bank.empty() ? "nothing" : bank, record.switched->address()));
+  }
+  return {pc.address(),
           descriptor.symbols.name_of(pc),
-          record.retired.is_stub ? "(stub)" : disassembly(descriptor, record.code, pc),
+          record.retired.is_stub
+              ? "(stub)"
+              : disassembly(descriptor, record.code, known_places(record.retired, record.next)),
           register_values(descriptor.cpu, record.registers.data()),
           join(writes, " "),
-          source_of(descriptor.symbols, record)};
+          source_of(descriptor.symbols, record),
+          space.bank_of(pc)};
 }
 
 // A helper that many places share, such as a compiler's, says little by itself.
 Executed Recorder::describe_with_caller(const Machine& machine, const Record& record) const {
   Executed executed = describe(machine, record);
   if (record.caller)
-    executed.text += " ; called from " + code_place_name(machine.descriptor().symbols, *record.caller);
+    executed.text += " ; called from " + code_place_name(machine.descriptor(), *record.caller);
   return executed;
 }
 
@@ -116,9 +140,9 @@ std::vector<Executed> Recorder::path(const Machine& machine) const {
 }
 
 std::optional<Executed> Recorder::last_writer(const Machine& machine,
-                                              std::span<const std::uint16_t> addresses) const {
+                                              std::span<const Location> addresses) const {
   const Record* latest = nullptr;
-  for (const std::uint16_t address : addresses) {
+  for (const Location address : addresses) {
     const auto found = writers_.find(address);
     if (found != writers_.end() && (latest == nullptr || found->second.number > latest->number)) {
       latest = &found->second;
@@ -127,8 +151,33 @@ std::optional<Executed> Recorder::last_writer(const Machine& machine,
   return latest != nullptr ? std::optional(describe_with_caller(machine, *latest)) : std::nullopt;
 }
 
-std::vector<std::uint16_t> Recorder::unwritten(std::vector<std::uint16_t> addresses) const {
-  std::erase_if(addresses, [this](std::uint16_t address) { return writers_.contains(address); });
+std::string Recorder::near_miss(const Machine& machine, std::span<const Location> addresses) const {
+  const AddressSpace& space = machine.memory().space();
+  for (const Location wanted : unwritten({addresses.begin(), addresses.end()})) {
+    const Record* latest = nullptr;
+    Location missed;
+    for (const auto& [cell, record] : writers_) {
+      for (std::size_t i = 0; i < record.retired.write_count; ++i) {
+        const Location to = record.retired.writes[i].to;
+        if (to.address() != wanted.address() || (latest != nullptr && record.number < latest->number))
+          continue;
+        latest = &record;
+        missed = to;
+      }
+    }
+    if (latest == nullptr || space.bank_name(wanted).empty()) continue;
+    const std::string bank = space.bank_name(missed);
+    const Executed writer = describe(machine, *latest);
+    return fmt::format("'{}' at {} wrote ${:04X} {}, but the field is in {}", writer.text,
+                       code_place_name(machine.descriptor(), latest->retired.progress.last), wanted.address(),
+                       bank.empty() ? "while that memory was disabled" : "in " + bank,
+                       space.bank_name(wanted));
+  }
+  return "";
+}
+
+std::vector<Location> Recorder::unwritten(std::vector<Location> addresses) const {
+  std::erase_if(addresses, [this](Location address) { return writers_.contains(address); });
   return addresses;
 }
 
@@ -138,11 +187,12 @@ std::optional<Executed> Recorder::culprit(const Machine& machine, Property prope
   const Incident& incident = incidents.of(property);
   if (const auto found = culprits_.find(property); found != culprits_.end())
     return describe(machine, found->second);
-  if (const auto found = changers_.find(incident.address);
-      property == Property::kept_register && found != changers_.end()) {
+  const auto& changers = incident.kind == Incident::Kind::bank_moved ? switchers_ : changers_;
+  if (const auto found = changers.find(incident.position);
+      property == Property::kept_register && found != changers.end()) {
     return describe_with_caller(machine, found->second);
   }
-  const auto is_there = [&](const Record& record) { return record.retired.progress.last_pc == incident.pc; };
+  const auto is_there = [&](const Record& record) { return record.retired.progress.last == incident.pc; };
   if (const auto found = std::find_if(last_.rbegin(), last_.rend(), is_there); found != last_.rend()) {
     return describe(machine, *found);
   }

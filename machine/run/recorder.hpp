@@ -19,14 +19,16 @@ class Recorder final : public Probe {
     open_calls_.clear();
     origin_.reset();
   }
-  void before(Machine& machine, std::uint16_t pc) override;
+  void before(Machine& machine, Location pc) override;
   void after(Machine& machine, const Retired& retired) override;
   void clear();
 
   std::vector<Executed> path(const Machine& machine) const;
-  std::optional<Executed> last_writer(const Machine& machine, std::span<const std::uint16_t> addresses) const;
+  std::optional<Executed> last_writer(const Machine& machine, std::span<const Location> addresses) const;
+  // "the call wrote $A004 in bank 2, but the field is in bank 3", if it reached for one of them and missed.
+  std::string near_miss(const Machine& machine, std::span<const Location> addresses) const;
   // Those of them that the operation did not write.
-  std::vector<std::uint16_t> unwritten(std::vector<std::uint16_t> addresses) const;
+  std::vector<Location> unwritten(std::vector<Location> addresses) const;
   std::optional<Executed> culprit(const Machine& machine, Property property) const;
 
  private:
@@ -34,16 +36,18 @@ class Recorder final : public Probe {
     std::uint64_t number = 0;  // from 1
     CodeBytes code{};
     Retired retired;
-    FixedSlots registers{};               // after it ran
-    std::optional<std::uint16_t> caller;  // the call instruction, if it ran in a subroutine
-    std::optional<std::uint16_t>
+    FixedSlots registers{};            // after it ran
+    Location next;                     // the instruction after it
+    std::optional<Location> switched;  // the first window that it changed, as it left that
+    std::optional<Location> caller;    // the call instruction, if it ran in a subroutine
+    std::optional<Location>
         origin;  // this instruction, or the last on the way to it, whose source is at hand
   };
 
   struct OpenCall {
-    std::uint16_t pc = 0;
+    Location pc;
     std::uint16_t sp = 0;  // with the return address pushed
-    std::optional<std::uint16_t> origin;
+    std::optional<Location> origin;
   };
 
   SourceText source_of(const SymbolTable& symbols, const Record& record) const;
@@ -54,12 +58,14 @@ class Recorder final : public Probe {
 
   mutable Sources sources_;  // a cache
   Record current_;
-  std::optional<std::uint16_t> origin_;
+  std::optional<Location> origin_;
+  Shown shown_before_{};
   FixedSlots before_{};
   std::vector<OpenCall> open_calls_;  // the innermost last
   std::vector<Record> first_;
   std::deque<Record> last_;
-  std::map<std::uint16_t, Record> writers_;  // by address
+  std::map<Physical, Record> writers_;
+  std::map<std::size_t, Record> switchers_;  // by window
   std::map<std::size_t, Record> changers_;   // by position in `keeps`
   std::map<Property, Record> culprits_;
 };

@@ -7,7 +7,7 @@
 
 namespace listcheck::detail {
 
-// By address: whether an image, a field, a label or [memory] lays claim to it.
+// By address: whether an image, a field, a label or [memory] lays claim to what is mapped in there.
 std::vector<bool> claimed_addresses(const Descriptor& descriptor, const Memory& memory);
 
 struct Stretch {
@@ -24,7 +24,7 @@ inline constexpr std::uint32_t kLeastStack = 0x100;
 // Between a stack that we place and whatever follows it, so that a small overrun hits neither.
 inline constexpr std::uint32_t kStackMargin = 0x40;
 
-// For a stack that nobody placed, outside the 6502's first two pages.
-std::optional<std::uint32_t> free_stack_top(const std::vector<bool>& is_taken);
+// For a stack that nobody placed, in the machine's work RAM, or else outside the 6502's first two pages.
+std::optional<std::uint32_t> free_stack_top(const Descriptor& descriptor, const std::vector<bool>& is_taken);
 
 }  // namespace listcheck::detail

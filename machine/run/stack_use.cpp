@@ -48,10 +48,10 @@ void StackUse::after(Machine& machine, const Retired& retired) {
   };
   // Popping too much says nothing of where the data lies.
   if (lowest_ <= before || kind_ == StackKind::c) {
-    for (const std::uint16_t address : retired.reads) note(address, false);
+    for (const Location read : retired.reads) note(read.address(), false);
   }
   for (std::size_t i = 0; i < retired.write_count; ++i)
-    note(retired.writes[i].address, !retired.writes[i].is_push);
+    note(retired.writes[i].to.address(), !retired.writes[i].is_push);
 }
 
 }  // namespace listcheck::detail

@@ -12,7 +12,10 @@ namespace {
 
 using namespace operand;
 
-constexpr std::uint32_t kPlaceOfI = kAddresses, kPlaceOfR = kAddresses + 1, kPlaces = kAddresses + 2;
+// A place is a cell. These two lie among the mapper's, where no register can.
+constexpr Location kPlaceOfI{0, kFirstMapperCell + kMostRegisters}, kPlaceOfR{0, kPlaceOfI.cell() + 1};
+
+bool is_memory(Location place) { return place != kPlaceOfI && place != kPlaceOfR; }
 
 // The last call's bit stands for all that follow it too.
 constexpr unsigned kFirstCall = kRead, kCalls = 22;
@@ -22,8 +25,8 @@ constexpr std::uint64_t kComputed = only(62), kSavedFlags = only(63);
 }  // namespace
 
 std::string name_of_noise_place(const Descriptor& descriptor, std::uint32_t place) {
-  if (place >= kAddresses) return place == kPlaceOfI ? "i" : "r";
-  return place_name(descriptor.symbols, static_cast<std::uint16_t>(place));
+  const Location at = descriptor.hardware.space.locate(Physical{place});
+  return is_memory(at) ? place_name(descriptor, at) : at == kPlaceOfI ? "i" : "r";
 }
 
 TaintTracer::TaintTracer(Machine& machine, Places followed, Places from_init)
@@ -32,10 +35,7 @@ TaintTracer::TaintTracer(Machine& machine, Places followed, Places from_init)
       parts_(parts_of(descriptor_.cpu)),
       followed_(std::move(followed)),
       from_init_(std::move(from_init)),
-      table_(descriptor_.cpu, machine.core()),
-      is_scratch_(kAddresses),
-      was_stored_(kPlaces),
-      cells_(kPlaces) {
+      table_(descriptor_.cpu, machine.core(), descriptor_.hardware.is_given()) {
   FixedSlots all_set{};
   NoiseSource(1).fill(descriptor_.cpu, all_set.data());
   for (unsigned part = 0; part < parts_.size(); ++part) {
@@ -49,7 +49,7 @@ TaintTracer::TaintTracer(Machine& machine, Places followed, Places from_init)
       lasting_parts_.emplace_back(part, each.bits() == ir::kI ? kPlaceOfI : kPlaceOfR);
   }
   for (const std::vector<Range>* ranges : {&descriptor_.memory.scratch, &descriptor_.memory.runtime})
-    for_each_address(*ranges, [this](std::uint16_t address) { is_scratch_[address] = true; });
+    for_each_cell(descriptor_.hardware.space, *ranges, [this](Physical cell) { is_scratch_[cell] = true; });
   for (const std::optional<Formula>& field : descriptor_.fields)
     fields_roam_ |= field && field->value.follows_pointer();
 }
@@ -66,25 +66,27 @@ void TaintTracer::begin_step() {
 
 std::vector<NoiseInput> TaintTracer::end_step() {
   machine_.detach(*this);
-  for (const std::uint32_t place : tainted_places_) {
+  for (const Location place : tainted_places_) {
     if (cells_[place].taint == 0 || !lasts(place)) continue;
-    if (followed_.contains(place)) depend_on(cells_[place].taint);
+    if (followed_.contains(index_of(place))) depend_on(cells_[place].taint);
     if (was_stored_[place]) continue;
     was_stored_[place] = true;
-    notes_.stored.insert(place);
-    if (place < kAddresses && (fields_roam_ || machine_.memory().has(place, Memory::kWatched)))
-      notes_.read.insert(place);
+    notes_.stored.insert(index_of(place));
+    if (is_memory(place) && (fields_roam_ || machine_.memory().has(place, Memory::kWatched)))
+      notes_.read.insert(index_of(place));
   }
   return read_;
 }
 
-bool TaintTracer::lasts(std::uint32_t place) const {
-  if (place >= kAddresses || machine_.memory().has(place, Memory::kWatched)) return true;
-  if (is_scratch_[place] || cells_[place].is_pushed) return false;
+bool TaintTracer::lasts(Location place) const {
+  if (!is_memory(place) || machine_.memory().has(place, Memory::kWatched)) return true;
+  if (is_scratch_.get(place) || cells_.get(place).is_pushed) return false;
   const Mainboard& board = machine_.board();
-  const bool may_be_stack = (place >= board.stacks.floor && place < board.stacks.top) ||
-                            (place < board.stacks.c_top && board.stacks.c_top - place <= Stacks::kDeepestC);
-  return !may_be_stack || (board.stack_watch != nullptr && board.stack_watch->is_lasting[place]);
+  const std::uint32_t address = place.address();
+  const bool may_be_stack =
+      (address >= board.stacks.floor && address < board.stacks.top) ||
+      (address < board.stacks.c_top && board.stacks.c_top - address <= Stacks::kDeepestC);
+  return !may_be_stack || (board.stack_watch != nullptr && !board.stack_watch->is_passing.get(place));
 }
 
 std::string TaintTracer::names_of(std::span<const NoiseInput> inputs) const {
@@ -143,7 +145,7 @@ inline void TaintTracer::set(unsigned each, Taint taint) {
   tainted_ = (tainted_ & ~only(each)) | Set{taint != 0} << each;
 }
 
-inline TaintTracer::Taint TaintTracer::load(std::uint32_t place) {
+inline TaintTracer::Taint TaintTracer::load(Physical place) {
   const Cell& cell = cells_[place];
   if (cell.step == step_) return cell.taint;
   if (!cell.was_read) [[unlikely]]
@@ -151,17 +153,17 @@ inline TaintTracer::Taint TaintTracer::load(std::uint32_t place) {
   return 0;
 }
 
-void TaintTracer::note_first_read(std::uint32_t place) {
+void TaintTracer::note_first_read(Physical place) {
   cells_[place].was_read = 1;
-  notes_.read.insert(place);
-  if (!from_init_.contains(place)) return;
+  notes_.read.insert(index_of(place));
+  if (!from_init_.contains(index_of(place))) return;
   notes_.assumptions.insert(
       fmt::format("any value will do in {}, where init stores a register that it is not given; one was tried",
-                  name_of_noise_place(descriptor_, place)));
+                  name_of_noise_place(descriptor_, index_of(place))));
 }
 
-void TaintTracer::store(std::uint32_t place, Taint taint, bool is_pushed) {
-  if (place < kAddresses && machine_.memory().region(place) != Memory::Region::ram) return;
+void TaintTracer::store(Location place, Taint taint, bool is_pushed) {
+  if (is_memory(place) && machine_.memory().region(place) != Memory::Region::ram) return;
   Cell& cell = cells_[place];
   if (taint != 0 && (cell.step != step_ || cell.taint == 0)) tainted_places_.push_back(place);
   cell = {taint, step_, is_pushed, cell.was_read};
@@ -190,7 +192,7 @@ void TaintTracer::evaluating(Machine& machine, const Expression& expression) {
     for_each(parts_in(term.leaf.slot, bits) & tainted_, [this](unsigned part) { depend_on(taints_[part]); });
   }
   if (expression.bytes_read() == 0) return;
-  for (const std::uint16_t address : expression.addresses(machine.frame())) depend_on(load(address));
+  for (const Location address : expression.addresses(machine.frame())) depend_on(load(address));
 }
 
 void TaintTracer::filled_with_noise(Machine& machine) {
@@ -203,11 +205,12 @@ void TaintTracer::filled_with_noise(Machine& machine) {
   }
 }
 
-void TaintTracer::assigned(Machine&, const Assignment& assignment, std::uint16_t address) {
-  if (assignment.target <= Assignment::Target::flag)
-    return for_each(parts_in(assignment.reg.slot, assignment.reg.bits()),
-                    [this](unsigned part) { set(part, 0); });
-  for (unsigned i = 0; i < assignment.bytes; ++i) store((address + i) % kAddresses, 0);
+void TaintTracer::assigned(Machine&, const Assignment& assignment) {
+  for_each(parts_in(assignment.reg.slot, assignment.reg.bits()), [this](unsigned part) { set(part, 0); });
+}
+
+void TaintTracer::storing(Machine&, const CallersWrite& write) {
+  if (write.write.space == Space::memory) store(write.to, 0);
 }
 
 void TaintTracer::calling(Machine& machine, const Routine&) {
@@ -215,12 +218,12 @@ void TaintTracer::calling(Machine& machine, const Routine&) {
     for_each(parts_in(kept.slot, kept.bits()), [this](unsigned part) { at_entry_[part] = taint_of(part); });
   // The return address may lie where an earlier call of the step pushed noise.
   const Number lowest = machine.slots()[slot::kSp] + (is_6502(descriptor_.cpu) ? 1 : 0);
-  for (const Number address : {lowest, lowest + 1}) store(address % kAddresses, 0, true);
+  for (const Number address : {lowest, lowest + 1}) store(machine.memory().written_at(address), 0, true);
 }
 
-void TaintTracer::before(Machine& machine, std::uint16_t pc) {
+void TaintTracer::before(Machine& machine, Location pc) {
   const Memory& memory = machine.memory();
-  const auto at = [&](unsigned offset) { return memory.byte(pc + offset); };
+  const auto at = [&](unsigned offset) { return memory.byte(pc.address() + offset); };
   flow_ = &table_.of({at(0), at(1), at(2), at(3)});
 }
 
@@ -246,12 +249,13 @@ void TaintTracer::after(Machine&, const Retired& retired) {
   if (retired.is_stub) return;
   const Dataflow& flow = *flow_;
   tainted_ &= kParts;
-  const auto take = [this](unsigned each, std::uint16_t address) {
+  const auto take = [this](unsigned each, Physical address) {
     if (const Taint taint = load(address); taint != 0) set(each, taint);
   };
   for (unsigned i = 0; i < retired.reads.count; ++i) take(kRead + i, retired.reads.addresses[i]);
   // Code may keep a variable in an operand.
-  for_each(flow.involved >> kCode & 0xF, [&](unsigned i) { take(kCode + i, retired.progress.last_pc + i); });
+  for_each(flow.involved >> kCode & 0xF,
+           [&](unsigned i) { take(kCode + i, retired.progress.last.cell() + i); });
 
   if ((flow.involved & tainted_) != 0) {
     for_each(flow.steering & tainted_, [this](unsigned each) { depend_on(taints_[each]); });
@@ -263,8 +267,10 @@ void TaintTracer::after(Machine&, const Retired& retired) {
       for (const Dataflow::Result& result : flow.results) set(result.to, results[result.to]);
     }
   }
-  for (unsigned i = 0; i < retired.write_count; ++i)
-    store(retired.writes[i].address, taint_of(kWritten + i), retired.writes[i].is_push);
+  for (unsigned i = 0; i < retired.write_count; ++i) {
+    if (retired.met_mapper) depend_on(taint_of(kWritten + i));
+    store(retired.writes[i].to, taint_of(kWritten + i), retired.writes[i].is_push);
+  }
   for (const auto& [part, place] : lasting_parts_) {
     if ((flow.sources & only(part)) != 0) load(place);
     if ((flow.changed & only(part)) != 0) store(place, taint_of(part));

@@ -27,9 +27,10 @@ class TaintTracer final : public NoiseTracer, public Probe {
   void starting(Machine& machine) override;
   void evaluating(Machine& machine, const Expression& expression) override;
   void filled_with_noise(Machine& machine) override;
-  void assigned(Machine& machine, const Assignment& assignment, std::uint16_t address) override;
+  void assigned(Machine& machine, const Assignment& assignment) override;
+  void storing(Machine& machine, const CallersWrite& write) override;
   void calling(Machine& machine, const Routine& step) override;
-  void before(Machine& machine, std::uint16_t pc) override;
+  void before(Machine& machine, Location pc) override;
   void after(Machine& machine, const Retired& retired) override;
   void returned(Machine& machine) override;
 
@@ -50,11 +51,11 @@ class TaintTracer final : public NoiseTracer, public Probe {
   operand::Set parts_in(std::uint32_t slot, Number bits) const;
   Taint taint_of(unsigned each) const { return (tainted_ & operand::only(each)) != 0 ? taints_[each] : 0; }
   void set(unsigned each, Taint taint);
-  Taint load(std::uint32_t place);
-  void store(std::uint32_t place, Taint taint, bool is_pushed = false);
+  Taint load(Physical place);
+  void store(Location place, Taint taint, bool is_pushed = false);
   void depend_on(Taint taint);
-  void note_first_read(std::uint32_t place);
-  bool lasts(std::uint32_t place) const;
+  void note_first_read(Physical place);
+  bool lasts(Location place) const;
   void assume(const std::string& rest);
 
   Machine& machine_;
@@ -65,8 +66,8 @@ class TaintTracer final : public NoiseTracer, public Probe {
   operand::Set noisy_ = 0;
   unsigned mask_part_ = operand::kCount;  // whether interrupts are masked
   std::array<operand::Set, slot::kFixed> parts_by_slot_{};
-  std::vector<std::pair<unsigned, std::uint32_t>> lasting_parts_;  // each with its place
-  std::vector<bool> is_scratch_, was_stored_;
+  std::vector<std::pair<unsigned, Location>> lasting_parts_;  // each with its place
+  CellMap<bool> is_scratch_, was_stored_;
   bool fields_roam_ = false;
   NoiseNotes notes_;
 
@@ -77,8 +78,8 @@ class TaintTracer final : public NoiseTracer, public Probe {
   std::array<Taint, operand::kCount> taints_{};  // only those in tainted_ count
   operand::Set tainted_ = 0;
   std::array<Taint, operand::kRead> at_entry_{};  // of the parts that must be kept
-  std::vector<Cell> cells_;
-  std::vector<std::uint32_t> tainted_places_;
+  CellMap<Cell> cells_;
+  std::vector<Location> tainted_places_;
   std::vector<std::array<Taint, 8>> saved_flags_;
   std::vector<NoiseInput> read_;
 };

@@ -6,7 +6,7 @@ namespace listcheck::detail {
 
 void Timeline::starting(Machine& machine) {
   moments_.clear();
-  for (const std::uint16_t address : exposed_addresses_) exposed_at_[address] = kNoPoint;
+  for (const Physical address : exposed_addresses_) exposed_at_[address] = kNoPoint;
   exposed_addresses_.clear();
   exposed_points_.clear();
   const auto& fields = machine.descriptor().fields;
@@ -22,14 +22,14 @@ void Timeline::begin_call(std::uint32_t call) {
   fields_changed_ = stack_changed_ = true;
 }
 
-void Timeline::before(Machine& machine, std::uint16_t pc) {
+void Timeline::before(Machine& machine, Location pc) {
   FixedSlots registers;
   machine.core().save(machine.core_state(), registers.data());
   const auto sp = static_cast<std::uint16_t>(registers[slot::kSp]);
   stack_changed_ |= std::exchange(sp_, sp) != sp;
   next_.pc = pc;
   // A stub is no instruction, and the moment after it stands for the one before.
-  next_.is_open = !machine.memory().has(pc, Memory::kTrap) &&
+  next_.is_open = (!machine.memory().has(pc, Memory::kTrap) || machine.stub_at(pc) == nullptr) &&
                   (ignores_mask_ || machine.core().accepts_interrupt(machine.core_state()));
   next_.is_fresh |= next_.is_open && sp < lowest_sp_;
   const auto point = static_cast<InterruptPoint>(moments_.size());
@@ -44,13 +44,13 @@ void Timeline::after(Machine& machine, const Retired& retired) {
   next_.cycles += retired.progress.cycles;
   next_.last = retired;
   next_.is_fresh = false;
-  stack_changed_ |= retired.write_count != 0;
+  stack_changed_ |= retired.write_count != 0 || retired.met_mapper;
   fields_changed_ |= retired.is_stub;
-  for (const std::uint16_t address : retired.reads) {
-    if (exposed_at_[address] != kNoPoint) note_exposed(std::exchange(exposed_at_[address], kNoPoint));
+  for (const Physical address : retired.reads) {
+    if (exposed_at_.get(address) != kNoPoint) note_exposed(std::exchange(exposed_at_[address], kNoPoint));
   }
   for (std::size_t i = 0; i < retired.write_count; ++i) {
-    const std::uint16_t address = retired.writes[i].address;
+    const Physical address = retired.writes[i].to;
     exposed_at_[address] = kNoPoint;
     fields_changed_ |= fields_roam_ || machine.memory().has(address, Memory::kWatched);
   }
@@ -63,9 +63,12 @@ void Timeline::expose_stack(const Machine& machine, InterruptPoint point) {
   for (std::uint16_t nth = 1; nth <= saved_bytes(cpu); ++nth) {
     const std::uint16_t address = pushed_at(cpu, sp_, nth);
     const bool is_stack = address >= stacks.floor && address < stacks.top;
-    if (!is_stack || machine.memory().has(address, Memory::kWatched | Memory::kPushGuarded | Memory::kLoaded))
+    const Memory& memory = machine.memory();
+    const Physical cell = memory.written_at(address);
+    if (!is_stack || memory.has(cell, Memory::kWatched | Memory::kLoaded) ||
+        memory.is_guarded(address, Memory::kPushGuarded))
       return note_exposed(point);
-    if (std::exchange(exposed_at_[address], point) == kNoPoint) exposed_addresses_.push_back(address);
+    if (std::exchange(exposed_at_[cell], point) == kNoPoint) exposed_addresses_.push_back(cell);
   }
 }
 

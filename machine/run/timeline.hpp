@@ -23,19 +23,19 @@ class Timeline final : public Probe {
   struct Moment {
     std::uint32_t call = 0;    // of the operation's, from 0
     std::uint32_t cycles = 0;  // into that call
-    std::uint16_t pc = 0;
+    Location pc;
     bool is_open = false;  // an interrupt can be taken
     bool is_fresh = true;  // a call begins, or the stack is deeper than it has been
     Retired last;          // the instruction before it
   };
 
-  explicit Timeline(bool ignores_mask) : ignores_mask_(ignores_mask), exposed_at_(kAddresses, kNoPoint) {}
+  explicit Timeline(bool ignores_mask) : ignores_mask_(ignores_mask), exposed_at_(kNoPoint) {}
 
   // `look` must last while the operation runs.
   void report_to(const Look& look) { look_ = &look; }
   void starting(Machine& machine) override;
   void begin_call(std::uint32_t call);
-  void before(Machine& machine, std::uint16_t pc) override;
+  void before(Machine& machine, Location pc) override;
   void after(Machine& machine, const Retired& retired) override;
 
   const std::vector<Moment>& moments() const { return moments_; }
@@ -55,9 +55,9 @@ class Timeline final : public Probe {
   bool fields_changed_ = false;
   bool stack_changed_ = false;
 
-  // By address: the last point at which an interrupt would overwrite what the byte now holds.
-  std::vector<InterruptPoint> exposed_at_;
-  std::vector<std::uint16_t> exposed_addresses_;
+  // By cell: the last point at which an interrupt would overwrite what the byte now holds.
+  CellMap<InterruptPoint> exposed_at_;
+  std::vector<Physical> exposed_addresses_;
   std::vector<InterruptPoint> exposed_points_;
   bool fields_roam_ = false;
 };

@@ -1,16 +1,21 @@
 #pragma once
 
+#include <map>
+
 #include "machine/run/machine.hpp"
 #include "props/capabilities/coverage.hpp"
 
 namespace listcheck::detail {
+
+// Each instruction that has left footprints, with them.
+std::map<Location, Footprints::Marks> marks_of(const Footprints& footprints);
 
 // Tells a watcher where the code goes, and leaves footprints.
 class Tracker final : public Probe {
  public:
   Tracker(CodeWatcher& watcher, Footprints& footprints) : watcher_(watcher), footprints_(footprints) {}
 
-  void before(Machine& machine, std::uint16_t pc) override;
+  void before(Machine& machine, Location pc) override;
   void after(Machine& machine, const Retired& retired) override;
 
  private:
@@ -20,11 +25,13 @@ class Tracker final : public Probe {
     std::uint8_t length = 0;  // 0: not yet
     bool can_jump = false;
     bool jumps_to_next = false;
+    Footprints::Marks* marks = nullptr;
   };
 
   CodeWatcher& watcher_;
   Footprints& footprints_;
-  std::vector<Decoded> decoded_ = std::vector<Decoded>(kAddresses);
+  CellMap<Decoded> decoded_;
+  Footprints::Marks spare_{};  // for what finds no place
 };
 
 }  // namespace listcheck::detail

@@ -13,14 +13,14 @@ constexpr std::size_t kMostTerms = 1024;
 
 WrongBytes wrong_bytes(const Expression& expression, const Frame& frame, std::span<const Word> right,
                        const std::function<Word(Number)>& value_of) {
-  std::vector<std::uint16_t> all = expression.addresses(frame);
+  std::vector<Location> all = expression.addresses(frame);
   std::sort(all.begin(), all.end());
   all.erase(std::unique(all.begin(), all.end()), all.end());
   if (right.empty() || all.size() < 2 || all.size() > kMostBytesTried || expression.size() > kMostTerms)
     return {all};
 
-  std::vector<Memory::Cell> memory(frame.memory, frame.memory + kAddresses);
-  const Frame trial{frame.slots, memory.data()};
+  std::vector<Memory::Cell> memory(frame.memory, frame.memory + frame.space->cells());
+  const Frame trial{frame.slots, memory.data(), frame.pages, frame.space};
   const auto wrong_bits = [&] {
     const Word value = value_of(expression(trial));
     int fewest = 64;
@@ -28,28 +28,28 @@ WrongBytes wrong_bytes(const Expression& expression, const Frame& frame, std::sp
     return fewest;
   };
   // Leaves the byte with the content that comes nearest.
-  const auto improve = [&](std::uint16_t address) {
-    std::pair best{wrong_bits(), memory[address]};
+  const auto improve = [&](Location address) {
+    std::pair best{wrong_bits(), memory[index_of(address)]};
     for (Memory::Cell content = 0; content <= Memory::kByte; ++content) {
-      memory[address] = content;
+      memory[index_of(address)] = content;
       if (const int bits = wrong_bits(); bits < best.first) best = {bits, content};
     }
-    memory[address] = best.second;
+    memory[index_of(address)] = best.second;
     return best.first;
   };
   if (wrong_bits() == 0) return {all};
 
-  std::vector<std::uint16_t> wrong;
-  for (const std::uint16_t address : all) {
+  std::vector<Location> wrong;
+  for (const Location address : all) {
     if (improve(address) == 0) wrong.push_back(address);
-    memory[address] = frame.memory[address];
+    memory[index_of(address)] = frame.memory[index_of(address)];
   }
   if (!wrong.empty()) return {wrong, wrong.size() < all.size(), wrong.size() == 1};
 
   // No one byte mends it. Mending one after another works where each has bits of its own in the value.
-  for (const std::uint16_t address : all) {
+  for (const Location address : all) {
     improve(address);
-    if (memory[address] != frame.memory[address]) wrong.push_back(address);
+    if (memory[index_of(address)] != frame.memory[index_of(address)]) wrong.push_back(address);
   }
   if (wrong_bits() != 0 || expression.follows_pointer()) return {all};
   return {wrong, wrong.size() < all.size(), true};

@@ -8,9 +8,9 @@ namespace listcheck::detail {
 
 // Which of the bytes that an expression reads make its value wrong.
 struct WrongBytes {
-  std::vector<std::uint16_t> addresses;  // in order
-  bool are_some = false;                 // and not all that it reads
-  bool are_certain = false;              // each is wrong; otherwise, at least one
+  std::vector<Location> addresses;  // in order
+  bool are_some = false;            // and not all that it reads
+  bool are_certain = false;         // each is wrong; otherwise, at least one
 };
 
 // Tries other contents for each byte, so it needs to know nothing of how the expression combines them. Any of

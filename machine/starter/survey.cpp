@@ -45,8 +45,7 @@ std::optional<Cpu> cpu_of(ImageFormat format) {
     case ImageFormat::game_boy: return Cpu::sm83;
     case ImageFormat::tap: return Cpu::z80;
     case ImageFormat::nex: return Cpu::z80n;
-    case ImageFormat::raw:
-    case ImageFormat::intel_hex: break;
+    default: break;
   }
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 // Finding the label of an address. No name is better than a wrong one.
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -61,18 +62,18 @@ auto merit_of(const Symbol& symbol, Rank rank, bool is_base) {
   return std::tuple(!is_base, rank, marks_end, symbol.name.size());
 }
 
-// Whether a label that names the byte before `address` names it too. `anchor` is the last byte that is surely
+// Whether a label that names the byte before `cell` names it too. `anchor` is the last byte that is surely
 // the label's.
-bool reaches(const Symbol& label, Rank rank, std::uint32_t address, std::uint32_t anchor,
+bool reaches(const Symbol& label, Rank rank, std::uint32_t offset, Physical cell, Physical anchor,
              const MemoryLayout& layout) {
-  const auto offset = static_cast<std::uint32_t>(address - label.value);
-  const MemoryLayout::Byte byte = layout.bytes[address];
+  const MemoryLayout::Byte byte = layout.bytes.get(cell);
   if (offset < label.size) return true;
   if (label.limit != 0 && offset >= label.limit) return false;
-  if (byte.is_described && anchor + 1 == address) return true;
-  if (byte.area != layout.bytes[address - 1].area || (address == kPage && rank != Rank::label)) return false;
-  if (label.limit != 0 || byte.is_loaded) return address - anchor < kLoadedReach;
-  return rank != Rank::equate && address - anchor < kUnloadedReach;
+  if (byte.is_described && anchor + 1 == cell) return true;
+  if (byte.area != layout.bytes.get(cell + -1).area || (label.value + offset == kPage && rank != Rank::label))
+    return false;
+  if (label.limit != 0 || byte.is_loaded) return cell - anchor < kLoadedReach;
+  return rank != Rank::equate && cell - anchor < kUnloadedReach;
 }
 
 }  // namespace
@@ -83,23 +84,50 @@ bool SymbolTable::uses_lower_case() const {
 }
 
 // Where the linker's own symbols say that a section begins or ends.
-std::vector<bool> SymbolTable::section_edges() const {
-  std::vector<bool> is_edge(kAddresses);
-  for (const Symbol& symbol : symbols_) {
-    if (symbol.kind != SymbolKind::linker || !is_in_memory(symbol) || !is_mapped(symbol)) continue;
+std::set<Physical> SymbolTable::section_edges() const {
+  std::set<Physical> edges;
+  for (std::size_t index = 0; index < symbols_.size(); ++index) {
+    const Symbol& symbol = symbols_[index];
+    if (symbol.kind != SymbolKind::linker || !cells_[index]) continue;
     const std::string& name = symbol.name;
     const Lookup size = name.starts_with("s__")    ? find("l" + name.substr(1))
                         : name.ends_with("_RUN__") ? find(name.substr(0, name.size() - 5) + "SIZE__")
                                                    : Lookup{};
     if (size && size.value > 0 && size.value < std::int64_t{kAddresses} - symbol.value)
-      is_edge[symbol.value + size.value] = true;
+      edges.insert(*cells_[index] + size.value);
     if (size.value > 0 || name.ends_with("_tail") || name.ends_with("_end") || name.starts_with("__H"))
-      is_edge[symbol.value] = true;
+      edges.insert(*cells_[index]);
   }
-  return is_edge;
+  return edges;
+}
+
+void SymbolTable::place_symbols(const MemoryLayout& layout) {
+  cells_.assign(symbols_.size(), std::nullopt);
+  // One file may know the bank of a label that another lists without.
+  std::map<std::pair<std::int64_t, std::string_view>, Paging> paged;
+  for (const Symbol& symbol : symbols_) {
+    if (origins_.size() > 1 && symbol.paging != Paging{})
+      paged.try_emplace({symbol.value, last_part(symbol.name)}, symbol.paging);
+  }
+  for (std::size_t index = 0; index < symbols_.size(); ++index) {
+    const Symbol& symbol = symbols_[index];
+    if (!is_in_memory(symbol) || !is_mapped(symbol)) continue;
+    const auto twin =
+        symbol.paging == Paging{} ? paged.find({symbol.value, last_part(symbol.name)}) : paged.end();
+    cells_[index] = layout.place(symbol.value, twin != paged.end() ? twin->second : symbol.paging);
+  }
+  for (const auto& [name, location] : layout.uses) {
+    for (const std::uint32_t index : matches(name)) {
+      const Symbol& symbol = symbols_[index];
+      if (symbol.value == location.address() && is_mapped(symbol) && !(has_banks_ && symbol.bank))
+        cells_[index] = location;
+    }
+  }
 }
 
 void SymbolTable::fit(const MemoryLayout& layout) {
+  index_lines(layout);
+  place_symbols(layout);
   std::vector<Clues> clues(symbols_.size());
   std::vector<bool> is_base(symbols_.size());
   for (const std::string& name : layout.numbers) {
@@ -108,88 +136,93 @@ void SymbolTable::fit(const MemoryLayout& layout) {
   for (const std::string& name : layout.bases) {
     for (const std::uint32_t index : matches(name)) is_base[index] = clues[index].is_address = true;
   }
-  const std::set<std::int64_t> routines(layout.routines.begin(), layout.routines.end());
-  const std::set<std::int64_t> places(layout.places.begin(), layout.places.end());
+  const std::set<Physical> routines(layout.routines.begin(), layout.routines.end());
+  const std::set<Physical> places(layout.places.begin(), layout.places.end());
   // One file may know for a constant what another lists like a label.
   std::set<std::pair<std::int64_t, std::string_view>> constants;
   bool labels_have_lower_case = false;
-  for (const Symbol& symbol : symbols_) {
+  for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
+    const Symbol& symbol = symbols_[index];
     if (symbol.kind == SymbolKind::constant && origins_.size() > 1)
       constants.emplace(symbol.value, last_part(symbol.name));
-    if (symbol.kind != SymbolKind::linker && routines.contains(symbol.value) && has_lower_case(symbol.name))
+    if (symbol.kind != SymbolKind::linker && cells_[index] && routines.contains(*cells_[index]) &&
+        has_lower_case(symbol.name))
       labels_have_lower_case = true;
   }
 
   const bool case_tells = uses_lower_case();
-  std::vector<Rank> ranks(kAddresses, Rank::useless);
-  symbol_by_address_.assign(kAddresses, kNoSymbol);
+  CellMap<Rank> ranks(Rank::useless);
+  std::vector<Physical> ranked;
+  symbol_by_cell_ = label_by_cell_ = CellMap(kNoSymbol);
   for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
     const Symbol& symbol = symbols_[index];
-    if (symbol.kind == SymbolKind::linker || !is_in_memory(symbol) || !is_mapped(symbol)) continue;
-    const auto address = static_cast<std::size_t>(symbol.value);
+    if (symbol.kind == SymbolKind::linker || !cells_[index]) continue;
+    const Physical cell = *cells_[index];
     Clues& clue = clues[index];
     clue.case_tells = case_tells;
     clue.labels_have_lower_case = labels_have_lower_case;
-    clue.is_address |= routines.contains(symbol.value) || places.contains(symbol.value);
+    clue.is_address |= routines.contains(cell) || places.contains(cell);
     if (symbol.kind == SymbolKind::unknown) {
       clue.is_number |= constants.contains({symbol.value, last_part(symbol.name)}) ||
-                        (address < kPage && !layout.has_zero_page && !layout.bytes[address].is_loaded);
+                        (symbol.value < kPage && !layout.has_zero_page && !layout.bytes.get(cell).is_loaded);
     }
     const Rank rank = rank_of(symbol, clue);
-    std::uint32_t& best = symbol_by_address_[address];
     if (rank == Rank::useless) continue;
+    std::uint32_t& best = symbol_by_cell_[cell];
+    if (best == kNoSymbol) ranked.push_back(cell);
     if (best == kNoSymbol ||
-        merit_of(symbol, rank, is_base[index]) < merit_of(symbols_[best], ranks[address], is_base[best])) {
+        merit_of(symbol, rank, is_base[index]) < merit_of(symbols_[best], ranks[cell], is_base[best])) {
       best = index;
-      ranks[address] = rank;
+      ranks[cell] = rank;
     }
   }
 
-  const std::vector<bool> is_edge = section_edges();
-  label_by_address_.assign(kAddresses, kNoSymbol);
-  std::uint32_t label = kNoSymbol, anchor = 0;
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    if (ranks[address] <= Rank::equate) {
-      label = symbol_by_address_[address];
-      anchor = address;
-    } else if (label != kNoSymbol) {
-      const Symbol& symbol = symbols_[label];
-      const bool is_described = layout.bytes[address].is_described;
-      const bool is_cut = is_edge[address] || (ranks[address] == Rank::doubtful && !is_described &&
-                                               address - symbol.value >= symbol.size);
-      if (is_cut || !reaches(symbol, ranks[symbol.value], address, anchor, layout)) label = kNoSymbol;
-      if (is_described || ranks[address] == Rank::local) anchor = address;
-    }
-    label_by_address_[address] = label;
+  const std::set<Physical> edges = section_edges();
+  for (const Physical home : ranked) {
+    const std::uint32_t label = symbol_by_cell_.get(home);
+    const Symbol& symbol = symbols_[label];
+    const Rank rank = ranks.get(home);
     // Only a constant that is likely to be an address is left for operands.
-    if (ranks[address] >= Rank::doubtful && ranks[address] != Rank::useless && case_tells &&
-        address < kLeastHardwareAddress && !layout.bytes[address].is_loaded &&
-        !has_lower_case(symbols_[symbol_by_address_[address]].name)) {
-      symbol_by_address_[address] = kNoSymbol;
+    if (rank >= Rank::doubtful && case_tells && symbol.value < kLeastHardwareAddress &&
+        !layout.bytes.get(home).is_loaded && !has_lower_case(symbol.name)) {
+      symbol_by_cell_[home] = kNoSymbol;
+    }
+    if (rank > Rank::equate) continue;
+    label_by_cell_[home] = label;
+    const auto edge = edges.upper_bound(home);
+    Physical anchor = home;
+    for (std::uint32_t offset = 1; symbol.value + offset < std::int64_t{kAddresses}; ++offset) {
+      const Physical cell = home + offset;
+      const Rank here = ranks.get(cell);
+      const bool is_described = layout.bytes.get(cell).is_described;
+      const bool is_cut = (edge != edges.end() && *edge == cell) ||
+                          (here == Rank::doubtful && !is_described && offset >= symbol.size);
+      if (here <= Rank::equate || is_cut || !reaches(symbol, rank, offset, cell, anchor, layout)) break;
+      if (is_described || here == Rank::local) anchor = cell;
+      label_by_cell_[cell] = label;
     }
   }
 }
 
-std::optional<LabelOffset> SymbolTable::label_at(std::uint16_t address) const {
-  if (label_by_address_.empty() || label_by_address_[address] == kNoSymbol) return std::nullopt;
-  const Symbol& symbol = symbols_[label_by_address_[address]];
-  return LabelOffset{&symbol, static_cast<std::uint16_t>(address - symbol.value)};
+std::optional<LabelOffset> SymbolTable::label_at(Physical cell) const {
+  const std::uint32_t label = label_by_cell_.get(cell);
+  if (label == kNoSymbol) return std::nullopt;
+  return LabelOffset{&symbols_[label], static_cast<std::uint16_t>(cell - *cells_[label])};
 }
 
-const Symbol* SymbolTable::symbol_at(std::uint16_t address) const {
-  if (symbol_by_address_.empty() || symbol_by_address_[address] == kNoSymbol) return nullptr;
-  return &symbols_[symbol_by_address_[address]];
+const Symbol* SymbolTable::symbol_at(Physical cell) const {
+  return symbol_by_cell_.get(cell) == kNoSymbol ? nullptr : &symbols_[symbol_by_cell_.get(cell)];
 }
 
-std::string SymbolTable::name_of(std::uint16_t address) const {
-  const std::optional<LabelOffset> label = label_at(address);
+std::string SymbolTable::name_of(Physical cell) const {
+  const std::optional<LabelOffset> label = label_at(cell);
   if (!label) return {};
   return printable(label->symbol->name) + (label->offset == 0 ? "" : "+" + std::to_string(label->offset));
 }
 
-std::string SymbolTable::operand_name(std::uint16_t address) const {
-  const Symbol* symbol = symbol_at(address);
-  return label_at(address) || symbol == nullptr ? name_of(address) : printable(symbol->name);
+std::string SymbolTable::operand_name(Physical cell) const {
+  const Symbol* symbol = symbol_at(cell);
+  return label_at(cell) || symbol == nullptr ? name_of(cell) : printable(symbol->name);
 }
 
 }  // namespace listcheck::detail

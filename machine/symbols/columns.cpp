@@ -31,7 +31,7 @@ std::string unescaped(std::string_view name) {
 }
 
 // ca65's @loop and macro locals, cc65's L001F, and 64tass's routine._loop.
-bool is_local(std::string_view name) {
+bool is_local_label(std::string_view name) {
   const bool is_numbered = name.size() == 5 && name[0] == 'L' && name[1] == '0' && parse_hex(name.substr(1));
   return is_numbered || name.starts_with('@') || name.starts_with("LOCAL-MACRO_SYMBOL-") ||
          name.find("._") != std::string_view::npos;
@@ -58,7 +58,7 @@ void read_vice(SymbolReader& reader) {
     const std::int64_t value = reader.need(vice_address(take_word(*line)));
     const std::string_view written = take_field(*line, ';');
     const std::string name = with_dots(unescaped(written.substr(written.starts_with('.') ? 1 : 0)));
-    reader.add({.name = name, .value = value, .local = is_local(name)});
+    reader.add({.name = name, .value = value, .local = is_local_label(name)});
   }
 }
 

@@ -1,5 +1,6 @@
 // ld65's --dbgfile and -m. Its -Ln is the VICE format.
 #include <algorithm>
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr int kDeepestScope = 64;
+constexpr int kMostScopes = 64;
 constexpr std::size_t kMostRecords = 4 * kMostSymbols;
 constexpr std::int64_t kNone = -1;
 
@@ -58,6 +59,7 @@ class DebugFile {
     if (labels_.empty())
       reader_.refuse("the file holds no symbols; assemble with `ca65 -g`, or use ld65's -Ln");
     find_module_ends();
+    find_outputs();
     for (const Label& label : labels_) add_label(label);
     add_lines();
   }
@@ -75,6 +77,8 @@ class DebugFile {
   struct Segment {
     std::int64_t start, size;
     bool holds_data;
+    std::string_view name, output;
+    std::int64_t offset;  // in that file
   };
   struct Span {
     std::int64_t segment, start, size;
@@ -88,6 +92,7 @@ class DebugFile {
     std::int64_t id, value, size, scope, parent, segment;
     bool is_address;
     std::uint32_t line;
+    std::string_view definition;  // the id of its line of source
   };
 
   void gather(std::string_view kind, const Fields& fields) {
@@ -100,23 +105,28 @@ class DebugFile {
       // A segment that is written to no file holds only `.res`.
       const bool holds_data = (fields.text("type") == "rw" && fields.text("oname").empty()) ||
                               name.ends_with("DATA") || name.ends_with("BSS");
-      segments_[fields.number("id")] = {fields.number("start"), fields.number_or("size", 0), holds_data};
+      segments_[fields.number("id")] = {fields.number("start"), fields.number_or("size", 0), holds_data, name,
+                                        fields.text("oname"),   fields.number_or("ooffs", 0)};
     } else if (kind == "span") {
       spans_[fields.number("id")] = {fields.number("seg"), fields.number("start"), fields.number("size")};
     } else if (kind == "scope") {
       scopes_[fields.number("id")] = {fields.text("name"), fields.number_or("parent", kNone),
                                       fields.text("span")};
       if (!fields.text("sym").empty()) procedures_.insert(fields.number("sym"));
-    } else if (kind == "line" && !fields.text("span").empty()) {
-      lines_.push_back(
-          {fields.number("file"), fields.number("line"), fields.number_or("type", 0), fields.text("span")});
+    } else if (kind == "line") {
+      const Line line{fields.number_or("file", kNone), fields.number_or("line", 0),
+                      fields.number_or("type", 0), fields.text("span")};
+      if (line.type == 0) assembly_lines_[fields.text("id")] = {line.file, line.number};
+      if (line.type == 0 && !line.spans.empty()) spans_by_line_[{line.file, line.number}] = line.spans;
+      if (!line.spans.empty()) lines_.push_back(line);
     } else if (kind == "sym" && fields.text("type") != "imp" && !fields.text("val").empty()) {
       if (fields.text("name").empty()) reader_.reject_line();
       label_by_id_[fields.number("id")] = labels_.size();
       labels_.push_back({fields.text("name"), fields.number("id"), fields.number("val"),
                          fields.number_or("size", 0), fields.number_or("scope", kNone),
                          fields.number_or("parent", kNone), fields.number_or("seg", kNone),
-                         fields.text("type") == "lab" || !fields.text("seg").empty(), reader_.line_number()});
+                         fields.text("type") == "lab" || !fields.text("seg").empty(), reader_.line_number(),
+                         fields.text("def")});
     }
   }
 
@@ -128,7 +138,7 @@ class DebugFile {
       name.insert(0, std::string(labels_[parent->second].name) + (name.starts_with('@') ? "" : "."));
       id = labels_[parent->second].scope;
     }
-    for (int depth = 0; depth < kDeepestScope && name.size() <= kLongestSymbolName; ++depth) {
+    for (int depth = 0; depth < kMostScopes && name.size() <= kLongestSymbolName; ++depth) {
       const auto scope = scopes_.find(id);
       if (scope == scopes_.end()) break;
       if (!scope->second.name.empty()) name.insert(0, std::string(scope->second.name) + ".");
@@ -161,6 +171,57 @@ class DebugFile {
     }
   }
 
+  void find_outputs() {
+    constexpr std::int64_t kNesHeader = 16;
+    std::vector<Output>& outputs = reader_.result().outputs;
+    for (const auto& [id, segment] : segments_) {
+      if (segment.output.empty() || !is_in_range(segment)) continue;
+      const auto [found, is_new] = outputs_.try_emplace(segment.output, outputs.size() + 1);
+      if (is_new) outputs.push_back({std::string(segment.output)});
+      Output& output = outputs[found->second - 1];
+      output.size = std::max<std::uint64_t>(output.size, segment.offset + segment.size);
+      const std::string name = lower_case(segment.name);
+      const bool is_header =
+          segment.offset == 0 && segment.size == kNesHeader &&
+          (name.find("header") != std::string::npos || name.find("nes") != std::string::npos);
+      if (is_header || lower_case(segment.output).ends_with(".nes")) cartridges_.insert(segment.output);
+    }
+  }
+
+  static bool is_in_range(const Segment& segment) {
+    return (segment.start | segment.size | segment.offset) >> 31 == 0;
+  }
+
+  Paging paging_of(std::int64_t id, std::int64_t address) const {
+    constexpr std::int64_t kNesHeader = 16, kNesRom = 0x8000, kSmallestBank = 0x1000;
+    const auto found = segments_.find(id);
+    if (found == segments_.end() || found->second.output.empty() || !is_in_range(found->second) ||
+        address >> 16 != 0)
+      return {};
+    const Segment& segment = found->second;
+    Paging paging{.output = outputs_.at(segment.output)};
+    // Not what is stored in the ROM, but runs in RAM.
+    const std::int64_t offset = segment.offset - kNesHeader + address - segment.start;
+    if (!cartridges_.contains(segment.output) || address < kNesRom || offset < 0 ||
+        (offset - address) % kSmallestBank != 0)
+      return paging;
+    return {offset / kSmallestBank, kSmallestBank, paging.output};
+  }
+
+  // After `.org` a label has no segment, but the first line with bytes from its own on has.
+  std::optional<Span> place_of(const Label& label) const {
+    if (label.segment != kNone) return Span{label.segment, label.value, 0};
+    const auto own = label.is_address ? assembly_lines_.find(label.definition) : assembly_lines_.end();
+    const auto line =
+        own == assembly_lines_.end() ? spans_by_line_.end() : spans_by_line_.lower_bound(own->second);
+    // A label may also be defined by `:=`, or end its file.
+    constexpr std::int64_t kMostLinesBetween = 1;
+    if (line == spans_by_line_.end() || line->first.first != own->second.first ||
+        line->first.second - own->second.second > kMostLinesBetween)
+      return std::nullopt;
+    return placed(line->second);
+  }
+
   // A label's size is that of its own line, which for code is one instruction. A `.proc` has its whole size.
   std::int64_t limit_of(const Label& label) const {
     constexpr std::int64_t kLongestInstruction = 3;
@@ -178,6 +239,12 @@ class DebugFile {
   void add_label(const Label& label) {
     const bool is_numbered =
         label.name.size() == 5 && label.name[0] == 'L' && parse_hex(label.name.substr(1));
+    const std::optional<Span> place = place_of(label);
+    Paging paging = place ? paging_of(place->segment, place->start) : Paging{};
+    std::optional<std::uint32_t> offset;
+    if (paging.output != 0)
+      offset = segments_.at(place->segment).offset + place->start - segments_.at(place->segment).start;
+    if (place && place->start != label.value) paging.page.reset();
     reader_.add({.name = full_name(label),
                  .value = label.value,
                  .kind = label.is_address ? SymbolKind::label : SymbolKind::constant,
@@ -185,7 +252,9 @@ class DebugFile {
                  .is_function = procedures_.contains(label.id),
                  .size = static_cast<std::uint32_t>(std::clamp<std::int64_t>(label.size, 0, 0x10000)),
                  .limit = static_cast<std::uint32_t>(std::min<std::int64_t>(limit_of(label), 0x10000)),
-                 .line = label.line});
+                 .line = label.line,
+                 .paging = paging,
+                 .output_offset = offset});
   }
 
   // The same bytes belong to a macro's body, to the line that used it, and to a line of C: the last is best.
@@ -211,7 +280,7 @@ class DebugFile {
   void add_spans(const Line& line, std::uint32_t source) {
     for (std::string_view ids = line.spans; !ids.empty();) {
       if (const auto span = placed(take_field(ids, '+')))
-        reader_.add_span(span->start, span->size, source, line.number);
+        reader_.add_span(span->start, span->size, source, line.number, paging_of(span->segment, span->start));
     }
   }
 
@@ -224,6 +293,11 @@ class DebugFile {
   std::unordered_map<std::int64_t, Scope> scopes_;
   std::unordered_map<std::int64_t, std::size_t> label_by_id_;
   std::vector<Line> lines_;
+  std::unordered_map<std::string_view, std::pair<std::int64_t, std::int64_t>>
+      assembly_lines_;  // file and number, by id
+  std::map<std::pair<std::int64_t, std::int64_t>, std::string_view> spans_by_line_;
+  std::map<std::string_view, std::uint32_t> outputs_;  // as Paging numbers them
+  std::set<std::string_view> cartridges_;              // those that begin with an iNES header
   std::vector<Label> labels_;
 };
 

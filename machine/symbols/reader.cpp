@@ -49,13 +49,18 @@ std::optional<std::string_view> SymbolReader::next_line() {
   return std::nullopt;
 }
 
-// GBDK and z88dk keep the bank above the address.
-std::optional<std::uint32_t> SymbolReader::take_bank(std::int64_t& address) const {
-  const std::int64_t bank = address >> 16;
-  if (!is_game_boy() || bank <= 0 || bank > kLastBank || !is_in_switchable_bank(address & 0xFFFF))
-    return std::nullopt;
+// GBDK, z88dk and llvm-mos keep the bank above the address.
+void SymbolReader::take_bank(std::int64_t& address, std::optional<std::uint32_t>& bank,
+                             Paging& paging) const {
+  const std::int64_t above = address >> 16;
+  if (paging.page || above < 0 || above > kLastBank) return;
+  const bool is_of_cartridge = is_game_boy() && above > 0 && is_in_switchable_bank(address & 0xFFFF);
+  // Only SDCC's linker can be trusted to mean something by a bank of 0.
+  const bool tells_zero = result_.format == "noice" || result_.format == "sdcc-map";
+  if (!is_of_cartridge && (!has_machine() || (above == 0 && !tells_zero))) return;
   address &= 0xFFFF;
-  return static_cast<std::uint32_t>(bank);
+  paging.page = above;
+  if (is_of_cartridge) bank = above;
 }
 
 void SymbolReader::add(Symbol symbol) {
@@ -72,7 +77,7 @@ void SymbolReader::add(Symbol symbol) {
   // Most tools print -1 in 32 bits.
   if (symbol.value >> 31 == 1) symbol.value -= std::int64_t{1} << 32;
   if (is_made_by_linker(symbol.name)) symbol.kind = SymbolKind::linker;
-  if (symbol.kind != SymbolKind::constant && !symbol.bank) symbol.bank = take_bank(symbol.value);
+  if (symbol.kind != SymbolKind::constant) take_bank(symbol.value, symbol.bank, symbol.paging);
   if (symbol.line == 0) symbol.line = line_number_;
   result_.symbols.push_back(std::move(symbol));
 }
@@ -84,19 +89,21 @@ void SymbolReader::add_banked(Symbol symbol, std::int64_t bank) {
   if (may_be_game_boy && bank > 0 && bank <= kLastBank && is_in_switchable_bank(symbol.value)) {
     symbol.bank = static_cast<std::uint32_t>(bank);
   }
+  if (bank >= 0 && bank <= INT32_MAX) symbol.paging.page = bank;
   add(std::move(symbol));
 }
 
 void SymbolReader::add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file,
-                            std::int64_t line) {
-  const std::optional<std::uint32_t> bank = take_bank(address);
+                            std::int64_t line, Paging paging, bool is_instruction) {
+  std::optional<std::uint32_t> bank;
+  take_bank(address, bank, paging);
   if (address < 0 || address > 0xFFFF || size <= 0 || line <= 0 || line > INT32_MAX) return;
   if (result_.spans.size() == kMostSpans) {
     refuse(fmt::format("a file may have at most {}", counted(kMostSpans, "source line")));
   }
   result_.spans.push_back({static_cast<std::uint16_t>(address),
                            static_cast<std::uint32_t>(std::min(size, 0x10000 - address)), source_file,
-                           static_cast<std::uint32_t>(line), bank});
+                           static_cast<std::uint32_t>(line), bank, paging, is_instruction});
 }
 
 void SymbolReader::add_line_starts(std::vector<LineStart> starts, std::vector<std::int64_t> ends) {

@@ -21,6 +21,7 @@ class SymbolReader {
   const std::string& file() const { return result_.file; }
   std::string_view content() const { return content_; }
   bool is_game_boy() const { return options_.cpu == Cpu::sm83; }
+  bool has_machine() const { return options_.has_machine; }
   bool is_format_given() const { return !options_.format.empty(); }
 
   // The next line that is neither blank nor a comment, trimmed.
@@ -31,7 +32,8 @@ class SymbolReader {
   // For a label at `bank:address`.
   void add_banked(Symbol symbol, std::int64_t bank);
   // Drops what lies outside the address space, or has no line.
-  void add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file, std::int64_t line);
+  void add_span(std::int64_t address, std::int64_t size, std::uint32_t source_file, std::int64_t line,
+                Paging paging = {}, bool is_instruction = false);
   std::uint32_t source_file(std::string_view name, std::uint64_t size = 0);
 
   struct LineStart {
@@ -51,7 +53,7 @@ class SymbolReader {
   SymbolFile& result() { return result_; }
 
  private:
-  std::optional<std::uint32_t> take_bank(std::int64_t& address) const;
+  void take_bank(std::int64_t& address, std::optional<std::uint32_t>& bank, Paging& paging) const;
 
   std::string_view content_, rest_, line_;
   const SymbolOptions& options_;

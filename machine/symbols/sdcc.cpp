@@ -9,7 +9,7 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::size_t kMapNameWidth = 32;
+constexpr std::size_t kMapNameWidth = 32, kNarrowNameWidth = 9;
 constexpr std::uint32_t kLongestExit = 3;  // `jp`, in bytes
 
 // With --debug the compiler adds C$file$line$... where a line begins, G$name$... for a global,
@@ -139,20 +139,24 @@ bool is_sdcc_map_line(std::string_view line) {
   return line.starts_with("ASxxxx Linker") || (line.starts_with("Area ") && line.ends_with("(Attributes)"));
 }
 
-// Symbols are the rows `value name [module]` under each area's heading.
+// Symbols are the rows `value name [module]` under each area's heading. A narrow map has three to a row, with
+// a
+// `|` between them.
 void read_sdcc_map(SymbolReader& reader) {
   SdccSymbols symbols(reader);
+  const std::size_t width =
+      reader.content().find(" | ") != std::string_view::npos ? kNarrowNameWidth : kMapNameWidth;
   while (auto line = reader.next_line()) {
     if (line->starts_with("Files Linked")) break;
-    if (line->starts_with("Decimal") || line->starts_with("Octal") ||
-        line->find(" | ") != std::string_view::npos) {
-      reader.fail("only a wide map in hexadecimal is read; use the linker's .noi");
+    if (line->starts_with("Decimal") || line->starts_with("Octal"))
+      reader.fail("only a map in hexadecimal is read; use the linker's .noi");
+    if (line->find('=') != std::string_view::npos) continue;
+    while (!line->empty()) {
+      std::string_view entry = take_field(*line, '|');
+      const std::string_view first = take_word(entry), name = take_word(entry);
+      if (const std::optional<std::int64_t> value = first.size() >= 4 ? parse_hex(first) : std::nullopt)
+        symbols.add(name, *value, name.size() == width);
     }
-    const std::string_view first = take_word(*line);
-    const std::optional<std::int64_t> value = first.size() >= 4 ? parse_hex(first) : std::nullopt;
-    if (!value || line->find('=') != std::string_view::npos) continue;
-    const std::string_view name = take_word(*line);
-    symbols.add(name, *value, name.size() == kMapNameWidth);
   }
   symbols.finish();
 }

@@ -25,18 +25,37 @@ enum class SymbolKind : std::uint8_t {
   linker,    // the start or size of a section
 };
 
+// What a symbol file says of where a label or a line lies, beyond its address.
+struct Paging {
+  std::optional<std::uint32_t> page;
+  std::uint32_t page_size =
+      0;  // 0: that of the machine's banks there, and then a page of 0 only means the usual one
+  std::uint32_t output = 0;  // from 1, into `outputs`: the file that the linker wrote it to
+
+  bool operator==(const Paging&) const = default;
+};
+
+// A file that the linker wrote.
+struct Output {
+  std::string name;
+  std::uint64_t size = 0;  // at least
+};
+
 struct Symbol {
   std::string name;  // with its scopes, joined by dots
   std::int64_t value = 0;
   SymbolKind kind = SymbolKind::unknown;
-  bool local = false;                 // a branch target inside a routine, such as `@loop`
-  bool upper_cased = false;           // the tool lost the letter case
-  bool cut_short = false;             // the tool may have dropped the end of the name
-  bool is_function = false;           // the format says so
-  std::optional<std::uint32_t> bank;  // only for labels in a cartridge's switchable bank
-  std::uint32_t size = 0;             // in bytes; 0 when unknown
-  std::uint32_t limit = 0;            // no byte this far on is the label's; 0 when unknown
-  std::uint32_t line = 0;             // in the symbol file; 0 in a binary one
+  bool local = false;        // a branch target inside a routine, such as `@loop`
+  bool upper_cased = false;  // the tool lost the letter case
+  bool cut_short = false;    // the tool may have dropped the end of the name
+  bool is_function = false;  // the format says so
+  std::optional<std::uint32_t>
+      bank;                 // without a machine, only for labels in a Game Boy cartridge's switched bank
+  std::uint32_t size = 0;   // in bytes; 0 when unknown
+  std::uint32_t limit = 0;  // no byte this far on is the label's; 0 when unknown
+  std::uint32_t line = 0;   // in the symbol file; 0 in a binary one
+  Paging paging;
+  std::optional<std::uint32_t> output_offset;  // of the byte that it labels
 };
 
 // The bytes that one line of source became.
@@ -46,6 +65,8 @@ struct SourceSpan {
   std::uint32_t file = 0;  // index into `source_files`
   std::uint32_t line = 0;
   std::optional<std::uint32_t> bank;
+  Paging paging;
+  bool is_instruction = false;  // the format says that one begins there
 };
 
 struct SourceFile {
@@ -59,11 +80,13 @@ struct SymbolFile {
   std::vector<Symbol> symbols;
   std::vector<SourceFile> source_files;
   std::vector<SourceSpan> spans;  // where spans overlap, the later one is the better answer
+  std::vector<Output> outputs;
 };
 
 struct SymbolOptions {
-  std::string format;      // the descriptor's `format` key, in any letter case; empty to go by the content
-  std::optional<Cpu> cpu;  // settles what the content leaves open
+  std::string format;        // the descriptor's `format` key, in any letter case; empty to go by the content
+  std::optional<Cpu> cpu;    // settles what the content leaves open
+  bool has_machine = false;  // then any address may have its bank in bits 16 and up
 };
 
 // What the `format` key may say.

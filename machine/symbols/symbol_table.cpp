@@ -14,13 +14,11 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kPlacesShown = 4;
-// No more than a format that cuts names keeps, so that the long name and the cut one share a bucket.
-constexpr std::size_t kHashedLength = 32;
 // Bounds the time that a suggestion takes.
 constexpr std::size_t kMostNamesToCompare = 100'000;
 
-std::size_t hash_of(std::string_view name) {
-  return std::hash<std::string>{}(lower_case(last_part(name).substr(0, kHashedLength)));
+std::size_t hash_of(std::string_view name, std::size_t length) {
+  return std::hash<std::string>{}(lower_case(last_part(name).substr(0, length)));
 }
 
 enum class Match : std::uint8_t { full, folded, inner, none };
@@ -58,8 +56,17 @@ std::string_view omissions_of(std::string_view format) {
 }  // namespace
 
 SymbolTable::SymbolTable(std::vector<SymbolFile> files, std::optional<std::uint32_t> bank) : bank_(bank) {
-  index_lines(files);
   for (SymbolFile& file : files) {
+    const auto renumber = [this](Paging& paging) {
+      paging.output += paging.output != 0 ? outputs_.size() : 0;
+    };
+    for (Symbol& symbol : file.symbols) {
+      renumber(symbol.paging);
+      if (symbol.cut_short) hashed_length_ = std::min(hashed_length_, last_part(symbol.name).size());
+    }
+    for (SourceSpan& span : file.spans) renumber(span.paging);
+    outputs_.insert(outputs_.end(), file.outputs.begin(), file.outputs.end());
+    take_lines(file);
     if (symbols_.empty()) {
       symbols_ = std::move(file.symbols);
     } else {
@@ -75,10 +82,15 @@ void SymbolTable::index_names() {
   first_in_bucket_.assign(symbols_.size(), kNoSymbol);
   next_in_bucket_.resize(symbols_.size());
   for (auto index = static_cast<std::uint32_t>(symbols_.size()); index-- > 0;) {
-    std::uint32_t& first = first_in_bucket_[hash_of(symbols_[index].name) % symbols_.size()];
+    std::uint32_t& first = first_in_bucket_[hash_of(symbols_[index].name, hashed_length_) % symbols_.size()];
     next_in_bucket_[index] = first;
     first = index;
   }
+}
+
+void SymbolTable::assign_banks(const std::function<std::optional<std::uint32_t>(const Symbol&)>& bank_of) {
+  has_banks_ = true;
+  for (Symbol& symbol : symbols_) symbol.bank = bank_of(symbol);
 }
 
 bool SymbolTable::is_mapped(const Symbol& symbol) const {
@@ -91,7 +103,7 @@ std::vector<std::uint32_t> SymbolTable::matches(std::string_view written) const 
   std::vector<std::uint32_t> found;
   if (symbols_.empty() || name.empty()) return found;
   Match best = Match::inner;
-  for (auto at = first_in_bucket_[hash_of(name) % symbols_.size()]; at != kNoSymbol;
+  for (auto at = first_in_bucket_[hash_of(name, hashed_length_) % symbols_.size()]; at != kNoSymbol;
        at = next_in_bucket_[at]) {
     const Match match = match_of(symbols_[at], name);
     if (match < best) found.clear();
@@ -103,14 +115,20 @@ std::vector<std::uint32_t> SymbolTable::matches(std::string_view written) const 
   return found;
 }
 
+bool SymbolTable::agree(const Symbol& left, const Symbol& right) const {
+  return left.value == right.value && (!has_banks_ || !left.bank || !right.bank || left.bank == right.bank);
+}
+
 Lookup SymbolTable::find(std::string_view name) const {
   const std::vector<std::uint32_t> found = matches(name);
   if (found.empty()) return {Lookup::Status::missing};
-  const Symbol& first = symbols_[found.front()];
+  const auto banked = std::find_if(found.begin(), found.end(),
+                                   [&](std::uint32_t at) { return symbols_[at].paging != Paging{}; });
+  const Symbol& first = symbols_[banked != found.end() ? *banked : found.front()];
   if (!is_mapped(first)) return {Lookup::Status::other_bank};
-  const auto differs = [&](std::uint32_t at) { return symbols_[at].value != first.value; };
+  const auto differs = [&](std::uint32_t at) { return !agree(symbols_[at], first); };
   if (std::any_of(found.begin(), found.end(), differs)) return {Lookup::Status::ambiguous};
-  return {Lookup::Status::found, first.value};
+  return {Lookup::Status::found, first.value, &first};
 }
 
 bool SymbolTable::defines(std::string_view name) const {
@@ -140,21 +158,24 @@ std::string SymbolTable::explain(std::string_view name) const {
 
 std::string SymbolTable::explain_ambiguous(std::string_view name) const {
   std::vector<std::string> places;
-  std::vector<std::int64_t> values;
+  std::vector<const Symbol*> values;
   std::string advice = "give the one you mean another name under [constants]";
   for (const std::uint32_t at : matches(name)) {
     const Symbol& symbol = symbols_[at];
-    if (std::count(values.begin(), values.end(), symbol.value) != 0) continue;
+    if (std::any_of(values.begin(), values.end(), [&](const Symbol* other) { return agree(*other, symbol); }))
+      continue;
     if (values.size() == kPlacesShown) {
       places.emplace_back("and more");
       break;
     }
     const bool is_longer = symbol.name.size() > with_dots(name).size();
     if (is_longer) advice = "write its full name";
-    if (symbol.cut_short) advice = "the map cuts names at 32 characters, so use the .noi";
-    values.push_back(symbol.value);
-    places.push_back(fmt::format("{}{} at {}", is_longer ? in_quotes(symbol.name) + " = " : "",
-                                 number_text(symbol.value), place_of(at)));
+    if (symbol.cut_short)
+      advice = fmt::format("the map cuts names at {} characters, so use the .noi", symbol.name.size());
+    values.push_back(&symbol);
+    places.push_back(fmt::format(
+        "{}{}{} at {}", is_longer ? in_quotes(symbol.name) + " = " : "", number_text(symbol.value),
+        has_banks_ && symbol.bank ? fmt::format(" in bank {}", *symbol.bank) : "", place_of(at)));
   }
   return fmt::format("the label {} is defined more than once: {}; {}", in_quotes(name), join(places, ", "),
                      advice);

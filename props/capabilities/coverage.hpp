@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,12 +20,27 @@ class CodeWatcher {
   ~CodeWatcher() = default;
 };
 
-// What has happened at each address. Several processes may fill in one, so each fact has a byte of its own.
+// What has happened at each byte of code. Several processes may fill in one, so each fact has a byte of its
+// own. It begins as zeros.
 struct Footprints {
   struct Marks {
     bool ran, jumped, fell_through;
   };
-  std::array<Marks, 0x10000> at;
+  static constexpr std::uint32_t kPages = 0x1000, kPageSize = 0x100;
+
+  // Gives a page of the subject's a place in `at`, the same for every process. `key` is not 0; `hint` should
+  // differ between pages. Nothing once 1 MiB of code has run.
+  std::optional<std::uint32_t> claim(std::uint32_t key, std::uint32_t hint) {
+    for (std::uint32_t tried = 0; tried < kPages; ++tried) {
+      const std::uint32_t place = (hint + tried) % kPages;
+      std::uint32_t holder = 0;
+      if (std::atomic_ref(keys[place]).compare_exchange_strong(holder, key) || holder == key) return place;
+    }
+    return std::nullopt;
+  }
+
+  std::array<std::uint32_t, kPages> keys;
+  std::array<std::array<Marks, kPageSize>, kPages> at;
 };
 
 struct SurveyedInstruction {
@@ -35,12 +52,14 @@ struct SurveyedInstruction {
   std::string file;  // empty without source lines
   std::uint32_t line = 0;
   std::string path;  // where the file was found, if it has that line
+  std::optional<std::uint32_t> bank;
 };
 
 struct SurveyedRoutine {
   std::string name;
   std::uint32_t address = 0;
   std::vector<SurveyedInstruction> instructions;  // by address; none belongs to two routines
+  std::optional<std::uint32_t> bank;
 };
 
 class Coverage {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <listcheck/detail/subject.hpp>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 namespace listcheck::detail {
@@ -22,6 +23,8 @@ struct Mutant {
   std::string label;   // "spr_add+12", or empty
   std::string source;  // "sprites.s:40", or empty
   std::string original, altered;
+  std::optional<std::uint32_t> bank;
+  std::uint32_t cell = 0;  // for the subject to find it again
 };
 
 struct MutantList {

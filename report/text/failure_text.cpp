@@ -82,8 +82,8 @@ std::string headline(const Failure& failure, const SubjectSpec& subject) {
 }
 
 std::string instruction_text(const Executed& instruction) {
-  return printable(fmt::format("${:04X}{}{}: {}", instruction.address, instruction.label.empty() ? "" : " ",
-                               instruction.label, instruction.text));
+  return printable(fmt::format("{}{}{}: {}", address_text(instruction.address, instruction.bank),
+                               instruction.label.empty() ? "" : " ", instruction.label, instruction.text));
 }
 
 std::string message_of(const Failure& failure) {

@@ -21,7 +21,9 @@ constexpr std::uint32_t kLongestCall = 3;  // in bytes
 // How many times the `period` instructions at the start of `path` run, one turn after another.
 std::size_t turns_of(std::span<const Executed> path, std::size_t period) {
   std::size_t end = period;
-  while (end < path.size() && path[end].address == path[end - period].address) ++end;
+  while (end < path.size() && path[end].address == path[end - period].address &&
+         path[end].bank == path[end - period].bank)
+    ++end;
   return end / period;
 }
 
@@ -56,8 +58,9 @@ std::vector<Executed> without_runtime(std::span<const Executed> path) {
 }
 
 std::string listing(std::span<const Executed> executed) {
-  std::size_t label_width = 0, text_width = 0;
+  std::size_t address_width = 0, label_width = 0, text_width = 0;
   for (const Executed& instruction : executed) {
+    address_width = std::max(address_width, address_text(instruction.address, instruction.bank).size());
     label_width = std::max(label_width, instruction.label.size());
     if (!instruction.registers.empty()) text_width = std::max(text_width, instruction.text.size());
   }
@@ -72,9 +75,9 @@ std::string listing(std::span<const Executed> executed) {
       const std::string above = std::exchange(heading, source_line_text(source));
       if (heading != above) text += wrapped("    ", printable(heading), 8);
     }
-    const std::string line =
-        fmt::format("${:04X}  {:<{}}  {:<{}}  {}", instruction.address, instruction.label, label_width,
-                    instruction.text, text_width, instruction.writes);
+    const std::string line = fmt::format(
+        "{:>{}}  {:<{}}  {:<{}}  {}", address_text(instruction.address, instruction.bank), address_width,
+        instruction.label, label_width, instruction.text, text_width, instruction.writes);
     text += wrapped(heading.empty() ? "    " : "      ",
                     printable(trim(instruction.registers.empty() ? instruction.text : line)), kWritesMargin);
   }
@@ -82,6 +85,10 @@ std::string listing(std::span<const Executed> executed) {
 }
 
 }  // namespace
+
+std::string address_text(std::uint32_t address, std::optional<std::uint32_t> bank) {
+  return fmt::format("{}${:04X}", bank ? fmt::format("{}:", *bank) : "", address);
+}
 
 std::string source_line_text(const SourceText& source) {
   const bool is_long = source.text.size() > kLongestSourceText;

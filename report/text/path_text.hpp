@@ -5,6 +5,9 @@
 
 namespace listcheck::detail {
 
+// "$A000", or with its bank "2:$A000".
+std::string address_text(std::uint32_t address, std::optional<std::uint32_t> bank);
+
 // "pool.c:10: used[i] = 1;", or as much of that as is known.
 std::string source_line_text(const SourceText& source);
 

@@ -7,6 +7,7 @@ FAULTS = {
     "stack-alloc/native/zero-when-empty": ("capacity", 129, "stack-alloc/native"),
     "stack-alloc/native/double-free": ("ownership", 4, "stack-alloc/native"),
     "soa-roots/65c02/spins-when-full": ("termination", 128, "soa-roots/65c02"),
+    "soa-roots/x16/keeps-bank": ("register", 128, "soa-roots/x16"),
     "free-used/z80/appends-to-empty": ("stray-write", 1, "free-used/z80"),
     "soa-roots/6502/publishes-first": ("interrupt", 2, "soa-roots/6502/irq-safe"),
     "stack-alloc/z80/early-ei": ("interrupt", 3, "stack-alloc/z80/irq-safe"),

@@ -43,3 +43,7 @@ class Cases(ProgramTest):
 
 class OperationSuites(Cases):
     variable, pattern = "LISTCHECK_SUITES", "operations/*/expected.tsv"
+
+
+class BankSuites(Cases):
+    variable, pattern = "LISTCHECK_SUITES", "banks/*/expected.tsv"

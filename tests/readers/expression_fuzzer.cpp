@@ -25,9 +25,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     AnyName scope;
     const Expression expression = parse_expression({reinterpret_cast<const char*>(data), size}, scope);
     const Frame frame{kSlots, memory.data()};
-    std::vector<std::uint16_t> addresses(expression.bytes_read());
+    std::vector<Location> addresses(expression.bytes_read());
     if (expression(frame) != expression.trace(frame, addresses.data())) std::abort();
     if (expression.load_width() != 0) expression.load_address()(frame);
+    for (const auto& [address, bank] : expression.banked_loads()) bank(frame);
   } catch (const ExpressionError&) {
   }
   return 0;

@@ -14,11 +14,11 @@ void look_up(const SymbolTable& table) {
   for (const Symbol& symbol : table.symbols().first(std::min(table.symbols().size(), kMostLookups))) {
     if (table.explain(symbol.name).empty() != static_cast<bool>(table.find(symbol.name))) std::abort();
     const auto address = static_cast<std::uint16_t>(symbol.value & 0xFFFF);
-    if (const auto label = table.label_at(address);
+    if (const auto label = table.label_at(unbanked(address));
         label && label->symbol->value + label->offset != address) {
       std::abort();
     }
-    if (const auto line = table.line_at(address); line && line->line == 0) std::abort();
+    if (const auto line = table.line_at(unbanked(address)); line && line->line == 0) std::abort();
   }
   table.explain("nxet");
 }

@@ -1,6 +1,6 @@
 // A failure in words, and the instructions of the failing call.
 
-const instructionWords = ({ address: at, label, text }) => `${address(at)}${label && " " + label}: ${text}`;
+const instructionWords = (each) => `${address(each)}${each.label && " " + each.label}: ${each.text}`;
 
 function whereabouts({ property, place, instruction, hasCell }) {
   const blame = instruction &&
@@ -37,7 +37,7 @@ function registersOf(instruction, previous) {
 }
 
 const isSameInstruction = (left, right) =>
-  left.address === right.address && left.registers === right.registers && left.writes === right.writes;
+  left.registers === right.registers && address(left) === address(right) && left.writes === right.writes;
 
 // An interrupt may come in the part of a long call that is left out. Its instruction is put back there.
 function listedInstructions({ executed, evidence }) {
@@ -62,13 +62,13 @@ function instructionsCard(failure) {
     .map(
       (each) =>
         executed.findLast((one) => isSameInstruction(one, each.instruction)) ??
-        executed.findLast((one) => one.address === each.instruction.address),
+        executed.findLast((one) => one.registers && address(one) === address(each.instruction)),
     );
   const row = (instruction, at) => {
     if (!instruction.registers)
       return html("tr", { class: "folded" }, html("td", { colspan: 5 }, instruction.text));
     const cells = [
-      address(instruction.address),
+      address(instruction),
       instruction.label,
       instruction.text,
       instruction.writes,

@@ -20,6 +20,7 @@ const card = (title, ...children) => html("section", { class: "card" }, html("h3
 const classes = (...names) => names.filter(Boolean).join(" ");
 const commas = (number) => number.toLocaleString("en-US");
 const counted = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
-const address = (number) => "$" + number.toString(16).toUpperCase().padStart(4, "0");
+const address = ({ address: number, bank }) =>
+  `${bank == null ? "" : `${bank}:`}$${number.toString(16).toUpperCase().padStart(4, "0")}`;
 const largest = (numbers) => numbers.reduce((left, right) => Math.max(left, right), 0);
 const total = (numbers) => numbers.reduce((left, right) => left + right, 0);

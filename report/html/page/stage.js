@@ -39,7 +39,7 @@ function callCard(failure, view) {
     (each) => each.property in MISHAPS,
   )) {
     const culprit =
-      instruction && chip(instruction.text, null, instruction.label || address(instruction.address));
+      instruction && chip(instruction.text, null, instruction.label || address(instruction));
     const detail = { "stray-write": instruction?.writes, termination: "" }[property] ?? message;
     const outcome = interrupt
       ? chip("an interrupt", "wrong", interrupt.handler)

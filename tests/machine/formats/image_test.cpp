@@ -72,7 +72,6 @@ TEST(Image, EmptyAndHugeFilesAreRefused) {
 TEST(Image, ObjectFilesAreRefusedWithWhatToUse) {
   EXPECT_TRUE(contains(refusal("a.bin", "\177ELF\1\1", {.at = 0}), "objcopy -O ihex"));
   EXPECT_TRUE(contains(refusal("a.o", "Uzna\x11\0\0\0"s, {.at = 0}), "ld65"));
-  EXPECT_TRUE(contains(refusal("a.nes", "NES\x1A\1", {.at = 0x8000}), "16-byte header"));
 }
 
 TEST(Image, ASim65ProgramLoadsWhereItsHeaderSays) {

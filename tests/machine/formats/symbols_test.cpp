@@ -26,7 +26,7 @@ std::optional<std::int64_t> value(const SymbolTable& table, std::string_view nam
 }
 
 std::string line_at(const SymbolTable& table, std::uint16_t address) {
-  const std::optional<SourceLine> line = table.line_at(address);
+  const std::optional<SourceLine> line = table.line_at(unbanked(address));
   return line ? fmt::format("{}:{}", line->file, line->line) : "";
 }
 
@@ -186,7 +186,7 @@ TEST(SymbolTable, OnlyTheMappedBankIsInReach) {
   EXPECT_EQ(table.find("farther").status, Status::other_bank);
   EXPECT_TRUE(
       contains(table.explain("farther"), "in bank 3 (a.sym:7), but bank 2 is mapped in; write bank = 3"));
-  EXPECT_EQ(table.name_of(0x4200), "far+256");
+  EXPECT_EQ(table.name_of(unbanked(0x4200)), "far+256");
   EXPECT_EQ(table_of(sample("rgbds")).find("far").status, Status::ambiguous);
   EXPECT_EQ(table_of(sample("rgbds-map"), {}, 1).find("farther").status, Status::other_bank);
 }
@@ -198,29 +198,29 @@ TEST(SymbolTable, GbdkKeepsTheBankAboveTheAddress) {
 
 TEST(SymbolTable, AnAddressIsNamedByARealLabel) {
   const SymbolTable debug = table_of(sample("ld65-dbg"));
-  EXPECT_EQ(debug.name_of(0x400), "links");
-  EXPECT_EQ(debug.name_of(0x402), "links+2");
-  EXPECT_EQ(debug.name_of(0xC015), "ring.give+5");
-  EXPECT_EQ(debug.name_of(0x3FF), "");
-  EXPECT_EQ(debug.name_of(0x8000), "");
+  EXPECT_EQ(debug.name_of(unbanked(0x400)), "links");
+  EXPECT_EQ(debug.name_of(unbanked(0x402)), "links+2");
+  EXPECT_EQ(debug.name_of(unbanked(0xC015)), "ring.give+5");
+  EXPECT_EQ(debug.name_of(unbanked(0x3FF)), "");
+  EXPECT_EQ(debug.name_of(unbanked(0x8000)), "");
   const SymbolTable flat =
       table_of("__BSS_RUN__ = $900\nlinks_of_nodes = $900\nSLOTS = 3\ntop = 2\nlast = $fe\n");
-  EXPECT_EQ(flat.name_of(0x900), "links_of_nodes");
-  EXPECT_EQ(flat.name_of(3), "top+1");
-  EXPECT_EQ(flat.name_of(0x101), "");
+  EXPECT_EQ(flat.name_of(unbanked(0x900)), "links_of_nodes");
+  EXPECT_EQ(flat.name_of(unbanked(3)), "top+1");
+  EXPECT_EQ(flat.name_of(unbanked(0x101)), "");
   EXPECT_EQ(table_of(sample("sld")).operand_name(0x400), "links");
-  EXPECT_EQ(table_of(sample("sld")).name_of(0x400), "");
-  EXPECT_EQ(table_of(sample("sld")).name_of(0x401), "");
+  EXPECT_EQ(table_of(sample("sld")).name_of(unbanked(0x400)), "");
+  EXPECT_EQ(table_of(sample("sld")).name_of(unbanked(0x401)), "");
 }
 
 TEST(SymbolTable, ALabelEndsWithItsSectionOrItsFunction) {
   const SymbolTable table = table_of(
       "DEF s__DATA 0x8000\nDEF l__DATA 0x4\nDEF _slots 0x8000\nDEF G$f$0$0 0x200\nDEF _f 0x200\nDEF XG$f$0$0 "
       "0x210\n");
-  EXPECT_EQ(table.name_of(0x8003), "_slots+3");
-  EXPECT_EQ(table.name_of(0x8004), "");
-  EXPECT_EQ(table.name_of(0x210), "_f+16");
-  EXPECT_EQ(table.name_of(0x220), "");
+  EXPECT_EQ(table.name_of(unbanked(0x8003)), "_slots+3");
+  EXPECT_EQ(table.name_of(unbanked(0x8004)), "");
+  EXPECT_EQ(table.name_of(unbanked(0x210)), "_f+16");
+  EXPECT_EQ(table.name_of(unbanked(0x220)), "");
 }
 
 TEST(SymbolTable, ALineOfCRunsToTheNextOrToTheEndOfItsFunction) {

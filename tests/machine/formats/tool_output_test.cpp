@@ -131,10 +131,10 @@ TEST_F(ToolOutput, NoSymbolFileOrImageIsLeftUntested) {
 
 TEST_F(ToolOutput, DebugFilesGiveSourceLines) {
   const SymbolTable ld65({read_symbols("t.dbg", bytes("ca65/t.dbg"))});
-  EXPECT_EQ(ld65.line_at(0x804).value().line, 11U);
+  EXPECT_EQ(ld65.line_at(unbanked(0x804)).value().line, 11U);
   EXPECT_EQ(ld65.find("done").status, Lookup::Status::ambiguous);
   const SymbolTable sjasmplus({read_symbols("t.sld", bytes("sjasmplus/t.sld"))});
-  EXPECT_EQ(sjasmplus.line_at(0xC007).value().line, 10U);
+  EXPECT_EQ(sjasmplus.line_at(unbanked(0xC007)).value().line, 10U);
 }
 
 TEST_F(ToolOutput, ImagesPutTheirCodeWhereItsLabelIs) {

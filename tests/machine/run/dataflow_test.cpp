@@ -50,7 +50,7 @@ TEST(Dataflow, FindsNothingMoreWithMoreSamples) {
                                                               {Cpu::z80n, z80_core(true), 0},
                                                               {Cpu::z80n, z80_core(true), 0xED}};
   for (const auto& [cpu, core, prefix] : pages) {
-    DataflowTable usual(cpu, core), thorough(cpu, core, 768);
+    DataflowTable usual(cpu, core), thorough(cpu, core, false, 768);
     for (unsigned opcode = 0; opcode < 0x100; ++opcode) {
       const auto byte = static_cast<std::uint8_t>(opcode);
       const CodeBytes code = prefix != 0 ? CodeBytes{prefix, byte} : CodeBytes{byte};

@@ -83,7 +83,7 @@ TEST(Expression, ReadsMemoryLittleEndianAndKnowsWhere) {
   EXPECT_EQ(bench("word[table + p * 2]"), 0x3F3E);
   EXPECT_EQ(bench("word[$FFFF]"), 0x00FF);
   const Expression split = bench.compile("byte[table + p] | byte[p] << 8");
-  EXPECT_EQ(split.addresses(bench.frame()), (std::vector<std::uint16_t>{0x1237, 7}));
+  EXPECT_EQ(split.addresses(bench.frame()), (std::vector<Location>{unbanked(0x1237), unbanked(7)}));
   EXPECT_FALSE(split.follows_pointer());
   EXPECT_TRUE(bench.compile("byte[word[table] + p]").follows_pointer());
 }
