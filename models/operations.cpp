@@ -6,7 +6,7 @@
 #include <set>
 
 #include "models/nodeless.hpp"
-#include "models/step.hpp"
+#include "models/signature.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -50,42 +50,12 @@ Word most_of(const Parameter& parameter, const SubjectSpec& subject) {
   return parameter.most;
 }
 
-void derive_from_parameters(Operation& operation) {
-  operation.nodes.clear();
-  operation.plain.clear();
-  operation.live_node_count = 0;
-  for (Parameter& parameter : operation.parameters) {
-    for (const Parameter& other : operation.parameters) {
-      parameter.is_home |= other.home == parameter.variable;
-      if (other.kind == ParameterKind::list && other.partner == parameter.variable)
-        parameter.partner = other.variable;
-    }
-    const bool is_node = parameter.kind == ParameterKind::node;
-    const bool is_new_node = parameter.kind == ParameterKind::new_node;
-    if (is_node) operation.nodes.insert(operation.nodes.begin() + operation.live_node_count++, parameter);
-    if (is_new_node) operation.nodes.push_back(parameter);
-    if (!is_node && !parameter.is_home) operation.plain.push_back(parameter);
-    operation.variables.add(parameter.variable);
-    operation.kinds.add(parameter.kind);
-    operation.omitted[parameter] = is_node             ? kNullNode
-                                   : is_new_node       ? kNoSlot
-                                   : parameter.is_home ? kOwnList
-                                                       : 0;
-    operation.compares_values |= parameter.is_compared;
-    operation.has_partners |= parameter.partner != kNoVariable || operation.nodes.size() > 1;
-  }
-}
-
 }  // namespace
 
 Operation built_in_operation(std::string name, std::uint32_t row, const SubjectSpec& subject) {
-  const BuiltIn& built_in = kBuiltIns[row];
-  Operation operation{
-      .name = std::move(name), .row = row, .growth = built_in.growth, .gives = built_in.gives};
-  for (std::size_t index = 0; index < built_in.parameter_count(); ++index)
-    add_parameter(operation, built_in.parameters[index], subject);
-  if (operation.allocates() && subject.free == FreeKind::caller)
-    add_parameter(operation, parameters::supplied, subject);
+  const Signature signature = signature_of(row, subject.free == FreeKind::caller);
+  Operation operation{{row, signature.growth, signature.gives}, std::move(name)};
+  for (const Parameter& parameter : signature.parameters) add_parameter(operation, parameter, subject);
   return operation;
 }
 
@@ -96,9 +66,8 @@ bool add_parameter(Operation& operation, Parameter parameter, const SubjectSpec&
   parameter.most = most_of(parameter, subject);
   if (parameter.kind == ParameterKind::size)
     parameter.least = static_cast<std::int64_t>(subject.arena.least_size);
-  operation.has_offsets |= parameter.least != 0 || subject.model == ModelKind::allocator;
-  operation.parameters.push_back(parameter);
-  derive_from_parameters(operation);
+  operation.has_offsets |= subject.model == ModelKind::allocator;
+  extend(operation, parameter);
   return true;
 }
 

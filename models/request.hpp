@@ -19,19 +19,19 @@ struct Request : Arguments {
 class NodeNames {
  public:
   // Fills in the request, but for a map's bucket. A misuse that the operation tolerates is no reason to skip.
-  [[gnu::always_inline]] Skip settle(const Step& step, std::uint32_t index, const Operation& operation,
-                                     const Model& model, Request& request) {
+  [[gnu::always_inline]] Skip settle(const Step& step, std::uint32_t index, const Signature& operation,
+                                     Misuse tolerated, const Model& model, Request& request) {
     pass_over(index);
     static_cast<Arguments&>(request) = step;
     request.step = index;
     request.misuse = Misuse::none;
     bool is_first = true;
     for (const Parameter& parameter : operation.live_nodes()) {
-      const Skip skip = settle_node(parameter, model, request, is_first ? operation.tolerates : Misuse::none);
+      const Skip skip = settle_node(parameter, model, request, is_first ? tolerated : Misuse::none);
       if (skip != Skip::none) return skip;
       is_first = false;
     }
-    if (request.list() == kOwnList) [[unlikely]] {
+    if (operation.names_node() && request.list() == kOwnList) [[unlikely]] {
       const Slot moved = request.slot(operation.nodes.front());
       request[Variable::list] = moved == kNoSlot ? 0 : model.list_of(moved);
     }

@@ -23,8 +23,8 @@ std::string spell_node(Word name, std::span<const std::string> step_names) {
 }
 
 // A corpus names its files by their text, so this order stays: from, list, and the rest by their variables.
-std::vector<Parameter> in_written_order(const Operation& operation) {
-  std::vector<Parameter> parameters = operation.parameters;
+ParameterList in_written_order(const Operation& operation) {
+  ParameterList parameters = operation.parameters;
   const auto rank = [](const Parameter& parameter) {
     return std::tuple(parameter.kind == ParameterKind::new_node, parameter.variable != Variable::from,
                       parameter.variable);

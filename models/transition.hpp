@@ -39,13 +39,17 @@ class Transition {
   // Why the operation is not to be tried, by the rules that all operations share. It also picks the nodes to
   // supply, which may show the request to be misuse.
   Skip check(const Operation& operation, Request& request) const {
+    return check(operation, operation, request);
+  }
+  [[gnu::always_inline]] Skip check(const Signature& signature, const Operation& operation,
+                                    Request& request) const {
     const bool is_plain =
-        subject_.free != FreeKind::caller && !operation.takes(Variable::key) && !model_.pool().full();
-    if (operation.allocates() && !is_plain) {
+        !signature.takes(ParameterKind::new_node) && !signature.takes(Variable::key) && !model_.pool().full();
+    if (signature.allocates() && !is_plain) {
       if (const Skip skip = check_insertion(operation, request); skip != Skip::none) return skip;
     }
-    if (operation.takes(ParameterKind::position)) return check_positions(operation, request);
-    return operation.has_partners ? check_partners(operation, request) : Skip::none;
+    if (signature.takes(ParameterKind::position)) return check_positions(operation, request);
+    return signature.has_partners ? check_partners(operation, request) : Skip::none;
   }
 
   // The same by the user's own precondition and effect, which this works out for `apply` to carry out. Throws
@@ -56,80 +60,27 @@ class Transition {
 
   // After both. The model then has the changes of this operation alone.
   Answer apply(const Operation& operation, const Request& request, Chooser& chooser);
+  // The same inline, from effects.hpp.
+  template <class Choices>
+  Answer apply(const Signature& signature, const Operation& operation, const Request& request,
+               Choices& chooser);
 
   // The answer of the last operation, where that Gives::nodes.
   std::span<const Slot> visits() const { return visits_; }
 
  private:
+  template <class Choices>
+  class Effects;
+
   Skip check_insertion(const Operation& operation, Request& request) const;
   Skip supply_nodes(const Operation& operation, Request& request) const;
   Skip check_partners(const Operation& operation, const Request& request) const;
   Skip check_positions(const Operation& operation, const Request& request) const;
   Skip prepare_own(const Operation& operation, const Request& request);
-  std::optional<Answer> make_room(const Operation& operation);
-
-  // The words in which built_ins.inc writes effects. Places are in `list`, unless they say otherwise.
-  std::uint32_t list() const { return request_->list(); }
-  std::uint32_t list_count() const { return subject_.lists; }
-  std::uint32_t length() const { return model_.list(list()).size(); }
-  Slot node() const { return request_->slot(Variable::node); }
-  Slot at() const { return request_->slot(Variable::at); }
-  std::uint32_t place_of(Slot slot) const { return model_.place_of(slot); }  // in its own list
-  Slot with_value() const { return model_.find_value(list(), request_->value()); }
-  Slot with_key() const { return model_.find_key(list(), request_->key()); }
-  std::uint32_t position() const { return static_cast<std::uint32_t>(request_->position()); }
-  std::uint32_t meant(std::uint32_t position) {
-    return subject_.any_order && length() != 0 ? chooser_->place_meant(position) : position;
-  }
-  Slot item() { return model_.list(0)[meant(position())]; }
-  Slot least() const;
-  Slot greatest() const;
-
-  Answer insert_at(std::uint32_t place) { return insert_between(place, place); }
-  Answer insert_anywhere() { return insert_between(0, length()); }
-  Answer insert_in_order();
-  Answer insert_between(std::uint32_t first, std::uint32_t last);
-  Answer free_at(std::uint32_t place);  // refuses beyond the end
-  Answer free_node(Slot slot);          // refuses kNoSlot
-  Answer free_all(std::uint32_t first_list, std::uint32_t end_list);
-  Answer free_equal(std::uint32_t first_list, std::uint32_t end_list);
-  Answer move_to(std::uint32_t place);
-  Answer move_rest(std::uint32_t place_in_from, std::uint32_t place);
-  Answer swap_nodes();
-  Answer swap_lists();
-  Answer reverse();
-  Answer sort();
-  Answer set_value(Slot slot);
-  Answer grant(Slot resized);  // kNoSlot for a new block
-  Answer visit_list();
-  Answer visit_all();
-  static Answer found(Slot slot) { return {slot, slot == kNoSlot}; }
-  static Answer any_answer() { return {.is_open = true}; }
-  static Answer destroying(Answer answer) {
-    answer.destroys = !answer.refused;
-    return answer;
-  }
-
-  Answer giving_value(Answer answer) const {
-    if (!answer.refused) answer.number = model_.pool()[answer.node].value;
-    return answer;
-  }
-  Answer giving_position(Answer answer) const {
-    if (!answer.refused) answer.number = place_of(answer.node);
-    return answer;
-  }
-
-  Answer reorder(auto edit);
-  void sort_by_value(std::vector<Slot>& nodes);
-  bool free_where(std::uint32_t first_list, std::uint32_t end_list, auto matches);
-  bool goes_before(Word value, Word other) const {
-    return subject_.order == Order::ascending ? value < other : value > other;
-  }
+  Answer commit_own(const Operation& operation, const Request& request, Chooser& chooser);
 
   const SubjectSpec& subject_;
   Model& model_;
-  const Request* request_ = nullptr;
-  Chooser* chooser_ = nullptr;
   std::vector<Slot> visits_, scratch_;
   std::unique_ptr<Draft> draft_;
 };

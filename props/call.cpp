@@ -3,7 +3,7 @@
 namespace listcheck::detail {
 
 // Numbers count from their least. A block is given by its address, and comes with its size.
-void add_offsets(Call& call, const Operation& operation, const Request& request, const Model& model) {
+void add_offsets(Call& call, const Signature& operation, const Request& request, const Model& model) {
   for (const Parameter& parameter : operation.parameters)
     call[parameter] += static_cast<Word>(parameter.least);
   if (model.kind() != ModelKind::allocator) return;

@@ -5,11 +5,11 @@
 
 namespace listcheck::detail {
 
-void add_offsets(Call& call, const Operation& operation, const Request& request, const Model& model);
+void add_offsets(Call& call, const Signature& operation, const Request& request, const Model& model);
 
 // A request in the subject's terms, but for `operation` and `noise`. `model` is as it is before the call.
-inline void write_call(Call& call, const Operation& operation, const Request& request, const Model& model,
-                       const NodeIndex& nodes) {
+[[gnu::always_inline]] inline void write_call(Call& call, const Signature& operation, const Request& request,
+                                              const Model& model, const NodeIndex& nodes) {
   static_cast<Arguments&>(call) = request;
   for (const Parameter& parameter : operation.nodes) {
     const Slot slot = request.slot(parameter);

@@ -38,6 +38,10 @@ class Checker {
   PropertySet start();
   // `index` is the step's place in its trace. One that was skipped may be used again.
   StepVerdict run(const Step& step, std::uint32_t index);
+  // The same inline, from checked_step.hpp. `signature` is that of the step's operation, and `Kind` that of
+  // the layout or its base.
+  template <class Kind>
+  StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index);
   // What run would make of the step, without calling the subject's operation.
   Request request_for(const Step& step, std::uint32_t index);
   // In place of run, for a step that keeps its place but is not run.
@@ -74,10 +78,11 @@ class Checker {
   void renew_handles();
   void take_over(const CheckerState& state, bool is_same_again);
 
-  Skip settle(const Step& step, std::uint32_t index, const Operation& operation);
-  Skip prepare(const Step& step, std::uint32_t index, const Operation& operation);
+  Skip settle(const Signature& signature, const Step& step, std::uint32_t index);
+  Skip prepare(const Signature& signature, const Step& step, std::uint32_t index);
   bool take_outcome();
   void check_assertions(const Call* call, bool refused);
+  void note_state_for_interrupts();
   void check_interrupts(Slot answer);
 
   Subject& subject_;
@@ -90,7 +95,6 @@ class Checker {
   Findings findings_;
   LastCall last_;
   std::unique_ptr<Layout> layout_;
-  Chooser& chooser_;
   std::unique_ptr<InterruptCheck> interrupts_;
 
   std::optional<std::uint32_t> handles_version_;

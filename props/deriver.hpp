@@ -12,7 +12,7 @@ class Deriver {
   Deriver(Expectation& expectation, Reference& reference)
       : expectation_(expectation), reference_(reference) {}
 
-  // Only the cells around each change.
+  // Only the cells around each change. `may_read` lets it look where freed nodes went.
   [[gnu::always_inline]] void follow(std::span<const Change> changes, bool may_read) {
     std::vector<Slot>& just_released = reference_.free.just_released;
     just_released.clear();

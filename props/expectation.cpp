@@ -102,10 +102,6 @@ void Expectation::rebuild() {
   all_changed_ = true;
 }
 
-void Expectation::follow(std::span<const Change> changes, bool may_read) {
-  Deriver(*this, reference_).follow(changes, may_read);
-}
-
 void Expectation::save_start() {
   start_.clear();
   for (const std::uint32_t chunk : kept_chunks_) start_.push_back(storage_[chunk]);

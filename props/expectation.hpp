@@ -21,9 +21,6 @@ class Expectation {
   void save_start();
   void restore_start();
 
-  // Derives again the cells around the model's changes. `may_read` lets it look where freed nodes went.
-  void follow(std::span<const Change> changes, bool may_read);
-
   // Reads the subject, and compares.
   bool is_met() {
     if (is_sparse_) return is_met_in_marked_chunks();

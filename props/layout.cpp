@@ -10,15 +10,15 @@
 
 namespace listcheck::detail {
 
-void Layout::report_wrong_answer(const Operation& operation, const Answer& answer) {
+void Layout::report_wrong_answer(Answer answer) {
   findings_.add(Property::result, std::nullopt, [&] {
     return "its answer: " +
-           wrong_answer(operation, last_.outcome, answer, reference_.nodes, last_.call.list());
+           wrong_answer(operation(), last_.outcome, answer, reference_.nodes, last_.call.list());
   });
 }
 
-void Layout::blame_capacity(const Operation& operation, std::size_t first) {
-  if (!was_insertion_at_capacity(operation) || findings_.broken().has(Property::capacity)) return;
+void Layout::blame_capacity(std::size_t first) {
+  if (!was_insertion_at_capacity() || findings_.broken().has(Property::capacity)) return;
   const std::span<const Finding> found = std::span(findings_.list()).subspan(first);
   const auto contents = std::find_if(found.begin(), found.end(),
                                      [](const Finding& each) { return each.property != Property::count; });

@@ -19,6 +19,7 @@ enum class Reading : std::uint8_t {
 
 // The step in hand, as the model and as the subject get it, and what the subject said.
 struct LastCall {
+  const Operation* operation = nullptr;
   Request request;
   Call call;
   Outcome outcome;
@@ -45,7 +46,7 @@ class Layout {
   // After init. `has_new_handles` the first time, and when the pool has moved.
   virtual void check_start(bool has_new_handles) = 0;
   // After the transition.
-  virtual void check_step(const Operation& operation, const Answer& answer) = 0;
+  virtual void check_step(const Signature& signature, const Answer& answer) = 0;
   // The reference has been given another state: the same as last time, or else a new one.
   virtual void take_over(bool /*is_same_again*/) {}
 
@@ -62,15 +63,16 @@ class Layout {
         transition_(parts.transition),
         reading_(reading) {}
 
+  const Operation& operation() const { return *last_.operation; }
   const Model& model() const { return reference_.model; }
-  bool was_insertion_at_capacity(const Operation& operation) const {
-    return last_.call.live == spec_.capacity && operation.allocates() && !last_.call.misuse &&
+  bool was_insertion_at_capacity() const {
+    return last_.call.live == spec_.capacity && operation().allocates() && !last_.call.misuse &&
            !last_.key_was_present;
   }
-  void report_wrong_answer(const Operation& operation, const Answer& answer);
+  void report_wrong_answer(Answer answer);
   // Wrong contents after an insertion at the capacity break `capacity`. They are the findings from `first`
   // on.
-  void blame_capacity(const Operation& operation, std::size_t first);
+  void blame_capacity(std::size_t first);
 
   Subject& subject_;
   const SubjectSpec& spec_;

@@ -76,7 +76,7 @@ std::size_t NativeSubject::place(Operation operation) {
   operations.resize(std::max(operations.size(), index + 1));
   bindings_.resize(operations.size());
   if (!operations[index].origin.empty()) fail(operation, "is added twice");
-  bindings_[index] = {.parameters = operation.parameters};
+  bindings_[index] = {.parameters = {operation.parameters.begin(), operation.parameters.end()}};
   operations[index] = std::move(operation);
   return index;
 }
@@ -87,14 +87,14 @@ std::size_t NativeSubject::add_member(std::uint32_t row) {
 
 std::size_t NativeSubject::add_operation(const OperationName& name, std::uint32_t row,
                                          std::span<const Parameter> own) {
-  Operation operation = row == kOwnRow ? Operation{name.text} : built_in_operation(name.text, row, spec_);
+  Operation operation = row == kOwnRow ? Operation{{}, name.text} : built_in_operation(name.text, row, spec_);
   operation.origin = fmt::format("{}:{}", name.file, name.line);
   if (const std::string fault = fault_in_name(name.text); !fault.empty())
     throw InputError(operation.origin, fault);
   if (same_ignoring_case(name.text, "repeat") || same_ignoring_case(name.text, "init"))
     fail(operation, "has a name that traces use otherwise; choose another");
 
-  std::vector<Parameter> parameters = operation.parameters;
+  std::vector<Parameter> parameters(operation.parameters.begin(), operation.parameters.end());
   for (const Parameter& parameter : own) {
     if (parameter.kind == ParameterKind::new_node) operation.growth = Growth::allocates;
   }

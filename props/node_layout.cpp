@@ -12,36 +12,20 @@ NodeLayout::NodeLayout(const Parts& parts, Reading reading)
       walk_(subject_, reference_, findings_),
       chooser_(subject_, reference_, expectation_, findings_, last_) {}
 
-void NodeLayout::check_step(const Operation& operation, const Answer& answer) {
-  if (!last_.call.misuse) check_answer(operation, answer);
-  if (spec_.counts_destructions) check_destructions(operation, answer);
-
-  *is_reading_ = true;
-  expectation_.follow(model().changes(), reading_ < Reading::walk);
-  const bool looks_right = !chooser_.is_lost() && is_met();
-  *is_reading_ = false;
-  if (spec_.has_payload) check_payloads();
-  if (!looks_right) check_by_walking(operation);
-}
-
-[[gnu::always_inline]] inline void NodeLayout::check_answer(const Operation& operation,
-                                                            const Answer& answer) {
-  // The chooser has judged what the subject said of a new node.
-  if (answer.is_new) return;
-  if (answer.refused && was_insertion_at_capacity(operation)) return check_refusal_at_capacity(operation);
-  if (operation.gives == Gives::nodes)
+void NodeLayout::check_answer(Answer answer) {
+  if (answer.refused && was_insertion_at_capacity()) return check_refusal_at_capacity();
+  if (operation().gives == Gives::nodes)
     return check_visits(subject_, transition_.visits(), reference_.nodes, findings_);
-  if (!is_right_answer(operation, last_.outcome, answer, reference_.nodes))
-    report_wrong_answer(operation, answer);
+  if (!is_right_answer(operation(), last_.outcome, answer, reference_.nodes)) report_wrong_answer(answer);
 }
 
-void NodeLayout::check_refusal_at_capacity(const Operation& operation) {
-  if (!operation.has_failed || last_.outcome.failed) return;
+void NodeLayout::check_refusal_at_capacity() {
+  if (!operation().has_failed || last_.outcome.failed) return;
   const NodeIndex& nodes = reference_.nodes;
-  const std::string gave = gives_node(operation)
+  const std::string gave = gives_node(operation())
                                ? "gave " + nodes.describe(last_.outcome.result, nodes.null(last_.call.list()))
                                : "reported success";
-  if (gives_node(operation) && nodes.is_reserved(last_.outcome.result))
+  if (gives_node(operation()) && nodes.is_reserved(last_.outcome.result))
     findings_.add(Property::sentinel, std::nullopt, [&] { return "it " + gave + ", a reserved node"; });
   findings_.add(Property::capacity, std::nullopt, [&] {
     return fmt::format("it should refuse with all {} nodes live{}, but {}", spec_.capacity,
@@ -49,12 +33,12 @@ void NodeLayout::check_refusal_at_capacity(const Operation& operation) {
   });
 }
 
-void NodeLayout::check_destructions(const Operation& operation, Answer answer) {
+void NodeLayout::check_destructions(Answer answer) {
   const bool may_replace = spec_.duplicates == Duplicates::replace || spec_.when_full > WhenFull::grow;
-  if (spec_.model != ModelKind::map || operation.effect || (operation.allocates() && may_replace)) return;
+  if (spec_.model != ModelKind::map || operation().effect || (operation().allocates() && may_replace)) return;
   const std::uint32_t freed = last_.call.live - std::min(last_.call.live, model().pool().live());
   // Clearing may destroy its objects or leave them to their owner, but not some of each.
-  const bool may_destroy = operation.growth == Growth::frees_many && last_.outcome.destroyed != 0;
+  const bool may_destroy = operation().growth == Growth::frees_many && last_.outcome.destroyed != 0;
   const std::uint32_t expected = answer.destroys || may_destroy ? freed : 0;
   if (last_.outcome.destroyed == expected) return;
   findings_.add(Property::ownership, std::nullopt, [&] {
@@ -62,11 +46,11 @@ void NodeLayout::check_destructions(const Operation& operation, Answer answer) {
   });
 }
 
-void NodeLayout::check_by_walking(const Operation& operation) {
+void NodeLayout::check_by_walking() {
   if (chooser_.is_lost()) return walk_.check_sentinels();
   const std::size_t before = findings_.list().size();
   walk_.check();
-  blame_capacity(operation, before);
+  blame_capacity(before);
   if (!findings_.broken().empty()) return;
   walk_.adopt_orders();
   expectation_.rebuild();

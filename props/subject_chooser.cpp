@@ -73,23 +73,11 @@ Slot SubjectChooser::give_up() {
   return kNoSlot;
 }
 
-bool SubjectChooser::refuses() {
-  if (!operation().has_failed || !last_.outcome.failed) [[likely]]
-    return false;
+void SubjectChooser::report_refusal() {
   findings_.add(Property::capacity, std::nullopt, [&] {
     return fmt::format("it refused with {} of {} nodes live{}", model_.pool().live(), spec_.capacity,
                        model_.pool().full() ? ", but should drop one" : "");
   });
-  return true;
-}
-
-Slot SubjectChooser::new_node(std::uint32_t list, std::uint32_t place) {
-  Slot slot = nodes_.slot_of(last_.outcome.result);
-  if (!gives_node(operation()) || spec_.free >= FreeKind::caller || slot == kNoSlot ||
-      model_.pool().is_live(slot)) [[unlikely]]
-    slot = doubtful_new_node(list, place);
-  if (checks_reuse_ && slot != kNoSlot) check_reuse(slot);
-  return slot;
 }
 
 Slot SubjectChooser::doubtful_new_node(std::uint32_t list, std::uint32_t place) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/transition.hpp"
+#include "props/answer.hpp"
 #include "props/chain.hpp"
 #include "props/expectation.hpp"
 #include "props/layout.hpp"
@@ -17,16 +18,31 @@ class SubjectChooser final : public Chooser {
   // The model could not follow what the subject did, and a finding says why.
   bool is_lost() const { return is_lost_; }
 
-  bool refuses() override;
+  [[gnu::always_inline]] bool refuses() override {
+    if (!last_.outcome.failed || !operation().has_failed) [[likely]]
+      return false;
+    report_refusal();
+    return true;
+  }
+
+  [[gnu::always_inline]] Slot new_node(std::uint32_t list, std::uint32_t place) override {
+    Slot slot = nodes_.slot_of(last_.outcome.result);
+    if (!gives_node(operation()) || spec_.free >= FreeKind::caller || slot == kNoSlot ||
+        model_.pool().is_live(slot)) [[unlikely]]
+      slot = doubtful_new_node(list, place);
+    if (checks_reuse_ && slot != kNoSlot) check_reuse(slot);
+    return slot;
+  }
+
   Slot dropped_node() override;
-  Slot new_node(std::uint32_t list, std::uint32_t place) override;
   Slot new_node_after(std::uint32_t list, std::span<const Slot> before) override;
   Word value_of(Slot slot, Word given) override;
   std::uint32_t place_of(std::uint32_t list, Slot slot, std::uint32_t first, std::uint32_t last) override;
   std::span<const Slot> order_of(std::uint32_t list) override;
 
  private:
-  const Operation& operation() const { return spec_.operations[last_.call.operation]; }
+  const Operation& operation() const { return *last_.operation; }
+  void report_refusal();
   Slot doubtful_new_node(std::uint32_t list, std::uint32_t place);
   void check_reuse(Slot taken);
   Slot node_in_no_list();

@@ -1,19 +1,41 @@
 #include "search/random_case.hpp"
 
+#include "search/random_step.hpp"
+
 namespace listcheck::detail {
+namespace {
+
+bool drill(Runner& runner, Generator& generator, std::uint32_t count) {
+  for (; count > 0 && generator.is_drilling(); --count) {
+    generator.next(runner.next_step());
+    if (!runner.run_next()) return false;
+  }
+  return true;
+}
+
+bool wander(Runner& runner, Generator& generator, std::uint32_t count, const RandomStep* steps) {
+  for (; count > 0; --count) {
+    const Generator::Choice choice = generator.choose();
+    if (!steps[choice.operation](runner, generator.arguments(), choice)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
   if (!runner.start()) return false;
+  const std::vector<Operation>& operations = runner.checker().subject().spec().operations;
+  std::array<RandomStep, kMostOperationNames> steps;
+  std::transform(operations.begin(), operations.end(), steps.begin(), random_step_for);
+
   std::uint32_t left = generator.begin(plan);
   const bool is_drill = generator.is_drilling();
   while (left > 0 && is_drill == generator.is_drilling()) {
     const std::uint32_t stretch = std::min(left, runner.steps_allowed());
     if (stretch == 0) break;
-    for (std::uint32_t count = stretch; count > 0; --count) {
-      generator.next(runner.next_step());
-      if (!runner.run_next()) return false;
-      if (is_drill && !generator.is_drilling()) break;
-    }
+    if (!(is_drill ? drill(runner, generator, stretch) : wander(runner, generator, stretch, steps.data())))
+      return false;
     left -= stretch;
     runner.log().pulse = runner.log().pulse + 1;
   }

@@ -29,7 +29,7 @@ void Sketch::follow(const Step& step) {
   const Operation& operation = subject_.operations[step.operation];
   const std::uint32_t index = length_++;
   Request request;
-  if (names_.settle(step, index, operation, model_, request) != Skip::none) return;
+  if (names_.settle(step, index, operation, operation.tolerates, model_, request) != Skip::none) return;
   if (operation.takes(Variable::key)) request[Variable::list] = step.key() % rebucketed_.lists;
   // A user's code may rely on what is not known here.
   const bool is_exact =

@@ -5,13 +5,13 @@
 namespace listcheck::detail {
 
 std::optional<Word> ArenaLayout::address_for(Word size, Slot resized) {
-  return check_.judge(model(), spec_.operations[last_.call.operation], last_.outcome, size, resized);
+  return check_.judge(model(), operation(), last_.outcome, size, resized);
 }
 
-void ArenaLayout::check_step(const Operation& operation, const Answer& answer) {
-  if (!last_.call.misuse && !is_right_answer(operation, last_.outcome, answer, reference_.nodes))
-    report_wrong_answer(operation, answer);
-  const Slot granted = operation.gives == Gives::node && !answer.refused ? answer.node : kNoSlot;
+void ArenaLayout::check_step(const Signature& signature, const Answer& answer) {
+  if (!last_.call.misuse && !is_right_answer(operation(), last_.outcome, answer, reference_.nodes))
+    report_wrong_answer(answer);
+  const Slot granted = signature.gives == Gives::node && !answer.refused ? answer.node : kNoSlot;
   if (reading_ != Reading::none) check_others(granted);
   for (const Change& change : model().changes()) {
     if (change.kind == Change::Kind::released) reference_.live_bytes -= model().block(change.slot).size;

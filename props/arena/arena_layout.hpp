@@ -16,7 +16,7 @@ class ArenaLayout final : public Layout, private Chooser {
 
   Chooser& chooser() override { return *this; }
   void check_start(bool) override { take_over(false); }
-  void check_step(const Operation& operation, const Answer& answer) override;
+  void check_step(const Signature& signature, const Answer& answer) override;
   void take_over(bool) override;
 
  private:

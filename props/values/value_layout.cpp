@@ -7,19 +7,19 @@
 
 namespace listcheck::detail {
 
-void ValueLayout::check_step(const Operation& operation, const Answer& answer) {
-  check_answer(operation, answer);
+void ValueLayout::check_step(const Signature&, const Answer& answer) {
+  check_answer(answer);
   // What is dropped next follows the subject's order, so that cannot go unread.
   if (reading_ == Reading::none && !spec_.any_order) return;
   const std::size_t before = findings_.list().size();
   contents_.check(model(), findings_);
-  if (findings_.list().size() != before) return blame_capacity(operation, before);
+  if (findings_.list().size() != before) return blame_capacity(before);
   if (spec_.any_order) adopt_order();
 }
 
-void ValueLayout::check_answer(const Operation& operation, const Answer& answer) {
-  if (answer.is_new || is_right_answer(operation, last_.outcome, answer, reference_.nodes)) return;
-  if (!was_insertion_at_capacity(operation)) return report_wrong_answer(operation, answer);
+void ValueLayout::check_answer(const Answer& answer) {
+  if (answer.is_new || is_right_answer(operation(), last_.outcome, answer, reference_.nodes)) return;
+  if (!was_insertion_at_capacity()) return report_wrong_answer(answer);
   findings_.add(Property::capacity, std::nullopt, [&] {
     return fmt::format("it should refuse with all {} {} held, but reported success", spec_.capacity,
                        slot_nouns(spec_));

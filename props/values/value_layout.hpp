@@ -13,17 +13,16 @@ class ValueLayout final : public Layout, private Chooser {
 
   Chooser& chooser() override { return *this; }
   void check_start(bool) override { contents_.check(model(), findings_); }
-  void check_step(const Operation& operation, const Answer& answer) override;
+  void check_step(const Signature& signature, const Answer& answer) override;
 
  private:
   bool refuses() override;
   Slot dropped_node() override;
   std::uint32_t place_meant(std::uint32_t position) override;
 
-  const Operation& operation() const { return spec_.operations[last_.call.operation]; }
   Slot dropped_entry();
   Slot dropped_item();
-  void check_answer(const Operation& operation, const Answer& answer);
+  void check_answer(const Answer& answer);
   void adopt_order();
 
   ContentsCheck contents_;

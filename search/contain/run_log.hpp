@@ -20,8 +20,8 @@ struct Tally {
   std::uint64_t peak_bytes = 0;   // of an allocator's live blocks
   std::uint64_t arena_bytes = 0;  // known once there has been one
   // Only a Runner counts these, but for a proof's refusals.
-  std::uint64_t skipped = 0;  // steps that named their nodes rightly, and still did not apply
-  std::uint16_t has_freed = 0;
+  std::uint64_t skipped = 0;    // steps that named their nodes rightly, and still did not apply
+  std::uint16_t has_freed = 0;  // by an effect of the user's own
   std::array<std::uint64_t, kMostOperationNames> refused_by_operation{};
   std::array<std::uint16_t, kMostLists> list_was_used{};  // not bytes, whose stores may alias anything
 

@@ -10,7 +10,13 @@ bool Runner::start() {
   log_.pulse = log_.pulse + 1;
   count_relaxed(log_.tally.traces);
   growth_.begin_trace();
-  return accept(checker_.start());
+  const PropertySet broken = checker_.start();
+  // Those that init leaves.
+  const Model& model = checker_.model();
+  store_relaxed(log_.tally.peak_live, std::max(log_.tally.peak_live, model.pool().live()));
+  for (std::uint32_t index = 0; index < model.pool().live(); ++index)
+    store_relaxed(log_.tally.list_was_used[model.list_of(model.pool().live_node(index))], 1);
+  return accept(broken);
 }
 
 void Runner::finish() {
@@ -27,6 +33,12 @@ std::uint32_t Runner::steps_allowed() {
   const std::uint32_t steps = growth_.steps_allowed();
   if (steps == 0) log_.has_cut_a_trace = 1;
   return steps;
+}
+
+bool Runner::run_next() {
+  const Step& step = next_step();
+  return run_next(checker_.operation(step.operation), step,
+                  [&](std::uint32_t index) { return checker_.run(step, index); });
 }
 
 StepVerdict Runner::run(const Step& step) {
@@ -46,7 +58,8 @@ StepVerdict Runner::run(const Step& step) {
   }
   StepRecord& record = log_.records[length_] = {};
   const auto live = static_cast<std::uint16_t>(checker_.model().pool().live());
-  const StepVerdict verdict = advance();
+  const StepVerdict verdict = advance(checker_.operation(placed.operation), placed.operation,
+                                      [&](std::uint32_t index) { return checker_.run(placed, index); });
   record = {verdict.node, verdict.skip, verdict.refused, live};
   return verdict;
 }

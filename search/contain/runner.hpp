@@ -37,8 +37,11 @@ class Runner {
   // Each of these says whether everything held. Otherwise the log says what broke.
   bool start();
   // Runs next_step(). One that is skipped leaves no trace.
-  [[gnu::always_inline]] bool run_next() {
-    const StepVerdict verdict = advance();
+  bool run_next();
+  // The same for this step, where `run(index)` is the checker's.
+  [[gnu::always_inline]] bool run_next(const Signature& signature, const Step& step, auto run) {
+    next_step() = step;
+    const StepVerdict verdict = advance(signature, step.operation, run);
     if (verdict.skip != Skip::none) --length_;
     return verdict.broken.empty();
   }
@@ -67,31 +70,32 @@ class Runner {
 
  private:
   // The step is in the log before the subject can crash: calling the subject is a barrier.
-  [[gnu::always_inline]] StepVerdict advance() {
+  [[gnu::always_inline]] StepVerdict advance(const Signature& signature, std::uint32_t operation, auto run) {
     const std::uint32_t index = length_;
-    const Step& step = log_.steps[index];
-    const std::uint32_t operation = step.operation;
     log_.length = length_ = index + 1;
-    const StepVerdict verdict = checker_.run(step, index);
-    Tally& tally = log_.tally;
-    if (verdict.skip == Skip::none) {
-      count_relaxed(tally.by_operation[operation]);
-      if (tally.has_freed == 0 && checker_.model().pool().live() < checker_.call().live) [[unlikely]]
-        store_relaxed(tally.has_freed, 1);
-      if (verdict.refused) {
-        count_relaxed(tally.refused_by_operation[operation]);
-      } else if (verdict.node != kNoSlot) {
-        store_relaxed(tally.list_was_used[checker_.call().list()], 1);
-      }
-    } else if (verdict.skip >= Skip::key_present && verdict.skip <= Skip::required) {
-      count_relaxed(tally.skipped);
-    }
-    if (const std::uint32_t live = checker_.model().pool().live(); live > tally.peak_live) [[unlikely]]
-      store_relaxed(tally.peak_live, live);
-    if (checker_.reference().live_bytes > tally.peak_bytes) [[unlikely]]
-      tally.note_bytes(checker_.reference().live_bytes, checker_.subject().handles().arena);
+    const StepVerdict verdict = run(index);
+    count(signature, operation, verdict);
     accept(verdict.broken);
     return verdict;
+  }
+
+  [[gnu::always_inline]] void count(const Signature& signature, std::uint32_t operation,
+                                    StepVerdict verdict) {
+    Tally& tally = log_.tally;
+    if (verdict.skip != Skip::none) [[unlikely]] {
+      if (verdict.skip >= Skip::key_present && verdict.skip <= Skip::required) count_relaxed(tally.skipped);
+      return;
+    }
+    count_relaxed(tally.by_operation[operation]);
+    const std::uint32_t live = checker_.model().pool().live();
+    if (!signature.frees() && live > tally.peak_live) [[unlikely]]
+      store_relaxed(tally.peak_live, live);
+    if (verdict.refused) return count_relaxed(tally.refused_by_operation[operation]);
+    if (signature.row == kOwnRow && live < checker_.call().live) store_relaxed(tally.has_freed, 1);
+    if (verdict.node != kNoSlot && !signature.frees())
+      store_relaxed(tally.list_was_used[checker_.call().list()], 1);
+    if (signature.takes(ParameterKind::size))
+      tally.note_bytes(checker_.reference().live_bytes, checker_.subject().handles().arena);
   }
 
   void post_failure(PropertySet broken);

@@ -86,6 +86,10 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
   list_gap_ = 1;
 }
 
+void ArgumentPicker::fill(Step& step, std::uint32_t index, std::uint64_t bits) {
+  fill(checker_.operation(index), step, index, bits);
+}
+
 // What fill leaves to this is rare.
 Word ArgumentPicker::sought_argument(const Operation& operation, const Parameter& parameter, Target target) {
   switch (parameter.kind) {

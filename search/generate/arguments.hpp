@@ -29,23 +29,26 @@ class ArgumentPicker {
   void work_above(std::uint32_t pile, bool adds_to_pile);
 
   // `bits` are 56 random ones. Where there is no node to name, the step names null.
-  [[gnu::always_inline]] void fill(Step& step, std::uint32_t index, std::uint64_t bits) {
+  void fill(Step& step, std::uint32_t index, std::uint64_t bits);
+  // The same inline, for that operation's signature.
+  [[gnu::always_inline]] void fill(const Signature& signature, Step& step, std::uint32_t index,
+                                   std::uint64_t bits) {
     const Operation& operation = checker_.operation(index);
-    static_cast<Arguments&>(step) = operation.omitted;
+    static_cast<Arguments&>(step) = signature.omitted;
     step.operation = index;
     step.noise = spec_.takes_noise ? noise() : 0;
     Target target;
-    if (operation.names_node()) {
+    if (signature.names_node()) {
       if (model_.pool().live() == 0) return;
       const ListedNode first = live_node(bits);
-      step[operation.nodes.front()] = model_.name_of(target.named = first.slot);
-      if (operation.has_partners) name_other_nodes(step, operation, first);
-    } else if (!operation.allocates() || operation.takes(Variable::key)) {
+      step[signature.nodes.front()] = model_.name_of(target.named = first.slot);
+      if (signature.has_partners) name_other_nodes(step, operation, first);
+    } else if (!signature.allocates() || signature.takes(Variable::key)) {
       target = target_for(operation, bits);
     }
-    for (const Parameter& parameter : operation.plain) {
+    for (const Parameter& parameter : signature.plain) {
       if (parameter.kind == ParameterKind::list) {
-        step[parameter] = parameter.variable != operation.parameters.front().variable ? list(random_.next())
+        step[parameter] = parameter.variable != signature.parameters.front().variable ? list(random_.next())
                           : target.node != kNoSlot ? model_.list_of(target.node)
                                                    : list(bits >> 36);
       } else {
@@ -53,9 +56,10 @@ class ArgumentPicker {
         step[parameter] = is_any_value ? fresh_value() : sought_argument(operation, parameter, target);
       }
     }
-    if (operation.has_partners) part_lists(step, operation);
-    if (misuses_ && (bits >> 52 & 0xF) == 0 && operation.tolerates != Misuse::none) [[unlikely]]
-      misuse(step, operation);
+    if (signature.has_partners) part_lists(step, operation);
+    if (signature.nodes.size() != 0 && misuses_ && (bits >> 52 & 0xF) == 0 &&
+        operation.tolerates != Misuse::none) [[unlikely]]
+      step = misused(step, operation);
   }
 
  private:
@@ -114,6 +118,11 @@ class ArgumentPicker {
   Word any_position(const Operation& operation);
   Word supplied_slot();
   std::uint32_t noise();
+  // By value, so that the usual step can stay in registers.
+  Step misused(Step step, const Operation& operation) {
+    misuse(step, operation);
+    return step;
+  }
   void misuse(Step& step, const Operation& operation);
   Word fresh_key();
   Word key_that(bool is_crowded);

@@ -15,19 +15,30 @@ class Generator {
   // After Checker::start. Gives the most steps that the case is to try.
   std::uint32_t begin(const Plan& plan);
 
-  [[gnu::always_inline]] void next(Step& step) {
-    if (is_drilling()) [[unlikely]] {
+  void next(Step& step) {
+    if (is_drilling()) {
       step = drill_.next();
       return;
     }
+    const Choice choice = choose();
+    arguments_.fill(step, choice.operation, choice.bits);
+  }
+
+  // The first half of `next`, unless it is drilling. The rest is for the picker.
+  struct Choice {
+    std::uint32_t operation;
+    std::uint64_t bits;
+  };
+  [[gnu::always_inline]] Choice choose() {
     const std::uint32_t live = pool_.live();
     if (--phase_left_ == 0 || live == arrival_) [[unlikely]]
       next_phase();
     const std::uint64_t bits = random_.next();
     const std::size_t tendency =
         live <= pile_ ? kAtEmpty : kMixed + (live > high_ ? 1 : 0) - (live < low_ ? 1 : 0);
-    arguments_.fill(step, tables_[tendency][bits >> 58], bits);
+    return {tables_[tendency][bits >> 58], bits};
   }
+  ArgumentPicker& arguments() { return arguments_; }
 
   // While it is, the drill makes each step. A drill may end before its most steps, and the case then
   // wanders.

@@ -109,7 +109,8 @@ std::vector<std::string> describe(const Alphabet& alphabet, const SubjectSpec& s
 NextSteps::NextSteps(const SubjectSpec& subject, Alphabet alphabet)
     : subject_(subject), alphabet_(std::move(alphabet)) {
   for (const Operation& operation : subject.operations) {
-    std::vector<Parameter>& parameters = parameters_.emplace_back(operation.parameters);
+    std::vector<Parameter>& parameters =
+        parameters_.emplace_back(operation.parameters.begin(), operation.parameters.end());
     std::stable_partition(parameters.begin(), parameters.end(),
                           [](const Parameter& each) { return each.kind == ParameterKind::node; });
   }

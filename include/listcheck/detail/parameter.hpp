@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <iterator>
 #include <listcheck/detail/vocabulary.hpp>
 #include <string_view>
 
@@ -41,13 +42,39 @@ struct Parameter {
   constexpr bool has_range() const { return kind >= ParameterKind::number; }
 };
 
+// A vector that constants can hold. It has room for one of each variable.
+class ParameterList {
+ public:
+  constexpr void insert(std::size_t place, const Parameter& parameter) {
+    for (std::size_t later = size_++; later > place; --later) items_[later] = items_[later - 1];
+    items_[place] = parameter;
+  }
+  constexpr void push_back(const Parameter& parameter) { insert(size_, parameter); }
+
+  constexpr std::size_t size() const { return size_; }
+  constexpr const Parameter* data() const { return items_.data(); }
+  constexpr const Parameter* begin() const { return data(); }
+  constexpr const Parameter* end() const { return data() + size_; }
+  constexpr Parameter* begin() { return items_.data(); }
+  constexpr Parameter* end() { return items_.data() + size_; }
+  constexpr auto rbegin() const { return std::reverse_iterator(end()); }
+  constexpr auto rend() const { return std::reverse_iterator(begin()); }
+  constexpr const Parameter& operator[](std::size_t place) const { return items_[place]; }
+  constexpr const Parameter& front() const { return items_[0]; }
+  constexpr const Parameter& back() const { return items_[size_ - 1]; }
+
+ private:
+  std::size_t size_ = 0;
+  std::array<Parameter, kVariableCount> items_{};
+};
+
 // What an operation does not take is 0.
 struct Arguments {
   std::array<Word, kVariableCount> words{};
 
-  Word& operator[](Variable variable) { return words[static_cast<std::size_t>(variable)]; }
+  constexpr Word& operator[](Variable variable) { return words[static_cast<std::size_t>(variable)]; }
   Word operator[](Variable variable) const { return words[static_cast<std::size_t>(variable)]; }
-  Word& operator[](const Parameter& parameter) { return (*this)[parameter.variable]; }
+  constexpr Word& operator[](const Parameter& parameter) { return (*this)[parameter.variable]; }
   Word operator[](const Parameter& parameter) const { return (*this)[parameter.variable]; }
 
   std::uint32_t list() const { return static_cast<std::uint32_t>((*this)[Variable::list]); }
