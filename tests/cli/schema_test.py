@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shutil
 import tomllib
 import unittest
@@ -51,6 +52,18 @@ class Schema(unittest.TestCase):
     def test_it_accepts_the_cases(self):
         self.accepts_all(list(shared_folder("LISTCHECK_CASES").glob("*/*.toml")))
 
+    def test_it_accepts_the_descriptors_of_banked_programs(self):
+        self.accepts_all(list(shared_folder("LISTCHECK_SUITES").glob("banks/*/*.toml")))
+
+    def test_it_takes_keys_and_words_in_any_letter_case(self):
+        text = (ROOT / "docs/descriptor.schema.json").read_text()
+        self.assertTrue(runpy.run_path(ROOT / "docs/schema.py")["with_any_case"](text) == text, "run docs/schema.py")
+        shouted = {"cpu": None, "CPU": "Z80", "model": "Pool", "skip": "Stray_Write", "nodes": {"count": None, "Count": 4},
+                   "free": {"kind": "STACK"}, "ops": {"free": {"call": None, "Call": "free", "abi": "SmallC"}}}
+        self.assertEqual(self.errors(merged(POOL, shouted)), [])
+        for wrong in ({"cpu": "Z81"}, {"cpu": "z80", "Nodez": {}}, {"cpu": "z80", "nodes": {"count": None}}, {}):
+            self.assertNotEqual(self.errors(merged(POOL, wrong)), [])
+
     def test_it_refuses_an_unknown_key_in_every_table(self):
         sound = {**POOL, "cpu": "z80"}
         self.assertEqual(self.errors(sound), [])
@@ -72,7 +85,7 @@ class Loader(DescriptorTest):
 
     def test_skip_takes_the_schema_s_properties(self):
         self.assertEqual(self.listed(r"it takes (.*)", {"skip": [ODD]}),
-            set(SCHEMA["properties"]["skip"]["anyOf"][0]["enum"]))
+            set(SCHEMA["properties"]["skip"]["anyOf"][0]["anyOf"][0]["enum"]))
 
     def test_the_reference_names_every_key(self):
         for table in TABLES.values():
