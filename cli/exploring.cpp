@@ -16,7 +16,7 @@ ExploreOptions exploring(const Options& options, const Reporter& reporter, const
                               counted(explored.states, "state"), memory_size(explored.bytes),
                               memory_size(memory)));
   };
-  return {.alphabet = {options.values, options.keys},
+  return {.alphabet = {options.values, options.keys, options.sizes},
           .depth = options.depth,
           .states = options.max_states,
           .seconds = options.seconds,

@@ -71,6 +71,8 @@ const Flag kFlags[] = {
      [](Options& options, Text text) { add_numbers(options.values, text); }},
     {"--keys", "LIST", "The keys to try (default: five, some of which share a bucket)",
      [](Options& options, Text text) { add_numbers(options.keys, text); }},
+    {"--sizes", "LIST", "The sizes to ask an allocator for (default: four, up to the most)",
+     [](Options& options, Text text) { add_numbers(options.sizes, text); }},
     {"--memory", "SIZE", "The memory for states: 500M, 8G (default: 2G, or half the machine's)",
      [](Options& options, Text text) { options.memory = size_of(text); }},
 

@@ -49,6 +49,7 @@ struct Options {
   std::optional<std::uint64_t> memory;
   std::vector<std::uint64_t> values;
   std::vector<std::uint64_t> keys;
+  std::vector<std::uint64_t> sizes;
 
   // Reports
   std::string junit;

@@ -101,7 +101,7 @@ Command cycles_command() {
   return {.name = "cycles",
           .summary = "Find the best and worst cycles of each operation, and a trace that reaches the worst",
           .arguments = "SUBJECT",
-          .flags = {"--depth", "--max-states", "--values", "--keys", "--memory"},
+          .flags = {"--depth", "--max-states", "--values", "--keys", "--sizes", "--memory"},
           .examples = {"cycles soa-roots/6502", "cycles sprites.toml --time 1m"},
           .run = run_cycles};
 }

@@ -54,7 +54,7 @@ Command prove_command() {
   return {.name = "prove",
           .summary = "Try every operation in every state that a small pool can reach",
           .arguments = "SUBJECT",
-          .flags = {"--depth", "--max-states", "--values", "--keys", "--memory"},
+          .flags = {"--depth", "--max-states", "--values", "--keys", "--sizes", "--memory"},
           .examples = {"prove free-used/z80/small", "prove sprites.toml --values 0 --depth 8"},
           .run = run_prove};
 }

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "machine/descriptor/reading.hpp"
+#include "models/arena.hpp"
+#include "models/nodeless.hpp"
+#include "models/nouns.hpp"
 #include "models/operations.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
@@ -46,7 +49,7 @@ void check_filled_in(const TomlEntry& document) {
        fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
 }
 
-void read_excuses(const Table& top, SubjectSpec& spec) {
+void read_excuses(const Table& top, std::span<const Block> arena, SubjectSpec& spec) {
   std::vector<std::string_view> properties;
   for (const Property property : all_properties()) properties.push_back(name_of(property));
   for (const TomlEntry& item : items_of(top.find("skip"))) {
@@ -57,7 +60,14 @@ void read_excuses(const Table& top, SubjectSpec& spec) {
   for (const Property property : spec.skipped) {
     spec.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
-  if (spec.stops_at_capacity() && (spec.free != FreeKind::caller || spec.skipped.has(Property::capacity)))
+  if (const std::string fault = fault_in_skipping(spec); !fault.empty()) fail(*top.find("skip"), fault);
+  const bool holds_all_blocks =
+      spec.model == ModelKind::allocator &&
+      spec.capacity > bytes_in(arena) / std::max(spec.arena.least_size, spec.arena.align);
+  if (!spec.has_nodes() && spec.stops_at_capacity() && !holds_all_blocks)
+    spec.assumptions.push_back(fmt::format("at most {} live at once", counted_slots(spec.capacity, spec)));
+  if (spec.has_nodes() && spec.stops_at_capacity() &&
+      (spec.free != FreeKind::caller || spec.skipped.has(Property::capacity)))
     spec.assumptions.emplace_back("no allocation is tried once 'count' nodes are live");
   for (const TomlEntry& item : items_of(top.find("allow")))
     spec.allow_stale_tail = choose<bool>(item, {"stale-tail"}, 1);
@@ -92,7 +102,10 @@ Interrupt read_interrupt(const Table& table, Names& labels, const SubjectSpec& s
   if (!interrupt.walks && interrupt.runs.empty()) {
     throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
   }
-  if (interrupt.walks && !spec.shows_order())
+  if (interrupt.walks && !spec.has_nodes() && !spec.has(Field::live_count) && !spec.has(Field::key))
+    fail(*table.find("walks"),
+         "'walks' needs something to read: a sequence's 'size' and 'item', or a table's slots");
+  if (interrupt.walks && spec.has_nodes() && !spec.shows_order())
     fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
   return interrupt;
 }
@@ -106,30 +119,55 @@ const TomlEntry& entry_of(const Table& top, const Operation& operation) {
 // A descriptor that shows too little would pass anything.
 void check_enough_is_described(const Table& top, const Descriptor& descriptor) {
   const SubjectSpec& spec = descriptor.spec;
-  const bool shows_new_nodes = spec.free != FreeKind::unknown || spec.has(Field::used) || spec.shows_order();
+  const bool shows_new_nodes =
+      !spec.has_nodes() || spec.free != FreeKind::unknown || spec.has(Field::used) || spec.shows_order();
   bool shows_anything =
       watched_properties(descriptor).has(Property::assertion) ||
       std::any_of(spec.widths.begin(), spec.widths.end(), [](auto width) { return width != 0; });
   for (const Operation& operation : spec.operations) {
     shows_anything = shows_anything || operation.has_result || operation.has_failed;
+    if (const std::string fault = fault_in_operation(operation, spec); !fault.empty())
+      fail(entry_of(top, operation), fault);
     if (!operation.allocates() || operation.has_result || shows_new_nodes) continue;
     fail(entry_of(top, operation), fmt::format("nothing shows which node {} takes: give it a 'result', or "
                                                "describe 'head' and 'next', 'used' or [free]",
                                                operation.name));
   }
   if (!shows_anything) {
-    fail(*top.find("nodes"), "no field, 'result' or 'failed' is described, so nothing could be checked");
+    fail(*top.find(keys_of(spec.model).name),
+         "no field, 'result' or 'failed' is described, so nothing could be checked");
   }
 }
 
 void check_model_can_follow(const Table& top, const SubjectSpec& spec) {
-  const Table nodes(top.find("nodes"), kNodesKeys), lists(top.find("lists"), kListsKeys);
+  const Table nodes(top.find(keys_of(spec.model).name), keys_of(spec.model)),
+      lists(top.find("lists"), kListsKeys);
   for (const auto& [entry, fault] : {std::pair(nodes.find("when_full"), fault_in_when_full(spec)),
                                      std::pair(nodes.find("start"), fault_in_start(spec)),
                                      std::pair(lists.find("ties"), fault_in_ties(spec))}) {
     if (!fault.empty())
       fail(*entry, fmt::format("{} cannot be {}: {}", in_quotes(entry->key), in_quotes(entry->text), fault));
   }
+}
+
+void forbid_other_models(const Table& top, const SubjectSpec& spec) {
+  const std::string_view model = kModelNames[static_cast<std::size_t>(spec.model)];
+  const std::string why =
+      fmt::format("is not for the model '{}', which {} describes", model, keys_of(spec.model).place);
+  if (!spec.has_nodes()) top.forbid({"lists", "free", "allow"}, why);
+  for (const TableKeys& keys : {kNodesKeys, kSequenceKeys, kTableKeys, kArenaKeys}) {
+    if (keys.name != keys_of(spec.model).name) top.forbid({keys.name}, why);
+  }
+}
+
+Place place_of_invariants(const SubjectSpec& spec) {
+  Place place{.variables = {slot::kLive, slot::kLength}, .model = spec.model};
+  place.variables.add_if(spec.has_nodes(), slot::kList);
+  place.yielding.add_if(spec.has_nodes() || spec.model == ModelKind::sequence || spec.table_slots != 0,
+                        slot::kIndex);
+  place.yielding.add_if(spec.has_nodes() || spec.model == ModelKind::allocator, slot::kNode);
+  place.yielding.add_if(spec.model == ModelKind::allocator, slot::kValue);
+  return place;
 }
 
 void read_document(const TomlEntry& document, const FileSource& files, Descriptor& descriptor) {
@@ -139,7 +177,9 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   SubjectSpec& spec = descriptor.spec;
   if (top.find("machine") == nullptr)
     choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames);
-  spec.model = static_cast<ModelKind>(choice_of(top.require("model", "lists, pool or map"), kModelNames));
+  spec.model = static_cast<ModelKind>(
+      choice_of(top.require("model", "lists, pool, map, sequence, table or allocator"), kModelNames));
+  forbid_other_models(top, spec);
   if (const Table free(top.find("free"), kFreeKeys); free) {
     spec.free =
         choose<FreeKind>(free.require("kind", "list, stack or caller"), {"list", "stack", "caller"}, 1);
@@ -152,19 +192,17 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   names.settle_constants();
   DescriptorReading reading{top, descriptor, names};
   read_memory_map(reading);
-  read_structure(reading);
+  spec.has_nodes() ? read_structure(reading) : read_nodeless(reading);
   read_operations(reading);
   read_stubs(reading);
-  read_handles(reading);
+  if (spec.has_nodes()) read_handles(reading);
   read_payloads(reading);
   check_banks_of_fields(descriptor);
   compare_image_with_labels(descriptor);
 
-  const Place of_invariant{.variables = {slot::kList, slot::kLive, slot::kLength},
-                           .yielding = {slot::kNode, slot::kIndex}};
   for (const TomlEntry& item : items_of(top.find("invariants")))
-    descriptor.invariants.push_back(names.formula(item, of_invariant));
-  read_excuses(top, spec);
+    descriptor.invariants.push_back(names.formula(item, place_of_invariants(spec)));
+  read_excuses(top, descriptor.handles.arena, spec);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
     descriptor.interrupt = read_interrupt(table, names, spec);
   check_model_can_follow(top, spec);
@@ -188,6 +226,12 @@ std::optional<Location> Descriptor::entry_of(const Routine& step) const {
   if (!address || *address < 0 || *address > 0xFFFF) return std::nullopt;
   const std::optional<Number> bank = step.bank ? step.bank->constant() : std::nullopt;
   return bank ? hardware.space.in_bank(*address, *bank) : resting.at(*address);
+}
+
+Location Descriptor::in_arena(std::uint16_t address) const {
+  const std::optional<Location> banked =
+      arena.in_bank ? hardware.space.beside({&*arena.in_bank, 1}, address) : std::nullopt;
+  return banked.value_or(resting.at(address));
 }
 
 PropertySet watched_properties(const Descriptor& descriptor) {

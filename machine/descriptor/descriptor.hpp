@@ -117,6 +117,12 @@ struct Interrupt {
   bool saves_banks = false;
 };
 
+// Where an allocator's arena lies. Its parts are in the handles.
+struct ArenaPlace {
+  std::optional<Location> in_bank;  // some byte of it, unless it is in whatever init leaves mapped in
+  std::uint32_t line = 0;
+};
+
 // A mutant's instruction.
 struct Patch {
   Physical cell{};
@@ -142,6 +148,7 @@ struct Descriptor {
   std::optional<Formula> bucket;
   std::vector<std::vector<BankedAddress>> payloads;  // the addresses, by slot
   std::uint32_t payload_line = 0;
+  ArenaPlace arena;
   std::vector<Formula> invariants;
 
   Procedure init;  // perhaps of no steps
@@ -155,6 +162,8 @@ struct Descriptor {
   }
   // Of a routine at a constant address: in its own bank, or else in the one that init leaves.
   std::optional<Location> entry_of(const Routine& step) const;
+  // Of a byte of the arena.
+  Location in_arena(std::uint16_t address) const;
   Number handle(std::uint32_t slot) const { return from_word(handles.nodes[slot]); }
   const std::optional<Formula>& field(Field which) const { return fields[static_cast<std::size_t>(which)]; }
   std::optional<Formula>& field(Field which) { return fields[static_cast<std::size_t>(which)]; }

@@ -5,6 +5,8 @@
 #include <bit>
 
 #include "machine/descriptor/reading.hpp"
+#include "models/nodeless.hpp"
+#include "models/nouns.hpp"
 #include "models/operations.hpp"
 #include "support/text.hpp"
 
@@ -28,8 +30,12 @@ class IdleKeys {
         lists_(top_.find("lists"), kListsKeys) {}
 
   void note() {
-    note_nodes();
-    note_lists();
+    if (spec_.has_nodes()) {
+      note_nodes();
+      note_lists();
+    } else {
+      for (std::string& remark : remarks_on(spec_)) spec_.assumptions.push_back(std::move(remark));
+    }
     note_machine();
     note_narrow_fields();
     for (const TomlEntry& entry : members_of(top_.find("ops"))) {
@@ -127,7 +133,7 @@ class IdleKeys {
       note_if_narrow(field, highest, "the highest node");
     }
     for (const Field field : {Field::size, Field::live_count, Field::free_size})
-      note_if_narrow(field, spec_.capacity, "the number of nodes");
+      note_if_narrow(field, spec_.capacity, "the number of " + std::string(slot_nouns(spec_)));
     if (!spec_.value_from_subject)
       note_if_narrow(Field::value, static_cast<Number>(all_ones(spec_.value_bits)), "the largest value");
     note_if_narrow(Field::key, static_cast<Number>(all_ones(spec_.key_bits)), "the largest key");
@@ -167,13 +173,18 @@ class IdleKeys {
     if (!is_misused && !operation.has_failed && !can_be_refused(operation))
       unused(table.find("ensures_failed"), operation.name + " has no 'failed', and is never refused");
     note_returns(table, procedure);
-    note_narrow_input(operation, procedure, slot::kValue, spec_.value_bits);
-    note_narrow_input(operation, procedure, slot::kKey, spec_.key_bits);
+    for (const Parameter& parameter : operation.parameters) {
+      if (!parameter.is_numeric() || parameter.kind == ParameterKind::number) continue;
+      const Word most = parameter.most + static_cast<Word>(parameter.least) -
+                        (parameter.kind == ParameterKind::position && !operation.allocates() ? 1 : 0);
+      note_narrow_input(operation, procedure, static_cast<std::uint32_t>(parameter.variable),
+                        std::bit_width(most));
+    }
   }
 
   bool can_be_refused(const Operation& operation) const {
     if (operation.allocates()) return spec_.free != FreeKind::caller || operation.takes(Variable::key);
-    return operation.gives == Gives::node;
+    return operation.gives == Gives::node || operation.gives_number();
   }
 
   void note_returns(const Table& table, const Procedure& procedure) {
@@ -207,7 +218,8 @@ class IdleKeys {
     }
     if (passed == 0 || passed >= bits) return;
     spec_.assumptions.push_back(fmt::format("{} needs only {} of the {} bits of a {}: it is passed no more",
-                                            operation.name, passed, bits, slot::kNames[variable]));
+                                            operation.name, passed, bits,
+                                            slot::name_of(variable, spec_.model)));
   }
 
   const Table& top_;

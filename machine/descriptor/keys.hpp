@@ -16,9 +16,10 @@ struct TableKeys {
   std::vector<std::string> list() const;
 };
 
-inline constexpr TableKeys kTopKeys{"top", "the top level",
-                                    "format cpu machine model abi image symbols invariants skip allow "
-                                    "constants nodes lists free ops memory boot stubs interrupt"};
+inline constexpr TableKeys kTopKeys{
+    "top", "the top level",
+    "format cpu machine model abi image symbols invariants skip allow "
+    "constants nodes lists free sequence table arena ops memory boot stubs interrupt"};
 inline constexpr TableKeys kNodesKeys{"nodes", "[nodes]",
                                       "first stride handle count null reserved next prev value key used "
                                       "value_bits key_bits value_from live_count "
@@ -26,6 +27,11 @@ inline constexpr TableKeys kNodesKeys{"nodes", "[nodes]",
 inline constexpr TableKeys kListsKeys{"lists", "[lists]",
                                       "count head tail size shape order ties kind entry bucket duplicates"};
 inline constexpr TableKeys kFreeKeys{"free", "[free]", "kind head tail next prev size entry null reuse"};
+inline constexpr TableKeys kSequenceKeys{"sequence", "[sequence]",
+                                         "capacity size item value_bits when_full order sorted"};
+inline constexpr TableKeys kTableKeys{
+    "table", "[table]", "capacity size slots used key value bucket key_bits value_bits duplicates when_full"};
+inline constexpr TableKeys kArenaKeys{"arena", "[arena]", "range bank sizes align largest slack"};
 inline constexpr TableKeys kOperationKeys{
     "operation", "[ops.X]",
     "does vars call bank until abi set args returns each steps result failed keeps max_cycles "
@@ -39,8 +45,8 @@ inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops abi args return
 inline constexpr TableKeys kImageKeys{"image", "an image", "file at bank offset length"};
 inline constexpr TableKeys kSymbolsKeys{"symbols", "a symbol file", "file format"};
 
-inline constexpr std::array kAllKeys{kTopKeys,       kNodesKeys,  kListsKeys, kFreeKeys,
-                                     kOperationKeys, kMemoryKeys, kBootKeys,  kInterruptKeys,
-                                     kStepKeys,      kStubKeys,   kImageKeys, kSymbolsKeys};
+inline constexpr std::array kAllKeys{kTopKeys,       kNodesKeys, kListsKeys,     kFreeKeys,   kSequenceKeys,
+                                     kTableKeys,     kArenaKeys, kOperationKeys, kMemoryKeys, kBootKeys,
+                                     kInterruptKeys, kStepKeys,  kStubKeys,      kImageKeys,  kSymbolsKeys};
 
 }  // namespace listcheck::detail

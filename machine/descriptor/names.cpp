@@ -21,10 +21,10 @@ struct BuiltInName {
 
 std::optional<BuiltInName> find_built_in(Cpu cpu, std::string_view name, const Place& place) {
   for (const std::uint32_t variable : place.variables | place.yielding) {
-    if (!same_ignoring_case(name, slot::kNames[variable])) continue;
+    if (!same_ignoring_case(name, slot::name_of(variable, place.model))) continue;
     // VALUE is more likely a field's offset than the variable.
     return BuiltInName{Leaf::variable(variable),
-                       !place.variables.has(variable) || name != slot::kNames[variable]};
+                       !place.variables.has(variable) || name != slot::name_of(variable, place.model)};
   }
   for (std::uint32_t own = 0; own < place.own.size(); ++own) {
     if (same_ignoring_case(name, place.own[own]))
@@ -38,7 +38,7 @@ std::optional<BuiltInName> find_built_in(Cpu cpu, std::string_view name, const P
 std::vector<std::string> built_in_names(Cpu cpu, const Place& place) {
   std::vector<std::string> names(place.own.begin(), place.own.end());
   for (const std::uint32_t variable : place.variables | place.yielding)
-    names.emplace_back(slot::kNames[variable]);
+    names.emplace_back(slot::name_of(variable, place.model));
   for (const Register& each : registers_of(cpu)) {
     if (place.registers && !each.yields) names.emplace_back(each.name);
   }

@@ -20,6 +20,7 @@ struct Place {
   std::span<const std::string> own;         // the operation's variables, which clash too
   std::vector<Expression>* olds = nullptr;  // where old(e) may stand, it collects each e
   SlotSet unknown_before;                   // what e may not use
+  ModelKind model = ModelKind::lists;       // some variables go by another name in another
 };
 
 class Names {

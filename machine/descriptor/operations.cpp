@@ -101,6 +101,7 @@ class OperationReader {
     if (operation == nullptr) return {.yielding = {slot::kLive}};
     for (const Variable variable : operation->variables)
       place.variables.add_if(variable < Variable::own, static_cast<std::uint32_t>(variable));
+    if (!spec_.has_nodes()) return without_nodes(place, *operation, takes_any);
     if (takes_any) {
       place.variables |= {slot::kNode, slot::kValue};
       place.variables.add_if(spec_.model == ModelKind::map, slot::kKey);
@@ -110,6 +111,17 @@ class OperationReader {
     // The key's bucket, or a pool's one list.
     place.yielding.add_if(operation->takes(Variable::key), slot::kList);
     place.yielding.add_if(operation->takes(Variable::key) || spec_.model == ModelKind::pool, slot::kLength);
+    return place;
+  }
+
+  Place without_nodes(Place place, const Operation& operation, bool takes_any) const {
+    place.model = spec_.model;
+    place.yielding.add(slot::kLength);
+    if (takes_any) place.variables.add(slot::kValue);
+    place.variables.add_if(takes_any && spec_.model == ModelKind::sequence, slot::kAt);
+    place.variables.add_if(takes_any && spec_.model == ModelKind::table, slot::kKey);
+    if (spec_.model == ModelKind::allocator && (takes_any || operation.names_node()))
+      place.variables |= {slot::kNode, slot::kValue, slot::kKey};
     return place;
   }
 
@@ -130,10 +142,11 @@ class OperationReader {
     }
     if (const TomlEntry* result = table.find("result")) {
       if (operation->gives == Gives::nothing) {
-        fail(*result,
-             fmt::format("'result' is the node allocated, popped or found, and {} gives none; 'ensures' can "
-                         "check what it returns",
-                         kBuiltIns[operation->row].name));
+        fail(*result, fmt::format("'result' is {}, and {} gives none; 'ensures' can check what it returns",
+                                  spec_.has_nodes() ? "the node allocated, popped or found"
+                                  : spec_.model == ModelKind::allocator ? "a block's address"
+                                                                        : "a value or a position",
+                                  kBuiltIns[operation->row].name));
       }
       procedure.result = names_.formula(*result, place).value;
     }

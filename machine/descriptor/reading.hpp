@@ -55,6 +55,17 @@ Register read_register(const DescriptorReading& reading, const TomlEntry& entry,
 // structure.cpp: the fields and rules in [nodes], [lists] and [free].
 void read_structure(DescriptorReading& reading);
 
+// nodeless.cpp: [sequence], [table] or [arena], in place of those and the handles.
+void read_nodeless(DescriptorReading& reading);
+// The table that describes this model, and its keys.
+const TableKeys& keys_of(ModelKind model);
+
+// contents.cpp: `value_bits`, `key_bits` and `when_full`; a value or key that is wider than is tried; the
+// fields' widths.
+void read_limits(const Table& table, Names& names, SubjectSpec& spec);
+void note_untried_bits(Descriptor& descriptor, const Table& table, Field field);
+void measure_fields(Descriptor& descriptor);
+
 // handles.cpp: the handles and nulls in the same tables. The fields and operations say which nulls matter.
 void read_handles(DescriptorReading& reading);
 

@@ -22,6 +22,14 @@ inline constexpr std::uint32_t kList = 0, kFrom = 1, kNode = 2, kAt = 3, kKey = 
 inline constexpr std::array<std::string_view, 10> kNames{"list",  "from",  "node", "at",     "key",
                                                          "value", "index", "live", "length", "returned"};
 
+// Where there are no nodes, a position, a size and an old size take the places of `at`, `value` and `key`.
+constexpr std::string_view name_of(std::uint32_t variable, ModelKind model) {
+  if (model == ModelKind::sequence && variable == kAt) return "position";
+  if (model == ModelKind::allocator && variable == kValue) return "size";
+  if (model == ModelKind::allocator && variable == kKey) return "old_size";
+  return kNames[variable];
+}
+
 // kSp is the address that the stack pointer names, so on the 6502 it is $100 + S.
 inline constexpr std::uint32_t kPc = 10, kSp = 11, kFirstRegister = 12;
 // The Z80 and the SM83.

@@ -6,9 +6,6 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr Number kMostBits = 32;
-constexpr std::size_t kMostFieldBytes = 3 * std::size_t{kMostEntries};
-
 const Place kOfNode{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
 const Place kOfList{.variables = {slot::kList}};
 
@@ -27,7 +24,7 @@ class StructureReader {
     read_lists();
     read_free();
     drop_idle_links();
-    measure_fields();
+    measure_fields(descriptor_);
   }
 
  private:
@@ -47,34 +44,17 @@ class StructureReader {
     read_field(nodes_.find("key"), Field::key, kOfNode);
     read_field(nodes_.find("used"), Field::used, kOfNode);
     read_field(nodes_.find("live_count"), Field::live_count, {});
-    if (const TomlEntry* bits = nodes_.find("value_bits"))
-      spec_.value_bits = names_.number_in(*bits, 1, kMostBits);
-    if (const TomlEntry* bits = nodes_.find("key_bits"))
-      spec_.key_bits = names_.number_in(*bits, 1, kMostBits);
+    read_limits(nodes_, names_, spec_);
     if (const TomlEntry* from = nodes_.find("value_from")) {
       spec_.value_from_subject = choose<bool>(*from, {"model", "subject"});
       if (spec_.value_from_subject) nodes_.require("value", "value_from = \"subject\" reads it");
     }
-    if (const TomlEntry* when_full = nodes_.find("when_full"))
-      spec_.when_full =
-          choose<WhenFull>(*when_full, {"refuse", "grow", "drop-front", "drop-back", "drop-any"});
     if (const TomlEntry* start = nodes_.find("start"))
       spec_.start = choose<Start>(*start, {"empty", "adopt"});
     // `alloc` is given no value.
     if (spec_.model == ModelKind::pool && has(Field::value)) spec_.value_from_subject = true;
-    if (!spec_.value_from_subject) note_untried_bits(Field::value, "value", spec_.value_bits);
-    note_untried_bits(Field::key, "key", spec_.key_bits);
-  }
-
-  // Left at the default width, code that drops or ignores a high byte would pass without a word.
-  void note_untried_bits(Field field, const std::string& key, unsigned bits) {
-    if (!has(field) || nodes_.find(key + "_bits") != nullptr) return;
-    const std::vector<std::uint16_t> all_set(kAddresses, 0xFF);
-    const FixedSlots slots{};
-    const Expression& expression = descriptor_.field(field)->value;
-    if (expression.bytes_read() < 2 || expression({slots.data(), all_set.data()}) >> bits <= 0) return;
-    spec_.assumptions.push_back(fmt::format(
-        "only {0}s of {1} bits are tried, though '{0}' holds more; '{0}_bits' widens them", key, bits));
+    if (!spec_.value_from_subject) note_untried_bits(descriptor_, nodes_, Field::value);
+    note_untried_bits(descriptor_, nodes_, Field::key);
   }
 
   void read_lists() {
@@ -155,23 +135,6 @@ class StructureReader {
     }
     descriptor_.field(Field::next).reset();
     descriptor_.field(Field::prev).reset();
-  }
-
-  void measure_fields() {
-    std::size_t terms = 0, bytes = 0;
-    for (std::size_t i = 0; i < kFieldCount; ++i) {
-      const std::optional<Formula>& field = descriptor_.fields[i];
-      if (!field) continue;
-      spec_.widths[i] = sizeof(std::uint32_t);
-      const std::size_t cells = spec_.cells_of(static_cast<Field>(i));
-      terms += cells * field->value.size();
-      bytes += cells * field->value.bytes_read();
-      if (terms <= kMostFieldTerms && bytes <= kMostFieldBytes) continue;
-      throw Mistake{
-          field->line,
-          fmt::format("over all nodes and lists, the fields are past the limit of {} terms or {} bytes read",
-                      with_commas(kMostFieldTerms), with_commas(kMostFieldBytes))};
-    }
   }
 
   Names& names_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kOtherWords[] = {"byte", "word", "old", "noise", "slot"};
 
-void check_name(const TomlEntry& entry, Cpu cpu, const std::vector<std::string>& earlier) {
+void check_name(const TomlEntry& entry, Cpu cpu, ModelKind model, const std::vector<std::string>& earlier) {
   const std::string& name = entry.key;
   const auto is_it = [&](std::string_view word) { return same_ignoring_case(word, name); };
   const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
@@ -22,6 +22,8 @@ void check_name(const TomlEntry& entry, Cpu cpu, const std::vector<std::string>&
     fail(entry, in_quotes(name) +
                     " cannot be a variable: a name is letters, digits and '_', and begins with no digit");
   if (std::any_of(slot::kNames.begin(), slot::kNames.end(), is_it) || find_register(cpu, name) ||
+      is_it(slot::name_of(slot::kAt, model)) || is_it(slot::name_of(slot::kKey, model)) ||
+      is_it(slot::name_of(slot::kValue, model)) ||
       std::any_of(std::begin(kOtherWords), std::end(kOtherWords), is_it))
     fail(entry, in_quotes(name) + " is the name of a built-in; choose another for the variable");
   if (std::any_of(earlier.begin(), earlier.end(), is_it))
@@ -75,7 +77,7 @@ std::vector<std::string> read_variables(const DescriptorReading& reading, const 
                                         Operation& operation) {
   std::vector<std::string> names;
   for (const TomlEntry& entry : members_of(vars)) {
-    check_name(entry, reading.descriptor.cpu, names);
+    check_name(entry, reading.descriptor.cpu, reading.descriptor.spec.model, names);
     if (!add_parameter(operation, read_variable(entry, reading.names), reading.descriptor.spec))
       fail(entry, fmt::format("more variables than the limit of {}", kOwnVariables));
     names.push_back(entry.key);
@@ -84,9 +86,19 @@ std::vector<std::string> read_variables(const DescriptorReading& reading, const 
 }
 
 void take_what_is_used(Operation& operation, const Procedure& procedure, const SubjectSpec& subject) {
+  if (subject.model == ModelKind::allocator) {
+    // With a block, `size` is its own.
+    if (uses(procedure, slot::kNode) || uses(procedure, slot::kKey)) {
+      add_parameter(operation, parameters::node, subject);
+    } else if (uses(procedure, slot::kValue)) {
+      add_parameter(operation, parameters::size, subject);
+    }
+    return;
+  }
+  if (uses(procedure, slot::kAt)) add_parameter(operation, parameters::position, subject);
   // With a key, `list` is its bucket.
   const bool takes_key = uses(procedure, slot::kKey);
-  const bool takes_list = subject.model != ModelKind::pool && !takes_key &&
+  const bool takes_list = subject.has_nodes() && subject.model != ModelKind::pool && !takes_key &&
                           (uses(procedure, slot::kList) || uses(procedure, slot::kLength));
   if (takes_list) add_parameter(operation, parameters::list, subject);
   if (uses(procedure, slot::kNode))

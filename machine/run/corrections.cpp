@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include <listcheck/detail/built_ins.hpp>
+
 #include "machine/run/emulated_subject.hpp"
 #include "machine/run/listing.hpp"
 #include "props/names.hpp"
@@ -59,7 +61,7 @@ void add_input_edits(ProcedureEdits& edits, Procedure procedure, const Operation
   for (const Variable each : operation.variables) {
     if (each >= Variable::own) continue;
     const auto variable = static_cast<std::uint32_t>(each);
-    const std::string_view name = slot::kNames[variable];
+    const std::string_view name = slot::name_of(variable, kBuiltIns[operation.row].model);
     const Assignment* input = input_of(procedure, variable);
     for (const Register& to : data_registers(cpu)) {
       if (input == nullptr) {
@@ -76,14 +78,15 @@ void add_input_edits(ProcedureEdits& edits, Procedure procedure, const Operation
       }
     }
     for (std::uint32_t other = 0; input != nullptr && other < variable; ++other) {
-      edits.push_back(
-          {fmt::format("'{}' and '{}' change places", slot::kNames[other], name), [=](Procedure& edited) {
-             Assignment* first = input_of(edited, other);
-             Assignment* second = input_of(edited, variable);
-             if (first == nullptr || second == nullptr) return false;
-             std::swap(first->value, second->value);
-             return true;
-           }});
+      edits.push_back({fmt::format("'{}' and '{}' change places",
+                                   slot::name_of(other, kBuiltIns[operation.row].model), name),
+                       [=](Procedure& edited) {
+                         Assignment* first = input_of(edited, other);
+                         Assignment* second = input_of(edited, variable);
+                         if (first == nullptr || second == nullptr) return false;
+                         std::swap(first->value, second->value);
+                         return true;
+                       }});
     }
   }
 }

@@ -23,14 +23,15 @@ EmulatedSubject::EmulatedSubject(Descriptor descriptor)
   for (const Formula& condition : descriptor_.invariants) {
     const Expression& value = condition.value;
     invariants_.push_back({&condition, value.uses(slot::kList) || value.uses(slot::kLength),
-                           value.uses(slot::kNode) || value.uses(slot::kIndex)});
+                           value.uses(slot::kNode) || value.uses(slot::kIndex) || value.uses(slot::kValue)});
   }
   for (const StackKind kind : {StackKind::cpu, StackKind::c}) {
     if (is_default_stack(descriptor_, kind)) default_stacks_.emplace_back(kind);
   }
   machine_.power_on();
   if (spec_.has_payload) payloads_.emplace(machine_);
-  if (descriptor_.bucket) check_buckets();
+  if (spec_.model == ModelKind::allocator) arena_.emplace(machine_);
+  if (descriptor_.bucket && spec_.has_nodes()) check_buckets();
 }
 
 void EmulatedSubject::choose_init_noise() {
@@ -136,7 +137,7 @@ void EmulatedSubject::set_variables(const Call& call) {
   slots[slot::kValue] = static_cast<Number>(call.value());
   std::copy_n(&call.words[static_cast<std::size_t>(Variable::own)], kOwnVariables, slots + slot::kFirstOwn);
   slots[slot::kLive] = call.live;
-  slots[slot::kLength] = call.length;
+  slots[slot::kLength] = spec_.has_nodes() ? call.length : call.live;
 }
 
 bool EmulatedSubject::admits(const Call& call) {
@@ -171,7 +172,7 @@ Number EmulatedSubject::bucket_of(Word key) {
 }
 
 std::uint32_t EmulatedSubject::bucket(Word key) {
-  if (!descriptor_.bucket) return 0;
+  if (!descriptor_.bucket) return static_cast<std::uint32_t>(key % spec_.lists);
   const auto list = static_cast<std::uint32_t>(bucket_of(key));
   return list < spec_.lists ? list : list % spec_.lists;
 }
@@ -213,7 +214,7 @@ bool EmulatedSubject::all_hold(std::string_view key, std::span<const Formula> co
 
 bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census& census) {
   machine_.slots()[slot::kNode] = from_word(call[Variable::node]);
-  machine_.slots()[slot::kLength] = census.length(call.list());
+  machine_.slots()[slot::kLength] = length_of(call.list(), census);
   // Clearing or splicing nothing has only failed if the routine says so.
   const Growth growth = spec_.operations[call.operation].growth;
   const bool failed =
@@ -225,7 +226,29 @@ bool EmulatedSubject::promises_hold(const Call& call, bool refused, const Census
                 : all_hold("ensures", procedure.ensures);
 }
 
+Number EmulatedSubject::length_of(std::uint32_t list, const Census& census) const {
+  return spec_.has_nodes() ? census.length(list) : census.live();
+}
+
+bool EmulatedSubject::holds_without_nodes(const Invariant& invariant, const Census& census) {
+  Number* slots = machine_.slots();
+  slots[slot::kLength] = census.live();
+  const std::uint32_t count = !invariant.by_node                ? 1
+                              : spec_.model == ModelKind::table ? spec_.table_slots
+                                                                : census.live();
+  for (std::uint32_t index = 0; index < count; ++index) {
+    slots[slot::kIndex] = index;
+    if (arena_ && invariant.by_node) {
+      slots[slot::kNode] = from_word(census.handle(census.live_node(index)));
+      slots[slot::kValue] = static_cast<Number>(census.value(census.live_node(index)));
+    }
+    if (!holds("invariants", *invariant.condition)) return false;
+  }
+  return true;
+}
+
 bool EmulatedSubject::invariant_holds(const Invariant& invariant, const Census& census) {
+  if (!spec_.has_nodes()) return holds_without_nodes(invariant, census);
   Number* slots = machine_.slots();
   for (std::uint32_t list = 0; list < (invariant.by_list ? spec_.lists : 1); ++list) {
     slots[slot::kList] = list;
@@ -309,6 +332,7 @@ WrongBytes EmulatedSubject::bytes_of_false_condition() const {
 std::optional<Executed> EmulatedSubject::culprit(Property property) {
   if (property == Property::value && payloads_)
     return recorder_.last_writer(machine_, {&payloads_->damage().address, 1});
+  if (property == Property::value && arena_) return recorder_.last_writer(machine_, {&arena_->damaged(), 1});
   if (property != Property::assertion) return recorder_.culprit(machine_, property);
   if (false_condition_ == nullptr) return std::nullopt;
   return recorder_.last_writer(machine_, bytes_of_false_condition().addresses);

@@ -1,6 +1,7 @@
 // A descriptor's program as a Subject.
 #pragma once
 
+#include "machine/run/emulated_arena.hpp"
 #include "machine/run/fields.hpp"
 #include "machine/run/machine.hpp"
 #include "machine/run/payloads.hpp"
@@ -23,6 +24,7 @@ class EmulatedSubject final : public Subject,
                               public CycleLimits,
                               public Coverage,
                               public Interruptible,
+                              public HasArena,
                               public Mutable {
  public:
   // Runs the start-up code and init. Throws InputError.
@@ -36,6 +38,7 @@ class EmulatedSubject final : public Subject,
   void note_unwritten_fields();
 
   Machine& machine() { return machine_; }
+  ArenaMemory& arena_memory() override { return *arena_; }
   std::unique_ptr<InterruptStage> interrupt_stage() override;
   MutantList list_mutants(const std::function<void(Subject&)>& exercise) const override;
   std::unique_ptr<Subject> make_mutant(const Mutant& mutant) const override;
@@ -73,7 +76,8 @@ class EmulatedSubject final : public Subject,
   std::vector<SurveyedRoutine> survey(const Footprints& footprints) override;
 
  private:
-  // An invariant holds for every list if it names one, and for every live node likewise.
+  // An invariant holds for every list if it names one, and likewise for every live node, position, slot or
+  // block.
   struct Invariant {
     const Formula* condition = nullptr;
     bool by_list = false;
@@ -88,6 +92,8 @@ class EmulatedSubject final : public Subject,
   WrongBytes bytes_of_false_condition() const;
   bool all_hold(std::string_view key, std::span<const Formula> conditions);
   bool promises_hold(const Call& call, bool refused, const Census& census);
+  bool holds_without_nodes(const Invariant& invariant, const Census& census);
+  Number length_of(std::uint32_t list, const Census& census) const;
   bool invariant_holds(const Invariant& invariant, const Census& census);
 
   Descriptor descriptor_;
@@ -95,6 +101,7 @@ class EmulatedSubject final : public Subject,
   Machine machine_;
   Recorder recorder_{descriptor_};
   std::optional<Payloads> payloads_;
+  std::optional<EmulatedArena> arena_;
   std::string damaged_node_;
   std::optional<Tracker> tracker_;
   std::vector<StackUse> default_stacks_;  // watched while recording

@@ -45,6 +45,10 @@ std::vector<Physical> Fields::watched() const {
   for (std::uint32_t cell = 0; cell + 1 < first_reader_.size(); ++cell) {
     if (first_reader_[cell] != first_reader_[cell + 1]) all.push_back(Physical{cell});
   }
+  for (const Block part : descriptor_.handles.arena) {
+    for (Word address = part.address; address < part.end(); ++address)
+      all.push_back(descriptor_.in_arena(address));
+  }
   return all;
 }
 

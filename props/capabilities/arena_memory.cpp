@@ -57,7 +57,7 @@ class NativeMemory final : public ArenaMemory {
 
 ArenaMemory& arena_memory_of(Subject& subject) {
   static NativeMemory native;
-  return subject.spec().native ? native : dynamic_cast<ArenaMemory&>(subject);
+  return subject.spec().native ? native : dynamic_cast<HasArena&>(subject).arena_memory();
 }
 
 }  // namespace listcheck::detail

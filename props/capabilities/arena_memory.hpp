@@ -21,6 +21,15 @@ class ArenaMemory {
   ~ArenaMemory() = default;
 };
 
+// A subject whose arena is not in this process's memory.
+class HasArena {
+ public:
+  virtual ArenaMemory& arena_memory() = 0;
+
+ protected:
+  ~HasArena() = default;
+};
+
 // The subject's own, or else this process's.
 ArenaMemory& arena_memory_of(Subject& subject);
 

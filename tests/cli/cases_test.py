@@ -47,3 +47,11 @@ class OperationSuites(Cases):
 
 class BankSuites(Cases):
     variable, pattern = "LISTCHECK_SUITES", "banks/*/expected.tsv"
+
+
+class ValueSuites(Cases):
+    variable, pattern = "LISTCHECK_SUITES", "values/*/expected.tsv"
+
+
+class AllocatorSuites(Cases):
+    variable, pattern = "LISTCHECK_SUITES", "allocators/*/expected.tsv"
