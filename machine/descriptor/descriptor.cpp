@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "machine/descriptor/reading.hpp"
-#include "models/arena.hpp"
 #include "models/nodeless.hpp"
 #include "models/nouns.hpp"
 #include "models/operations.hpp"
@@ -49,7 +49,7 @@ void check_filled_in(const TomlEntry& document) {
        fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
 }
 
-void read_excuses(const Table& top, std::span<const Block> arena, SubjectSpec& spec) {
+void read_excuses(const Table& top, SubjectSpec& spec) {
   std::vector<std::string_view> properties;
   for (const Property property : all_properties()) properties.push_back(name_of(property));
   for (const TomlEntry& item : items_of(top.find("skip"))) {
@@ -61,10 +61,7 @@ void read_excuses(const Table& top, std::span<const Block> arena, SubjectSpec& s
     spec.assumptions.push_back(fmt::format("{} is skipped", name_of(property)));
   }
   if (const std::string fault = fault_in_skipping(spec); !fault.empty()) fail(*top.find("skip"), fault);
-  const bool holds_all_blocks =
-      spec.model == ModelKind::allocator &&
-      spec.capacity > bytes_in(arena) / std::max(spec.arena.least_size, spec.arena.align);
-  if (!spec.has_nodes() && spec.stops_at_capacity() && !holds_all_blocks)
+  if (!spec.has_nodes() && spec.model != ModelKind::allocator && spec.stops_at_capacity())
     spec.assumptions.push_back(fmt::format("at most {} live at once", counted_slots(spec.capacity, spec)));
   if (spec.has_nodes() && spec.stops_at_capacity() &&
       (spec.free != FreeKind::caller || spec.skipped.has(Property::capacity)))
@@ -76,7 +73,23 @@ void read_excuses(const Table& top, std::span<const Block> arena, SubjectSpec& s
   }
 }
 
-Interrupt read_interrupt(const Table& table, Names& labels, const SubjectSpec& spec) {
+std::vector<std::uint32_t> operations_named(const TomlEntry* entry, const SubjectSpec& spec) {
+  std::vector<std::string> names;
+  for (const Operation& operation : spec.operations) names.push_back(operation.name);
+  std::vector<std::uint32_t> indices;
+  for (const TomlEntry& item : items_of(entry)) {
+    auto found = std::find(names.begin(), names.end(), text_of(item));
+    if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
+    if (found == names.end()) {
+      fail(item, fmt::format("'{}' names {}, which is not among the operations: {}{}", lower_case(entry->key),
+                             in_quotes(item.text), join(names, ", "), did_you_mean(item.text, names)));
+    }
+    indices.push_back(static_cast<std::uint32_t>(found - names.begin()));
+  }
+  return indices;
+}
+
+Interrupt read_interrupt(const Table& table, Names& labels, SubjectSpec& spec) {
   TomlEntry saves{.kind = TomlEntry::Kind::list, .key = "saves", .line = table.line()};
   Interrupt interrupt;
   for (const TomlEntry& item : items_of(table.find("saves"))) {
@@ -88,17 +101,15 @@ Interrupt read_interrupt(const Table& table, Names& labels, const SubjectSpec& s
   if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
   if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
   if (const TomlEntry* ends = table.find("ends_enabled")) interrupt.ends_enabled = truth_of(*ends);
-  std::vector<std::string> names;
-  for (const Operation& operation : spec.operations) names.push_back(operation.name);
-  for (const TomlEntry& item : items_of(table.find("runs"))) {
-    auto found = std::find(names.begin(), names.end(), text_of(item));
-    if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
-    if (found == names.end()) {
-      fail(item, fmt::format("'runs' names {}, which is not among the operations: {}{}", in_quotes(item.text),
-                             join(names, ", "), did_you_mean(item.text, names)));
-    }
-    interrupt.runs.push_back(static_cast<std::uint32_t>(found - names.begin()));
+  interrupt.runs = operations_named(table.find("runs"), spec);
+  interrupt.handler_only = operations_named(table.find("handler_only"), spec);
+  for (const std::uint32_t operation : interrupt.handler_only) {
+    if (std::ranges::count(interrupt.runs, operation) == 0) interrupt.runs.push_back(operation);
+    spec.assumptions.push_back(fmt::format("only the handler calls {}, so it is never interrupted",
+                                           spec.operations[operation].name));
   }
+  if (std::set(interrupt.handler_only.begin(), interrupt.handler_only.end()).size() == spec.operations.size())
+    fail(*table.find("handler_only"), "'handler_only' names every operation, so none would be interrupted");
   if (!interrupt.walks && interrupt.runs.empty()) {
     throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
   }
@@ -202,7 +213,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
 
   for (const TomlEntry& item : items_of(top.find("invariants")))
     descriptor.invariants.push_back(names.formula(item, place_of_invariants(spec)));
-  read_excuses(top, descriptor.handles.arena, spec);
+  read_excuses(top, spec);
   if (const Table table(top.find("interrupt"), kInterruptKeys); table)
     descriptor.interrupt = read_interrupt(table, names, spec);
   check_model_can_follow(top, spec);

@@ -110,7 +110,8 @@ struct MemoryMap {
 
 struct Interrupt {
   bool walks = false;
-  std::vector<std::uint32_t> runs;  // into Descriptor::procedures
+  std::vector<std::uint32_t> runs;          // into Descriptor::procedures
+  std::vector<std::uint32_t> handler_only;  // those of them that nothing else calls
   bool nmi = false;
   bool ends_enabled = false;
   std::vector<Range> saves;  // memory that the handler puts back, as it does the registers

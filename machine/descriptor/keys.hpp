@@ -39,7 +39,8 @@ inline constexpr TableKeys kOperationKeys{
 inline constexpr TableKeys kMemoryKeys{"memory", "[memory]",
                                        "stack c_stack bank rom zeroed writable io ignore_writes scratch"};
 inline constexpr TableKeys kBootKeys{"boot", "[boot]", "from until"};
-inline constexpr TableKeys kInterruptKeys{"interrupt", "[interrupt]", "walks runs nmi saves ends_enabled"};
+inline constexpr TableKeys kInterruptKeys{"interrupt", "[interrupt]",
+                                          "walks runs handler_only nmi saves ends_enabled"};
 inline constexpr TableKeys kStepKeys{"step", "a step", "call bank until abi set args returns failed each"};
 inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops abi args returns"};
 inline constexpr TableKeys kImageKeys{"image", "an image", "file at bank offset length"};

@@ -3,6 +3,8 @@
 // The second machine's baseline is the state before the step, so undoing a trial costs what the trial wrote.
 #pragma once
 
+#include <algorithm>
+
 #include "machine/run/emulated_subject.hpp"
 #include "machine/run/footprint.hpp"
 #include "machine/run/timeline.hpp"
@@ -17,6 +19,9 @@ class Interrupter final : public InterruptStage, private Conductor {
   Subject& stand_in() override { return stand_in_; }
   bool walks() const override { return interrupt_.walks; }
   std::span<const std::uint32_t> runs() const override { return interrupt_.runs; }
+  bool is_handlers_own(std::uint32_t operation) const override {
+    return std::ranges::count(interrupt_.handler_only, operation) != 0;
+  }
   bool is_told_counts(std::uint32_t operation) const override { return is_told_counts_[operation]; }
 
   void take_state() override;

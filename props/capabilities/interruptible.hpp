@@ -26,6 +26,8 @@ class InterruptStage {
   virtual Subject& stand_in() = 0;
   virtual bool walks() const = 0;
   virtual std::span<const std::uint32_t> runs() const = 0;
+  // Whether only the handler calls it, so that it is never interrupted itself.
+  virtual bool is_handlers_own(std::uint32_t operation) const = 0;
   // Whether the operation is handed `live` or `length`.
   virtual bool is_told_counts(std::uint32_t operation) const = 0;
 

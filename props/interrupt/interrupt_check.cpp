@@ -44,7 +44,7 @@ std::string InterruptCheck::after_step(const Invocation& step, Slot answer) {
   const Call& call = step.call;
   const std::size_t place = place_++;
   if (place < known_beginning_.size() && is_same_call(known_beginning_[place], call)) return {};
-  std::string wrong = try_every_point(step, answer);
+  std::string wrong = stage_->is_handlers_own(call.operation) ? "" : try_every_point(step, answer);
   if (place < kLongestKnownBeginning) {
     known_beginning_.resize(place);
     if (wrong.empty()) known_beginning_.push_back(call);
@@ -165,9 +165,17 @@ std::string InterruptCheck::try_handler(const Invocation& step, const HandlerCal
     // A fault that needs no interrupt is left for a trace that shows it under its own name.
     if (!holds_in_turn(step, handler.behind) || !holds_in_turn(handler.ahead, handler.delayed)) return {};
     blamed_ = {.point = point, .handler = handler.ahead.call};
-    return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead.call), wrong);
+    return fmt::format("{} runs {}, and {}", stage_->describe(point), call_text(handler.ahead.call), wrong) +
+           advice_on(call, handler.ahead.call);
   }
   return {};
+}
+
+// A ring that an interrupt fills need not mask, as long as the program never fills it too.
+std::string InterruptCheck::advice_on(const Call& interrupted, const Call& handler) const {
+  if (spec_.model != ModelKind::sequence || interrupted.operation != handler.operation) return {};
+  return fmt::format(". If only the handler calls {}, name it in [interrupt] handler_only",
+                     spec_.operations[handler.operation].name);
 }
 
 // Nothing if either call is not admitted, or comes to grief.

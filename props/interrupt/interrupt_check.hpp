@@ -36,6 +36,7 @@ class InterruptCheck {
   std::string try_every_point(const Invocation& step, Slot answer);
   std::string walk_lists();
   std::string walk_contents();
+  std::string advice_on(const Call& interrupted, const Call& handler) const;
   std::string list_text(std::span<const Slot> nodes) const;
   std::string try_pushes(const Invocation& step, const Outcome& undisturbed);
   std::string try_handler(const Invocation& step, const HandlerCall& handler);

@@ -55,6 +55,8 @@ std::uint32_t ArgumentPicker::begin(const Plan& plan) {
     values_[i] = i >= distinct ? values_[i % distinct]
                  : is_edge     ? edge(spec_.value_bits)
                                : random_.next() & most;
+    // Chance alone would never make a wide one small.
+    if (spec_.value_bits > 16 && i < distinct && !is_edge) values_[i] >>= random_.below(spec_.value_bits);
   }
   value_noise_ = plan.values == Plan::Values::uniform ? most : 0;
   if (plan.values == Plan::Values::uniform) values_.fill(0);

@@ -63,6 +63,13 @@ class Rings(HolderTest):
         self.fails("interrupt", 1, interrupt={"runs": ["push_back"]}, ops=told(unmasked=1))
         self.fails("interrupt", 1, "in a later", interrupt={"runs": ["push_back"]}, sequence=self.unread, ops=told(unmasked=1))
 
+    def test_what_only_the_handler_calls_need_not_mask(self):
+        bare = {"push_back": {"steps": [{"set": {"byte[_unmasked]": 1}}, putting("ring_put", "value"), {"set": {"byte[_unmasked]": 0}}],
+                              "call": None, "args": None, "returns": None, "failed": None}}
+        self.fails("interrupt", 1, "handler_only", interrupt={"runs": ["push_back"]}, ops=bare)
+        self.holds_under({"handler_only": ["push_back"]}, ops=bare)
+        self.assertEqual(self.fails("interrupt", interrupt={"handler_only": ["push_back"]}, ops=told(unmasked=1))["operation"], "pop_front")
+
     def test_a_handler_that_reads_sees_an_item_that_is_counted_too_soon(self):
         self.holds_under({"walks": True}, ops=told({"pop_front": None}, unmasked=1))
         self.fails("interrupt", 1, "reads the sequence", interrupt={"walks": True}, ops=told(unmasked=1, fault=LATE_COUNT))
@@ -90,7 +97,7 @@ class Heaps(HolderTest):
     def test_its_worst_cycles_and_its_mutants_are_found(self):
         name = self.describe()
         self.assertEqual(self.result("cycles", name, "--values", "0..1")["status"], "pass")
-        self.assertGreater(self.result("mutate", name, "--cases", 3, "--jobs", 1, status=None)["mutants"]["killed"], 20)
+        self.assertGreater(self.result("mutate", name, "--cases", 3, "--jobs", 1, status=None)["killed"], 20)
 
 
 class Tables(HolderTest):
