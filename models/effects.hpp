@@ -9,17 +9,19 @@
 namespace listcheck::detail {
 
 // The words in which built_ins.inc writes effects. Places are in `list`, unless they say otherwise.
-template <class Choices>
+template <class Choices, class Listener>
 class Transition::Effects {
  public:
-  Effects(Transition& transition, const Request& request, Choices& chooser)
+  Effects(Transition& transition, const Request& request, Choices& chooser, Listener tell)
       : transition_(transition),
         subject_(transition.subject_),
         model_(transition.model_),
         request_(request),
-        chooser_(chooser) {}
+        chooser_(chooser),
+        tell_(tell) {}
 
   [[gnu::always_inline]] Answer apply(const Signature& signature, const Operation& operation) {
+    if (signature.row != kOwnRow) kind_ = kBuiltIns[signature.row].model;
     if (signature.allocates()) {
       if (const std::optional<Answer> answer = make_room(signature)) return *answer;
     }
@@ -34,6 +36,9 @@ class Transition::Effects {
   }
 
  private:
+  template <class, class>
+  friend class Effects;
+
   std::uint32_t list() const { return request_.list(); }
   std::uint32_t list_count() const { return subject_.lists; }
   [[gnu::always_inline]] std::uint32_t length() const { return model_.list(list()).size(); }
@@ -74,7 +79,8 @@ class Transition::Effects {
     if (const Slot present = operation.takes(Variable::key) ? with_key() : kNoSlot; present != kNoSlot) {
       if (subject_.duplicates != Duplicates::replace) return kRefusal;
       const Word value = request_.value();
-      model_.set_value(present, subject_.value_from_subject ? chooser_.value_of(present, value) : value);
+      model_.set_value(present, subject_.value_from_subject ? chooser_.value_of(present, value) : value,
+                       tell_);
       return Answer{present};
     }
     const bool is_full = model_.pool().full();
@@ -83,10 +89,15 @@ class Transition::Effects {
       return kRefusal;
     if (operation.row != kOwnRow && chooser_.refuses()) return kRefusal;
     if (!is_full) return std::nullopt;
-    const Answer drop = drops_any
-                            ? free_node(chooser_.dropped_node())
-                            : free_at(meant(subject_.when_full == WhenFull::drop_front ? 0 : length() - 1));
-    return drop.refused ? std::optional(Answer{.is_new = true}) : std::nullopt;
+    return Effects<Chooser, Model::Recorder>(transition_, request_, chooser_, {model_}).drop();
+  }
+
+  [[gnu::noinline]] std::optional<Answer> drop() {
+    const Answer dropped =
+        subject_.when_full == WhenFull::drop_any
+            ? free_node(chooser_.dropped_node())
+            : free_at(meant(subject_.when_full == WhenFull::drop_front ? 0 : length() - 1));
+    return dropped.refused ? std::optional(Answer{.is_new = true}) : std::nullopt;
   }
 
   [[gnu::always_inline]] Answer insert_between(std::uint32_t first, std::uint32_t last) {
@@ -94,9 +105,9 @@ class Transition::Effects {
     if (slot == kNoSlot) return {.is_new = true};
     const Word value = request_.value();
     model_.take(slot, {subject_.value_from_subject ? chooser_.value_of(slot, value) : value, request_.key()},
-                request_.step);
-    if (subject_.model != ModelKind::pool)
-      model_.link(list(), first == last ? first : chooser_.place_of(list(), slot, first, last), slot);
+                request_.step, tell_);
+    if (kind_ != ModelKind::pool)
+      model_.link(list(), first == last ? first : chooser_.place_of(list(), slot, first, last), slot, tell_);
     return {.node = slot, .is_new = true};
   }
 
@@ -121,16 +132,16 @@ class Transition::Effects {
   // Refuses beyond the end.
   [[gnu::always_inline]] Answer free_at(std::uint32_t place) {
     if (place >= length()) return {.refused = true};
-    const Slot slot = model_.unlink(list(), place);
-    model_.release(slot);
+    const Slot slot = model_.unlink(list(), place, tell_);
+    model_.release(slot, tell_);
     return {slot};
   }
 
   // Refuses kNoSlot.
   [[gnu::always_inline]] Answer free_node(Slot slot) {
     if (slot == kNoSlot) return {.refused = true};
-    if (subject_.model != ModelKind::pool) model_.unlink(model_.list_of(slot), place_of(slot));
-    model_.release(slot);
+    if (kind_ != ModelKind::pool) model_.unlink(model_.list_of(slot), place_of(slot), tell_);
+    model_.release(slot, tell_);
     return {slot};
   }
 
@@ -274,14 +285,17 @@ class Transition::Effects {
   Model& model_;
   const Request& request_;
   Choices& chooser_;
+  ModelKind kind_ = subject_.model;
+  Listener tell_;  // of the words that make, free or revalue one node
 };
 
-template <class Choices>
+template <class Choices, class Listener>
 [[gnu::always_inline]] inline Answer Transition::apply(const Signature& signature, const Operation& operation,
-                                                       const Request& request, Choices& chooser) {
+                                                       const Request& request, Choices& chooser,
+                                                       Listener tell) {
   model_.forget_changes();
   if (request.misuse == Misuse::none) [[likely]]
-    return Effects<Choices>(*this, request, chooser).apply(signature, operation);
+    return Effects<Choices, Listener>(*this, request, chooser, tell).apply(signature, operation);
   return {
       request.slot(request.misuse == Misuse::live_node ? operation.nodes.back() : operation.nodes.front()),
       true};

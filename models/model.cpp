@@ -29,9 +29,7 @@ Slot Model::find_key(std::uint32_t bucket, Word key) const {
 }
 
 void Model::assign(std::uint32_t list, std::span<const Slot> nodes) {
-  Change& change = note(Change::Kind::reordered, kNoSlot);
-  change.list = static_cast<std::uint16_t>(list);
-  change.length = static_cast<std::uint16_t>(lists_[list].size());
+  record({.kind = Change::Kind::reordered, .list = list, .length = lists_[list].size()});
   lists_[list].assign(nodes);
   for (const Slot slot : nodes) list_of_[slot] = static_cast<std::uint16_t>(list);
 }

@@ -21,9 +21,9 @@ struct Change {
   Kind kind;
   Slot slot = kNoSlot;
   // The rest is for a change to a list.
-  std::uint16_t list = 0;
-  std::uint16_t place = 0;
-  std::uint16_t length = 0;  // of the list, while the node was not in it or before it was reordered
+  std::uint32_t list = 0;
+  std::uint32_t place = 0;
+  std::uint32_t length = 0;  // of the list, while the node was not in it or before it was reordered
   // The neighbours. Beyond an end, each is some slot of the pool.
   Slot before = 0;
   Slot after = 0;
@@ -61,41 +61,54 @@ class Model {
   std::vector<Word>& own_state() { return own_state_; }
   const std::vector<Word>& own_state() const { return own_state_; }
 
-  // Each edit adds to these.
+  // Each edit adds to these, unless it is given another listener to tell.
   std::span<const Change> changes() const { return {changes_.data(), change_count_}; }
   void forget_changes() { change_count_ = 0; }
+  struct Recorder {
+    [[gnu::always_inline]] void operator()(Change change) const { model.record(change); }
+    Model& model;
+  };
 
-  [[gnu::always_inline]] void take(Slot slot, Pool::Contents contents, NodeName name) {
+  [[gnu::always_inline]] void take(Slot slot, Pool::Contents contents, NodeName name, auto tell) {
     pool_.take(slot, contents);
     if (keys_.is_in_use()) keys_.add(contents.key, slot);
     names_[slot] = name;
-    note(Change::Kind::taken, slot);
+    tell(Change{Change::Kind::taken, slot});
   }
 
   // The node must have left its list, or be about to be assigned away.
-  [[gnu::always_inline]] void release(Slot slot) {
+  [[gnu::always_inline]] void release(Slot slot, auto tell) {
     pool_.release(slot);
     if (keys_.is_in_use()) keys_.remove(pool_[slot].key, slot);
-    note(Change::Kind::released, slot);
+    tell(Change{Change::Kind::released, slot});
   }
 
-  void set_value(Slot slot, Word value) {
+  [[gnu::always_inline]] void set_value(Slot slot, Word value, auto tell) {
     pool_.set_value(slot, value);
-    note(Change::Kind::revalued, slot);
+    tell(Change{Change::Kind::revalued, slot});
   }
 
-  [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot) {
-    note(Change::Kind::entered, slot, list, place);
+  [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot, auto tell) {
+    const Change change = change_at(Change::Kind::entered, slot, list, place);
     lists_[list].insert(place, slot);
     list_of_[slot] = static_cast<std::uint16_t>(list);
+    tell(change);
   }
 
-  [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place) {
+  [[gnu::always_inline]] Slot unlink(std::uint32_t list, std::uint32_t place, auto tell) {
     const Slot slot = lists_[list][place];
     lists_[list].erase(place);
-    note(Change::Kind::left, slot, list, place);
+    tell(change_at(Change::Kind::left, slot, list, place));
     return slot;
   }
+
+  void take(Slot slot, Pool::Contents contents, NodeName name) {
+    take(slot, contents, name, Recorder{*this});
+  }
+  void release(Slot slot) { release(slot, Recorder{*this}); }
+  void set_value(Slot slot, Word value) { set_value(slot, value, Recorder{*this}); }
+  void link(std::uint32_t list, std::uint32_t place, Slot slot) { link(list, place, slot, Recorder{*this}); }
+  Slot unlink(std::uint32_t list, std::uint32_t place) { return unlink(list, place, Recorder{*this}); }
 
   void assign(std::uint32_t list, std::span<const Slot> nodes);
 
@@ -109,24 +122,16 @@ class Model {
   void adopt(std::uint32_t list, Slot slot, Pool::Contents contents);
 
  private:
-  // Field by field: copying a whole Change that was just put together stalls the processor.
-  [[gnu::always_inline]] Change& note(Change::Kind kind, Slot slot) {
+  // While the node is out of the list.
+  [[gnu::always_inline]] Change change_at(Change::Kind kind, Slot slot, std::uint32_t list,
+                                          std::uint32_t place) const {
+    const Sequence& members = lists_[list];
+    return {kind, slot, list, place, members.size(), members[std::ptrdiff_t{place} - 1], members[place]};
+  }
+  [[gnu::always_inline]] void record(Change change) {
     if (change_count_ == changes_.size()) [[unlikely]]
       make_room_for_changes();
-    Change& change = changes_[change_count_++];
-    change.kind = kind;
-    change.slot = slot;
-    return change;
-  }
-  // While the node is out of the list.
-  [[gnu::always_inline]] void note(Change::Kind kind, Slot slot, std::uint32_t list, std::uint32_t place) {
-    const Sequence& members = lists_[list];
-    Change& change = note(kind, slot);
-    change.list = static_cast<std::uint16_t>(list);
-    change.place = static_cast<std::uint16_t>(place);
-    change.length = static_cast<std::uint16_t>(members.size());
-    change.before = members[std::ptrdiff_t{place} - 1];
-    change.after = members[place];
+    changes_[change_count_++] = change;
   }
   void make_room_for_changes();
 

@@ -22,7 +22,7 @@ class NodeNames {
   [[gnu::always_inline]] Skip settle(const Step& step, std::uint32_t index, const Signature& operation,
                                      Misuse tolerated, const Model& model, Request& request) {
     pass_over(index);
-    static_cast<Arguments&>(request) = step;
+    copy_arguments(operation, step, request);
     request.step = index;
     request.misuse = Misuse::none;
     bool is_first = true;

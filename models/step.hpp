@@ -42,6 +42,13 @@ struct Step : Arguments {
 
 using Steps = std::vector<Step>;
 
+// A word at a time: a wider load of words that were just stored apart would wait for them to retire.
+[[gnu::always_inline]] inline void copy_arguments(const Signature& signature, const Arguments& from,
+                                                  Arguments& to) {
+  to = {};
+  for (const Parameter& parameter : signature.parameters) to[parameter] = from[parameter];
+}
+
 // With every argument left out: null for a node, and the plainest for the rest.
 inline Step plain_step(const SubjectSpec& subject, std::size_t operation) {
   return {subject.operations[operation].omitted, static_cast<std::uint32_t>(operation)};

@@ -86,7 +86,7 @@ Skip Transition::prepare_own(const Operation& operation, const Request& request)
 }
 
 Answer Transition::apply(const Operation& operation, const Request& request, Chooser& chooser) {
-  return apply(operation, operation, request, chooser);
+  return apply(operation, operation, request, chooser, Model::Recorder{model_});
 }
 
 Answer Transition::commit_own(const Operation& operation, const Request& request, Chooser& chooser) {

@@ -60,16 +60,17 @@ class Transition {
 
   // After both. The model then has the changes of this operation alone.
   Answer apply(const Operation& operation, const Request& request, Chooser& chooser);
-  // The same inline, from effects.hpp.
-  template <class Choices>
+  // The same inline, from effects.hpp. `tell` hears of the changes, where an operation makes or frees one
+  // node and drops none.
+  template <class Choices, class Listener>
   Answer apply(const Signature& signature, const Operation& operation, const Request& request,
-               Choices& chooser);
+               Choices& chooser, Listener tell);
 
   // The answer of the last operation, where that Gives::nodes.
   std::span<const Slot> visits() const { return visits_; }
 
  private:
-  template <class Choices>
+  template <class Choices, class Listener>
   class Effects;
 
   Skip check_insertion(const Operation& operation, Request& request) const;

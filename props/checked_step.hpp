@@ -34,9 +34,25 @@ namespace listcheck::detail {
   last_.operation = &operation;
   last_.key_was_present = signature.allocates() && signature.takes(Variable::key) && model().pool().full() &&
                           model().find_key(last_.request.list(), step.key()) != kNoSlot;
-  if (operation.has_requires && !subject_.admits(last_.call)) return Skip::required;
-  return transition_.prepare(operation, last_.request);
+  return has_conditions_ ? ask_conditions(operation) : Skip::none;
 }
+
+// How any step meets any layout.
+class AnyLayout {
+ public:
+  static constexpr bool kMayBeInterrupted = true;
+
+  explicit AnyLayout(Layout& layout) : layout_(layout) {}
+
+  Chooser& chooser() const { return layout_.chooser(); }
+  static Model::Recorder listener(Reference& reference) { return {reference.model}; }
+  void check_step(const Signature& signature, const Answer& answer) const {
+    layout_.check_step(signature, answer);
+  }
+
+ private:
+  Layout& layout_;
+};
 
 template <class Kind>
 [[gnu::always_inline]] inline StepVerdict Checker::run_as(const Signature& signature, const Step& step,
@@ -44,7 +60,7 @@ template <class Kind>
   if (const Skip skip = prepare(signature, step, index); skip != Skip::none) [[unlikely]]
     return {.skip = skip};
 
-  if (interrupts_) note_state_for_interrupts();
+  if (Kind::kMayBeInterrupted && interrupts_) note_state_for_interrupts();
   // In place: a copy would load the narrow fields together, and wait for their stores to retire.
   new (&last_.outcome) Outcome(subject_.apply(last_.call));
   if (!last_.outcome.broken.empty() && !take_outcome()) [[unlikely]] {
@@ -52,8 +68,9 @@ template <class Kind>
     return {.broken = findings_.broken(), .node = named};
   }
 
-  Kind& layout = static_cast<Kind&>(*layout_);
-  const Answer answer = transition_.apply(signature, *last_.operation, last_.request, layout.chooser());
+  const Kind layout(*layout_);
+  const Answer answer = transition_.apply(signature, *last_.operation, last_.request, layout.chooser(),
+                                          layout.listener(reference_));
   if (signature.can_be_named() && answer.named() != kNoSlot && !last_.call.misuse)
     names_.give(index, answer.named(), model());
   layout.check_step(signature, answer);
@@ -63,7 +80,7 @@ template <class Kind>
       last_.call[Variable::node] = reference_.handle(answer.node);
     check_assertions(&last_.call, answer.refused);
   }
-  if (interrupts_ && findings_.broken().empty()) check_interrupts(answer.node);
+  if (Kind::kMayBeInterrupted && interrupts_ && findings_.broken().empty()) check_interrupts(answer.node);
   return {findings_.broken(), Skip::none, answer.refused, answer.named()};
 }
 

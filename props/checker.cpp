@@ -1,5 +1,7 @@
 #include "props/checker.hpp"
 
+#include <algorithm>
+
 #include "props/checked_step.hpp"
 #include "props/interrupt/interrupt_check.hpp"
 
@@ -12,7 +14,10 @@ Checker::Checker(Subject& subject, Reading reading, Interrupts interrupts)
       reference_(subject),
       transition_(spec_, reference_.model),
       findings_(spec_.skipped),
-      layout_(make_layout({subject, reference_, findings_, last_, transition_}, reading)) {
+      layout_(make_layout({subject, reference_, findings_, last_, transition_}, reading)),
+      has_conditions_(std::ranges::any_of(spec_.operations, [](const Operation& each) {
+        return each.has_requires || each.precondition || each.effect;
+      })) {
   if (spec_.watched.has(Property::interrupt) && interrupts == Interrupts::tried)
     interrupts_ = std::make_unique<InterruptCheck>(dynamic_cast<Interruptible&>(subject), reference_);
 }
@@ -20,12 +25,18 @@ Checker::Checker(Subject& subject, Reading reading, Interrupts interrupts)
 Checker::~Checker() = default;
 
 StepVerdict Checker::run(const Step& step, std::uint32_t index) {
-  return run_as<Layout>(operations_[step.operation], step, index);
+  return run_as<AnyLayout>(operations_[step.operation], step, index);
 }
 
 Request Checker::request_for(const Step& step, std::uint32_t index) {
   settle(operations_[step.operation], step, index);
   return last_.request;
+}
+
+// The subject's and the user's.
+Skip Checker::ask_conditions(const Operation& operation) {
+  if (operation.has_requires && !subject_.admits(last_.call)) return Skip::required;
+  return transition_.prepare(operation, last_.request);
 }
 
 // Takes over what the subject found itself, and says whether its state still means anything.

@@ -38,8 +38,8 @@ class Checker {
   PropertySet start();
   // `index` is the step's place in its trace. One that was skipped may be used again.
   StepVerdict run(const Step& step, std::uint32_t index);
-  // The same inline, from checked_step.hpp. `signature` is that of the step's operation, and `Kind` that of
-  // the layout or its base.
+  // The same inline, from checked_step.hpp. `signature` is that of the step's operation, and `Kind` is
+  // AnyLayout or a NodeLayout::Plain.
   template <class Kind>
   StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index);
   // What run would make of the step, without calling the subject's operation.
@@ -57,6 +57,7 @@ class Checker {
 
   Subject& subject() const { return subject_; }
   const Operation& operation(std::uint32_t index) const { return operations_[index]; }
+  const Layout& layout() const { return *layout_; }
   const Reference& reference() const { return reference_; }
   const Model& model() const { return reference_.model; }
 
@@ -80,6 +81,7 @@ class Checker {
 
   Skip settle(const Signature& signature, const Step& step, std::uint32_t index);
   Skip prepare(const Signature& signature, const Step& step, std::uint32_t index);
+  Skip ask_conditions(const Operation& operation);
   bool take_outcome();
   void check_assertions(const Call* call, bool refused);
   void note_state_for_interrupts();
@@ -99,6 +101,7 @@ class Checker {
 
   std::optional<std::uint32_t> handles_version_;
   bool has_new_handles_ = false;  // of which the layout has not heard
+  bool has_conditions_;           // some operation has a precondition or an effect
   BucketProbe unwatched_probe_{};
   BucketProbe* probe_ = &unwatched_probe_;
 };

@@ -4,7 +4,8 @@
 
 namespace listcheck::detail {
 
-void Deriver::derive_everything() {
+template <>
+void Deriver<>::derive_everything() {
   const Pool& pool = model().pool();
   care(Field::live_count, 0, true);
   for (std::uint32_t index = 0; index < pool.capacity(); ++index) {
@@ -23,7 +24,8 @@ void Deriver::derive_everything() {
   expect_free_extras();
 }
 
-void Deriver::derive_list(std::uint32_t list, std::uint32_t old_length) {
+template <>
+void Deriver<>::derive_list(std::uint32_t list, std::uint32_t old_length) {
   const Sequence& members = model().list(list);
   if (members.empty()) join(neighbours(members, 0, 0), std::nullopt, kListLinks, list, nodes().null(list));
   for (std::uint32_t place = 0; place < members.size(); ++place)
@@ -32,7 +34,8 @@ void Deriver::derive_list(std::uint32_t list, std::uint32_t old_length) {
 }
 
 // What depends on a whole list as the step left it, after an edit at `place` when it had `longest` nodes.
-void Deriver::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest) {
+template <>
+void Deriver<>::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest) {
   const SubjectSpec& subject = spec();
   const Sequence& members = model().list(list);
   expect(Field::size, list, members.size());
@@ -50,19 +53,22 @@ void Deriver::expect_list_extras(std::uint32_t list, std::uint32_t place, std::u
   for (place = members.size(); place < longest; ++place) care(Field::entry, base + place, false);
 }
 
-void Deriver::expect_free_members_from(std::uint32_t place) {
+template <>
+void Deriver<>::expect_free_members_from(std::uint32_t place) {
   const Sequence& members = reference_.free.nodes;
   for (; place < members.size(); ++place) expect_free_member(place, members[place]);
 }
 
-bool Deriver::has_kept_head() const {
+template <>
+bool Deriver<>::has_kept_head() const {
   const Sequence& members = reference_.free.nodes;
   return !members.empty() &&
          expectation_.subject_.read(Field::free_head, 0) == nodes().handle(members.front());
 }
 
 // They are read in the subject's order.
-void Deriver::place_several(std::uint32_t place) {
+template <>
+void Deriver<>::place_several(std::uint32_t place) {
   const FreeOrder& free = reference_.free;
   Subject& subject = expectation_.subject_;
   std::vector<bool>& is_unplaced = expectation_.is_unplaced_;

@@ -5,36 +5,42 @@
 namespace listcheck::detail {
 
 // How a model shows in links, roots, counts and free lists: writes into an Expectation what the reference
-// implies.
+// implies. `kIsBytewise` is for one that is_bytewise, and spares each store its tests.
+template <bool kIsBytewise = false>
 class Deriver {
  public:
   // `reference` is the expectation's own. Given it, the compiler can tell that it is the model being edited.
   Deriver(Expectation& expectation, Reference& reference)
       : expectation_(expectation), reference_(reference) {}
 
-  // Only the cells around each change. `may_read` lets it look where freed nodes went.
-  [[gnu::always_inline]] void follow(std::span<const Change> changes, bool may_read) {
-    std::vector<Slot>& just_released = reference_.free.just_released;
-    just_released.clear();
-    for (const Change& change : changes) {
-      switch (change.kind) {
-        case Change::Kind::taken: taken(change.slot); break;
-        case Change::Kind::released: released(change.slot); break;
-        case Change::Kind::revalued:
-          expect(Field::value, change.slot, model().pool()[change.slot].value);
-          break;
-        case Change::Kind::entered: entered(change); break;
-        case Change::Kind::left: left(change); break;
-        case Change::Kind::reordered: copy().derive_list(change.list, change.length); break;
-      }
+  // A step is `begin_step`, each of its changes, and `end_step`. `may_read` lets it look where freed nodes
+  // went.
+  [[gnu::always_inline]] void begin_step() { reference_.free.just_released.clear(); }
+  [[gnu::always_inline]] void end_step(bool may_read) {
+    if (!reference_.free.just_released.empty() && may_read) place_released();
+  }
+
+  // Only the cells around the change.
+  [[gnu::always_inline]] void operator()(const Change& change) {
+    switch (change.kind) {
+      case Change::Kind::taken: taken(change.slot); break;
+      case Change::Kind::released: released(change.slot); break;
+      case Change::Kind::revalued:
+        expect(Field::value, change.slot, model().pool()[change.slot].value);
+        break;
+      case Change::Kind::entered: entered(change); break;
+      case Change::Kind::left: left(change); break;
+      case Change::Kind::reordered: copy().derive_list(change.list, change.length); break;
     }
-    if (!just_released.empty() && may_read) place_released();
   }
 
   // Into cleared blocks.
   void derive_everything();
 
  private:
+  template <bool>
+  friend class Deriver;
+
   [[gnu::always_inline]] void taken(Slot slot) {
     expect_live(slot, model().pool()[slot]);
     if (!expectation_.keeps_free_order_) return;
@@ -96,10 +102,14 @@ class Deriver {
   const Expectation::Place& place_of(Field field) const {
     return expectation_.places_[static_cast<std::size_t>(field)];
   }
-  bool compares(Field field) const { return place_of(field).stride != 0; }
+  bool compares(Field field) const { return kIsBytewise || place_of(field).stride != 0; }
 
   [[gnu::always_inline]] void store(Block block, Field field, std::uint32_t index, Word word) {
     const Expectation::Place& place = place_of(field);
+    if constexpr (kIsBytewise) {
+      (block == Block::care ? place.care : place.expected)[index] = static_cast<std::uint8_t>(word);
+      return;
+    }
     const std::uint32_t offset = place.offset + index * place.stride;
     store_cell((block == Block::care ? expectation_.care_ : expectation_.expected_) + offset, place.width,
                word);
@@ -213,7 +223,7 @@ class Deriver {
   }
 
   // What is not inlined is called on a copy, or the deriver would have to live in memory.
-  [[gnu::always_inline]] Deriver copy() const { return *this; }
+  [[gnu::always_inline]] Deriver<> copy() const { return {expectation_, reference_}; }
   void derive_list(std::uint32_t list, std::uint32_t old_length);
   void expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest);
   void expect_free_members_from(std::uint32_t place);
@@ -223,5 +233,18 @@ class Deriver {
   Expectation& expectation_;
   Reference& reference_;
 };
+
+template <>
+void Deriver<>::derive_everything();
+template <>
+void Deriver<>::derive_list(std::uint32_t list, std::uint32_t old_length);
+template <>
+void Deriver<>::expect_list_extras(std::uint32_t list, std::uint32_t place, std::uint32_t longest);
+template <>
+void Deriver<>::expect_free_members_from(std::uint32_t place);
+template <>
+bool Deriver<>::has_kept_head() const;
+template <>
+void Deriver<>::place_several(std::uint32_t place);
 
 }  // namespace listcheck::detail

@@ -62,7 +62,12 @@ void Expectation::lay_out() {
     view_.columns[static_cast<std::size_t>(field)] = {chunk_count_ * kChunkBytes, spec_.width_of(field)};
     chunk_count_ += chunks_of(field);
   }
-  const std::uint32_t block = chunk_count_ + 1;
+  is_bytewise_ = !is_sparse_ &&
+                 std::all_of(spec_.widths.begin(), spec_.widths.end(), [](auto width) { return width <= 1; });
+  // A bytewise store has no stride to be 0, so the spare chunks have room for any index.
+  const std::uint32_t spare_chunks =
+      1 + (is_bytewise_ ? std::max(spec_.capacity, spec_.lists) / kChunkBytes : 0);
+  const std::uint32_t block = chunk_count_ + spare_chunks;
 
   // As wide as the links, so that the branch on width goes one way in a join.
   const Place spare{chunk_count_ * kChunkBytes, 0, std::max(view_.column(Field::next).width, 1U)};
@@ -80,6 +85,10 @@ void Expectation::lay_out() {
   view_.cells = reinterpret_cast<std::uint8_t*>(storage_.data());
   view_.expected = expected_ = view_.cells + std::size_t{block} * kChunkBytes;
   view_.care = care_ = expected_ + std::size_t{block} * kChunkBytes;
+  for (Place& place : places_) {
+    place.expected = expected_ + place.offset;
+    place.care = care_ + place.offset;
+  }
   blocks_ = {view_.cells, expected_, care_};
   is_marked_.resize(block);
   marked_.resize(block + 1);
@@ -90,7 +99,7 @@ void Expectation::lay_out() {
 void Expectation::rebuild() {
   narrow_links_.update(subject_);
   for (const std::uint32_t chunk : kept_chunks_) storage_[chunk] = {};
-  Deriver(*this, reference_).derive_everything();
+  Deriver<>(*this, reference_).derive_everything();
   // Straight into the columns: a reserved node's field matters even where its property is skipped.
   for (const Reference::ReservedCell& cell : reference_.reserved) {
     const Column column = view_.column(cell.field);

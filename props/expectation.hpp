@@ -26,16 +26,21 @@ class Expectation {
     if (is_sparse_) return is_met_in_marked_chunks();
     return matcher_(subject_, view_) && is_conclusive();
   }
+  // Whether every cell is one byte, and all are compared at each step.
+  bool is_bytewise() const { return is_bytewise_; }
 
  private:
+  template <bool>
   friend class Deriver;
 
-  // A field that is not compared has stride 0 and lies in a spare chunk, so that writing to it needs no
+  // A field that is not compared has stride 0 and lies in spare chunks, so that writing to it needs no
   // branch.
   struct Place {
     std::uint32_t offset = 0;
     std::uint32_t stride = 0;
     std::uint32_t width = 1;
+    std::uint8_t* expected = nullptr;  // at that offset
+    std::uint8_t* care = nullptr;
   };
   struct alignas(kChunkBytes) Chunk {
     std::uint8_t bytes[kChunkBytes];
@@ -58,10 +63,11 @@ class Expectation {
   std::array<Place, kFieldCount> places_;
   std::uint8_t* expected_ = nullptr;
   std::uint8_t* care_ = nullptr;
-  std::uint32_t chunk_count_ = 0;  // in a block, without the spare one
+  std::uint32_t chunk_count_ = 0;  // in a block, without the spare ones
   Comparison blocks_{};
 
   bool is_sparse_ = false;  // the subject is observed into the view, and only what changed is compared
+  bool is_bytewise_ = false;
   bool has_list_extras_;
   bool keeps_free_order_;
   bool all_changed_ = false;

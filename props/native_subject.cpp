@@ -121,6 +121,15 @@ void NativeSubject::tear_down() {
   if (std::exchange(has_adapter_, false) && members_.destroy != nullptr) members_.destroy(storage_);
 }
 
+void NativeSubject::observe_compared_cells(View& view) {
+  for (const Field field : kAllFields) {
+    const Column column = view.column(field);
+    for (std::uint32_t index = 0; index < spec_.cells_of(field); ++index) {
+      if (view.care[column.offset + index * column.width] != 0) view.set(field, index, read(field, index));
+    }
+  }
+}
+
 Context NativeSubject::context(const Call& call) const {
   Context context{.operation = spec_.operations[call.operation].name,
                   .node = call[Variable::node],

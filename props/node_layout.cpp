@@ -12,6 +12,19 @@ NodeLayout::NodeLayout(const Parts& parts, Reading reading)
       walk_(subject_, reference_, findings_),
       chooser_(subject_, reference_, expectation_, findings_, last_) {}
 
+bool NodeLayout::is_plain() const {
+  return !spec_.has_payload && !spec_.watched.has(Property::interrupt) && spec_.when_full <= WhenFull::grow;
+}
+
+void NodeLayout::check_step(const Signature& signature, const Answer& answer) {
+  Deriver<> deriver(expectation_, reference_);
+  deriver.begin_step();
+  for (const Change& change : model().changes()) deriver(change);
+  const bool is_right = looks_right<false>(signature, answer);
+  if (spec_.has_payload) check_payloads();
+  if (!is_right) check_by_walking();
+}
+
 void NodeLayout::check_answer(Answer answer) {
   if (answer.refused && was_insertion_at_capacity()) return check_refusal_at_capacity();
   if (operation().gives == Gives::nodes)

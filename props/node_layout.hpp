@@ -1,5 +1,7 @@
 #pragma once
 
+#include <listcheck/detail/built_ins.hpp>
+
 #include "props/answer.hpp"
 #include "props/deriver.hpp"
 #include "props/layout.hpp"
@@ -16,23 +18,55 @@ class NodeLayout final : public Layout {
   SubjectChooser& chooser() override { return chooser_; }
   void check_start(bool has_new_handles) override;
   void take_over(bool is_same_again) override;
+  void check_step(const Signature& signature, const Answer& answer) override;
 
-  [[gnu::always_inline]] void check_step(const Signature& signature, const Answer& answer) override {
-    // The chooser has judged what the subject said of a new node.
-    const bool has_answer =
-        operation().has_result || operation().has_failed || signature.gives == Gives::nodes;
-    if (!answer.is_new && has_answer && !last_.call.misuse) check_answer(answer);
-    if (spec_.counts_destructions) check_destructions(answer);
+  // A plain subject has no payloads or interrupts, and drops nothing. Its steps can go through a Plain.
+  bool is_plain() const;
+  bool is_bytewise() const { return expectation_.is_bytewise(); }
 
-    *is_reading_ = true;
-    Deriver(expectation_, reference_).follow(model().changes(), reading_ < Reading::walk);
-    const bool looks_right = !chooser_.is_lost() && is_met();
-    *is_reading_ = false;
-    if (spec_.has_payload) check_payloads();
-    if (!looks_right) check_by_walking();
-  }
+  // Stands in for the layout in Checker::run_as. The deriver hears of each change as it is made, which saves
+  // listing them.
+  template <bool kIsBytewise>
+  class Plain {
+   public:
+    static constexpr bool kMayBeInterrupted = false;
+
+    explicit Plain(Layout& layout) : layout_(static_cast<NodeLayout&>(layout)) {}
+
+    SubjectChooser& chooser() const { return layout_.chooser_; }
+    [[gnu::always_inline]] Deriver<kIsBytewise> listener(Reference& reference) const {
+      Deriver<kIsBytewise> deriver(layout_.expectation_, reference);
+      deriver.begin_step();
+      return deriver;
+    }
+    [[gnu::always_inline]] void check_step(const Signature& signature, const Answer& answer) const {
+      if (!layout_.looks_right<kIsBytewise>(signature, answer)) [[unlikely]]
+        layout_.check_by_walking();
+    }
+
+   private:
+    NodeLayout& layout_;
+  };
 
  private:
+  // Checks the answer, and then the state by the fast path. The deriver has heard of the changes.
+  template <bool kIsBytewise>
+  [[gnu::always_inline]] bool looks_right(const Signature& signature, const Answer& answer) {
+    // The chooser has judged what the subject said of a new node.
+    if (!answer.is_new &&
+        (operation().has_result || operation().has_failed || signature.gives == Gives::nodes) &&
+        !last_.call.misuse)
+      check_answer(answer);
+    if ((signature.row == kOwnRow || kBuiltIns[signature.row].model == ModelKind::map) &&
+        spec_.counts_destructions)
+      check_destructions(answer);
+    *is_reading_ = true;
+    Deriver<kIsBytewise>(expectation_, reference_).end_step(reading_ < Reading::walk);
+    const bool is_right = (signature.frees() || !chooser_.is_lost()) && is_met();
+    *is_reading_ = false;
+    return is_right;
+  }
+
   void learn_start();
   void check_answer(Answer answer);
   void check_refusal_at_capacity();

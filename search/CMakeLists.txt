@@ -1,3 +1,5 @@
 find_package(rapidcheck REQUIRED)
 
 listcheck_room(search LINK listcheck_props rapidcheck COLD "^confirm/")
+# A vector load of two words that were just stored apart stalls for longer than it saves.
+set_source_files_properties(random_step.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -27,7 +27,8 @@ bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
   if (!runner.start()) return false;
   const std::vector<Operation>& operations = runner.checker().subject().spec().operations;
   std::array<RandomStep, kMostOperationNames> steps;
-  std::transform(operations.begin(), operations.end(), steps.begin(), random_step_for);
+  std::transform(operations.begin(), operations.end(), steps.begin(),
+                 [&](const Operation& each) { return random_step_for(each, runner.checker()); });
 
   std::uint32_t left = generator.begin(plan);
   const bool is_drill = generator.is_drilling();

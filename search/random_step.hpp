@@ -9,6 +9,6 @@ namespace listcheck::detail {
 using RandomStep = bool (*)(Runner&, ArgumentPicker&, Generator::Choice);
 
 // One that is compiled for this operation, if it is among the commonest.
-RandomStep random_step_for(const Operation& operation);
+RandomStep random_step_for(const Operation& operation, const Checker& checker);
 
 }  // namespace listcheck::detail

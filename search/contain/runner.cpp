@@ -37,8 +37,8 @@ std::uint32_t Runner::steps_allowed() {
 
 bool Runner::run_next() {
   const Step& step = next_step();
-  return run_next(checker_.operation(step.operation), step,
-                  [&](std::uint32_t index) { return checker_.run(step, index); });
+  return run_logged(checker_.operation(step.operation), step.operation,
+                    [&](std::uint32_t index) { return checker_.run(step, index); });
 }
 
 StepVerdict Runner::run(const Step& step) {

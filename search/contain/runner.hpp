@@ -40,10 +40,11 @@ class Runner {
   bool run_next();
   // The same for this step, where `run(index)` is the checker's.
   [[gnu::always_inline]] bool run_next(const Signature& signature, const Step& step, auto run) {
-    next_step() = step;
-    const StepVerdict verdict = advance(signature, step.operation, run);
-    if (verdict.skip != Skip::none) --length_;
-    return verdict.broken.empty();
+    Step& logged = next_step();
+    copy_arguments(signature, step, logged);
+    logged.operation = step.operation;
+    logged.noise = step.noise;
+    return run_logged(signature, step.operation, run);
   }
   // Takes the verdict on the last step, or on init.
   [[gnu::always_inline]] bool accept(PropertySet broken) {
@@ -69,6 +70,12 @@ class Runner {
   bool skim(std::span<const Step> steps);
 
  private:
+  [[gnu::always_inline]] bool run_logged(const Signature& signature, std::uint32_t operation, auto run) {
+    const StepVerdict verdict = advance(signature, operation, run);
+    if (verdict.skip != Skip::none) --length_;
+    return verdict.broken.empty();
+  }
+
   // The step is in the log before the subject can crash: calling the subject is a barrier.
   [[gnu::always_inline]] StepVerdict advance(const Signature& signature, std::uint32_t operation, auto run) {
     const std::uint32_t index = length_;

@@ -34,7 +34,7 @@ class ArgumentPicker {
   [[gnu::always_inline]] void fill(const Signature& signature, Step& step, std::uint32_t index,
                                    std::uint64_t bits) {
     const Operation& operation = checker_.operation(index);
-    static_cast<Arguments&>(step) = signature.omitted;
+    copy_arguments(signature, signature.omitted, step);
     step.operation = index;
     step.noise = spec_.takes_noise ? noise() : 0;
     Target target;
@@ -59,7 +59,7 @@ class ArgumentPicker {
     if (signature.has_partners) part_lists(step, operation);
     if (signature.nodes.size() != 0 && misuses_ && (bits >> 52 & 0xF) == 0 &&
         operation.tolerates != Misuse::none) [[unlikely]]
-      step = misused(step, operation);
+      copy_arguments(signature, misused(signature, step, index), step);
   }
 
  private:
@@ -118,10 +118,12 @@ class ArgumentPicker {
   Word any_position(const Operation& operation);
   Word supplied_slot();
   std::uint32_t noise();
-  // By value, so that the usual step can stay in registers.
-  Step misused(Step step, const Operation& operation) {
-    misuse(step, operation);
-    return step;
+  // On a copy, so that the usual step can stay in registers.
+  [[gnu::always_inline]] Step misused(const Signature& signature, const Step& step, std::uint32_t index) {
+    Step copy{.operation = index};
+    copy_arguments(signature, step, copy);
+    misuse(copy, checker_.operation(index));
+    return copy;
   }
   void misuse(Step& step, const Operation& operation);
   Word fresh_key();

@@ -6,6 +6,20 @@
 
 namespace listcheck::detail {
 
+// Under ASan a subject is always read carefully, and the bulk readers would be most of an adapter's compile
+// time. Our own sanitized tests ask for them.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define LISTCHECK_DETAIL_HAS_ASAN
+#endif
+#endif
+#if (defined(__SANITIZE_ADDRESS__) || defined(LISTCHECK_DETAIL_HAS_ASAN)) && \
+    !defined(LISTCHECK_DETAIL_ALL_READERS)
+constexpr bool kReadsInBulk = false;
+#else
+constexpr bool kReadsInBulk = true;
+#endif
+
 template <class S>
 class Binder;
 
@@ -75,21 +89,26 @@ class Adapted final : public NativeSubject {
   }
 
   void observe(View& view) override {
-#if defined(__x86_64__)
-    if (view.has_avx2 && watcher_ == nullptr) return observe_with_avx2(view);
+    if constexpr (!kReadsInBulk) {
+      observe_compared_cells(view);
+    } else {
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+      if (view.has_avx2 && watcher_ == nullptr) return observe_with_avx2(view);
 #endif
-    enter(view);
-    observe_anywhere(view);
-    leave();
+      enter(view);
+      observe_anywhere(view);
+      leave();
+    }
   }
 
   Matcher matcher(const View& view) const override {
     if (watcher_ != nullptr) return &matches_watched;
-    if (view.careful) return &matches_carefully;
-#if defined(__x86_64__)
-    if (view.has_avx2) return &matches_with_avx2;
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+    if constexpr (kReadsInBulk) {
+      if (view.has_avx2 && !view.careful) return &matches_with_avx2;
+    }
 #endif
-    return &matches_anywhere;
+    return plain_matcher(view);
   }
 
   bool can_hold(Field field, Word handle) const override {
@@ -218,10 +237,16 @@ class Adapted final : public NativeSubject {
   [[gnu::noinline]] static bool matches_anywhere(Subject& subject, const View& view) {
     return reader_of(subject).template matches<16, false>(view);
   }
+  static Matcher plain_matcher([[maybe_unused]] const View& view) {
+    if constexpr (kReadsInBulk) {
+      if (!view.careful) return &matches_anywhere;
+    }
+    return &matches_carefully;
+  }
   static bool matches_watched(Subject& subject, const View& view) {
     auto& self = static_cast<Adapted&>(subject);
     self.enter(view);
-    return self.leave_with(view.careful ? matches_carefully(subject, view) : matches_anywhere(subject, view));
+    return self.leave_with(plain_matcher(view)(subject, view));
   }
   [[gnu::noinline]] void observe_anywhere(View& view) { reader().template observe<16>(view, node_copy()); }
 

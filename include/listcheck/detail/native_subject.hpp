@@ -97,6 +97,8 @@ class NativeSubject : public Subject {
 
   // Puts the program's globals back as they were at the start, makes a new adapter and runs its init.
   void renew_adapter();
+  // One at a time.
+  void observe_compared_cells(View& view);
   void set_handle(Word& place, Word handle) {
     handles_.version += place != handle ? 1 : 0;
     place = handle;
