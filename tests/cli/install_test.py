@@ -6,7 +6,7 @@ import re
 import shutil
 
 from harness import BUILD, ROOT
-from user_project import BACK_LINK, BARE_CXX, CLANG, FETCH, GCC, THROUGH_LIBRARIES, TWO_LINES, InstalledTest, cached
+from user_project import BARE_CXX, CLANG, FETCH, GCC, THROUGH_LIBRARIES, TWO_LINES, InstalledTest, cached
 
 
 class Program(InstalledTest):
@@ -86,6 +86,8 @@ class Manual(InstalledTest):
 
 
 class Project(InstalledTest):
+    """One of each way to use the library. tests/soak/projects_soak.py has their variations."""
+
     def test_two_lines_suffice_in_a_project_of_cxx_alone(self):
         self.write_project(TWO_LINES)
         self.configure("-GNinja", *CLANG)
@@ -103,16 +105,6 @@ class Project(InstalledTest):
         self.assertIn("clang", self.refusal("fuzz", "sprites", program=checker))
         self.run_program("fuzz", BUILD / "impls/assembled/soa-roots/z80/subject.toml", "--cases", 200, program=checker)
 
-    def test_a_main_of_the_project_s_own_never_runs_in_place_of_the_checker(self):
-        for name, lines, linker in (("source", TWO_LINES, "bfd"), ("library", THROUGH_LIBRARIES, "lld")):
-            with self.subTest(name):
-                self.write_project(lines, name=name, languages="C CXX")
-                code = self.source / "sprites.c"
-                code.write_text(code.read_text().replace(BACK_LINK, "") + "int main(void) { return 0; }\n")
-                self.configure("-GNinja", *CLANG, "-DCMAKE_BUILD_TYPE=Debug", f"-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld={linker}")
-                self.assertIn("link-symmetry", self.build_and_test(status=8))
-                self.failure("fuzz", "sprites", "--cases", 200, program=self.build / "check_sprites")
-
     def test_fuzzing_objects_that_were_built_apart_is_refused_with_the_cause(self):
         lines = """find_package(listcheck REQUIRED)
 add_library(apart OBJECT sprites_subject.cpp sprites.c)
@@ -124,28 +116,13 @@ listcheck_add(check_sprites $<TARGET_OBJECTS:apart> NO_SANITIZERS TEST_ARGS --ca
         self.build_and_test()
         self.assertIn("Name the sources", self.refusal("fuzz", "sprites", program=self.build / "check_sprites"))
 
-    def test_a_project_without_rtti_or_exceptions_has_every_command(self):
-        self.write_project(BARE_CXX + TWO_LINES)
-        self.configure("-GNinja", *CLANG, "-DCMAKE_BUILD_TYPE=Debug")
-        self.build_and_test()
-        checker = self.build / "check_sprites"
-        self.run_program("check", "--cases", 5, "--html", "page.html", program=checker)
-        self.run_program("fuzz", "--cases", 20, program=checker)
-        self.assertEqual(self.result("prove", "sprites", "--depth", 2, program=checker, status=3)["depth"], 2)
-
-    def test_such_a_project_compiles_its_copy_of_the_library_with_both(self):
+    def test_a_project_without_rtti_or_exceptions_compiles_its_copy_of_the_library_with_both(self):
         self.write_project(f'{BARE_CXX}add_subdirectory("{ROOT}" listcheck)\n')
         self.configure("-GNinja", *CLANG, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
         entries = json.loads((self.build / "compile_commands.json").read_text())
         self.assertTrue(entries)
         for entry in entries:
             self.assertRegex(entry["command"], "-fno-exceptions .*-frtti -fexceptions")
-
-    def test_the_installed_googletest_and_rapidcheck_example_passes(self):
-        suite = self.prefix / "share/doc/listcheck/examples/suite"
-        self.write_project(f'find_package(listcheck REQUIRED)\nenable_testing()\nadd_subdirectory("{suite}" suite)\n')
-        self.configure("-GNinja", *GCC)
-        self.assertIn("0 tests failed out of 1\n", self.build_and_test())
 
     def test_a_library_with_link_time_optimisation_gets_a_warning(self):
         lines = TWO_LINES + "add_library(game STATIC sprites.c)\ntarget_link_libraries(check_sprites PRIVATE game)\n"

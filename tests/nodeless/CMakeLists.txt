@@ -1,4 +1,8 @@
 # For tests/cli/nodeless_test.py. The allocator poisons its arena, so it is a program with ASan.
+if(LISTCHECK_SANITIZE)
+  return()
+endif()
+
 set(fault ../operations/fault.c)
 listcheck_add(value_subjects sequences.cpp tables.cpp ${fault} NO_SANITIZERS NO_FUZZER NO_TEST)
 target_compile_options(value_subjects PRIVATE -O0)
