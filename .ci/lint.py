@@ -3,12 +3,17 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PRECOMPILED_HEADER = r' (-Xclang )?-include(-pch)? (-Xclang )?("[^"]*|\S*)/cmake_pch\S*'
+USING_DECLARATION = r"\busing (?!namespace )[\w:]*::"
 
 # What each folder may include, as docs/architecture.md draws it.
 ARROWS: dict[str, list[str]] = {
@@ -31,23 +36,51 @@ def tracked(*patterns: str) -> list[Path]:
     return [ROOT / name for name in listing.split("\0") if name and (ROOT / name).exists()]
 
 
-def tidy(source: Path, build: Path, compiled: set[Path]) -> bool:
-    # A stand-alone project's file is in no compilation database of ours.
-    how = ["-p", str(build)] if source in compiled else ["--", "-std=c++20", f"-I{ROOT}", f"-I{ROOT / 'include'}"]
-    done = subprocess.run(["clang-tidy", "--quiet", str(source), *how], capture_output=True, text=True)
+def succeeds(command: list[str], folder: Path = ROOT) -> bool:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)
     return done.returncode == 0
 
 
-def one_command_per_file(build: Path) -> tuple[Path, set[Path]]:
-    """Writes a database in which a file that is built twice is linted once. Gives its folder and its files."""
-    entries = json.loads((build / "compile_commands.json").read_text())
-    by_file = {Path(entry["file"]).resolve(): entry for entry in reversed(entries)}
-    folder = build / "lint"
-    folder.mkdir(exist_ok=True)
-    (folder / "compile_commands.json").write_text(json.dumps(list(by_file.values())))
-    return folder, set(by_file)
+class Database:
+    """The build's commands, one for each file. None has a precompiled header, which could hide a missing include."""
+
+    def __init__(self, build: Path) -> None:
+        entries = json.loads((build / "compile_commands.json").read_text())
+        for entry in entries:
+            entry["command"] = re.sub(PRECOMPILED_HEADER, "", entry["command"])
+        self.entries = {Path(entry["file"]).resolve(): entry for entry in reversed(entries)}
+        self.folder = build / "lint"
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / "compile_commands.json").write_text(json.dumps(list(self.entries.values())))
+
+    def batches(self) -> dict[Path, list[Path]]:
+        """Those of cmake/Batches.cmake that have several files, with their files."""
+        batches = {path: [ROOT / name for name in re.findall(r'"(.*)"', path.read_text())]
+                   for path in self.entries if path.parent.name == "listcheck-batches"}
+        return {path: files for path, files in batches.items() if len(files) > 1}
+
+    def is_tidy(self, source: Path) -> bool:
+        # A stand-alone project's file is in no compilation database of ours.
+        alone = ["--", "-std=c++20", f"-I{ROOT}", f"-I{ROOT / 'include'}"]
+        how = ["-p", str(self.folder)] if source in self.entries else alone
+        return succeeds(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source), *how])
+
+    def compiles_alone(self, source: Path) -> bool:
+        entry = self.entries[source]
+        return succeeds([*shlex.split(entry["command"]), "-fsyntax-only", "-Werror"], Path(entry["directory"]))
+
+
+def checks_of(sources: list[Path], database: Database) -> list[Callable[[], bool]]:
+    """clang-tidy spends most of its time in the standard headers, so it reads a batch at once.
+
+    That hides a missing include or an unused constant, so each file of it must also compile by itself.
+    """
+    batches = database.batches()
+    # misc-unused-using-decls looks only at the file that it is given.
+    batched = {file for files in batches.values() for file in files if not re.search(USING_DECLARATION, file.read_text())}
+    return [partial(database.compiles_alone if file in batched else database.is_tidy, file) for file in [*batches, *sources]]
 
 
 def types_are_distinct(headers: list[Path]) -> bool:
@@ -84,12 +117,12 @@ def main() -> int:
     are_distinct = types_are_distinct(tracked("*.hpp", ":!tests"))
     are_layered = includes_follow_the_arrows(code)
 
-    database, compiled = one_command_per_file(Path(sys.argv[1]))
-    sources = [path for path in code if path.suffix == ".cpp" or path in compiled]
+    database = Database(Path(sys.argv[1]).resolve())
+    checks = checks_of([path for path in code if path.suffix == ".cpp" or path in database.entries], database)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        are_tidy = list(pool.map(lambda source: tidy(source, database, compiled), sources))
-    print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(are_tidy)} of {len(sources)} sources tidy")
-    return 0 if is_formatted and are_distinct and are_layered and all(are_tidy) else 1
+        passed = list(pool.map(lambda check: check(), checks))
+    print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(passed)} of {len(checks)} sources and batches tidy")
+    return 0 if is_formatted and are_distinct and are_layered and all(passed) else 1
 
 
 if __name__ == "__main__":

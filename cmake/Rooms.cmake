@@ -1,8 +1,9 @@
 # How listcheck's own code is compiled. Each top-level folder, or room, is one static library.
+include(${CMAKE_CURRENT_LIST_DIR}/Batches.cmake)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
-# Whatever an enclosing project prefers: the files' private names clash, and the globals must stay in link order.
+# Whatever an enclosing project prefers: private names clash between folders, and the globals must stay in link order.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 # Games often turn these off for a whole tree.
@@ -16,7 +17,9 @@ if(PROJECT_IS_TOP_LEVEL)
   find_program(LISTCHECK_CCACHE ccache)
   if(LISTCHECK_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # With a base folder, every checkout on a machine shares one cache.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${LISTCHECK_CCACHE})
+    # The sloppiness is what ccache asks for to cache a file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_SLOPPINESS=pch_defines,time_macros ${LISTCHECK_CCACHE})
   endif()
 endif()
 
@@ -35,7 +38,7 @@ function(listcheck_own_code target)
 endfunction()
 
 # listcheck_room(NAME [LINK libraries...] [EXCEPT regex] [COLD regex]): listcheck_NAME, from every .cpp below this
-# folder. COLD files run once for a command, so the sanitized build saves the time of optimising them.
+# folder. COLD files run once for a command, so the presets save time on optimising them.
 function(listcheck_room name)
   cmake_parse_arguments(PARSE_ARGV 1 room "" "EXCEPT;COLD" "LINK")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -47,8 +50,16 @@ function(listcheck_room name)
   target_compile_options(listcheck_${name} PRIVATE -fno-semantic-interposition)
   target_link_libraries(listcheck_${name} PUBLIC ${room_LINK})
   listcheck_own_code(listcheck_${name})
-  if(room_COLD AND LISTCHECK_SANITIZE)
+  if(room_COLD)
     list(FILTER sources INCLUDE REGEX "${room_COLD}")
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+    if(LISTCHECK_SANITIZE)
+      set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+    elseif(LISTCHECK_BATCH AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+      set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Oz)
+    endif()
+  endif()
+  if(LISTCHECK_BATCH)
+    # After the folder's own lines, which may give a file flags of its own.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL listcheck_batch listcheck_${name})")
   endif()
 endfunction()

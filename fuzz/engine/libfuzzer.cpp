@@ -14,9 +14,9 @@ namespace {
 // Their number is prime, so that features that are alike do not share one.
 constexpr std::size_t kCounters = 16'381;
 __attribute__((section("__libfuzzer_extra_counters"), used, aligned(64)))
-std::uint8_t counters[kCounters + 3];
+std::uint8_t extra_counters[kCounters + 3];
 
-FuzzTarget* target = nullptr;
+FuzzTarget* driven = nullptr;
 
 std::string_view view(const std::uint8_t* bytes, std::size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
@@ -31,20 +31,20 @@ std::size_t deliver(const std::string& input, std::uint8_t* to) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   // libFuzzer gives up on a target whose first input has no feature.
-  counters[kCounters] = 1;
-  target->test(view(bytes, size));
+  extra_counters[kCounters] = 1;
+  driven->test(view(bytes, size));
   return 0;
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size, std::size_t limit,
                                                unsigned seed) {
-  return deliver(target->mutate(view(bytes, size), {}, limit, seed), bytes);
+  return deliver(driven->mutate(view(bytes, size), {}, limit, seed), bytes);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
                                                  const std::uint8_t* second, std::size_t second_size,
                                                  std::uint8_t* out, std::size_t limit, unsigned seed) {
-  return deliver(target->mutate(view(first, first_size), view(second, second_size), limit, seed), out);
+  return deliver(driven->mutate(view(first, first_size), view(second, second_size), limit, seed), out);
 }
 
 std::string FuzzTarget::mutate(std::string_view input, std::string_view other, std::size_t limit,
@@ -60,7 +60,7 @@ std::string FuzzTarget::mutate(std::string_view input, std::string_view other, s
 }
 
 int FuzzTarget::drive(std::vector<std::string> arguments) {
-  target = this;
+  driven = this;
   // Of a flag that is given twice, the later counts. Leaks are the checked step's business.
   arguments.insert(arguments.begin() + 1,
                    {fmt::format("-max_len={}", longest_input_bytes(subject_)), "-detect_leaks=0"});
@@ -72,7 +72,7 @@ int FuzzTarget::drive(std::vector<std::string> arguments) {
   return LLVMFuzzerRunDriver(&count, &first, LLVMFuzzerTestOneInput);
 }
 
-void FuzzTarget::publish(std::uint32_t number) { counters[number % kCounters] = 1; }
+void FuzzTarget::publish(std::uint32_t number) { extra_counters[number % kCounters] = 1; }
 
 bool has_libfuzzer() { return LLVMFuzzerRunDriver != nullptr; }
 

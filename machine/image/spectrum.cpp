@@ -9,16 +9,17 @@ namespace listcheck::detail {
 namespace {
 
 constexpr const char* kUseRaw = "give the raw binary and its address instead";
-constexpr std::uint32_t kBankSize = 0x4000;
+constexpr std::uint32_t kSpectrumBankSize = 0x4000;
 
 void add_bank(WholeImage& image, std::size_t bank, std::string_view content) {
-  image.parts.push_back({static_cast<std::uint32_t>(bank * kBankSize), {content.begin(), content.end()}});
+  image.parts.push_back(
+      {static_cast<std::uint32_t>(bank * kSpectrumBankSize), {content.begin(), content.end()}});
 }
 
 std::vector<WholeImage::Mapped> mapped_with(std::uint32_t top) {
-  return {{{0x4000, 0x7FFF}, 5 * kBankSize},
-          {{0x8000, 0xBFFF}, 2 * kBankSize},
-          {{0xC000, 0xFFFF}, top * kBankSize}};
+  return {{{0x4000, 0x7FFF}, 5 * kSpectrumBankSize},
+          {{0x8000, 0xBFFF}, 2 * kSpectrumBankSize},
+          {{0xC000, 0xFFFF}, top * kSpectrumBankSize}};
 }
 
 // Removes a block from the tape and gives its flag and data.
@@ -89,10 +90,10 @@ WholeImage read_nex(const std::string& file, std::string_view bytes, std::option
   for (std::size_t place = 0; place < kBanks; ++place) {
     const std::size_t stored = place < std::size(kFirstBanks) ? kFirstBanks[place] : place;
     if (bytes[kPresentAt + stored] == 0) continue;
-    if (offset + kBankSize > bytes.size())
+    if (offset + kSpectrumBankSize > bytes.size())
       throw InputError(file, fmt::format("bank {} is cut short", stored));
-    add_bank(image, stored, bytes.substr(offset, kBankSize));
-    offset += kBankSize;
+    add_bank(image, stored, bytes.substr(offset, kSpectrumBankSize));
+    offset += kSpectrumBankSize;
   }
   return image;
 }
@@ -100,14 +101,14 @@ WholeImage read_nex(const std::string& file, std::string_view bytes, std::option
 // The registers and the 48 KiB that are mapped in. A 128's goes on with PC, port $7FFD, a flag and the other
 // banks.
 WholeImage read_sna(const std::string& file, std::string_view bytes, std::optional<std::uint32_t> bank) {
-  constexpr std::size_t kSizeOf48 = kSnaHeaderSize + std::size_t{3} * kBankSize, kPortAt = kSizeOf48 + 2,
-                        kRestAt = kSizeOf48 + 4;
+  constexpr std::size_t kSizeOf48 = kSnaHeaderSize + std::size_t{3} * kSpectrumBankSize,
+                        kPortAt = kSizeOf48 + 2, kRestAt = kSizeOf48 + 4;
   constexpr std::uint32_t kBanks = 8;
   const bool is_128 = bytes.size() > kSizeOf48;
   const auto port = static_cast<std::uint8_t>(little_endian(bytes, kPortAt, 1));
   const std::uint32_t top = port % kBanks;
   const std::size_t size =
-      is_128 ? kRestAt + std::size_t{top == 2 || top == 5 ? 6U : 5U} * kBankSize : kSizeOf48;
+      is_128 ? kRestAt + std::size_t{top == 2 || top == 5 ? 6U : 5U} * kSpectrumBankSize : kSizeOf48;
   if (bytes.size() != size) {
     throw InputError(file, fmt::format("the snapshot {}: that of a {} has {} bytes, and this {}",
                                        bytes.size() < size ? "is cut short" : "is too long",
@@ -120,15 +121,15 @@ WholeImage read_sna(const std::string& file, std::string_view bytes, std::option
   if (is_128) image.port_7ffd = (port & ~(kBanks - 1)) | bank.value_or(top);
   std::size_t offset = kSnaHeaderSize;
   for (const std::uint32_t stored : {5U, 2U, top}) {
-    if (offset < kSizeOf48 - kBankSize || (top != 5 && top != 2))
-      add_bank(image, stored, bytes.substr(offset, kBankSize));
-    offset += kBankSize;
+    if (offset < kSizeOf48 - kSpectrumBankSize || (top != 5 && top != 2))
+      add_bank(image, stored, bytes.substr(offset, kSpectrumBankSize));
+    offset += kSpectrumBankSize;
   }
   offset = kRestAt;
   for (std::uint32_t stored = 0; is_128 && stored < kBanks; ++stored) {
     if (stored == 5 || stored == 2 || stored == top) continue;
-    add_bank(image, stored, bytes.substr(offset, kBankSize));
-    offset += kBankSize;
+    add_bank(image, stored, bytes.substr(offset, kSpectrumBankSize));
+    offset += kSpectrumBankSize;
   }
   return image;
 }

@@ -82,7 +82,7 @@ bool is_cspect_line(std::string_view line) {
 
 // address, physical address, type, NAME@LOCAL
 void read_cspect(SymbolReader& reader) {
-  constexpr std::int64_t kLabel = 0, kLabelWithoutPage = 3, kPageSize = 0x2000;
+  constexpr std::int64_t kLabel = 0, kLabelWithoutPage = 3, kNextPageSize = 0x2000;
   while (auto line = reader.next_line()) {
     const std::int64_t value = reader.need(parse_hex(take_word(*line)));
     const std::int64_t physical = reader.need(parse_hex(take_word(*line)));
@@ -96,7 +96,7 @@ void read_cspect(SymbolReader& reader) {
                 .kind = is_label ? SymbolKind::label : SymbolKind::constant,
                 .local = is_local,
                 .upper_cased = true,
-                .paging = type == kLabel ? Paging{physical / kPageSize, kPageSize} : Paging{}});
+                .paging = type == kLabel ? Paging{physical / kNextPageSize, kNextPageSize} : Paging{}});
   }
 }
 

@@ -1,5 +1,4 @@
-listcheck_tests(props listcheck_api)
 # The subjects here run millions of operations.
-target_compile_options(props_tests PRIVATE -O1)
+listcheck_tests(props listcheck_api OPTIMISED)
 set_source_files_properties(node_copy_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(props_tests PRIVATE LISTCHECK_DETAIL_ALL_READERS)

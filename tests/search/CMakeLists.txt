@@ -1,3 +1,2 @@
-listcheck_tests(search listcheck_api)
 # The subjects here run millions of operations.
-target_compile_options(search_tests PRIVATE -O1)
+listcheck_tests(search listcheck_api OPTIMISED)
