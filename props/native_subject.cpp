@@ -90,7 +90,8 @@ void NativeSubject::finish_spec() {
   if (spec_.operations.front().has_requires)
     assumptions.emplace_back("an operation runs only when admits() is true");
   const bool is_on_heap = spec_.free == FreeKind::heap;
-  if (spec_.stops_at_capacity() && spec_.free != FreeKind::caller)
+  // An allocator's bound is seldom met, and its report says when it was.
+  if (spec_.stops_at_capacity() && spec_.free != FreeKind::caller && spec_.model != ModelKind::allocator)
     assumptions.push_back("at most " + counted_slots(spec_.capacity, spec_) + " live at once");
   if (is_on_heap && !spec_.has(Field::live_count)) assumptions.emplace_back("no node is leaked");
   if (spec_.allow_stale_tail) assumptions.emplace_back("an empty list's tail may hold anything");

@@ -7,7 +7,8 @@ if(NOT LISTCHECK_SANITIZE)
 endif()
 
 # The HTML report's own files, the scripts in the order in which they run.
-set(page_files dom.js frames.js layout.js draw.js stage.js player.js details.js rerun.js charts.js viewport.js main.js)
+set(page_files dom.js frames.js layout.js draw.js stage.js drawing.js player.js details.js rerun.js charts.js
+  viewport.js main.js)
 list(JOIN page_files "," page_scripts)
 list(APPEND page_files page.html page.css embed.cmake)
 list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/html/page/)

@@ -6,7 +6,7 @@
 namespace listcheck::detail {
 
 void explain(Failure& failure, Sandbox& sandbox) {
-  if (!failure.reproduced || failure.member == kDestructor || !sandbox.spec().has_nodes()) return;
+  if (!failure.reproduced || failure.member == kDestructor) return;
   failure.picture = picture_text(sandbox, failure);
   if (failure.member.empty()) failure.diagnosis = diagnose(sandbox, failure);
 }

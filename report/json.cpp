@@ -7,6 +7,7 @@
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
+#include "report/occupancy.hpp"
 #include "report/text/failure_text.hpp"
 
 namespace listcheck::detail {
@@ -72,6 +73,7 @@ Json json_of(const Entry& entry) {
             {"gaps", result.gaps},
             {"notes", notes},
             {"failures", failures}};
+  if (subject.model == ModelKind::allocator) json["arena"] = arena_json(result.tally, subject);
   if (entry.add_json) entry.add_json(json);
   return json;
 }

@@ -6,6 +6,7 @@
 #include "cli/output/console.hpp"
 #include "cli/output/reporter.hpp"
 #include "cli/output/shrink_status.hpp"
+#include "report/occupancy.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -25,9 +26,8 @@ Exit run_check(const Options& options) {
     const SubjectSpec& subject = target.spec();
     const auto on_progress = [&](const Tally& tally) {
       if (!progress_is_due()) return;
-      show_progress(fmt::format("{}: {}, up to {} of {} live", subject.name,
-                                counted(tally.operations(), "operation"), with_commas(tally.peak_live),
-                                with_commas(subject.capacity)));
+      show_progress(fmt::format("{}: {}, up to {}", subject.name, counted(tally.operations(), "operation"),
+                                occupancy_text(tally.peak_live, subject)));
     };
     ShrinkStatus status;
     const auto on_shrinking = [&](const Catch& caught) {

@@ -33,8 +33,10 @@ rc::Gen<Trace> traces() {
 // each step that held. Unlike `replay`, it does not survive a crash or a hang.
 template <class Adapter, class Visit>
 Verdict play(const Trace& trace, Visit after_step) {
-  detail::Adapted<Adapter> subject("subject");
-  return detail::play_subject(subject, trace.text, [&] { after_step(subject.adapter()); });
+  const std::unique_ptr<detail::Subject> subject = detail::make_native<Adapter>("subject");
+  void* const storage = static_cast<detail::NativeSubject&>(*subject).storage().data();
+  return detail::play_subject(*subject, trace.text,
+                              [&] { after_step(detail::adapter_at<Adapter>(storage)); });
 }
 
 }  // namespace listcheck

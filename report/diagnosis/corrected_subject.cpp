@@ -19,6 +19,7 @@ Outcome CorrectedSubject::reset() {
   // On the heap, the checker keeps the nodes.
   if (spec_.free != FreeKind::heap) std::copy(own.nodes.begin(), own.nodes.end(), handles_.nodes.begin());
   handles_.free_null = own.free_null;
+  handles_.arena = own.arena;
   handles_.version = own.version;
   if (correction_.null) {
     if (own.free_null == own.nulls.front()) handles_.free_null = correction_.null;
@@ -35,8 +36,16 @@ Outcome CorrectedSubject::apply(const Call& call) {
 }
 
 Word CorrectedSubject::read(Field field, std::uint32_t index) {
-  if (is_node_field(field)) subject_.handles().nodes[index] = handles_.nodes[index];
+  if (!spec_.has_nodes() && !spec_.has(field)) return 0;
+  if (spec_.has_nodes() && is_node_field(field)) subject_.handles().nodes[index] = handles_.nodes[index];
   return correction_.read ? correction_.read(field, index) : subject_.read(field, index);
+}
+
+// An adapter's table has no cells to read, and so none to correct.
+void CorrectedSubject::list_elements(std::vector<Element>& elements, std::uint32_t most) {
+  const bool has_cells = spec_.model == ModelKind::sequence || spec_.table_slots != 0;
+  correction_.read&& has_cells ? Subject::list_elements(elements, most)
+                               : subject_.list_elements(elements, most);
 }
 
 void CorrectedSubject::observe(View& view) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "props/capabilities/arena_memory.hpp"
 #include "props/capabilities/correctable.hpp"
 
 namespace listcheck::detail {
 
 // A subject as a correction describes it, to be read with Reading::walk. Both must outlive this.
-class CorrectedSubject final : public Subject {
+class CorrectedSubject final : public Subject, public ArenaMemory {
  public:
   CorrectedSubject(Subject& subject, const Correction& correction);
 
@@ -14,6 +15,7 @@ class CorrectedSubject final : public Subject {
   Outcome apply(const Call& call) override;
   Word read(Field field, std::uint32_t index) override;
   void observe(View& view) override;
+  void list_elements(std::vector<Element>& elements, std::uint32_t most) override;
   std::uint32_t bucket(Word key) override { return subject_.bucket(key); }
   std::span<const Word> visited() const override { return subject_.visited(); }
   void fill_payload(Slot slot) override { subject_.fill_payload(slot); }
@@ -22,7 +24,14 @@ class CorrectedSubject final : public Subject {
     return subject_.assertions_hold(call, refused, census);
   }
 
+  std::uint8_t byte_at(Word address) const override { return memory().byte_at(address); }
+  void fill(Block block, Slot slot, Word offset) override { memory().fill(block, slot, offset); }
+  Word intact_bytes(Block block, Slot slot) const override { return memory().intact_bytes(block, slot); }
+  bool take_writes(std::vector<Word>& addresses) override { return memory().take_writes(addresses); }
+
  private:
+  ArenaMemory& memory() const { return arena_memory_of(subject_); }
+
   Subject& subject_;
   const Correction& correction_;
 };

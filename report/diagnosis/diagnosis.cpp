@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/arena.hpp"
 #include "report/diagnosis/corrected_subject.hpp"
 #include "report/diagnosis/corrections.hpp"
 #include "report/diagnosis/unset_memory.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 // Neither all zeros nor all ones, which an argument in the wrong register could match by chance.
 constexpr Word kOrdinaryNumber = 0x35;
+// Four of these fit in nearly any arena.
+constexpr Word kOrdinarySize = 5;
 // A wrong description shows within a few steps.
 constexpr std::size_t kLongestDoubtedTrace = 4;
 // The search that a correction must pass. Each step reads every node and list, so the readings bound it too.
@@ -41,6 +44,8 @@ std::vector<Steps> ordinary_uses(const SubjectSpec& subject, std::uint16_t opera
                   .values = {kOrdinaryNumber & all_ones(subject.value_bits)},
                   .keys = {key(0), key(nodes)},
                   .noise = subject.takes_noise ? 1U : 0U};
+  if (subject.model == ModelKind::allocator)
+    choices.values = choices.sizes = {size_offset(kOrdinarySize, subject.arena)};
   const std::optional<std::uint16_t> allocation = plain_allocation(subject);
   Steps fill;
   for (std::uint32_t index = 0; allocation && index < nodes; ++index) {
@@ -94,7 +99,7 @@ bool passes(Subject& subject, const Correction& correction, std::span<const Step
 
   Generator generator(runner.checker());
   std::uint32_t left = affordable_steps(spec);
-  bool was_full = false;
+  bool was_full = false, has_held = false;
   for (std::uint32_t index = 0; index < kCases && left > 0; ++index) {
     if (!runner.start()) return false;
     const Plan plan = draw_plan(1, index);
@@ -105,9 +110,12 @@ bool passes(Subject& subject, const Correction& correction, std::span<const Step
       generator.next(step);
       if (!runner.run(step).broken.empty()) return false;
       was_full |= runner.checker().model().pool().full();
+      has_held |= runner.checker().model().pool().live() != 0;
     }
     left -= steps;
   }
+  // An allocator that promises nothing passes by refusing everything.
+  if (spec.model == ModelKind::allocator) return has_held;
   // Only a full pool shows whether the code takes the end of its free list for a null.
   return !correction.null || spec.free != FreeKind::list || was_full;
 }

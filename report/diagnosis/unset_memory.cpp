@@ -51,7 +51,8 @@ std::string hint_for(Runner& runner, std::span<const Step> steps, Cell cell) {
   }
   return fmt::format(
       "The wrong '{}' holds the fill byte ${:02X}{}, so it may be unset memory: does {} write it?",
-      name_of(cell.field), word & 0xFF, steps.empty() || is_on_heap ? "" : ", as it did after init",
+      subject.spec().has_nodes() ? name_of(cell.field) : "size", word & 0xFF,
+      steps.empty() || is_on_heap ? "" : ", as it did after init",
       steps.empty() ? "the set-up" : "the operation");
 }
 
@@ -61,6 +62,8 @@ std::string unset_memory_hint(Sandbox& sandbox, const Failure& failure) {
   const auto wrong = std::find_if(failure.evidence.begin(), failure.evidence.end(),
                                   [](const Evidence& evidence) { return evidence.finding.cell.has_value(); });
   if (!sandbox.spec().native || wrong == failure.evidence.end()) return {};
+  // An item or an entry cannot be read before there is one.
+  if (!sandbox.spec().has_nodes() && is_node_field(wrong->finding.cell->field)) return {};
   const std::vector<std::string> hints = watch(sandbox, [&](Runner& runner, const Channel& parent) {
     parent.send(hint_for(runner, failure.steps, *wrong->finding.cell));
   });

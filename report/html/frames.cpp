@@ -4,6 +4,7 @@
 
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
+#include "report/html/drawing_json.hpp"
 #include "report/picture/picture.hpp"
 #include "search/contain/watch.hpp"
 #include "support/text.hpp"
@@ -12,6 +13,8 @@ namespace listcheck::detail {
 namespace {
 
 constexpr std::size_t kMostFrames = 2'500;
+// Without nodes, a frame is a whole drawing and not a difference.
+constexpr std::size_t kMostDrawings = 1'000;
 // Each frame reads every node and list.
 constexpr std::size_t kMostReadings = 2'500'000;
 
@@ -98,36 +101,47 @@ Json frame_of(const Checker& checker, const StepVerdict& verdict) {
   Json frame = Json::object();
   if (verdict.skip != Skip::none) return {{"skipped", explain(verdict.skip)}};
   if (verdict.refused) frame["refused"] = true;
-  if (verdict.node != kNoSlot) frame["node"] = verdict.node;
+  if (verdict.node != kNoSlot && checker.subject().spec().has_nodes()) frame["node"] = verdict.node;
   if (checker.outcome().cycles != 0) frame["cycles"] = checker.outcome().cycles;
   return frame;
 }
 
-// Sends the frames from step `first` on, where init is step 0. Says whether every step held.
-bool shoot(Runner& runner, const Channel& parent, std::span<const Step> steps, std::size_t first) {
+// Sends the frames from step `first` on, where init is step 0. Says whether every step held. `painter` is
+// null for a model with nodes.
+bool shoot(Runner& runner, const Channel& parent, std::span<const Step> steps, std::size_t first,
+           StepPainter* painter) {
   Scene last;
   for (std::size_t done = 0; done <= steps.size(); ++done) {
     if (done == 0 && !runner.start()) return false;
+    if (painter != nullptr && done != 0 && done >= first) painter->remember();
     const StepVerdict verdict = done == 0 ? StepVerdict{} : runner.run(steps[done - 1]);
     if (!verdict.broken.empty()) return false;
     if (done < first) continue;
-    Scene scene = found_scene(runner.checker());
     Json frame = frame_of(runner.checker(), verdict);
-    frame["change"] = difference(last, scene);
+    if (painter != nullptr) {
+      frame["drawing"] = drawing_json(painter->draw_after(verdict));
+    } else {
+      Scene scene = found_scene(runner.checker());
+      frame["change"] = difference(last, scene);
+      last = std::move(scene);
+    }
     parent.send(frame.dump());
-    last = std::move(scene);
   }
   return true;
 }
 
 std::size_t first_frame(std::size_t steps, const SubjectSpec& subject) {
-  return steps - std::min({steps, kMostFrames, kMostReadings / (subject.capacity + subject.lists)});
+  return steps - std::min({steps, subject.has_nodes() ? kMostFrames : kMostDrawings,
+                           kMostReadings / (subject.capacity + subject.lists)});
 }
 
 Json assemble(std::span<const std::string> messages, std::span<const Step> steps,
               const SubjectSpec& subject) {
   const std::size_t first = first_frame(steps.size(), subject);
-  Json replay{{"first", first}, {"steps", Json::array()}, {"frames", Json::array()}};
+  Json replay{{"first", first},
+              {"hasNodes", subject.has_nodes()},
+              {"steps", Json::array()},
+              {"frames", Json::array()}};
   const std::vector<std::string> lines = step_lines(steps, subject);
   for (std::size_t done = first; done <= steps.size(); ++done) {
     const std::string name =
@@ -136,7 +150,7 @@ Json assemble(std::span<const std::string> messages, std::span<const Step> steps
   }
   for (const std::string& message : messages) {
     Json json = Json::parse(message);
-    if (json.contains("change")) {
+    if (json.contains("change") || json.contains("drawing")) {
       replay["frames"].push_back(std::move(json));
     } else if (json.contains("picture")) {
       replay["picture"] = std::move(json["picture"]);
@@ -149,7 +163,8 @@ Json assemble(std::span<const std::string> messages, std::span<const Step> steps
 
 Json frames_of(Sandbox& sandbox, std::span<const Step> steps) {
   const auto body = [&](Runner& runner, const Channel& parent) {
-    shoot(runner, parent, steps, first_frame(steps.size(), sandbox.spec()));
+    shoot(runner, parent, steps, first_frame(steps.size(), sandbox.spec()),
+          make_painter(runner.checker(), steps, kPageWidths).get());
   };
   return assemble(watch(sandbox, body), steps, sandbox.spec());
 }
@@ -158,7 +173,13 @@ Json frames_of(Sandbox& sandbox, const Failure& failure) {
   const std::span<const Step> steps = failure.steps;
   const auto body = [&](Runner& runner, const Channel& parent) {
     const std::size_t first = first_frame(steps.size(), sandbox.spec());
-    if (!steps.empty() && !shoot(runner, parent, steps.first(steps.size() - 1), first)) return;
+    const std::unique_ptr<StepPainter> painter = make_painter(runner.checker(), steps, kPageWidths);
+    if (!steps.empty() && !shoot(runner, parent, steps.first(steps.size() - 1), first, painter.get())) return;
+    if (painter) {
+      return paint_last_step(*painter, runner, failure, [&](const Drawing& drawing) {
+        parent.send(Json{{"picture", drawing_json(drawing)}}.dump());
+      });
+    }
     draw_last_step(runner, failure, [&](const Picture& picture) { parent.send(json_of(picture).dump()); });
   };
   return assemble(watch(sandbox, body), steps, sandbox.spec());

@@ -5,6 +5,7 @@
 #include "props/unchecked.hpp"
 #include "report/html/frames.hpp"
 #include "report/markup.hpp"
+#include "report/occupancy.hpp"
 #include "report/text/failure_text.hpp"
 #include "support/text.hpp"
 
@@ -23,9 +24,11 @@ Json json_of(const SourceText& source) {
 }
 
 Json json_of(const Executed& instruction) {
-  return {{"address", instruction.address},          {"label", printable(instruction.label)},
-          {"text", printable(instruction.text)},     {"registers", instruction.registers},
-          {"writes", printable(instruction.writes)}, {"source", json_of(instruction.source)}};
+  return {
+      {"address", instruction.address},        {"bank", instruction.bank ? Json(*instruction.bank) : Json()},
+      {"label", printable(instruction.label)}, {"text", printable(instruction.text)},
+      {"registers", instruction.registers},    {"writes", printable(instruction.writes)},
+      {"source", json_of(instruction.source)}};
 }
 
 Json json_of(const Evidence& evidence) {
@@ -72,7 +75,7 @@ Json json_of(const Entry& entry, const RunContext& context) {
             {"status", name_of(result.status())},
             {"capacity", subject.capacity},
             {"seconds", result.seconds},
-            {"peak", result.tally.peak_live},
+            {"peak", occupancy_text(result.tally.peak_live, subject)},
             {"operations", operations},
             {"checked", names_of(checked_properties(subject))},
             {"unchecked", names_of(unchecked_properties(subject))},
@@ -84,6 +87,7 @@ Json json_of(const Entry& entry, const RunContext& context) {
             {"errors", printable_all(result.errors)},
             {"text", indented(entry.text, "")},
             {"failures", failures}};
+  if (subject.model == ModelKind::allocator) json["arena"] = arena_json(result.tally, subject);
   if (entry.trace && result.failures.empty()) json["replay"] = frames_of(entry.target.sandbox, *entry.trace);
   const Json charts = Json::parse(entry.charts);
   json["profile"] = charts.is_object() ? charts : Json::object();

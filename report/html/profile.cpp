@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <map>
 
+#include "models/arena.hpp"
+#include "models/nouns.hpp"
 #include "report/reach.hpp"
 #include "search/contain/watch.hpp"
 #include "search/generate/generator.hpp"
@@ -27,6 +29,7 @@ Json json_of(const SurveyedRoutine& routine) {
   for (const SurveyedInstruction& instruction : routine.instructions) {
     if (gap_of(instruction).empty()) continue;
     gaps.push_back({{"address", instruction.address},
+                    {"bank", instruction.bank ? Json(*instruction.bank) : Json()},
                     {"label", printable(instruction.label)},
                     {"text", printable(instruction.text)},
                     {"never", gap_of(instruction)}});
@@ -47,14 +50,18 @@ class Profile final : private CodeWatcher {
 
   bool start() {
     ++traces_;
-    return runner_.start();
+    const bool holds = runner_.start();
+    // A native subject forgets its arena when a trace ends.
+    arena_bytes_ = bytes_in(runner_.checker().subject().handles().arena);
+    return holds;
   }
 
   bool run(const Step& step) {
     const StepVerdict verdict = runner_.run(step);
     if (verdict.skip != Skip::none) return true;
     const Checker& checker = runner_.checker();
-    live_.push_back(checker.model().pool().live());
+    const Reference& reference = checker.reference();
+    live_.push_back(reference.holds_blocks() ? reference.live_bytes : reference.live());
     if (checker.outcome().cycles != 0) ++cycles_[step.operation][checker.outcome().cycles];
     return verdict.broken.empty();
   }
@@ -82,19 +89,29 @@ class Profile final : private CodeWatcher {
         routines.push_back(json_of(routine));
     }
     return Json{{"routines", routines}, {"operations", live_.size()}, {"traces", traces_},
-                {"charted", charted},   {"occupancy", points},        {"cycles", cycles}};
+                {"charted", charted},   {"occupancy", points},        {"cycles", cycles},
+                {"axis", axis()}};
   }
 
  private:
+  // What the occupancy counts, and the most that it can be.
+  Json axis() const {
+    const SubjectSpec& spec = runner_.checker().subject().spec();
+    if (spec.model == ModelKind::allocator) return {{"name", "bytes in live blocks"}, {"most", arena_bytes_}};
+    return {{"name", spec.has_nodes() ? "live nodes" : std::string(slot_nouns(spec)) + " held"},
+            {"most", spec.capacity}};
+  }
+
   void branched(std::uint32_t, std::uint32_t) override {}
   void compared(std::uint32_t, std::uint64_t, std::uint64_t) override {}
 
   Runner& runner_;
   Coverage* coverage_ = dynamic_cast<Coverage*>(&runner_.checker().subject());
   std::unique_ptr<Footprints> footprints_ = std::make_unique<Footprints>();
-  std::vector<std::uint32_t> live_;
+  std::vector<Word> live_;                                      // an allocator's in bytes
   std::vector<std::map<std::uint32_t, std::uint32_t>> cycles_;  // by operation: how many calls took so many
   std::size_t traces_ = 0;
+  Word arena_bytes_ = 0;
 };
 
 // Skipped steps count too, so that it ends even if none applies. Says whether everything held.
@@ -126,7 +143,11 @@ void gather(const Entry& entry, std::uint64_t seed, Runner& runner, const Channe
   }
   const std::uint64_t steps = std::min(entry.result.tally.operations(), kMostSampled);
   if (!sample(profile, runner, seed, entry.target.sandbox.forks_per_trace ? 1 : kMostSampled, steps)) return;
-  Json json = profile.json(kChartedPerNode * (entry.target.spec().capacity + 8));
+  const SubjectSpec& subject = entry.target.spec();
+  // An allocator's capacity is only a bound on the search.
+  const std::uint32_t most =
+      subject.model == ModelKind::allocator ? entry.result.tally.peak_live : subject.capacity;
+  Json json = profile.json(kChartedPerNode * (most + 8));
   json["seed"] = std::to_string(seed);
   parent.send(json.dump());
 }

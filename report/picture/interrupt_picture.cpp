@@ -1,6 +1,7 @@
 #include "report/picture/interrupt_picture.hpp"
 
 #include <algorithm>
+#include <listcheck/detail/built_ins.hpp>
 
 #include "props/interrupt/interrupt_check.hpp"
 
@@ -36,9 +37,7 @@ class InterruptPainter {
     InterruptStage& stage = check.stage();
     if (blamed.point == kNoPoint) return;
     met_.is_at_entry = blamed.point == 0;
-    met_.handler = blamed.is_walk   ? "walks the lists"
-                   : blamed.handler ? "runs " + check.call_text(*blamed.handler)
-                                    : "pushes the registers";
+    met_.handler = handler_text(checker_);
     met_.seen = before_;
     stage.survey(checker_.call(), [&](InterruptPoint point) {
       if (point <= blamed.point) met_.seen = read(stage);
@@ -133,6 +132,22 @@ class InterruptPainter {
 };
 
 }  // namespace
+
+const Interruption* interruption_of(const Checker& checker, const StepVerdict& verdict) {
+  if (!verdict.broken.has(Property::interrupt)) return nullptr;
+  const Interruption& blamed = checker.interrupts()->blamed();
+  return blamed.point != kNoPoint ? &blamed : nullptr;
+}
+
+std::string handler_text(const Checker& checker) {
+  const InterruptCheck& check = *checker.interrupts();
+  const Interruption& blamed = check.blamed();
+  if (!blamed.is_walk)
+    return blamed.handler ? "runs " + check.call_text(*blamed.handler) : "pushes the registers";
+  const SubjectSpec& subject = checker.subject().spec();
+  if (subject.has_nodes()) return "walks the lists";
+  return "reads the " + std::string(kModelNames[static_cast<std::size_t>(subject.model)]);
+}
 
 void draw_interrupt(Picture& picture, Checker& checker) { InterruptPainter(picture, checker).draw(); }
 

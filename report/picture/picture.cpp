@@ -136,12 +136,11 @@ Picture picture_before(Runner& runner, const Failure& failure) {
 }
 
 bool finish_picture(Picture& picture, Runner& runner, const Failure& failure) {
-  if (failure.broken.has(Property::crash) || failure.broken.has(Property::termination)) return false;
-  const bool is_init = failure.steps.empty();
-  const StepVerdict verdict = is_init ? StepVerdict{runner.start() ? PropertySet{} : runner.log().broken}
-                                      : runner.run(failure.steps.back());
-  if (verdict.broken != failure.broken) return false;
+  const std::optional<StepVerdict> again = run_last_step(runner, failure);
+  if (!again) return false;
 
+  const StepVerdict& verdict = *again;
+  const bool is_init = failure.steps.empty();
   Checker& checker = runner.checker();
   const bool is_lost = !is_init && lost_the_model(checker, verdict);
   picture.found = found_scene(checker);
@@ -170,6 +169,14 @@ bool Picture::is_wrong(std::size_t index) const {
   };
   return has_wrong(row.roots) || std::any_of(row.nodes.begin(), row.nodes.end(),
                                              [&](auto slot) { return has_wrong(found->nodes[slot].fields); });
+}
+
+std::optional<StepVerdict> run_last_step(Runner& runner, const Failure& failure) {
+  if (failure.broken.has(Property::crash) || failure.broken.has(Property::termination)) return std::nullopt;
+  const StepVerdict verdict = failure.steps.empty()
+                                  ? StepVerdict{runner.start() ? PropertySet{} : runner.log().broken}
+                                  : runner.run(failure.steps.back());
+  return verdict.broken == failure.broken ? std::optional(verdict) : std::nullopt;
 }
 
 void draw_last_step(Runner& runner, const Failure& failure, const std::function<void(const Picture&)>& show) {

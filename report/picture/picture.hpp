@@ -43,7 +43,11 @@ struct Picture {
   bool is_wrong(std::size_t row) const;
 };
 
-// `runner` has run every step but the last, or nothing at all if init fails. `show` gets the picture of the
+// `runner` has run every step but the last, or nothing at all if init fails. Runs that step or init, unless
+// it would not come back, and gives the verdict if it is the same again.
+std::optional<StepVerdict> run_last_step(Runner& runner, const Failure& failure);
+
+// With such a runner, for a model with nodes. `show` gets the picture of the
 // state before, since reading a broken structure may end the process, and then the whole one if the step
 // comes back.
 void draw_last_step(Runner& runner, const Failure& failure, const std::function<void(const Picture&)>& show);

@@ -6,6 +6,8 @@
 
 #include "models/operations.hpp"
 #include "models/trace_text.hpp"
+#include "report/occupancy.hpp"
+#include "report/text/drawing_text.hpp"
 #include "report/text/row_text.hpp"
 #include "search/contain/watch.hpp"
 #include "support/text.hpp"
@@ -34,21 +36,27 @@ std::vector<std::size_t> rows_to_draw(const Picture& picture, const SubjectSpec&
   return wrong;
 }
 
+// `live` is the count before the step, and `remark` follows its line.
+std::string step_heading(const Failure& failure, const SubjectSpec& subject, std::uint32_t live,
+                         const std::string& remark, const std::string& misuse) {
+  if (failure.steps.empty()) return "  After init:\n";
+  const std::string text =
+      fmt::format("Step {}, with {}: {}{}", with_commas(failure.steps.size()), occupancy_text(live, subject),
+                  step_lines(failure.steps, subject).back(), remark);
+  return wrapped("  ", printable(text), 4) +
+         (misuse.empty() ? "" : wrapped("  ", "Nothing may change, because " + misuse + ".", 4));
+}
+
 std::string heading(const Picture& picture, const Failure& failure, const SubjectSpec& subject) {
-  if (!picture.before) return "  After init:\n";
+  if (!picture.before) return step_heading(failure, subject, 0, "", "");
   const Step& step = failure.steps.back();
   const std::vector<SceneNode>& nodes = picture.before->nodes;
   const auto live =
       std::count_if(nodes.begin(), nodes.end(), [](const SceneNode& node) { return node.is_live; });
-  const std::string line = step_lines(failure.steps, subject).back();
-  std::string text = fmt::format("Step {}, with {} of {} live: {}", with_commas(failure.steps.size()),
-                                 with_commas(live), counted(subject.capacity, "node"), line);
-  if (subject.operations[step.operation].live_node_count == 1 && !picture.nodes.empty() &&
-      step[subject.operations[step.operation].nodes.front()] != kNullNode)
-    text += " (node " + nodes[picture.nodes.front()].label + ")";
-  return wrapped("  ", printable(text), 4) +
-         (picture.misuse.empty() ? ""
-                                 : wrapped("  ", "Nothing may change, because " + picture.misuse + ".", 4));
+  const bool names_one = subject.operations[step.operation].live_node_count == 1 && !picture.nodes.empty() &&
+                         step[subject.operations[step.operation].nodes.front()] != kNullNode;
+  return step_heading(failure, subject, static_cast<std::uint32_t>(live),
+                      names_one ? " (node " + nodes[picture.nodes.front()].label + ")" : "", picture.misuse);
 }
 
 std::string text_of(const Picture& picture, const Failure& failure, const SubjectSpec& subject) {
@@ -74,6 +82,13 @@ std::string picture_text(Sandbox& sandbox, const Failure& failure) {
       // These are known to hold, and reading a large native pool after each would take seconds.
       const std::span<const Step> before = steps.first(steps.size() - 1);
       if (!(sandbox.spec().native ? runner.skim(before) : runner.replay(before))) return;
+    }
+    if (const std::unique_ptr<StepPainter> painter = make_painter(runner.checker(), steps, kTerminalWidths)) {
+      const std::uint32_t live = runner.checker().model().pool().live();
+      return paint_last_step(*painter, runner, failure, [&](const Drawing& drawing) {
+        parent.send(step_heading(failure, sandbox.spec(), live, "", drawing.misuse) + "\n" +
+                    drawing_text(drawing));
+      });
     }
     draw_last_step(runner, failure,
                    [&](const Picture& picture) { parent.send(text_of(picture, failure, sandbox.spec())); });

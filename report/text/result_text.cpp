@@ -7,6 +7,7 @@
 #include "models/trace_text.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
+#include "report/occupancy.hpp"
 #include "report/text/failure_text.hpp"
 #include "support/text.hpp"
 
@@ -74,6 +75,7 @@ std::string coverage_text(const Result& result, const SubjectSpec& subject) {
     counts.push_back(subject.operations[index].name + " " + with_commas(result.tally.by_operation[index]));
   }
   std::string text = paragraph("ran: " + join(counts, ", "));
+  for (const std::string& line : arena_lines(result.tally, subject)) text += paragraph(line);
   if (const PropertySet unchecked = unchecked_properties(subject); !unchecked.empty())
     text += paragraph("unchecked: " + join(names_of(unchecked), ", "));
   for (const std::string& assumption : subject.assumptions) text += paragraph("assumed: " + assumption);
@@ -103,8 +105,8 @@ std::string result_text(const Result& result, const SubjectSpec& subject, const 
   for (const Failure& failure : result.failures)
     text += (text.empty() ? "" : "\n") + failure_text(failure, subject, style);
   const std::string effort =
-      fmt::format("{} in {:.2f} s, up to {} of {} live", counted(result.tally.operations(), "operation"),
-                  result.seconds, with_commas(result.tally.peak_live), counted(subject.capacity, "node"));
+      fmt::format("{} in {:.2f} s, up to {}", counted(result.tally.operations(), "operation"), result.seconds,
+                  occupancy_text(result.tally.peak_live, subject));
   if (result.failures.empty()) {
     text += fmt::format("{} {}\n", badge(result.status(), style), printable(subject.name));
     if (!result.why_incomplete.empty()) text += paragraph(result.why_incomplete);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "models/nouns.hpp"
 #include "props/chain.hpp"
 #include "props/number_text.hpp"
+#include "report/drawing/elements.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -41,10 +43,38 @@ std::string end_text(const Chain& chain, const SubjectSpec& subject, const NodeI
                      chain.end == Chain::End::repeat ? " again" : ", which does not belong here");
 }
 
+// No item is read that a check would not read.
+std::string elements_text(Checker& checker) {
+  const SubjectSpec& subject = checker.subject().spec();
+  const Elements found = found_elements(checker.subject(), checker.model().pool().live());
+  const bool is_read = shows_elements(subject);
+  const Elements shown = is_read ? found : expected_elements(checker.model(), subject);
+  std::string text = nodes_text(shown.elements.size(), [&](std::size_t index) {
+    const Element& element = shown.elements[index];
+    return fmt::format("{}[{}]", shown.has_slots ? fmt::format("{}:", element.place) : "",
+                       element_text(element, subject));
+  });
+  if (is_read && !subject.has_keys() && found.size > shown.elements.size()) text += " ...";
+  return fmt::format("{}{}:{}{}\n", slot_nouns(subject), is_read ? "" : " (from the model)",
+                     text.empty() ? " none" : text,
+                     found.size ? "  size=" + number_text(subject, Field::live_count, *found.size) : "");
+}
+
+std::string blocks_text(const Reference& reference) {
+  const Sequence& blocks = reference.model.list(0);
+  const std::string text = nodes_text(blocks.size(), [&](std::size_t place) {
+    const Block block = reference.model.block(blocks.begin()[place]);
+    return fmt::format("[{} at {}]", block.size, reference.nodes.address_text(block.address));
+  });
+  return "blocks (from the model):" + (text.empty() ? " none" : text) + "\n";
+}
+
 }  // namespace
 
 std::string state_text(Checker& checker) {
   const SubjectSpec& subject = checker.subject().spec();
+  if (subject.model == ModelKind::allocator) return blocks_text(checker.reference());
+  if (!subject.has_nodes()) return elements_text(checker);
   const Reference& reference = checker.reference();
   const Pool& pool = checker.model().pool();
   ChainReader reader(checker.subject(), reference);

@@ -82,6 +82,10 @@ class Climb {
     trail_.push_back(step);
     ++result_.tally.by_operation[step.operation];
     result_.tally.peak_live = std::max(result_.tally.peak_live, live());
+    if (const Reference& reference = rewinder_.checker().reference(); reference.holds_blocks()) {
+      if (verdict.refused) ++result_.tally.refused_by_operation[step.operation];
+      result_.tally.note_bytes(reference.live_bytes, rewinder_.checker().subject().handles().arena);
+    }
     if (!verdict.broken.empty()) {
       result_.caught = Catch{trail_, verdict.broken};
       return std::nullopt;

@@ -19,6 +19,12 @@ def adding(statement, members=ADD):
         {statement}; }}"""
 
 
+def without_nodes(model, statement):
+    shape = {"sequence": "SequenceShape shape{.capacity = 8}", "table": "TableShape shape{.capacity = 8}",
+             "allocator": "ArenaShape shape{}"}[model]
+    return adding(statement, members="").replace(SHAPE, f"static constexpr listcheck::{shape};")
+
+
 MISTAKES = [
     (ADD, "an adapter needs 'static constexpr listcheck::Shape shape"),
     (SHAPE, "an adapter needs an operation that allocates"),
@@ -59,6 +65,31 @@ MISTAKES = [
     (adding("ops.payload([](SELF&, int node) { return node; })"), "payload() is given a function"),
     (adding('ops.add("x", takes(), call, [](Lists& model) { model.state<std::string>(); })'),
      "state must be plain data"),
+    (adding("ops.size([](SELF&) { return 0; })"), "need a SequenceShape, a TableShape or an ArenaShape"),
+    *((without_nodes(model, statement), words) for model, statement, words in [
+        ("sequence", 'ops.add("x", does::alloc, call)', "of another model than the adapter's shape says"),
+        ("sequence", 'ops.add("x", does::insert_at, [](SELF&, int) {})', "A block is a void*"),
+        ("sequence", 'ops.add("x", does::clear, [](SELF&) { return 1; })', "or where it gives a value or a position"),
+        ("sequence", 'ops.add("x", takes(a_node), call, [](Values&, auto) {})', "has no lists and no nodes to take"),
+        ("sequence", 'ops.add("x", takes(a_key), call, [](Values&, int) {})', "only a table has keys"),
+        ("sequence", 'ops.add("x", takes(), call, effect)', "the effect must take listcheck::Values&"),
+        ("sequence", 'ops.add("x", does::clear, call).when([](Values&) { return true; })',
+         "function of const listcheck::Values&"),
+        ("sequence", "ops.size(call)", "size() is given a function of the adapter"),
+        ("sequence", "ops.item([](SELF&) { return 0; })", "item() is given a function of the adapter and a position"),
+        ("sequence", "ops.entries(call)", "entries() and keys() are for a table"),
+        ("sequence", "ops.payload(call)", "payload() is for an adapter with nodes"),
+        ("table", "ops.item([](SELF&, int) { return 0; })", "item() is for a sequence"),
+        ("table", "ops.entries([](SELF&) {})", "given a function of the adapter and 'auto visit'"),
+        ("table", 'ops.add("x", does::nothing, takes(a_position), call)', "only a sequence has positions"),
+        ("table", "ops.arena([](SELF&) { return std::span<char>(); })", "arena() is for an allocator"),
+        ("allocator", "ops.arena([](SELF&) { return 0; })", "that returns a std::span"),
+        ("allocator", "ops.size([](SELF&) { return 0; })", "size() is for a sequence or a table"),
+        ("allocator", 'ops.add("x", does::alloc, [](SELF&, int) { return 1; })', "return the block's address"),
+        ("allocator", 'ops.add("x", takes(), call, [](Values&) {})', "an allocator's operations have the meanings"),
+        ("allocator", 'ops.add("x", does::nothing, takes(a_value), call)', "an allocator has no values"),
+        ("allocator", 'ops.add("x", does::clear, call).when(call)', "go in the adapter's admits()"),
+    ]),
 ]
 
 

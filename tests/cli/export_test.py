@@ -16,6 +16,11 @@ class Export(ReportTest):
         self.assertIn("link-symmetry at step 1,025", text)
         self.assertIn("[502 prev=501]", text)
 
+    def test_a_case_of_an_allocator_fails_with_the_map_of_its_arena(self):
+        text = self.run_program("--gtest_filter=WideArena.Overlap", program=CASES, status=1).stdout
+        self.assertIn("ownership at step 3", text)
+        self.assertIn("arena of 65,536 bytes", text)
+
     def test_a_case_finds_a_subject_with_a_hostile_name(self):
         text = self.run_program("--gtest_filter=Script*.Short", program=CASES, status=1).stdout
         self.assertIn("crash at step 4", text)

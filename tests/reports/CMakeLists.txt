@@ -10,9 +10,10 @@ listcheck_own_code(report_subjects)
 string(ASCII 1 control)
 set(subject_of_sound sound)
 set(subject_of_long long)
+set(subject_of_arena wide-arena)
 set(subject_of_hostile "</script><b a=\"&'\">]]>\\??!${control}7é")
 set(cases "")
-foreach(case IN ITEMS sound:middle long:middle hostile:short)
+foreach(case IN ITEMS sound:middle long:middle arena:overlap hostile:short)
   string(REGEX MATCH "(.*):(.*)" case ${case})
   set(trace ${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_MATCH_2}.trace)
   add_custom_command(OUTPUT ${CMAKE_MATCH_1}.inc
@@ -21,8 +22,8 @@ foreach(case IN ITEMS sound:middle long:middle hostile:short)
   string(APPEND cases "#include \"${CMAKE_MATCH_1}.inc\"\n")
 endforeach()
 
-# One file for the three, since GoogleTest's header is most of the cost of each.
+# One file for them all, since GoogleTest's header is most of the cost of each.
 file(CONFIGURE OUTPUT exported_cases.cpp CONTENT "${cases}")
-add_executable(exported_cases ${CMAKE_CURRENT_BINARY_DIR}/exported_cases.cpp sound.inc long.inc hostile.inc)
+add_executable(exported_cases ${CMAKE_CURRENT_BINARY_DIR}/exported_cases.cpp sound.inc long.inc arena.inc hostile.inc)
 target_link_libraries(exported_cases PRIVATE report_subject_code GTest::gtest_main)
 listcheck_own_code(exported_cases)

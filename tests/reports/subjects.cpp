@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <listcheck/listcheck.hpp>
 
+#include "tests/reports/nodeless_subjects.hpp"
+
 namespace {
 
 using listcheck::Links;
@@ -89,6 +91,9 @@ LISTCHECK_FAULTY_SUBJECT(Long, "long");
 LISTCHECK_FAULTY_SUBJECT(Ring, "ring");
 LISTCHECK_FAULTY_SUBJECT(Unfair, "unfair");
 LISTCHECK_FAULTY_SUBJECT(Dirty, "dirty");
+LISTCHECK_FAULTY_SUBJECT(LongSequence, "long-sequence");
+LISTCHECK_FAULTY_SUBJECT(WideTable, "wide-table");
+LISTCHECK_FAULTY_SUBJECT(WideArena<true>, "wide-arena");
 LISTCHECK_FAULTY_SUBJECT(Shouts,
                          "</script><b a=\"&'\">]]>\\?\?!\x01"
                          "7é");

@@ -17,24 +17,36 @@ function mixCard({ operations }) {
   return card("operation mix", bars(operations.map(({ name, count }) => [name, count, most, commas(count)])));
 }
 
-function occupancyCard({ occupancy, charted }, capacity) {
-  const [left, width, height] = [48, 1000, 170];
+function arenaCard({ arena }) {
+  if (!arena) return null;
+  const { granted, refused, bytes, peak_bytes: peak, block_limit: limit } = arena;
+  const share = (name, count) => [name, count, granted + refused, counted(count, "request")];
+  const fullest = bytes ? [["fullest", peak, bytes, `${commas(peak)} of ${counted(bytes, "byte")}`]] : [];
+  return card(
+    "arena",
+    bars([share("granted", granted), share("refused", refused), ...fullest]),
+    limit && html("p", { class: "aside" }, `The search keeps at most ${counted(limit, "block")} live.`),
+  );
+}
+
+function occupancyCard({ occupancy, charted, axis }) {
+  const [left, width, height] = [Math.max(48, 12 + 7 * commas(axis.most).length), 1000, 170];
   const x = (at) => left + (width * at) / occupancy.length;
-  const y = (live) => height * (1 - live / capacity);
+  const y = (live) => height * (1 - live / axis.most);
   const edge = (side) =>
     occupancy.flatMap((range, at) => [at, at + 1].map((each) => `${x(each)},${y(range[side])}`));
   const label = (words, at, below, anchor) =>
     svg("text", { x: at, y: below, style: `text-anchor: ${anchor}` }, words);
   return card(
-    "live nodes over time",
+    `${axis.name} over time`,
     svg(
       "svg",
       {
         class: "chart",
         viewBox: `0 -10 ${left + width + 4} ${height + 32}`,
-        "aria-label": "Live nodes after each operation",
+        "aria-label": `${axis.name} after each operation`,
       },
-      [0, capacity].map((live) => [
+      [0, axis.most].map((live) => [
         svg("path", { class: "rule", d: `M${left},${y(live)} h${width}` }),
         label(commas(live), left - 8, y(live) + 4, "end"),
       ]),
@@ -162,11 +174,8 @@ function chartsOf(subject) {
   const { profile } = subject;
   return [
     html("div", { class: "pair" }, mixCard(subject), propertiesCard(subject)),
+    arenaCard(subject),
     sampleNote(profile),
-    profile.occupancy?.length > 0 && [
-      occupancyCard(profile, subject.capacity),
-      cyclesCard(profile),
-      coverageCard(profile),
-    ],
+    profile.occupancy?.length > 0 && [occupancyCard(profile), cyclesCard(profile), coverageCard(profile)],
   ];
 }

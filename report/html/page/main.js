@@ -6,9 +6,9 @@ const sheets = report.subjects.flatMap((subject) =>
 );
 let player = null;
 
-function effortOf({ operations, seconds, peak, capacity }) {
+function effortOf({ operations, seconds, peak }) {
   const count = total(operations.map((each) => each.count));
-  return `${counted(count, "operation")} in ${seconds.toFixed(2)} s, up to ${commas(peak)} of ${counted(capacity, "node")} live`;
+  return `${counted(count, "operation")} in ${seconds.toFixed(2)} s, up to ${peak}`;
 }
 
 function sheetElement({ subject, failure }) {

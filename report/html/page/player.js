@@ -30,7 +30,8 @@ function remarkOn(frame, scene) {
 class Player {
   // `failure` is absent for a trace that held.
   constructor(replay, capacity, failure) {
-    Object.assign(this, { replay, capacity, failure, scenes: scenesOf(replay), last: replay.steps.length - 1 });
+    Object.assign(this, { replay, capacity, failure, last: replay.steps.length - 1 });
+    this.scenes = replay.hasNodes ? scenesOf(replay) : [];
     this.slider = html("input", {
       type: "range",
       max: this.last,
@@ -108,8 +109,11 @@ class Player {
   stageContent() {
     const { replay, at, failure, capacity } = this;
     if (at < this.scenes.length) return stageOf(viewOfStep(replay, this.scenes, at), capacity);
+    if (at < replay.frames.length) return drawingCards(replay.frames[at].drawing);
     const missing = html("p", { class: "notice" }, "The structure could not be drawn at this step.");
     if (!failure || at !== this.last) return missing;
+    if (!replay.hasNodes)
+      return [callCard(failure), replay.picture ? drawingCards(replay.picture) : missing, detailsOf(failure)];
     const view = replay.picture ? viewOfPicture(replay.picture, this.scenes[at - 1]) : { lanes: [] };
     return [view.lanes.length === 0 && missing, stageOf(view, capacity, failure)];
   }
