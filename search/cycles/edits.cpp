@@ -1,11 +1,20 @@
 #include "search/cycles/edits.hpp"
 
+#include <algorithm>
+
 #include "search/contain/runner.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 constexpr std::uint32_t kMostTriesForABucket = 1024;
+
+// A size is kept where a value is, but must stay among those that may be asked for.
+void set_value_or_size(Step& step, Word word, const SubjectSpec& subject) {
+  const bool is_size = subject.operations[step.operation].takes(ParameterKind::size);
+  const Word most = is_size ? subject.arena.most_size - subject.arena.least_size : ~Word{0};
+  set_if_taken(step, Variable::value, std::min(word, most), subject);
+}
 
 }  // namespace
 
@@ -78,7 +87,7 @@ Step Editor::next_edit() {
                             probe_.from() != kOwnList && (style_ & 8) != 0;
     set_if_taken(step, Variable::list, feeds_from ? probe_.from() : probe_list_, subject_);
     if (operation.takes(Variable::key)) step[Variable::key] = key_beside(probe_.key());
-    if ((style_ & 16) != 0) set_if_taken(step, Variable::value, value_beside(probe_.value()), subject_);
+    if ((style_ & 16) != 0) set_value_or_size(step, value_beside(probe_.value()), subject_);
   }
   return last_edit_ = step;
 }
@@ -98,7 +107,7 @@ Step Editor::next_probe() {
       break;
     case 2:
       if (operation.takes(Variable::key)) step[Variable::key] = key_beside(step.key());
-      set_if_taken(step, Variable::value, value_beside(step.value()), subject_);
+      set_value_or_size(step, value_beside(step.value()), subject_);
       break;
     case 3:
     case 4:
@@ -107,8 +116,7 @@ Step Editor::next_probe() {
         const Slot end = random_.one_in(2) ? members.back() : members.front();
         if (operation.names_node())
           step[operation.nodes[random_.below(operation.live_node_count)]] = node_in_slot(end);
-        set_if_taken(step, Variable::value,
-                     checker_.model().pool()[end].value & all_ones(subject_.value_bits), subject_);
+        set_value_or_size(step, checker_.model().pool()[end].value & all_ones(subject_.value_bits), subject_);
       }
       break;
     default: break;
