@@ -6,7 +6,7 @@
 namespace listcheck::detail {
 
 // A subject as a correction describes it, to be read with Reading::walk. Both must outlive this.
-class CorrectedSubject final : public Subject, public ArenaMemory {
+class CorrectedSubject final : public Subject, public HasArena {
  public:
   CorrectedSubject(Subject& subject, const Correction& correction);
 
@@ -23,15 +23,9 @@ class CorrectedSubject final : public Subject, public ArenaMemory {
   bool assertions_hold(const Call* call, bool refused, const Census& census) override {
     return subject_.assertions_hold(call, refused, census);
   }
-
-  std::uint8_t byte_at(Word address) const override { return memory().byte_at(address); }
-  void fill(Block block, Slot slot, Word offset) override { memory().fill(block, slot, offset); }
-  Word intact_bytes(Block block, Slot slot) const override { return memory().intact_bytes(block, slot); }
-  bool take_writes(std::vector<Word>& addresses) override { return memory().take_writes(addresses); }
+  ArenaMemory& arena_memory() override { return arena_memory_of(subject_); }
 
  private:
-  ArenaMemory& memory() const { return arena_memory_of(subject_); }
-
   Subject& subject_;
   const Correction& correction_;
 };

@@ -1,7 +1,7 @@
 // Shows a step of a sequence, a table or an allocator. The program has chosen and lined up what there is to see.
 
 const RUN_KINDS = { "#": "taken", "+": "shared", ".": "free", ">": "outside" };
-const LONG_CAPTIONS = { interrupt: "the handler", outcome: "after both" };
+const LONG_CAPTIONS = { interrupt: "handler", outcome: "after both" };
 
 const drawnLane = ({ caption, tone }, content) => laneElement(LONG_CAPTIONS[caption] ?? caption, tone, content);
 
