@@ -7,6 +7,7 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "support/varint.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -48,22 +49,6 @@ constexpr std::pair<ModelKind, std::string_view> kNumbered[] = {
 // Any other goes by a digest of its meaning, or of its name where the meaning is the user's.
 constexpr Word kFirstDigestCode = 1 << 13;
 constexpr Word kDigestCodes = (1 << 21) - 2 * kFirstDigestCode;
-
-void put_number(std::string& bytes, Word number) {
-  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
-}
-
-bool take_number(std::string_view& bytes, Word& number) {
-  number = 0;
-  for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<std::uint8_t>(bytes.front());
-    bytes.remove_prefix(1);
-    number |= Word{byte & 0x7FU} << shift;
-    if (byte < 0x80) return true;
-  }
-  return false;
-}
 
 std::vector<Word> codes_of(const SubjectSpec& subject) {
   std::vector<Word> codes;
@@ -171,12 +156,12 @@ std::string encode_input(std::span<const Step> steps, const SubjectSpec& subject
     const Step& step = steps[index];
     const Parts parts = parts_of(step, index, subject.operations[step.operation]);
     const std::size_t start = bytes.size();
-    put_number(bytes, codes[step.operation]);
+    put_varint(bytes, codes[step.operation]);
     Word present = 0;
     for (std::size_t part = 0; part < parts.size(); ++part) present |= Word{parts[part] != 0} << part;
-    put_number(bytes, present);
+    put_varint(bytes, present);
     for (const Word part : parts) {
-      if (part != 0) put_number(bytes, part);
+      if (part != 0) put_varint(bytes, part);
     }
     if (bytes.size() > limit) return bytes.substr(0, start);
   }
@@ -191,12 +176,12 @@ std::optional<Steps> decode_input(std::string_view bytes, const SubjectSpec& sub
   steps.reserve(std::min(bytes.size() / 2, kLongestTrace));
   while (!bytes.empty()) {
     Word code = 0, present = 0;
-    if (!take_number(bytes, code) || !take_number(bytes, present)) return std::nullopt;
+    if (!take_varint(bytes, code) || !take_varint(bytes, present)) return std::nullopt;
     const auto known = std::find(codes.begin(), codes.end(), code);
     if (known == codes.end() || steps.size() == kLongestTrace) return std::nullopt;
     Parts parts{};
     for (std::size_t part = 0; part < parts.size(); ++part) {
-      if ((present >> part & 1) != 0 && !take_number(bytes, parts[part])) return std::nullopt;
+      if ((present >> part & 1) != 0 && !take_varint(bytes, parts[part])) return std::nullopt;
     }
     steps.push_back(step_of(static_cast<std::size_t>(known - codes.begin()), parts, steps, subject));
   }

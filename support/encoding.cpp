@@ -1,31 +1,30 @@
 #include "support/encoding.hpp"
 
+#include <iconv.h>
+
+#include <cstdint>
+
+#include "support/errors.hpp"
+
 namespace listcheck::detail {
 namespace {
 
-void append_utf8(std::string& text, char32_t code) {
-  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr unsigned kLead[] = {0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(kLead[following] | code >> (6 * following));
-  for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
+// Half a surrogate pair is skipped, so that one in a comment does not spoil the file.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]) |
-           static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
+  const iconv_t converter = ::iconv_open("UTF-8//IGNORE", big_endian ? "UTF-16BE" : "UTF-16LE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw SystemError("the C library cannot convert UTF-16");
+  std::string text(bytes.size() * 2, '\0');
+  char *in = const_cast<char*>(bytes.data()), *out = text.data();
+  std::size_t unread = bytes.size(), room = text.size();
+  // glibc may stop after a stretch in which it skipped something.
+  for (std::size_t before = 0; unread != before;) {
+    before = unread;
+    ::iconv(converter, &in, &unread, &out, &room);
   }
-  if (bytes.size() % 2 != 0) append_utf8(text, 0xFFFD);
-  return text;
+  ::iconv_close(converter);
+  text.resize(text.size() - room);
+  return unread == 0 ? text : text + "\uFFFD";
 }
 
 std::string to_utf8(std::string_view bytes) {
