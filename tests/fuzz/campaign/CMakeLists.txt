@@ -1,0 +1,1 @@
+listcheck_tests(campaign listcheck_fuzz listcheck_machine)

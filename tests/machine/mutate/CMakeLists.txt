@@ -1,0 +1,1 @@
+listcheck_tests(alterations listcheck_machine)

@@ -1,0 +1,1 @@
+listcheck_tests(interrupt listcheck_machine)

@@ -1,0 +1,1 @@
+listcheck_tests(cycles listcheck_search listcheck_machine)

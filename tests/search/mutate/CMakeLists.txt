@@ -1,0 +1,1 @@
+listcheck_tests(mutate listcheck_search listcheck_machine)
