@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <map>
 
 #include "cli/command.hpp"
 #include "cli/output/console.hpp"
+#include "machine/load.hpp"
 #include "machine/starter/starter.hpp"
 #include "machine/symbols/symbol_file.hpp"
+#include "props/names.hpp"
 #include "report/json.hpp"
+#include "search/check.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -40,51 +44,116 @@ std::vector<std::string> symbols_beside(const Options& options) {
   return found;
 }
 
-std::string as_json(const StarterOptions& request, const Starter& starter) {
+// What a short check says of a draft.
+struct Verdict {
+  std::optional<Status> status;  // nothing if it does not load
+  std::optional<Property> property;
+  std::string sentence;
+  std::vector<std::string> warnings;
+};
+
+// It saves no trace: the user's own `check` does that, with a full report.
+Verdict check_draft(const std::string& text, const std::string& path, const Options& options) {
+  constexpr double kSeconds = 0.7;
+  // The descriptor's folder may not be there yet, so no path can lead through it.
+  const std::string place = final_path(path);
+  const auto files = [&](const std::string& file, std::size_t limit) {
+    return file == place ? text : read_bytes(fs::path(file).lexically_normal(), limit);
+  };
+  try {
+    const std::unique_ptr<Subject> subject = load_descriptor(place, path, files);
+    Sandbox sandbox(*subject);
+    const std::optional<double> seconds = options.seconds || options.cases ? options.seconds : kSeconds;
+    const Result result =
+        check(sandbox, {{options.seed.value_or(1), options.cases, seconds, options.jobs.value_or(1)}});
+    if (result.failures.empty())
+      return {result.status(),
+              {},
+              fmt::format("{} {}, in a short check", name_of(result.status()), path),
+              result.gaps};
+    const Failure& failure = result.failures.front();
+    const std::string step =
+        failure.steps.empty() ? "init"
+                              : fmt::format("step {}, {}", failure.steps.size(),
+                                            subject->spec().operations[failure.steps.back().operation].name);
+    return {Status::fail, failure.signature(),
+            fmt::format("FAIL {}: {} at {}", path, name_of(failure.signature()), step)};
+  } catch (const InputError& error) {
+    return {.sentence = fmt::format("It does not load as it is: {}", error.what())};
+  }
+}
+
+std::string as_json(const StarterOptions& request, const Starter& starter, const Verdict& verdict) {
   Json blanks = Json::array();
   for (const Blank& blank : starter.blanks)
     blanks.push_back({{"line", blank.line}, {"key", blank.key}, {"hint", blank.hint}});
-  return json_document({{"file", request.output}, {"symbols", request.symbols}, {"blanks", blanks}});
+  Json document{{"file", request.output}, {"symbols", request.symbols}, {"blanks", blanks}};
+  if (verdict.status) document["status"] = std::string(name_of(*verdict.status));
+  if (verdict.property) document["property"] = std::string(name_of(*verdict.property));
+  return json_document(document);
 }
 
-std::string as_text(const StarterOptions& request, const Starter& starter, const std::string& program) {
-  const std::string source = request.symbols.empty() ? "no symbols; --symbols FILE would name the routines"
+std::string as_text(const StarterOptions& request, const Starter& starter, const Verdict& verdict,
+                    const std::string& program) {
+  const std::string source = request.symbols.empty() ? "no symbols; --symbols FILE would name its variables"
                                                      : "the labels in " + join(request.symbols, ", ");
-  std::string text = printable(fmt::format("Wrote {}, from {}.", request.output, source)) + "\n";
-  if (!starter.blanks.empty()) text += "\nLeft to fill in:\n";
+  std::string text = printable(fmt::format("Wrote {}, with {}.", request.output, source)) + "\n";
+  if (request.operations.empty()) {
+    const std::string tried = starter.routines.empty() ? "no routine" : join(starter.routines, ", ");
+    text += wrapped("The names suggested ", printable(tried) + ". --op NAME=LABEL names others.", 2);
+    if (!starter.rejected.empty())
+      text += wrapped("Also tried, and left out: ", printable(join(starter.rejected, ", ")) + ".", 2);
+  }
+  text += starter.blanks.empty() ? "\n" + printable(verdict.sentence) + "\n" : "\nLeft to fill in:\n";
+  for (const std::string& warning : verdict.warnings) text += wrapped("  warning: ", printable(warning), 4);
   for (const Blank& blank : starter.blanks)
-    text += wrapped(fmt::format("  line {}, {}: ", blank.line, blank.key), printable(blank.hint), 6);
-  return text + fmt::format("\nRead its guesses against your source, and then run:\n  {} check {}\n",
+    text += wrapped(fmt::format("  line {}, {}: ", blank.line, printable(blank.key)), blank.hint, 6);
+  return text + fmt::format("\nRead it against your source, and then run:\n  {} check {}\n",
                             printable(shell_word(program)), printable(shell_word(request.output)));
+}
+
+[[noreturn]] void refuse_to_overwrite(const std::string& path) {
+  throw InputError(path, "already exists, and init never overwrites; name another file with -o");
 }
 
 Exit run_init(const Options& options) {
   const std::string& image = options.arguments[0];
-  const StarterOptions request{
+  StarterOptions request{
       .image = image,
       .symbols = options.symbols.empty() ? symbols_beside(options) : options.symbols,
       .cpu = options.cpu,
       .at = options.at,
       .symbol_format = options.symbol_format,
+      .on_progress = [](std::string_view stage) { show_progress("init: " + printable(stage)); },
       .output = options.output.empty() ? fs::path(image).stem().string() + ".toml" : options.output};
-  const Starter starter = draft_descriptor(request);
-  if (!save_new(request.output, starter.text))
-    throw InputError(request.output, "already exists, and init never overwrites; name another file with -o");
-  print(options.json ? as_json(request, starter) : as_text(request, starter, options.program));
+  for (const auto& [operation, routine] : options.routines)
+    request.operations.push_back({operation, routine});
+  // Now, and not only once the experiments are over.
+  if (std::error_code absent; fs::is_regular_file(request.output, absent))
+    refuse_to_overwrite(request.output);
+
+  std::map<std::string, Verdict> verdicts;
+  const Starter starter = draft_descriptor(request, [&](const std::string& text) {
+    return (verdicts[text] = check_draft(text, request.output, options)).property;
+  });
+  if (!save_new(request.output, starter.text)) refuse_to_overwrite(request.output);
+  const Verdict& verdict = verdicts[starter.text];
+  print(options.json ? as_json(request, starter, verdict)
+                     : as_text(request, starter, verdict, options.program));
   return Exit::held;
 }
 
 }  // namespace
 
 Command init_command() {
-  return {
-      .name = "init",
-      .summary = "Write a starter descriptor for a 6502, Z80 or Game Boy program",
-      .arguments = "IMAGE",
-      .flags = {"--symbols", "--cpu", "--at", "--symbol-format", "--output", "--json"},
-      .gives_verdict = false,
-      .examples = {"init game.prg --symbols game.lbl", "init game.bin --at 0x8000 --cpu z80 -o ships.toml"},
-      .run = run_init};
+  return {.name = "init",
+          .summary = "Write a descriptor for a 6502, Z80 or Game Boy program, by running its routines",
+          .arguments = "IMAGE",
+          .flags = {"--op", "--symbols", "--cpu", "--at", "--symbol-format", "--output", "--json"},
+          .gives_verdict = false,
+          .examples = {"init game.prg --op init=obj_init --op push_back=obj_add --op remove=obj_kill",
+                       "init game.bin --at 0x8000 --cpu z80 -o ships.toml"},
+          .run = run_init};
 }
 
 }  // namespace listcheck::detail

@@ -5,7 +5,7 @@
 
 #include "machine/cpu/instruction.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 namespace {
 
 Cpu with_extensions(Cpu cpu) {
@@ -28,7 +28,7 @@ CodeMap map_code(const Image& image, Cpu cpu, std::span<const std::uint16_t> ent
   for (const Segment& segment : image.segments) {
     std::copy(segment.bytes.begin(), segment.bytes.end(), memory.begin() + segment.address);
     for (std::size_t at = segment.address; at < segment.address + segment.bytes.size(); ++at) {
-      unvisited[at] = true;
+      map.loaded[at] = unvisited[at] = true;
       map.plausible[at] = memory[at] != 0 && memory[at] != 0xFF;
     }
   }
@@ -84,4 +84,4 @@ std::optional<std::uint16_t> likely_origin(std::string_view bytes, Cpu cpu,
   return static_cast<std::uint16_t>(best - votes.begin());
 }
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

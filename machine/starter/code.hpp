@@ -10,11 +10,12 @@
 #include "machine/cpu/cpu.hpp"
 #include "machine/image/image.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 
 using AddressSet = std::bitset<kAddresses>;
 
 struct CodeMap {
+  AddressSet loaded;
   AddressSet plausible;      // loaded, and no zero, with which variables start and routines do not
   AddressSet data;           // the operands of instructions other than jumps and calls
   AddressSet branched_to;    // by a conditional jump
@@ -28,4 +29,4 @@ CodeMap map_code(const Image& image, Cpu cpu, std::span<const std::uint16_t> ent
 std::optional<std::uint16_t> likely_origin(std::string_view bytes, Cpu cpu,
                                            std::span<const std::uint16_t> labels);
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

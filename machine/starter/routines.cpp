@@ -1,52 +1,64 @@
+#include "machine/starter/routines.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
-#include "machine/starter/proposal.hpp"
-#include "machine/symbols/words.hpp"
+#include "support/errors.hpp"
+#include "support/nearest.hpp"
 #include "support/text.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 namespace {
 
 using namespace meaning;
 
-struct OperationForm {
-  std::string_view name;
-  std::string_view variables;  // besides the list
-  bool gives_node = false;
-  std::string_view choices;  // for `does`, where the name is no operation
-};
+constexpr ModelKind kModels[] = {ModelKind::lists, ModelKind::pool, ModelKind::map};
 
-// In the order of the descriptor.
-constexpr OperationForm kForms[] = {
-    {"init", ""},
-    {"alloc", "", true},
-    {"insert", "key value", true},
-    {"add", "value", true, "\"push_front\", \"push_back\" or \"insert_sorted\""},
-    {"push_front", "value", true},
-    {"push_back", "value", true},
-    {"insert_sorted", "value", true},
-    {"insert_before", "at value", true},
-    {"insert_after", "at value", true},
-    {"free", "node"},
-    {"remove", "node"},
-    {"pop", "", true, "\"pop_front\" or \"pop_back\""},
-    {"pop_front", "", true},
-    {"pop_back", "", true},
-    {"move", "node from", false, "\"move_front\" or \"move_back\""},
-    {"move_front", "node from"},
-    {"move_back", "node from"},
-    {"splice", "from"},
-    {"find", "value", true},
-    {"clear", ""},
-};
+bool is_described(const BuiltIn& built_in) {
+  return built_in.gives != Gives::nodes && built_in.name != "destroy" && built_in.name != "nothing";
+}
 
-const OperationForm& form_of(std::string_view operation) {
-  return *std::find_if(std::begin(kForms), std::end(kForms),
-                       [&](const OperationForm& form) { return form.name == operation; });
+// The name as the table has it, which outlives the options. Empty if the model has no such operation.
+std::string_view meaning_in(ModelKind model, const std::string& operation) {
+  const std::string word = lower_case(operation);
+  if (word == "init") return "init";
+  const std::uint32_t row = row_of(model, word);
+  return row != kOwnRow && is_described(kBuiltIns[row]) ? kBuiltIns[row].name : "";
+}
+
+[[noreturn]] void refuse_operations(std::span<const NamedOperation> operations) {
+  std::vector<std::string> known{"init"}, given;
+  for (const BuiltIn& each : kBuiltIns) {
+    const bool is_new = std::count(known.begin(), known.end(), each.name) == 0;
+    if (is_described(each) && is_new && std::count(std::begin(kModels), std::end(kModels), each.model) != 0)
+      known.emplace_back(each.name);
+  }
+  for (const NamedOperation& each : operations) {
+    given.push_back(lower_case(each.operation));
+    if (std::count(known.begin(), known.end(), given.back()) != 0) continue;
+    throw InputError(fmt::format("--op: init knows no operation {} (it knows {}){}",
+                                 in_quotes(each.operation), join(known, ", "),
+                                 did_you_mean(given.back(), known)));
+  }
+  throw InputError("--op: no one model has all of " + join(given, ", ") +
+                   "; alloc and free are a pool's, and lists have push_front, push_back and remove");
+}
+
+Routine named_routine(const Survey& survey, const NamedOperation& named, ModelKind model) {
+  const Lookup label = survey.table.find(named.routine);
+  const std::optional<std::uint64_t> number = parse_number(named.routine);
+  const std::string flag = "--op " + printable(named.operation) + ": ";
+  if (!label && !number) throw InputError(flag + survey.table.explain(named.routine));
+  const std::uint64_t address = label ? label.value & 0xFFFF : *number;
+  if (address >= kAddresses || (survey.image && !survey.likely_at && !survey.code.loaded[address]))
+    throw InputError(flag +
+                     fmt::format("{} is at ${:04X}, outside the image", in_quotes(named.routine), address));
+  const Name name{.text = label ? named.routine : "", .value = static_cast<Address>(address)};
+  return {survey.spell(name), name.value, {meaning_in(model, named.operation)}};
 }
 
 std::string_view list_operation(const Name& name) {
@@ -73,17 +85,14 @@ std::string_view operation_of(const Name& name, ModelKind model) {
   if (name.has(kInit)) return "init";
   // `add_free` and `pop_free` keep the free list for the other routines.
   if (name.has(kFree) && name.has(kVerbs & ~kRemove)) return {};
-  switch (model) {
-    case ModelKind::pool: return name.has(kAdd | kPop | kFind) ? "alloc" : name.has(kRemove) ? "free" : "";
-    case ModelKind::map:
-      return name.has(kAdd)      ? "insert"
-             : name.has(kRemove) ? "remove"
-             : name.has(kFind)   ? "find"
-             : name.has(kClear)  ? "clear"
-                                 : "";
-    default: break;
-  }
-  return list_operation(name);
+  if (model == ModelKind::lists) return list_operation(name);
+  if (model == ModelKind::pool)
+    return name.has(kAdd | kPop | kFind) ? "alloc" : name.has(kRemove) ? "free" : "";
+  return name.has(kAdd)      ? "insert"
+         : name.has(kRemove) ? "remove"
+         : name.has(kFind)   ? "find"
+         : name.has(kClear)  ? "clear"
+                             : "";
 }
 
 // Beside routines that say what they do, `alloc`, `free` and `take` are usually their helpers.
@@ -91,106 +100,15 @@ auto demerit(const Name& name) {
   return std::tuple(!name.in_family, name.has(kVague), name.has(kAllocate | kFree), name.subjects.size());
 }
 
-class OperationWriter {
- public:
-  OperationWriter(const Survey& survey, ModelKind model, LayoutFacts layout, bool is_c, Sheet& sheet)
-      : survey_(survey), model_(model), layout_(layout), is_c_(is_c), sheet_(sheet) {}
-
-  void write(const OperationForm& form, const Name* routine) {
-    sheet_.table("ops." + std::string(form.name));
-    if (!form.choices.empty()) sheet_.ask("does", form.choices);
-    if (routine == nullptr) {
-      sheet_.ask("call", form.name == "init" ? "the routine that empties the structure"
-                                             : "the routine's label or address");
-    } else {
-      sheet_.put_text("call", survey_.spell(*routine));
-    }
-    const std::vector<std::string> variables = variables_of(form);
-    if (is_c_) {
-      write_c_call(form, variables);
-    } else {
-      write_assembly_call(form, variables);
-    }
-  }
-
- private:
-  std::vector<std::string> variables_of(const OperationForm& form) const {
-    std::vector<std::string> variables;
-    if (form.name == "init") return variables;
-    if (model_ == ModelKind::map && (form.name == "find" || form.name == "remove")) return {"key"};
-    if (model_ == ModelKind::lists && layout_.has_several_lists) variables.emplace_back("list");
-    for (std::string_view rest = form.variables; !rest.empty();) {
-      const std::string_view variable = take_word(rest);
-      if (variable != "from" || form.name == "splice") variables.emplace_back(variable);
-    }
-    return variables;
-  }
-
-  bool is_wide(const std::string& variable) const {
-    return layout_.has_pointers && (variable == "node" || variable == "at");
-  }
-
-  void write_c_call(const OperationForm& form, const std::vector<std::string>& variables) {
-    std::vector<std::string> args;
-    for (const std::string& variable : variables) {
-      args.push_back(toml_string((is_wide(variable) ? "u16 " : "u8 ") + survey_.built_in(variable)));
-    }
-    if (!args.empty())
-      sheet_.ask("args", fmt::format("in the prototype's order, such as [{}]", join(args, ", ")));
-    if (!form.gives_node) return;
-    sheet_.ask("returns", "\"u8\" or \"u16\"; for void, delete this line and the next two");
-    sheet_.put_text("result", survey_.built_in("returned"));
-    sheet_.ask("failed", fmt::format("true when it {}, such as \"returned == 0\"", failure_of(form)));
-  }
-
-  void write_assembly_call(const OperationForm& form, const std::vector<std::string>& variables) {
-    const bool is_mos = is_6502(survey_.likely_cpu);
-    std::string_view narrow = is_mos ? "x y" : "c b", wide = is_mos ? "\"word[ptr]\"" : "hl de";
-    std::vector<std::string> places;
-    for (const std::string& variable : variables) {
-      places.push_back(fmt::format("{} = \"{}\"",
-                                   variable == "value" ? "a" : take_word(is_wide(variable) ? wide : narrow),
-                                   survey_.built_in(variable)));
-    }
-    if (!places.empty())
-      sheet_.ask("set", fmt::format("where its arguments go, such as {{ {} }}", join(places, ", ")));
-    if (!form.gives_node) return;
-    sheet_.ask("result", fmt::format("where it leaves the node, such as \"{}\"; or delete the line",
-                                     !layout_.has_pointers ? "a"
-                                     : is_mos              ? "word[ptr]"
-                                                           : "hl"));
-    sheet_.ask("failed", fmt::format("true when it {}, such as \"carry\"", failure_of(form)));
-  }
-
-  static std::string_view failure_of(const OperationForm& form) {
-    return form.name == "find"            ? "finds nothing"
-           : form.name.starts_with("pop") ? "meets an empty list"
-                                          : "has no free node";
-  }
-
-  const Survey& survey_;
-  ModelKind model_;
-  LayoutFacts layout_;
-  bool is_c_;
-  Sheet& sheet_;
-};
-
-void comment_on_others(const Survey& survey, const std::vector<ProposedRoutine>& routines, Sheet& sheet) {
-  constexpr std::size_t kMostShown = 6;
-  std::vector<std::string> others;
-  for (const Name& name : survey.names) {
-    const auto is_chosen = [&](const ProposedRoutine& routine) { return routine.name->value == name.value; };
-    if (name.use != Name::Use::routine || !name.in_family || others.size() == kMostShown) continue;
-    if (std::none_of(routines.begin(), routines.end(), is_chosen)) others.push_back(name.text);
-  }
-  if (others.empty()) return;
-  sheet.blank_line();
-  sheet.comment("Not described: " + join(others, ", "));
+std::vector<std::string_view> operations_for(std::string_view operation) {
+  if (operation == "add") return {"push_front", "push_back", "insert_sorted"};
+  if (operation == "pop") return {"pop_front", "pop_back"};
+  if (operation == "move") return {"move_front", "move_back"};
+  return {operation};
 }
 
-}  // namespace
-
-std::vector<ProposedRoutine> choose_routines(const Survey& survey, ModelKind model) {
+std::vector<Suggestion> suggestions_for(const Survey& survey, ModelKind model, bool of_family = true) {
+  constexpr std::size_t kMostInits = 3;
   // A routine outside the family counts if it lies among the family's and is named after a variable, as
   // `task_unlink` is after `tasks`.
   std::set<std::string_view> variables;
@@ -207,45 +125,59 @@ std::vector<ProposedRoutine> choose_routines(const Survey& survey, ModelKind mod
     return name.value > low && name.value < high && !name.has(kVague) &&
            variables.contains(name.subjects.front());
   };
-  std::vector<const Name*> best(std::size(kForms));
+  std::map<std::string_view, std::vector<const Name*>> candidates;
   for (const Name& name : survey.names) {
     const std::string_view operation = operation_of(name, model);
-    if (operation.empty() || !(name.in_family || is_near(name))) continue;
-    const Name*& chosen = best[static_cast<std::size_t>(&form_of(operation) - kForms)];
-    if (chosen == nullptr || demerit(name) < demerit(*chosen)) chosen = &name;
+    if (!operation.empty() && (!of_family || name.in_family || is_near(name)))
+      candidates[operation].push_back(&name);
   }
-  const auto has = [&](std::string_view operation) {
-    return best[static_cast<std::size_t>(&form_of(operation) - kForms)] != nullptr;
+  Suggestion others{model};
+  for (auto& [operation, names] : candidates) {
+    std::stable_sort(names.begin(), names.end(), [](auto a, auto b) { return demerit(*a) < demerit(*b); });
+    if (operation != "init")
+      others.routines.push_back({survey.spell(*names[0]), names[0]->value, operations_for(operation), true});
+  }
+  std::sort(others.routines.begin(), others.routines.end(), [&](const Routine& a, const Routine& b) {
+    return std::pair(a.meanings.size(), row_of(model, a.meanings[0])) <
+           std::pair(b.meanings.size(), row_of(model, b.meanings[0]));
+  });
+  std::vector<Suggestion> suggestions;
+  for (const Name* init : candidates["init"]) {
+    if (suggestions.size() == kMostInits) break;
+    std::vector<Routine>& routines = suggestions.emplace_back(others).routines;
+    routines.insert(routines.begin(), {survey.spell(*init), init->value, {"init"}, true});
+  }
+  return suggestions.empty() ? std::vector{others} : suggestions;
+}
+
+}  // namespace
+
+Suggestion named_routines(const Survey& survey, std::span<const NamedOperation> operations) {
+  const auto model = std::find_if(std::begin(kModels), std::end(kModels), [&](ModelKind each) {
+    return std::none_of(operations.begin(), operations.end(), [&](const NamedOperation& named) {
+      return meaning_in(each, named.operation).empty();
+    });
+  });
+  if (model == std::end(kModels)) refuse_operations(operations);
+  Suggestion named{*model};
+  for (const NamedOperation& each : operations) named.routines.push_back(named_routine(survey, each, *model));
+  return named;
+}
+
+std::vector<Suggestion> suggested_routines(const Survey& survey) {
+  Meanings family = 0;
+  for (const Name& name : survey.names) family |= name.in_family ? name.meanings : 0;
+  if ((family & kMap) != 0 || ((family & kKey) != 0 && (family & kFind) != 0))
+    return {suggestions_for(survey, ModelKind::map).front()};
+  std::vector<Suggestion> all = suggestions_for(survey, ModelKind::lists);
+  for (Suggestion& each : suggestions_for(survey, ModelKind::pool)) all.push_back(std::move(each));
+  // The routines of one structure need not share a word.
+  const auto is_stranger = [](const Name& name) {
+    return !name.in_family && !operation_of(name, ModelKind::lists).empty();
   };
-  std::vector<ProposedRoutine> routines;
-  for (std::size_t at = 0; at < best.size(); ++at) {
-    if (best[at] == nullptr) continue;
-    const std::string_view operation = kForms[at].name;
-    const bool is_helper =
-        (operation == "pop" && best[at]->has(kVague) && (has("pop_front") || has("pop_back"))) ||
-        (operation == "add" && best[at]->has(kAllocate) && (has("push_front") || has("push_back")));
-    if (!is_helper) routines.push_back({operation, best[at]});
-  }
-  return routines;
+  if (std::none_of(survey.names.begin(), survey.names.end(), is_stranger)) return all;
+  for (Suggestion& each : suggestions_for(survey, ModelKind::lists, false)) all.push_back(std::move(each));
+  return all;
 }
 
-void propose_operations(const Survey& survey, ModelKind model, const std::vector<ProposedRoutine>& routines,
-                        LayoutFacts layout, bool is_c, Sheet& sheet) {
-  OperationWriter writer(survey, model, layout, is_c, sheet);
-  const bool has_init = !routines.empty() && routines.front().operation == "init";
-  if (!has_init) writer.write(form_of("init"), nullptr);
-  bool adds = false;
-  for (const ProposedRoutine& routine : routines) {
-    writer.write(form_of(routine.operation), routine.name);
-    adds |= routine.name->has(kAdd) || routine.operation == "alloc";
-  }
-  // Nothing can be checked until something adds a node.
-  if (!adds)
-    writer.write(form_of(model == ModelKind::pool  ? "alloc"
-                         : model == ModelKind::map ? "insert"
-                                                   : "add"),
-                 nullptr);
-  comment_on_others(survey, routines, sheet);
-}
-
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

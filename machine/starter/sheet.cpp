@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/text.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 
 std::string toml_string(std::string_view text) {
   std::string quoted = "\"";
@@ -18,8 +19,14 @@ std::string toml_string(std::string_view text) {
   return quoted + "\"";
 }
 
+std::string toml_list(std::span<const std::string> items) { return "[" + join(items, ", ") + "]"; }
+
 void Sheet::add_line(std::string line, std::string_view note) {
-  constexpr std::size_t kNoteColumn = 30;
+  constexpr std::size_t kNoteColumn = 40;
+  if (std::exchange(is_table_due_, false)) {
+    blank_line();
+    add_line(fmt::format("[{}]", table_), {});
+  }
   if (!note.empty()) {
     if (!line.empty()) line.resize(std::max(line.size() + 2, kNoteColumn), ' ');
     line += "# " + printable(note);
@@ -31,9 +38,8 @@ void Sheet::add_line(std::string line, std::string_view note) {
 void Sheet::comment(std::string_view note) { add_line({}, note); }
 
 void Sheet::table(std::string_view name) {
-  table_ = std::string(name) + ".";
-  blank_line();
-  add_line(fmt::format("[{}]", name), {});
+  table_ = name;
+  is_table_due_ = true;
 }
 
 void Sheet::put(std::string_view key, std::string_view value, std::string_view note) {
@@ -46,16 +52,8 @@ void Sheet::put_text(std::string_view key, std::string_view text, std::string_vi
 
 void Sheet::ask(std::string_view key, std::string_view hint, std::string_view value) {
   put(key, value, hint);
-  result_.blanks.push_back({lines_, table_ + std::string(key), printable(hint)});
+  result_.blanks.push_back(
+      {lines_, (table_.empty() ? "" : table_ + ".") + std::string(key), printable(hint)});
 }
 
-void Sheet::offer(std::string_view key, std::string_view text, std::string_view note) {
-  put_text("# " + std::string(key), text, note);
-}
-
-void Sheet::offer_table(std::string_view name) {
-  blank_line();
-  comment(fmt::format("[{}]", name));
-}
-
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

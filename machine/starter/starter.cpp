@@ -2,17 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <listcheck/detail/built_ins.hpp>
-
 #include <algorithm>
 #include <filesystem>
+#include <list>
+#include <set>
+#include <tuple>
 
-#include "machine/starter/proposal.hpp"
-#include "machine/symbols/words.hpp"
+#include "machine/starter/draft.hpp"
+#include "machine/starter/routines.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
+namespace starter {
 namespace {
 
 namespace fs = std::filesystem;
@@ -36,12 +38,25 @@ std::string path_value(const std::string& file, const StarterOptions& options) {
   return toml_string(path == "?" ? "./?" : path);
 }
 
-void write_files(const Survey& survey, const StarterOptions& options, Sheet& sheet) {
+// The findings under one CPU and one choice of routines. They point into both, so it stays where it is made.
+struct Attempt {
+  const Survey& survey;
+  Suggestion suggestion;
+  Findings findings;
+};
+
+void write_files(const Attempt& attempt, const StarterOptions& options, Sheet& sheet) {
+  const Survey& survey = attempt.survey;
   const std::string image = path_value(options.image, options);
+  const auto placed = [&](std::uint16_t at) {
+    return fmt::format("{{ file = {}, at = 0x{:04X} }}", image, at);
+  };
   if (!survey.is_raw) {
     sheet.put("image", image);
   } else if (options.at) {
-    sheet.put("image", fmt::format("{{ file = {}, at = 0x{:04X} }}", image, *options.at));
+    sheet.put("image", placed(*options.at));
+  } else if (attempt.findings.structure) {
+    sheet.put("image", placed(*survey.likely_at), "the labels fit there, and the routines ran");
   } else {
     const std::string guess =
         survey.likely_at ? fmt::format(": the labels fit 0x{:04X}", *survey.likely_at) : "";
@@ -59,60 +74,111 @@ void write_files(const Survey& survey, const StarterOptions& options, Sheet& she
     sheet.put("symbols", symbols.size() == 1 ? symbols.front() : "[" + join(symbols, ", ") + "]");
 }
 
-// C promises that globals start at zero, which the start-up code would see to.
-void write_zeroed(const Survey& survey, std::string_view start, std::string_view size, Sheet& sheet) {
-  if (!survey.table.find(start) || survey.table.find(size).value <= 0) return;
-  sheet.put("zeroed", fmt::format("[\"{0}..{0} + {1} - 1\"]", start, size), "C's globals start at zero");
+void write_stale_tail(const Findings& findings, Sheet& sheet) {
+  if (findings.fields.stale_tail == StaleTail::always) {
+    sheet.put("allow", "[\"stale-tail\"]",
+              "an empty list's tail was not null, and no call went wrong for that");
+  } else if (findings.fields.stale_tail == StaleTail::sometimes) {
+    sheet.ask(
+        "allow",
+        "an empty list's tail was not always null. If nothing relies on that, [\"stale-tail\"]; or else []");
+  }
 }
 
-void write_memory(const Survey& survey, bool is_c, Sheet& sheet) {
-  const bool is_cc65 = is_c && survey.is_cc65();
-  const bool is_sdcc = is_c && survey.is_sdcc();
-  if (is_cc65 || survey.is_cartridge || (is_sdcc && survey.table.find("l__DATA").value > 0))
-    sheet.table("memory");
-  if (survey.bank) sheet.put("bank", std::to_string(*survey.bank), "the bank that holds the routines");
-  if (survey.is_cartridge) sheet.put("rom", "[\"0..$7FFF\"]");
-  if (is_cc65 && survey.table.find("__STACKSTART__")) sheet.put_text("c_stack", "__STACKSTART__");
-  if (is_cc65) write_zeroed(survey, "__BSS_RUN__", "__BSS_SIZE__", sheet);
-  if (is_sdcc) write_zeroed(survey, "s__DATA", "l__DATA", sheet);
-  if (is_sdcc && survey.table.find("l__INITIALIZER").value > 0 && survey.table.find("_main")) {
-    sheet.table("boot");
-    sheet.ask("from", "the start-up code, which copies initial values to RAM: 0x100 in SDCC's own");
-    sheet.put_text("until", "_main");
+// `tried` are the labels of the routines of every attempt.
+Starter write_draft(const Attempt& attempt, const StarterOptions& options, bool is_cpu_known, bool has_habits,
+                    std::set<std::string> tried) {
+  const Findings& findings = attempt.findings;
+  Draft draft{attempt.survey, findings, has_habits};
+  Sheet& sheet = draft.sheet;
+  sheet.comment("Drafted by running the routines. The comments say what was seen.");
+  sheet.put("format", "1");
+  if (is_cpu_known || findings.structure) {
+    sheet.put_text("cpu", name_of(findings.cpu),
+                   is_cpu_known ? "" : "the routines ran on it; --cpu names another");
+  } else {
+    sheet.ask("cpu", "\"6502\", \"65c02\", \"z80\", \"z80n\" or \"sm83\"; --cpu names it");
   }
+  sheet.put_text("model", kModelNames[static_cast<std::size_t>(findings.model)]);
+  if (!findings.prototypes.abi.empty()) sheet.put_text("abi", findings.prototypes.abi);
+  write_files(attempt, options, sheet);
+  write_stale_tail(findings, sheet);
+  write_memory(draft);
+  write_layout(draft);
+  write_operations(draft);
+
+  std::vector<std::string> described;
+  for (const std::vector<BoundRoutine>* routines : {&findings.inits, &findings.routines}) {
+    for (const BoundRoutine& routine : *routines) {
+      if (is_rejected(findings, routine)) continue;
+      described.push_back(fmt::format("{}={}", routine.meaning, routine.routine->label));
+      tried.erase(routine.routine->label);
+    }
+  }
+  std::vector<std::string> rejected(tried.begin(), tried.end());
+  Starter result = sheet.result();
+  if (!rejected.empty())
+    result.text += "\n# Also tried, and left out: " + printable(join(rejected, ", ")) + "\n";
+  result.routines = std::move(described);
+  result.rejected = std::move(rejected);
+  return result;
+}
+
+bool is_convincing(const Findings& findings) {
+  const auto is_known = [](const BoundRoutine& routine) {
+    return routine.is_known() || routine.routine->is_suggested;
+  };
+  return findings.structure && std::all_of(findings.routines.begin(), findings.routines.end(), is_known);
+}
+
+Starter draft_by_experiment(const StarterOptions& options, const Judge& judge) {
+  std::list<Survey> surveys{survey_program(options)};
+  const bool is_cpu_known = surveys.front().cpu.has_value();
+  if (!is_cpu_known) {
+    const bool is_6502_likely = is_6502(surveys.front().likely_cpu);
+    surveys.clear();
+    for (const Cpu cpu : {Cpu::z80, Cpu::sm83}) surveys.push_back(survey_program(options, cpu));
+    surveys.insert(is_6502_likely ? surveys.begin() : surveys.end(), survey_program(options, Cpu::mos6502));
+  }
+
+  const OnProgress on_progress = options.on_progress ? options.on_progress : [](std::string_view) {};
+  std::list<Attempt> attempts;
+  const Attempt* best = nullptr;
+  std::set<std::string> tried;
+  for (const Survey& survey : surveys) {
+    // Code for the Game Boy may half work on a Z80, so only one that shows no fault ends the search.
+    if (best != nullptr && is_convincing(best->findings) && !best->findings.shows_fault) break;
+    for (Suggestion& suggestion : options.operations.empty()
+                                      ? suggested_routines(survey)
+                                      : std::vector{named_routines(survey, options.operations)}) {
+      for (const Routine& routine : suggestion.routines) tried.insert(routine.label);
+      Attempt& attempt = attempts.emplace_back(Attempt{survey, std::move(suggestion)});
+      attempt.findings =
+          experiment(survey, *survey.cpu, attempt.suggestion.model, attempt.suggestion.routines, on_progress);
+      const auto merit = [](const Findings& findings) {
+        return std::tuple(findings.score, !findings.shows_fault,
+                          findings.routines.size() + findings.inits.size());
+      };
+      if (best == nullptr || merit(attempt.findings) > merit(best->findings)) best = &attempt;
+      if (is_convincing(attempt.findings)) break;
+    }
+  }
+
+  const Starter strict = write_draft(*best, options, is_cpu_known, true, tried);
+  if (!strict.blanks.empty()) return strict;
+  on_progress("checking the draft");
+  const std::optional<Property> failed = judge(strict.text);
+  if (!failed) return strict;
+  // The search may reach a path that the experiments did not, and a habit that it breaks there is no fault.
+  const Starter plain = write_draft(*best, options, is_cpu_known, false, tried);
+  return plain.text == strict.text || judge(plain.text) == failed ? strict : plain;
 }
 
 }  // namespace
+}  // namespace starter
 
-Starter draft_descriptor(const StarterOptions& options) {
-  const Survey survey = survey_program(options);
-  const ModelKind model = guess_model(survey);
-  const std::vector<ProposedRoutine> routines = choose_routines(survey, model);
-  // The linkers of both compilers also link assembly, whose labels have no underscore before them.
-  const auto is_from_c = [](const ProposedRoutine& routine) {
-    return last_part(routine.name->text).starts_with('_');
-  };
-  const bool is_c =
-      (survey.is_cc65() || survey.is_sdcc()) && std::all_of(routines.begin(), routines.end(), is_from_c);
-
-  Sheet sheet;
-  sheet.comment(
-      "Guessed from the names of labels. Read each line against the source, and fill in each question mark.");
-  sheet.put("format", "1");
-  if (survey.cpu) {
-    sheet.put_text("cpu", name_of(*survey.cpu));
-  } else {
-    sheet.ask("cpu", "\"6502\", \"65c02\", \"z80\", \"z80n\" or \"sm83\"");
-  }
-  sheet.put_text("model", kModelNames[static_cast<std::size_t>(model)], "lists, pool or map");
-  if (is_c && survey.is_cc65()) sheet.put_text("abi", "cc65");
-  if (is_c && !survey.is_cc65())
-    sheet.put_text("abi", "sdcccall1", "sdcccall0 before SDCC 4.2, or with --sdcccall 0");
-  write_files(survey, options, sheet);
-  write_memory(survey, is_c, sheet);
-  const LayoutFacts layout = propose_layout(survey, model, sheet);
-  propose_operations(survey, model, routines, layout, is_c, sheet);
-  return sheet.result();
+Starter draft_descriptor(const StarterOptions& options, const Judge& judge) {
+  return starter::draft_by_experiment(options, judge);
 }
 
 }  // namespace listcheck::detail

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -13,12 +14,12 @@
 #include "support/nearest.hpp"
 #include "support/text.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 namespace {
 
 using namespace meaning;
 
-constexpr std::string_view kBuiltIns =
+constexpr std::string_view kReservedWords =
     "node list value at from key index live length returned noise slot byte word old "
     "carry zero negative overflow a b c d e f h l i r p s x y af ax bc de hl ix iy ixh ixl iyh iyl sp pc";
 
@@ -41,8 +42,13 @@ std::optional<Cpu> given_cpu(const std::string& name) {
 std::optional<Cpu> cpu_of(ImageFormat format) {
   switch (format) {
     case ImageFormat::prg:
+    case ImageFormat::nes:
+    case ImageFormat::xex:
+    case ImageFormat::apple_single:
     case ImageFormat::sim65: return Cpu::mos6502;
     case ImageFormat::game_boy: return Cpu::sm83;
+    case ImageFormat::sega:
+    case ImageFormat::sna:
     case ImageFormat::tap: return Cpu::z80;
     case ImageFormat::nex: return Cpu::z80n;
     default: break;
@@ -93,8 +99,9 @@ std::vector<Name> names_of(const Survey& survey) {
     if (symbol.local || symbol.kind == SymbolKind::linker || symbol.value < -1 || symbol.value > 0xFFFF)
       continue;
     // The runtime has labels such as `pushax` and `initlib`; those of C start with one underscore.
-    if (symbol.name.starts_with("__") || (is_c && !last_part(symbol.name).starts_with('_'))) continue;
-    NameReading reading = read_name(symbol.name);
+    if (symbol.name.starts_with("__")) continue;
+    NameReading reading =
+        is_c && !last_part(symbol.name).starts_with('_') ? NameReading{} : read_name(symbol.name);
     names.push_back({.text = symbol.name,
                      .value = static_cast<std::uint16_t>(symbol.value),
                      .meanings = reading.meanings,
@@ -123,6 +130,7 @@ void mark_family(std::vector<Name>& names) {
   std::string_view family;
   int best = 0;
   for (const auto& [subject, all] : meanings) {
+    if ((all & kVerbs) == 0) continue;
     const int score =
         std::popcount(all & (kVerbs | kFront | kBack | kFree)) + 2 * std::popcount(all & (kNext | kPrev));
     if (score > best) family = subject;
@@ -134,10 +142,17 @@ void mark_family(std::vector<Name>& names) {
   }
 }
 
-std::optional<std::uint32_t> family_bank(const std::vector<Name>& names) {
+bool is_named_by(const StarterOptions& options, const Name& name) {
+  return std::any_of(options.operations.begin(), options.operations.end(),
+                     [&](const NamedOperation& each) { return each.routine == name.text; });
+}
+
+std::optional<std::uint32_t> bank_of_routines(const std::vector<Name>& names, const StarterOptions& options) {
   std::map<std::uint32_t, int> routines;
   for (const Name& name : names) {
-    if (name.bank && name.in_family && name.has(kVerbs)) ++routines[*name.bank];
+    const bool counts =
+        options.operations.empty() ? name.in_family && name.has(kVerbs) : is_named_by(options, name);
+    if (name.bank && counts) ++routines[*name.bank];
   }
   const auto most =
       std::max_element(routines.begin(), routines.end(), [](auto a, auto b) { return a.second < b.second; });
@@ -159,18 +174,31 @@ bool is_entry(const Name& name) {
   return name.use != Name::Use::number && name.in_family && name.has(kVerbs) && !name.has(kFree);
 }
 
-void tell_routines_from_variables(Survey& survey, const std::optional<Image>& image) {
+void tell_routines_from_variables(Survey& survey, const StarterOptions& options) {
+  const std::optional<Image>& image = survey.image;
   std::vector<std::uint16_t> entries;
   for (const Name& name : survey.names) {
-    if (is_entry(name)) entries.push_back(name.value);
+    if (is_entry(name) && options.operations.empty()) entries.push_back(name.value);
+  }
+  for (const NamedOperation& each : options.operations) {
+    const Lookup label = survey.table.find(each.routine);
+    entries.push_back(
+        static_cast<std::uint16_t>(label ? label.value : parse_number(each.routine).value_or(0)));
   }
   if (image) survey.code = map_code(*image, survey.likely_cpu, entries);
   const bool is_placed = image && !survey.likely_at;
   // ld65 may lay these variables over start-up code.
-  const Lookup bss = survey.table.find("__BSS_RUN__");
-  const std::int64_t bss_end = bss ? bss.value + survey.table.find("__BSS_SIZE__").value : 0;
+  const Span bss = survey.c_globals().value_or(Span{});
+  const auto is_in_bss = [&](const Name& name) {
+    return name.value >= bss.first && name.value < bss.first + bss.size;
+  };
+  if (survey.is_cc65()) {
+    std::erase_if(survey.names, [&](const Name& name) {
+      return is_in_bss(name) && survey.code.loaded[name.value] && !last_part(name.text).starts_with('_');
+    });
+  }
   for (Name& name : survey.names) {
-    if (name.use == Name::Use::number || (name.value >= bss.value && name.value < bss_end)) continue;
+    if (name.use == Name::Use::number || is_in_bss(name)) continue;
     const bool is_code = survey.code.plausible[name.value] && !survey.code.data[name.value];
     if (!is_code && (is_placed || !is_entry(name))) continue;
     // One routine of the family may branch to another; `kill_last` is only a part of one.
@@ -179,12 +207,22 @@ void tell_routines_from_variables(Survey& survey, const std::optional<Image>& im
   }
 }
 
-void measure_extents(std::vector<Name>& names) {
-  std::uint32_t here = 0, above = 0;
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    if (name->use == Name::Use::number) continue;
-    if (name->value != here) above = std::exchange(here, name->value);
-    if (name->extent == 0 && above != 0) name->extent = above - here;
+// A variable ends where the next one or a section begins, or where its section ends.
+void measure_extents(Survey& survey) {
+  std::set<std::int64_t> edges;
+  for (const Name& name : survey.names) {
+    if (name.use != Name::Use::number) edges.insert(name.value);
+  }
+  for (const Symbol& symbol : survey.table.symbols()) {
+    const bool is_size = symbol.name.starts_with("l_") || symbol.name.find("SIZE") != std::string::npos ||
+                         symbol.name.find("OFFS") != std::string::npos;
+    if (symbol.kind == SymbolKind::linker && !is_size && symbol.value > 0xFF) edges.insert(symbol.value);
+  }
+  if (const auto globals = survey.c_globals()) edges.insert(globals->first + globals->size);
+  for (Name& name : survey.names) {
+    const auto above = edges.upper_bound(name.value);
+    if (name.use != Name::Use::number && name.extent == 0 && above != edges.end())
+      name.extent = static_cast<std::uint32_t>(*above - name.value);
   }
 }
 
@@ -197,6 +235,36 @@ bool Survey::is_cc65() const {
 
 bool Survey::is_sdcc() const { return table.defines("s__CODE") && !is_6502(likely_cpu); }
 
+std::optional<Span> Survey::c_globals() const {
+  const Lookup first = table.find(is_sdcc() ? "s__DATA" : "__BSS_RUN__");
+  const Lookup size = table.find(is_sdcc() ? "l__DATA" : "__BSS_SIZE__");
+  if (!first || size.value <= 0 || size.value > 0xFFFF) return std::nullopt;
+  return Span{static_cast<std::uint16_t>(first.value), static_cast<std::uint32_t>(size.value)};
+}
+
+bool Survey::has_initialised_globals() const {
+  return is_sdcc() && table.find("l__INITIALIZER").value > 0 && table.find("_main");
+}
+
+const Name* Survey::label_at(std::uint16_t address) const {
+  const Name* name = owner_of(address);
+  return name != nullptr && name->value == address ? name : nullptr;
+}
+
+const Name* Survey::owner_of(std::uint16_t address) const {
+  const auto merit = [](const Name& name) {
+    return std::tuple(name.in_family, name.meanings != 0, name.extent);
+  };
+  const Name* best = nullptr;
+  auto name = std::upper_bound(names.begin(), names.end(), address,
+                               [](std::uint16_t value, const Name& each) { return value < each.value; });
+  while (name != names.begin() && (best == nullptr || std::prev(name)->value == best->value)) {
+    --name;
+    if (name->use != Name::Use::number && (best == nullptr || merit(*name) > merit(*best))) best = &*name;
+  }
+  return best != nullptr && (best->extent == 0 || address < best->value + best->extent) ? best : nullptr;
+}
+
 std::string Survey::spell(const Name& name) const {
   const std::string& text = name.text;
   const Lookup lookup = table.find(text);
@@ -207,14 +275,22 @@ std::string Survey::spell(const Name& name) const {
   const bool is_plain =
       lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz_.0123456789") == std::string::npos &&
       (text[0] < '0' || text[0] > '9');
-  return is_plain && !is_among(text, kBuiltIns) ? text : "`" + text + "`";
+  return is_plain && !is_among(text, kReservedWords) ? text : "`" + text + "`";
+}
+
+std::string Survey::spell_address(std::uint16_t address) const {
+  constexpr unsigned kFurthest = 0xFF;
+  const Name* name = owner_of(address);
+  const unsigned offset = name == nullptr ? 0 : address - name->value;
+  if (name == nullptr || offset > kFurthest) return fmt::format("${:04X}", address);
+  return offset == 0 ? spell(*name) : fmt::format("{} + {}", spell(*name), offset);
 }
 
 std::string Survey::built_in(std::string_view word) const {
   return (table.defines(word) ? "@" : "") + std::string(word);
 }
 
-Survey survey_program(const StarterOptions& options) {
+Survey survey_program(const StarterOptions& options, std::optional<Cpu> assumed) {
   Survey survey{.cpu = given_cpu(options.cpu)};
   const std::string bytes = read_bytes(options.image, kImageFileLimit);
   const ImageFormat format = image_format(options.image, bytes);
@@ -226,6 +302,7 @@ Survey survey_program(const StarterOptions& options) {
   for (const SymbolFile& file : files) {
     if (!survey.cpu) survey.cpu = cpu_of(file);
   }
+  if (!survey.cpu) survey.cpu = assumed;
   // ACME and 64tass write `name = value`, and so may anyone.
   const bool may_be_6502 = !files.empty() && files.front().format == "assignments";
   survey.likely_cpu = survey.cpu.value_or(may_be_6502 ? Cpu::mos6502 : Cpu::z80);
@@ -233,24 +310,24 @@ Survey survey_program(const StarterOptions& options) {
   survey.names = names_of(survey);
   mark_family(survey.names);
   if (survey.is_cartridge) {
-    survey.bank = family_bank(survey.names);
+    survey.bank = bank_of_routines(survey.names, options);
     survey.table = SymbolTable(std::move(files), survey.bank.value_or(1));
     std::erase_if(survey.names,
                   [&](const Name& name) { return name.bank && name.bank != survey.bank.value_or(1); });
   }
 
-  std::optional<Image> image;
   if (survey.is_raw && !options.at) {
     read_image(options.image, bytes, {.at = 0});  // refuses what fits nowhere
     survey.likely_at = likely_origin(bytes, survey.likely_cpu, label_addresses(survey.table));
   }
   if (!survey.is_raw || options.at || survey.likely_at) {
-    image = read_image(options.image, bytes, {options.at ? options.at : survey.likely_at, survey.bank});
+    survey.image =
+        read_image(options.image, bytes, {options.at ? options.at : survey.likely_at, survey.bank});
   }
-  tell_routines_from_variables(survey, image);
-  measure_extents(survey.names);
+  tell_routines_from_variables(survey, options);
+  measure_extents(survey);
   if (options.cpu.empty() && survey.cpu && survey.code.needs) survey.cpu = survey.code.needs;
   return survey;
 }
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

@@ -1,4 +1,4 @@
-// What the files say of a program, before anything is proposed.
+// What the files say of a program, before anything is run.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 #include "machine/starter/vocabulary.hpp"
 #include "machine/symbols/symbol_table.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 
 struct Name {
   enum class Use : std::uint8_t { routine, branch, variable, number };
@@ -29,7 +29,13 @@ struct Name {
   bool has(Meanings any) const { return (meanings & any) != 0; }
 };
 
+struct Span {
+  std::uint16_t first = 0;
+  std::uint32_t size = 0;
+};
+
 struct Survey {
+  std::optional<Image> image;  // nothing if it is not known where it loads
   std::optional<Cpu> cpu;
   Cpu likely_cpu = Cpu::z80;
   bool is_raw = false;
@@ -42,12 +48,24 @@ struct Survey {
 
   bool is_cc65() const;
   bool is_sdcc() const;
+  // The variables that C's start-up code clears.
+  std::optional<Span> c_globals() const;
+  // Whether SDCC's start-up code also copies values to some.
+  bool has_initialised_globals() const;
+  std::uint16_t rom_end() const { return is_cartridge ? 0x8000 : 0; }
+
+  // The label of exactly that address, and the one in whose extent it lies.
+  const Name* label_at(std::uint16_t address) const;
+  const Name* owner_of(std::uint16_t address) const;
 
   // A label or a built-in as an expression must spell it here.
   std::string spell(const Name& name) const;
+  // "pool + 2", or "$C002" where no label is near.
+  std::string spell_address(std::uint16_t address) const;
   std::string built_in(std::string_view word) const;
 };
 
-Survey survey_program(const StarterOptions& options);
+// `assumed` is the CPU where neither the options nor the files say.
+Survey survey_program(const StarterOptions& options, std::optional<Cpu> assumed = {});
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

@@ -5,7 +5,7 @@
 #include "machine/symbols/words.hpp"
 #include "support/text.hpp"
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 namespace {
 
 using namespace meaning;
@@ -34,9 +34,8 @@ constexpr Synonyms kVocabulary[] = {
     {kMove | kVague, "move"},
     {kSplice, "splice join concat"},
     {kFront, "front head first"},
-    {kFront | kRoot, "root"},
-    {kFront | kRoot | kMap, "bucket"},
-    {kFront | kRoot | kSeveral | kVague, "lists queues"},
+    {kFront | kList, "root"},
+    {kList | kMap, "bucket"},
     {kBack, "back tail last"},
     {kBefore, "before"},
     {kAfter, "after"},
@@ -55,7 +54,6 @@ constexpr Synonyms kVocabulary[] = {
     {kCapacity, "max capacity slots"},
     {kPool, "pool nodes entries"},
     {kMap, "hash dict"},
-    {kStack, "stack top"},
     {kNull, "nil null none"},
     {kLow, "lo low lsb"},
     {kHigh, "hi high msb"},
@@ -87,6 +85,8 @@ void read_word(std::string_view word, NameReading& reading) {
     reading.meanings |= meanings;
     return;
   }
+  // These also tell one family of routines from another.
+  if (word == "list" || word == "queue" || word == "chain") reading.meanings |= kList;
   for (std::size_t length = word.size() - 1; length >= kLeastGlued && word.size() <= kLongestGlued;
        --length) {
     const std::size_t rest = word.size() - length;
@@ -120,4 +120,4 @@ NameReading read_name(std::string_view name) {
   return reading;
 }
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

@@ -1,4 +1,4 @@
-// What the words in a label's name say of it.
+// What the words in a label's name say of it. Names suggest routines, break ties and spell what was seen.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace listcheck::detail {
+namespace listcheck::detail::starter {
 
 // Bits, since a word may mean several things: `free` is a routine or a list.
 using Meanings = std::uint64_t;
@@ -23,11 +23,11 @@ inline constexpr Meanings kFront = 1 << 9, kBack = 1 << 10, kBefore = 1 << 11, k
 inline constexpr Meanings kNext = 1 << 14, kPrev = 1 << 15, kFree = 1 << 16, kUsed = 1 << 17,
                           kValue = 1 << 18, kKey = 1 << 19, kCount = 1 << 20, kSize = 1 << 21,
                           kCapacity = 1 << 22, kNull = 1 << 23, kPool = 1 << 24, kMap = 1 << 25,
-                          kStack = 1 << 26, kLow = 1 << 27, kHigh = 1 << 28;
+                          kLow = 1 << 27, kHigh = 1 << 28;
 inline constexpr Meanings kSeveral = 1 << 29;           // a plural
 inline constexpr Meanings kVague = 1 << 30;             // its other meaning is only a hint
 inline constexpr Meanings kBranch = Meanings{1} << 31;  // a place inside a routine
-inline constexpr Meanings kRoot = Meanings{1} << 32;    // the heads of several lists
+inline constexpr Meanings kList = Meanings{1} << 32;
 }  // namespace meaning
 
 struct NameReading {
@@ -38,4 +38,4 @@ struct NameReading {
 // Splits snake_case, CamelCase, scopes, and words run together such as `objnext`.
 NameReading read_name(std::string_view name);
 
-}  // namespace listcheck::detail
+}  // namespace listcheck::detail::starter

@@ -24,25 +24,17 @@ class Tutorial(ProgramTest):
         """Each command prints what is shown below it, where a line of three dots stands for any lines."""
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-            status = 1 if re.search("^FAIL|, fails$", shown, re.MULTILINE) else 0
+            fails = re.search("^FAIL|, fails$", shown, re.MULTILINE) and not command.startswith("listcheck init")
+            status = 1 if fails else 0
             printed = self.run_program("-c", command, program="sh", env=environment, status=status).stdout
             lines = [r"(?:.*\n)*?" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines()]
             self.assertTrue(re.fullmatch("".join(lines), printed), f"$ {command}\n{printed}")
 
     def follow_toml(self, block):
-        """The file that its first line names. It must keep every guess that init made."""
+        """The file that its first line names, which must be what init wrote."""
         file = self.folder / block.splitlines()[0].removeprefix("# ")
-        self.assertLessEqual(len(block.splitlines()), 40)
-        if file.exists():
-            self.expect_guesses_kept(tomllib.loads(file.read_text()), tomllib.loads(block))
-        file.write_text(block)
-
-    def expect_guesses_kept(self, draft, final):
-        for key, guess in draft.items():
-            if isinstance(guess, dict):
-                self.expect_guesses_kept(guess, final[key])
-            elif guess != "?":
-                self.assertEqual(guess, final[key])
+        self.assertLessEqual(len(block.splitlines()), 45)
+        self.assertEqual(tomllib.loads(file.read_text()), tomllib.loads(block))
 
     def follow_diff(self, block):
         title, *lines = block.splitlines(keepends=True)
@@ -68,16 +60,15 @@ class Tutorial(ProgramTest):
             with self.subTest(cpu=cpu, convention=convention):
                 self.setUp()
                 blocks = self.begin("tutorial-c")
-                mending, for_sdcc = (block for kind, block in blocks if kind == "diff")
-                self.follow_toml(dict(blocks)["toml"])
-                self.follow_diff(for_sdcc.replace("z80", cpu).replace("sdcccall1", f"sdcccall{convention}"))
                 compiling = [f"-m{cpu}", "--sdcccall", convention, "enemies.c"]
 
                 self.run_program(*compiling, program="sdcc")
+                self.run_program("init", "enemies.ihx", "--cases", 5)
+                self.assertIn(f'abi = "sdcccall{convention}"', (self.folder / "enemies.toml").read_text())
                 failure = self.failure("check", "enemies.toml", "--seed", 1)
                 self.assertEqual((failure["properties"], failure["length"]), (["link-symmetry"], 3))
 
-                self.follow_diff(mending)
+                self.follow_diff(dict(blocks)["diff"])
                 self.run_program(*compiling, program="sdcc")
                 self.assertEqual(self.result("check", "enemies.toml", "--seed", 1, "--cases", 100)["peak_live"], 20)
 

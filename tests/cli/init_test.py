@@ -1,8 +1,8 @@
 import json
-import re
 import tomllib
 
-from harness import ProgramTest, shared_folder
+from drafts import COMPILERS, STYLES, DraftTest, Program, bundled_programs, faults_of, shared_programs
+from harness import ProgramTest
 
 RETURNS = b"\x60" * 64
 LABELS = "NIL = $ff\nMAX_SHOTS = 12\nshot_head = 2\nshot_next = $400\nshot_init = $c000\nshot_append = $c008\n"
@@ -43,6 +43,11 @@ class Init(ProgramTest):
             (("gone.prg",), "gone.prg"),
             (("out/game.prg", "--symbols", "gone.sym"), "gone.sym"),
             (("out/game.prg", "--cpu", "z81"), "z80"),
+            (("out/game.prg", "--op", "remove"), "NAME=LABEL"),
+            (("out/game.prg", "--op", "push_bak=shot_append"), "did you mean 'push_back'"),
+            (("out/game.prg", "--op", "init=shot_inti"), "shot_init"),
+            (("out/game.prg", "--op", "init=shot_next"), "outside the image"),
+            (("out/game.prg", "--op", "alloc=shot_append", "--op", "remove=shot_init"), "no one model"),
             (("out/game.prg", "--at", "0x10000"), "--at"),
             (("out/game.prg", "--symbol-format", "assignment"), "assignments"),
         ]:
@@ -51,33 +56,107 @@ class Init(ProgramTest):
                 self.assertEqual(list(self.folder.glob("*.toml")), [])
 
 
-class Drafts(ProgramTest):
-    """With any fitting answers a draft loads, though the answers are seldom right for the program."""
+class Verdicts(DraftTest):
+    """A sample; tests/soak/init_soak.py has them all."""
 
-    ANSWERS = {
-        "cpu": '"z80"', "first": "1", "stride": "1", "count": "2", "null": "0", "bucket": '"key & 1"', "size": "0",
-        "next": '"word[$7000 + @node * 2]"', "key": '"byte[$7100 + @node]"', "head": '"word[$7200]"', "entry": "1",
-        "set": "{}", "args": "[]", "returns": '"u8"', "result": "1", "failed": "0",
-    }
+    def expect_known_verdict(self, program):
+        with self.subTest(program.name):
+            program.arguments += ["--cases", 30]
+            document = self.draft(program)
+            self.assertEqual((document["blanks"], document.get("status")), ([], program.status), document["text"])
+            self.assertEqual(self.verdict(document, "--cases", 30, "--jobs", 1), program.status)
 
-    def expect_it_loads(self, image, symbols):
-        output = self.folder / "draft.toml"
-        output.unlink(missing_ok=True)
-        blanks = json.loads(self.run_program("init", image, "--symbols", symbols, "-o", output, "--json").stdout)["blanks"]
-        lines = output.read_text().splitlines()
-        for blank in blanks:
-            key = blank["key"].rpartition(".")[2]
-            found = re.search(r'"\w+"' if key == "does" else r"(?<=the labels fit )0x\w+", blank["hint"])
-            lines[blank["line"] - 1] = lines[blank["line"] - 1].replace('"?"', found[0] if found else self.ANSWERS[key])
-        output.write_text("\n".join(lines))
-        done = self.run_program("check", output, "--cases", 1, "--jobs", 1, status=None)
-        self.assertIn(done.returncode, (0, 1, 3), done.stderr + output.read_text())
+    def test_a_sound_and_a_faulty_program_of_each_style_get_their_verdicts(self):
+        compilers = iter(COMPILERS[1:] * 2)
+        for source in sorted(path.name for path in STYLES.iterdir()):
+            compiler = next(compilers) if source.endswith(".c") else None
+            for fault in (0, faults_of(source)[1 if source == "scores.c" else -1]):
+                self.expect_known_verdict(self.styled(source, fault, compiler))
 
-    def test_each_example_programs_draft_loads_once_it_is_filled_in(self):
-        descriptors = sorted(shared_folder("LISTCHECK_CASES").glob("*/sound.toml"))
-        self.assertTrue(descriptors)
-        for file in descriptors:
-            with self.subTest(file.parent.name):
-                known = tomllib.loads(file.read_text())
-                image = known["image"]["file"] if isinstance(known["image"], dict) else known["image"]
-                self.expect_it_loads(file.parent / image, file.parent / known["symbols"])
+    def test_bundled_subjects_get_theirs(self):
+        names = {"free-used/sm83-paged/small", "free-used/z80/appends-to-empty/small", "soa-roots/65c02/spins-when-full/small"}
+        programs = [program for program in bundled_programs() if program.name in names]
+        self.assertEqual(len(programs), len(names))
+        for program in programs:
+            self.expect_known_verdict(program)
+
+    def test_other_peoples_sound_programs_pass(self):
+        programs = [program for program in shared_programs() if program.status == "pass"]
+        self.assertTrue(programs)
+        for program in programs:
+            self.expect_known_verdict(program)
+
+    def test_a_fault_changes_nothing_in_the_layout(self):
+        sound, *faulty = (tomllib.loads(self.draft(self.styled("rings.s", fault))["text"]) for fault in faults_of("rings.s"))
+        self.assertEqual((sound["lists"]["shape"], sound["lists"]["size"]), ("ring", "byte[`length` + list]"))
+        for draft in faulty:
+            for table in ("nodes", "lists", "free"):
+                self.assertEqual(draft[table], sound[table])
+
+
+STACK = """
+        .bss
+next:   .res {room}
+head:   .res 1
+free:   .res 1
+        .code
+init:   {init}
+        lda #$FF
+        sta head
+        ldx #7
+:       sta next,x
+        txa
+        dex
+        bpl :-
+        sta free
+        rts
+push:   {push}
+        ldx free
+        bmi done
+        lda next,x
+        sta free
+        lda head
+        sta next,x
+        stx head
+done:   rts
+"""
+
+
+class Questions(DraftTest):
+    """What cannot be known from the outside is asked, and the question says which key would help."""
+
+    def blanks(self, init="", push="", room=8):
+        self.write("a.s", STACK.format(init=init.replace(";", "\n"), push=push.replace(";", "\n"), room=room))
+        self.tool("cl65", "-t", "none", "-g", "--start-addr", "0x8000", "-Ln", "a.lbl", "-o", "a.bin", "a.s")
+        (self.folder / "a.toml").unlink(missing_ok=True)
+        arguments = ["a.bin", "--at", "0x8000", "--op", "init=init", "--op", "push_front=push", "--cases", 5]
+        return {blank["key"]: blank["hint"] for blank in self.draft(Program("a", arguments, "pass"))["blanks"]}
+
+    def test_the_plain_program_leaves_none(self):
+        self.assertEqual(self.blanks(), {})
+
+    def test_a_routine_that_waits_for_hardware_or_crashes(self):
+        self.assertIn("[stubs]", self.blanks(init="; wait: lda $D012; beq wait")["ops.init.set"])
+        self.assertIn("still running", self.blanks(push="jmp push")["ops.push_front.set"])
+        self.assertIn("[boot]", self.blanks(push="jmp ($0300)")["ops.push_front.set"])
+
+    def test_a_call_into_a_rom_is_the_only_blank(self):
+        self.assertEqual(list(self.blanks(push="jsr $FFD2")), ['stubs."$FFD2"'])
+
+    def test_memory_that_nothing_set(self):
+        self.assertIn("$0300", self.blanks(push="lda $0300")["memory.zeroed"])
+
+    def test_an_array_with_room_for_one_more(self):
+        self.assertIn("room for 9", self.blanks(room=9)["nodes.count"])
+
+    def test_a_register_that_no_argument_explains(self):
+        self.assertIn("depends on y", self.blanks(push="cpy #2; bcs done")["ops.push_front.set"])
+
+    def test_routines_that_only_have_likely_names_are_said_to_be_tried_and_give_no_layout(self):
+        self.write("b.prg", b"\x00\xc0" + RETURNS)
+        self.write("b.sym", "os_next_char = $ff10\nfirst_foe = $20\nInitSound = $c000\nResetFoes = $c001\nAddFoe = $c002\n")
+        said = self.run_program("init", "b.prg").stdout
+        for routine in ("InitSound", "ResetFoes", "AddFoe"):
+            self.assertIn(routine, said)
+        draft = tomllib.loads((self.folder / "b.toml").read_text())
+        self.assertEqual((draft["nodes"]["next"], draft["lists"]["head"]), ("?", "?"))

@@ -1,0 +1,103 @@
+#include "machine/starter/prototypes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace listcheck::detail::starter {
+namespace {
+
+constexpr unsigned kMostArguments = 7;
+
+bool uses_stack(const BoundRoutine& routine) {
+  const std::vector<Input>& inputs = routine.binding.inputs;
+  return routine.popped != 0 || std::any_of(inputs.begin(), inputs.end(), [](const Input& input) {
+           return input.port.low.kind == Place::Kind::stack;
+         });
+}
+
+bool passes_inputs(const Passing& passing, const BoundRoutine& routine, bool must_cover) {
+  const std::vector<Port>& arguments = passing.arguments;
+  const auto is_passed = [&](const Input& input) {
+    return input.port.low.kind == Place::Kind::memory ||
+           std::any_of(arguments.begin(), arguments.end(), [&](const Port& argument) {
+             return argument.low == input.port.low &&
+                    (input.port.high ? argument.high == input.port.high
+                                     : !argument.high || !routine.binding.has(*argument.high));
+           });
+  };
+  const auto is_covered = [&](Place place) {
+    return place.kind == Place::Kind::memory ||
+           std::any_of(arguments.begin(), arguments.end(), [&](const Port& each) { return each.has(place); });
+  };
+  return passing.popped == routine.popped &&
+         std::all_of(routine.binding.inputs.begin(), routine.binding.inputs.end(), is_passed) &&
+         (!must_cover || std::all_of(routine.live.begin(), routine.live.end(), is_covered));
+}
+
+// The shortest, and of those the narrowest.
+std::optional<Prototype> prototype_of(Cpu cpu, std::string_view abi, const BoundRoutine& routine,
+                                      bool must_cover) {
+  for (unsigned count = 0; count <= kMostArguments; ++count) {
+    for (unsigned wide = 0; wide < 1U << count; ++wide) {
+      std::vector<unsigned> sizes;
+      for (unsigned position = 0; position < count; ++position) sizes.push_back(1 + (wide >> position & 1));
+      const Passing passing = passing_of(cpu, abi, sizes);
+      if (passes_inputs(passing, routine, must_cover)) return passing.arguments;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Prototypes find_prototypes(const Context& context, std::span<BoundRoutine* const> routines) {
+  const Cpu cpu = context.testbed.cpu();
+  std::vector<BoundRoutine*> compiled;
+  std::copy_if(routines.begin(), routines.end(), std::back_inserter(compiled), [&](const BoundRoutine* each) {
+    return each->is_known() && (context.is_c || uses_stack(*each));
+  });
+  if (compiled.empty() && !context.is_c) return {};
+
+  // One convention can pass for the other with arguments that are never read, so fewer is better.
+  Prototypes best;
+  std::pair<std::size_t, int> best_merit;
+  using Names = std::vector<std::string_view>;
+  for (const std::string_view abi : is_6502(cpu) ? Names{"cc65"} : Names{"sdcccall1", "sdcccall0"}) {
+    Prototypes found{abi};
+    int arguments = 0;
+    for (const BoundRoutine* routine : compiled) {
+      const auto plain = prototype_of(cpu, abi, *routine, false),
+                 whole = prototype_of(cpu, abi, *routine, true);
+      if (!plain) continue;
+      found.of[routine->routine] = whole.value_or(*plain);
+      arguments += static_cast<int>(plain->size());
+    }
+    const std::pair merit(found.of.size(), -arguments);
+    if (!best.abi.empty() && merit <= best_merit) continue;
+    best = std::move(found);
+    best_merit = merit;
+  }
+
+  for (BoundRoutine* routine : compiled) {
+    const auto prototype = best.of.find(routine->routine);
+    if (prototype == best.of.end()) {
+      if (uses_stack(*routine))
+        routine->doubt = fmt::format("it pops {} bytes, which fits no prototype under {}; another 'abi' may",
+                                     routine->popped, best.abi);
+      continue;
+    }
+    std::vector<Setting>& constants = routine->binding.constants;
+    for (const Port& argument : prototype->second) {
+      for (const std::optional<Place>& place : {std::optional(argument.low), argument.high}) {
+        const auto is_set = [&](const Setting& each) { return each.place == place; };
+        if (place && !routine->binding.has(*place) &&
+            std::none_of(constants.begin(), constants.end(), is_set))
+          constants.push_back({*place, 0});
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace listcheck::detail::starter

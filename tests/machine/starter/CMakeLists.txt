@@ -1,0 +1,1 @@
+listcheck_tests(starter listcheck_machine)
