@@ -211,7 +211,7 @@ void fit_capacity(const Context& context, const Fill& fill, Structure& structure
   structure.doubts[lacks_first || lacks_zero ? "nodes.first" : "nodes.count"] = fmt::format(
       "{} nodes were handed out, from {}, but {} has room for {}", count,
       structure.is_wide ? context.survey.spell_address(static_cast<Address>(first)) : std::to_string(first),
-      room.name->text, room.before + room.onward);
+      room.name->text, room.onward + (lacks_first || lacks_zero ? 1 : 0));
 }
 
 }  // namespace listcheck::detail::starter

@@ -25,9 +25,9 @@ class Program:
 
 
 def described(name, descriptor, signature):
-    """Nothing for a map, or for what needs keys that no experiment could find."""
+    """Nothing for another model, or for what needs keys that no experiment could find."""
     known = tomllib.loads(descriptor.read_text())
-    if known["model"] == "map" or known.keys() & {"boot", "stubs", "interrupt"}:
+    if known["model"] not in ("lists", "pool") or known.keys() & {"boot", "stubs", "interrupt", "machine"}:
         return []
     image = known["image"] if isinstance(known["image"], dict) else {"file": known["image"]}
     arguments = [descriptor.parent / image["file"], "--symbols", descriptor.parent / known["symbols"]]

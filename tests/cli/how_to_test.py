@@ -32,7 +32,7 @@ class Recipes(ProgramTest):
             ("evict", 'when_full = "drop-back"', "", "capacity"),
             ("boss", 'start = "adopt"', "", "root"),
             ("banked", "node, 2]", "node, 1]", "ownership"),
-            ("keys", ", p = 4", "", "interrupt"),
+            ("keys", "handler_only", "runs", "interrupt"),
             ("cursor", 'call = "foe_kill"\nset = { x = "node" }', 'call = "unlink"\nset = { x = "node", a = "byte[foe_next + node]" }', "assertion"),
         ]:
             with self.subTest(name):
