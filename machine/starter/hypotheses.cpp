@@ -102,7 +102,7 @@ class Guesser {
     };
     // Where two pointers are both null, a small change to one may move its writes only among the other's.
     for (const Port& port : wide_ports(context_.testbed.cpu(), inserter.live, true)) {
-      if (!selects(*port.high) || (!selects(port.low) && !points(port))) continue;
+      if (!(selects(port.low) && selects(*port.high)) && !points(port)) continue;
       selectors_.push_back(port);
       std::erase(stored, port.low);
     }

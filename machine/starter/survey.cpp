@@ -209,6 +209,7 @@ void tell_routines_from_variables(Survey& survey, const StarterOptions& options)
 
 // A variable ends where the next one or a section begins, or where its section ends.
 void measure_extents(Survey& survey) {
+  const Span bss = survey.c_globals().value_or(Span{});
   std::set<std::int64_t> edges;
   for (const Name& name : survey.names) {
     if (name.use != Name::Use::number) edges.insert(name.value);
@@ -216,9 +217,11 @@ void measure_extents(Survey& survey) {
   for (const Symbol& symbol : survey.table.symbols()) {
     const bool is_size = symbol.name.starts_with("l_") || symbol.name.find("SIZE") != std::string::npos ||
                          symbol.name.find("OFFS") != std::string::npos;
-    if (symbol.kind == SymbolKind::linker && !is_size && symbol.value > 0xFF) edges.insert(symbol.value);
+    const bool is_overlaid = symbol.value > bss.first && symbol.value < bss.first + bss.size;
+    if (symbol.kind == SymbolKind::linker && !is_size && !is_overlaid && symbol.value > 0xFF)
+      edges.insert(symbol.value);
   }
-  if (const auto globals = survey.c_globals()) edges.insert(globals->first + globals->size);
+  edges.insert(bss.first + bss.size);
   for (Name& name : survey.names) {
     const auto above = edges.upper_bound(name.value);
     if (name.use != Name::Use::number && name.extent == 0 && above != edges.end())

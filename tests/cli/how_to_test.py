@@ -27,7 +27,7 @@ class Recipes(ProgramTest):
     def test_each_goes_as_shown_and_fails_without_its_key(self):
         self.follow_page()
         for name, line, other, signature in [
-            ("quit", 'call = "wave"\nuntil = "wave_added"', 'call = "foe_add_or_quit"', "crash|stack"),
+            ("quit", 'call = "wave"\nuntil = "wave_added"\nfailed = "sp == $FF"', 'call = "foe_add_or_quit"\nfailed = "carry"', "stack"),
             ("shots", "count = 6\nreserved = [0, 1, ", "count = 5\nreserved = [0, 1, 7, ", "sentinel"),
             ("evict", 'when_full = "drop-back"', "", "capacity"),
             ("boss", 'start = "adopt"', "", "root"),

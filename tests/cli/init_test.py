@@ -149,8 +149,8 @@ class Questions(DraftTest):
     def test_an_array_with_room_for_one_more(self):
         self.assertIn("room for 9", self.blanks(room=9)["nodes.count"])
 
-    def test_a_register_that_no_argument_explains(self):
-        self.assertIn("depends on y", self.blanks(push="cpy #2; bcs done")["ops.push_front.set"])
+    def test_registers_that_no_argument_explains(self):
+        self.assertIn("a, x, y", self.blanks(push="cmp #2; bcs done; cpx #2; bcs done; cpy #2; bcs done")["ops.push_front.set"])
 
     def test_routines_that_only_have_likely_names_are_said_to_be_tried_and_give_no_layout(self):
         self.write("b.prg", b"\x00\xc0" + RETURNS)
