@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <listcheck/detail/subject_spec.hpp>
 #include <vector>
 
@@ -67,10 +68,11 @@ inline Step converted(const Step& step, std::size_t operation, const SubjectSpec
   return other;
 }
 
-// Sets an argument, if the step's operation takes it.
+// Sets an argument, if the step's operation takes it, as near as its range allows.
 inline void set_if_taken(Step& step, Variable variable, Word word, const SubjectSpec& subject) {
   for (const Parameter& parameter : subject.operations[step.operation].parameters) {
-    if (parameter.variable == variable && !parameter.is_home) step[variable] = word;
+    if (parameter.variable == variable && !parameter.is_home)
+      step[variable] = parameter.has_range() ? std::min(word, parameter.most) : word;
   }
 }
 
