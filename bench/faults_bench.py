@@ -3,7 +3,7 @@
 import re
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -16,7 +16,7 @@ def witness_text(trace: str) -> str:
     lines = []
     for step in trace.split("; "):
         repeated = re.fullmatch(r"for (\d+): (.*)", step)
-        lines += [repeated[2].format(n=n) for n in range(int(repeated[1]))] if repeated else [step]
+        lines += [repeated[2].format(n=n).replace(", ", "\n") for n in range(int(repeated[1]))] if repeated else [step]
     return "\n".join(lines) + "\n"
 
 
@@ -24,9 +24,10 @@ def shortest_lengths(build: Build) -> dict[str, int]:
     """Each witness must fail at its last step with its fault, and hold without."""
     program = build.program("planted_listcheck")
     lengths = {}
-    for fault, witness in tomllib.loads((Path(__file__).parent / "faults/witnesses.toml").read_text()).items():
+    witnesses = tomllib.loads((Path(__file__).parent / "faults/witnesses.toml").read_text())
+    for fault in tools.chosen(witnesses):
         with tempfile.NamedTemporaryFile("w", suffix=".trace") as file:
-            print(witness_text(witness["trace"]), file=file, flush=True)
+            print(witness_text(witnesses[fault]["trace"]), file=file, flush=True)
             sound = run(program, "replay", fault.split("/")[0] + "/unplanted", file.name, "--json").result
             faulty = run(program, "replay", fault, file.name, "--json", statuses=[1]).result
         lengths[fault] = faulty["failures"][0]["length"]
@@ -35,8 +36,8 @@ def shortest_lengths(build: Build) -> dict[str, int]:
     return lengths
 
 
-def confirm_no_false_alarms(build: Build) -> None:
-    for structure in tools.STRUCTURES:
+def confirm_no_false_alarms(build: Build, faults: Iterable[str]) -> None:
+    for structure in sorted({fault.split("/")[0] for fault in faults}):
         for name, tool in TOOLS.items():
             if try_all(tool, [Trial(build, f"{structure}/unplanted", 0, 1, 0.3)])[0].length is not None:
                 raise BenchError(f"{name} accuses {structure} with no fault planted")
@@ -67,7 +68,7 @@ def summary(name: str, by_fault: list[list[Trial]], own: list[list[Trial]]) -> l
 def main(build: Build) -> None:
     build.make("planted_listcheck", *tools.PEER_TARGETS)
     lengths = shortest_lengths(build)
-    confirm_no_false_alarms(build)
+    confirm_no_false_alarms(build, lengths)
     results: dict[str, list[list[Trial]]] = {name: [] for name in TOOLS}
 
     def rows() -> Iterator[list[Word]]:

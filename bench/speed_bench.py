@@ -77,8 +77,7 @@ def row(subject: str, tool: str, rounds: list[Pace], own: list[Pace]) -> list[Wo
 
 
 def pace_rows(build: Build) -> Iterator[list[Word]]:
-    for structure in tools.STRUCTURES:
-        subject = f"{structure}/native"
+    for subject in tools.chosen(f"{structure}/native" for structure in tools.BUNDLED):
         measured = paces(build, subject)
         emulated = measured.pop(EMULATED, None)
         for tool, pace in measured.items():

@@ -33,7 +33,7 @@ void run_bytes(const std::uint8_t* bytes, std::size_t size) {
     std::memcpy(&move.pick, bytes + 1, Model::kPickBytes);
     std::memcpy(&move.argument, bytes + 1 + Model::kPickBytes, Model::kArgumentBytes);
     if (!model.allows(move)) continue;
-    score.begin_step(model.live());
+    score.begin_step(live_in(*rig, model));
     if (answers_rightly(*rig, model, move) && rig->matches(model)) continue;
     report_failure();
     std::abort();

@@ -25,13 +25,14 @@ bool run_trace(Random& random) {
     const bool mixes_in_any = random.one_in(2);
     for (std::uint32_t left = 1 + random.below(4 * Model::kCapacity); left > 0; --left) {
       const std::uint64_t bits = random.next();
-      const Mix& mix = model.live() < target || target == Model::kCapacity ? Model::kRising : Model::kFalling;
+      const Mix& mix =
+          live_in(*rig, model) < target || target == Model::kCapacity ? Model::kRising : Model::kFalling;
       Move move{mix[bits & 15], static_cast<std::uint16_t>(bits >> 16),
                 static_cast<std::uint32_t>(bits >> 32)};
       if ((bits & 0xFF00) == 0 && mixes_in_any)
         move.kind = static_cast<std::uint8_t>(random.below(Model::kKinds));
       if (!model.allows(move)) continue;
-      score.begin_step(model.live());
+      score.begin_step(live_in(*rig, model));
       if (!answers_rightly(*rig, model, move) || (kWalks && !rig->matches(model))) return false;
     }
   }

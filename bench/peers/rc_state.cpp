@@ -26,7 +26,7 @@ struct Command : rc::state::Command<typename Rig::Model, Rig> {
 
   void run(const Model& before, Rig& rig) const override {
     Model model = before;
-    score.begin_step(model.live());
+    score.begin_step(live_in(rig, model));
     score.is_idle = false;
     const bool holds = answers_rightly(rig, model, move) && rig.matches(model);
     score.is_idle = true;
@@ -72,7 +72,7 @@ bool run_cases(bool is_tuned, std::uint64_t seed) {
   };
   rc::detail::TestParams parameters;
   parameters.seed = seed;
-  if (is_tuned) parameters.maxSize = 6 * Model::kCapacity;
+  if (is_tuned) parameters.maxSize = std::max(6 * Model::kCapacity, 750);
   rc::detail::TestListenerAdapter silence;
   return rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters, silence)
       .template is<rc::detail::SuccessResult>();
