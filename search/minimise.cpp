@@ -2,6 +2,7 @@
 
 #include "search/confirm/rehearse.hpp"
 #include "search/shallow.hpp"
+#include "search/variants.hpp"
 #include "support/clock.hpp"
 
 namespace listcheck::detail {
@@ -30,23 +31,8 @@ bool has_number_to_lower(std::span<const Step> steps, const SubjectSpec& subject
   return false;
 }
 
-}  // namespace
-
-std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
-  if (std::optional<Failure> failure = shrunk_and_confirmed(sandbox, steps, options)) return failure;
-  // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
-  std::optional<Failure> whole = rehearse(sandbox, steps).failure;
-  if (!whole) return std::nullopt;
-  whole->is_unfinished = options.must_stop();
-  if (whole->is_unfinished) return whole;
-  options.is_strict = true;
-  options.takes_any_shorter = false;
-  std::optional<Failure> failure = shrunk_and_confirmed(sandbox, whole->steps, options);
-  return failure && failure->signature() == whole->signature() ? failure : whole;
-}
-
-std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps,
-                                              ShrinkOptions options) {
+std::optional<Failure> shrunk_or_shallow(Sandbox& sandbox, std::span<const Step> steps,
+                                         ShrinkOptions options) {
   // Most of the time is for the trace that is known to fail.
   const auto deadline =
       options.deadline ? std::optional(now() + (*options.deadline - now()) / 4) : std::nullopt;
@@ -67,6 +53,33 @@ std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const 
   if (!shrunk || shrunk->steps.size() >= shallow->steps.size()) return shallow;
   std::optional<Failure> shorter = rehearse(sandbox, shrunk->steps).failure;
   return shorter ? shorter : shallow;
+}
+
+}  // namespace
+
+std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
+  if (std::optional<Failure> failure = shrunk_and_confirmed(sandbox, steps, options)) return failure;
+  // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
+  std::optional<Failure> whole = rehearse(sandbox, steps).failure;
+  if (!whole) return std::nullopt;
+  whole->is_unfinished = options.must_stop();
+  if (whole->is_unfinished) return whole;
+  options.is_strict = true;
+  options.takes_any_shorter = false;
+  std::optional<Failure> failure = shrunk_and_confirmed(sandbox, whole->steps, options);
+  return failure && failure->signature() == whole->signature() ? failure : whole;
+}
+
+std::optional<Failure> minimise_or_go_shallow(Sandbox& sandbox, std::span<const Step> steps,
+                                              ShrinkOptions options) {
+  std::optional<Failure> best = shrunk_or_shallow(sandbox, steps, options);
+  while (best && !sandbox.spec().has_nodes() && !options.must_stop()) {
+    const std::optional<Catch> variant = find_shorter_variant(sandbox, best->steps, options.deadline);
+    std::optional<Failure> shorter = variant ? minimise(sandbox, variant->steps, options) : std::nullopt;
+    if (!shorter || shorter->steps.size() >= best->steps.size()) break;
+    best = std::move(shorter);
+  }
+  return best;
 }
 
 Failure unreproduced(const Catch& caught) {

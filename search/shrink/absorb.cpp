@@ -49,6 +49,23 @@ bool improves_by_growing(Attempts& attempts, std::span<const std::size_t> gone, 
 
 }  // namespace
 
+void fold_resizes(Attempts& attempts) {
+  for (std::size_t index = 0; index + 1 < attempts.length() && !attempts.is_spent(); ++index) {
+    const Operation& operation = attempts.operation_at(index);
+    if (!operation.names_node() || !operation.takes(ParameterKind::size)) continue;
+    Steps steps = attempts.best().steps;
+    std::uint32_t maker = kNullNode;
+    for_each_named_step(steps[index], attempts.subject(), [&](std::uint32_t named) { maker = named; });
+    if (maker == kNullNode) continue;
+    steps[maker][Variable::value] = steps[index].size();
+    for (Step& step : steps)
+      renumber(step, attempts.subject(), [&](std::uint32_t named) { return named == index ? maker : named; });
+    std::vector<bool> doomed(steps.size());
+    doomed[index] = true;
+    attempts.improves(without(steps, std::move(doomed), attempts.subject()));
+  }
+}
+
 void absorb_blocks(Attempts& attempts) {
   if (attempts.subject().model != ModelKind::allocator) return;
   std::vector<std::size_t> grants = grants_in(attempts);

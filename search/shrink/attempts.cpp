@@ -33,7 +33,9 @@ Attempts::Attempts(Replayer& replayer, const SubjectSpec& subject, const Replaye
     : replayer_(replayer), subject_(subject), keeps_(keeps), best_(tidied(failing)) {}
 
 std::uint64_t Attempts::cost_of(std::size_t length) const {
-  const std::uint64_t per_step = subject_.native ? 1 + subject_.capacity / kNodesPerStep : 2;
+  // Contents without nodes have no fast path.
+  const std::uint64_t per_step =
+      !subject_.native ? 2 : (subject_.has_nodes() ? 1 : 3) + subject_.capacity / kNodesPerStep;
   return 1 + (length * per_step + subject_.capacity / 16) / kStepsPerReplay;
 }
 

@@ -45,6 +45,8 @@ void repeat_steps(Attempts& attempts, Effort effort);
 void merge_numbers(Attempts& attempts);
 // Deletes blocks, and lets another grow as far as the arena allows.
 void absorb_blocks(Attempts& attempts);
+// Deletes a step that resizes a block, and asks for that size from the start.
+void fold_resizes(Attempts& attempts);
 // Sets whole runs of variables to their plainest.
 void flatten_arguments(Attempts& attempts, std::size_t shortest = 1);
 // Lowers each value, key, list and slot, wherever it stands.

@@ -71,6 +71,7 @@ bool shorten(Attempts& attempts) {
   if (!attempts.subject().has_nodes()) {
     with_share(attempts, 4, [&] { delete_runs(attempts, Binding::by_name); });
     with_share(attempts, 4, [&] { delete_reuses(attempts); });
+    with_share(attempts, 8, [&] { fold_resizes(attempts); });
     with_share(attempts, 4, [&] { absorb_blocks(attempts); });
   }
   with_share(attempts, 3, [&] { delete_runs(attempts, Binding::by_name); });
