@@ -21,6 +21,9 @@ constexpr std::size_t kMostDigestsKept = 1 << 17;
 constexpr std::size_t kMostFillsKept = 32;
 constexpr std::size_t kStepsPerPurge = 20'000;
 
+// A model without nodes has no fast path.
+std::uint64_t native_step_cost(const SubjectSpec& subject) { return subject.has_nodes() ? 1 : 3; }
+
 // Forgetting costs a replay, never a wrong result.
 auto& with_room(auto& memo, std::size_t most) {
   if (memo.size() >= most) memo.clear();
@@ -33,9 +36,8 @@ Attempts::Attempts(Replayer& replayer, const SubjectSpec& subject, const Replaye
     : replayer_(replayer), subject_(subject), keeps_(keeps), best_(tidied(failing)) {}
 
 std::uint64_t Attempts::cost_of(std::size_t length) const {
-  // Contents without nodes have no fast path.
   const std::uint64_t per_step =
-      !subject_.native ? 2 : (subject_.has_nodes() ? 1 : 3) + subject_.capacity / kNodesPerStep;
+      subject_.native ? native_step_cost(subject_) + subject_.capacity / kNodesPerStep : 2;
   return 1 + (length * per_step + subject_.capacity / 16) / kStepsPerReplay;
 }
 
@@ -48,7 +50,7 @@ std::uint64_t Attempts::cost_of_trying(std::span<const Step> steps) const {
   if (!skims(steps.size())) return cost_of(steps.size());
   const auto is_read = [&](const Step& step) { return !subject_.operations[step.operation].allocates(); };
   const auto reads = 2 * static_cast<std::size_t>(std::count_if(steps.begin(), steps.end(), is_read));
-  return cost_of(std::min(reads, steps.size())) + steps.size() / kStepsPerReplay;
+  return cost_of(std::min(reads, steps.size())) + steps.size() * native_step_cost(subject_) / kStepsPerReplay;
 }
 
 // With fewer steps before it, a position may be past the end.
