@@ -16,8 +16,12 @@ BOOKKEEPING = ("next", "prev", "used", "entry")
 Report = dict[str, Any]
 
 
+def descriptor_of(build: Path, name: str) -> Report:
+    return tomllib.loads((build / "impls/assembled" / name / "subject.toml").read_text())
+
+
 def measure(build: Path) -> dict[str, Report]:
-    """What `listcheck cycles` says of each sound 8-bit subject at its full size."""
+    """What `listcheck cycles` says of each sound 8-bit subject at its full size. An allocator has no one worst time."""
 
     def ask(*arguments: str) -> Any:
         with tempfile.TemporaryDirectory() as folder:
@@ -26,6 +30,7 @@ def measure(build: Path) -> dict[str, Report]:
 
     names = [subject["name"] for subject in ask("list")["subjects"]]
     names = [name for name in names if name.count("/") == 1 and not name.endswith("/native")]
+    names = [name for name in names if descriptor_of(build, name)["model"] != "allocator"]
     with ThreadPoolExecutor(4) as pool:
         return dict(zip(names, pool.map(lambda name: ask("cycles", name)["results"][0], names)))
 
@@ -43,6 +48,8 @@ def constant(folder: Path, name: str) -> int:
 
 def node_bytes(folder: Path, descriptor: Report) -> tuple[int, int]:
     """All that a node takes, and how much of that is links and flags."""
+    if "sequence" in descriptor:
+        return descriptor["sequence"].get("value_bits", 8) // 8, 0
     fields = {**descriptor.get("free", {}), **descriptor["nodes"]}
 
     def size(keys: tuple[str, ...]) -> int:
@@ -66,7 +73,7 @@ def table(build: Path, reports: dict[str, Report]) -> str:
     rows.append(["---", "--:", "--:", "--:", "--:", "---", *["--:"] * len(operations)])
     for name, report in reports.items():
         folder = build / "impls/assembled" / name
-        descriptor = tomllib.loads((folder / "subject.toml").read_text())
+        descriptor = descriptor_of(build, name)
         sizes = (constant(folder, "CAPACITY"), code_bytes(folder), *node_bytes(folder, descriptor))
         cycles = (spread(report["cycles"].get(operation)) for operation in operations)
         rows.append([f"`{name}`", *map(str, sizes), UNITS[descriptor["cpu"]], *cycles])

@@ -29,6 +29,6 @@ struct Adapter {
 };
 
 using Full = Adapter<Heap<1024>>;
-using Small = Adapter<Heap<24>>;
+using Small = Adapter<Heap<36>>;
 
 }  // namespace first_fit

@@ -11,4 +11,6 @@ FAULTS = {
     "free-used/z80/appends-to-empty": ("stray-write", 1, "free-used/z80"),
     "soa-roots/6502/publishes-first": ("interrupt", 2, "soa-roots/6502/irq-safe"),
     "stack-alloc/z80/early-ei": ("interrupt", 3, "stack-alloc/z80/irq-safe"),
+    "ring/6502/wraps-late": ("stray-write", 18, "ring/6502"),
+    "first-fit/z80/exact-fit": ("stray-write", 1, "first-fit/z80"),
 }

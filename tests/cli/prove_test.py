@@ -51,7 +51,8 @@ class Bundled(ProgramTest):
         for name in names:
             with self.subTest(name):
                 result = self.result("prove", name)
-                self.assertEqual((result["status"], result["complete"], result["peak_live"]), ("pass", True, 4))
+                peak = 3 if name.startswith("first-fit") else 4
+                self.assertEqual((result["status"], result["complete"], result["peak_live"]), ("pass", True, peak))
                 for start, states in expected.items():
                     if name.startswith(start) and "irq" not in name:
                         self.assertEqual(result["states"], states)

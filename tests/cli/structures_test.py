@@ -4,6 +4,7 @@
 import re
 import runpy
 import shutil
+import tomllib
 
 from harness import BUILD, ROOT, ProgramTest
 
@@ -34,3 +35,17 @@ class Structures(ProgramTest):
                     descriptor = self.write(f"{name}/tighter.toml", tighter)
                     failure = self.failure("replay", descriptor, self.write("worst.trace", trace))
                     self.assertEqual((failure["properties"], failure["operation"]), (["cycles"], operation))
+
+    def test_the_allocator_reaches_its_published_limits(self):
+        folder = shutil.copytree(BUILD / "impls/assembled/first-fit/z80", self.folder / "first-fit")
+        text = (folder / "subject.toml").read_text()
+        for operation, last in {"alloc": "alloc size=9", "free": "free node=b1"}.items():
+            limit = tomllib.loads(text)["ops"][operation]["max_cycles"]
+            self.assertIn(f"| `{operation}` | {limit.replace('*', '×')} blocks |", SCRIPT["PAGE"].read_text("utf-8"))
+            tighter = self.write("first-fit/tighter.toml", text.replace(limit, f"{limit} - (live == 2)"))
+            # Two holes, each below a live block.
+            holes = "".join(f"a{n} = alloc size=2\nb{n} = alloc size=2\n" for n in range(2)) + "free node=a0\nfree node=a1\n"
+            trace = self.write("worst.trace", holes + last)
+            self.run_program("replay", "first-fit/z80", trace)
+            failure = self.failure("replay", tighter, trace)
+            self.assertEqual((failure["properties"], failure["length"]), (["cycles"], 7))

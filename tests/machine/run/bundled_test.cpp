@@ -25,6 +25,7 @@ TEST_F(Bundled, SoundSubjectsPassAndFillTheirPools) {
     Checker checker(*subject);
     const Searched searched = search(checker, 20'000);
     EXPECT_TRUE(searched.played.broken.empty()) << assembled.name << ": " << searched.played.message;
+    if (subject->spec().model == ModelKind::allocator) continue;
     EXPECT_EQ(searched.peak_live, subject->spec().capacity) << assembled.name;
   }
 }
@@ -33,6 +34,8 @@ TEST_F(Bundled, EveryCycleLimitOfASmallBuildIsItsExactWorstCase) {
   for (const AssembledSubject& assembled : assembled_subjects()) {
     if (assembled.faulty || !assembled.name.ends_with("/small")) continue;
     const Descriptor descriptor = read_descriptor("subject.toml", files_of(assembled));
+    // Its limits grow with the live blocks.
+    if (descriptor.spec.model == ModelKind::allocator) continue;
     const auto subject = load_bundled(assembled.name);
     // A search is slowest for an id that is free or is none, and among keys that share their low byte.
     Alphabet alphabet{.values = {0xFF}, .keys = {0, 0x100, 0x200, 0x300, 0x400}};
