@@ -65,6 +65,11 @@ class Sequences(NodelessTest):
         self.catches("max-heap", {"loses-the-last": ("order", 4), "ignores-the-right-child": ("order", 6)})
         self.catches("bag", {"gives-the-next": ("result", 4)})
 
+    def test_values_are_chosen_again_where_deleting_a_step_would_upset_their_order(self):
+        for seed in range(1, 5):
+            failure = self.failure("check", "timers", "--seed", seed, "--jobs", 1, "--corpus", f"corpus-{seed}")
+            self.assertEqual(failure["length"], 7, failure)
+
     def test_a_proof_tries_every_position(self):
         self.catches("packed", {"gets-the-first": ("result", 3), "doubles-the-first": ("order", 3)}, command="prove")
 

@@ -172,6 +172,32 @@ struct Heap {
   int size = 0;
 };
 
+// The last item takes a cancelled one's place, and is never sifted up.
+struct Timers {
+  static constexpr listcheck::SequenceShape shape{.capacity = 100, .any_order = true};
+
+  static void listcheck_operations(listcheck::Operations<Timers>& ops) {
+    ops.add("push", does::push_back, [](Timers& t, int value) {
+      if (t.size == 100) return false;
+      t.items[t.size++] = value;
+      std::push_heap(t.items.begin(), t.items.begin() + t.size);
+      return true;
+    });
+    ops.add("cancel", does::remove_at, [](Timers& t, int position) {
+      const int last = t.items[position] = t.items[--t.size];
+      if (position == 0 || last <= t.items[(position - 1) / 2])
+        std::make_heap(t.items.begin(), t.items.begin() + t.size);
+    });
+    ops.size(&Timers::size);
+    ops.item([](Timers& t, int position) { return t.items[position]; });
+  }
+
+  bool invariant() const { return std::is_heap(items.begin(), items.begin() + size); }
+
+  std::array<int, 100> items{};
+  int size = 0;
+};
+
 // Its answers alone say which item it takes.
 struct Bag {
   static constexpr listcheck::SequenceShape shape{.capacity = kRoom, .any_order = true};
@@ -198,4 +224,5 @@ LISTCHECK_SUBJECT(Packed<WhenFull::drop_back>, "packed-drop-back");
 LISTCHECK_SUBJECT(Packed<WhenFull::drop_any>, "packed-drop-any");
 LISTCHECK_SUBJECT(Unread, "packed-unread");
 LISTCHECK_SUBJECT(Heap, "max-heap");
+LISTCHECK_FAULTY_SUBJECT(Timers, "timers");
 LISTCHECK_SUBJECT(Bag, "bag");
