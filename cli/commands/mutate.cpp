@@ -8,6 +8,7 @@
 #include "cli/output/console.hpp"
 #include "cli/output/reporter.hpp"
 #include "props/names.hpp"
+#include "report/text/path_text.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -39,10 +40,11 @@ std::string survivors_text(const Mutation& mutation) {
   }
   std::string text = fmt::format("\n  No check noticed {}:\n", counted(survivors.size(), "mutant"));
   for (const Mutant* mutant : survivors) {
-    const std::string line = fmt::format(
-        "${:04X}  {:<{}}  {:<{}}  ->  {}{}", mutant->address, mutant->label, label_width, mutant->original,
-        text_width, mutant->alteration == Alteration::drop ? "(dropped)" : mutant->altered,
-        mutant->source.empty() ? "" : "  ; " + mutant->source);
+    const std::string line =
+        fmt::format("{}  {:<{}}  {:<{}}  ->  {}{}", address_text(mutant->address, mutant->bank),
+                    mutant->label, label_width, mutant->original, text_width,
+                    mutant->alteration == Alteration::drop ? "(dropped)" : mutant->altered,
+                    mutant->source.empty() ? "" : "  ; " + mutant->source);
     text += "    " + printable(line) + "\n";
   }
   return text + "\n" +
@@ -81,6 +83,7 @@ void add_json(const Mutation& mutation, Json& json) {
   json["survivors"] = Json::array();
   for (const Mutant* mutant : survivors_of(mutation)) {
     json["survivors"].push_back({{"address", mutant->address},
+                                 {"bank", mutant->bank ? Json(*mutant->bank) : Json()},
                                  {"label", printable(mutant->label)},
                                  {"kind", name_of(mutant->alteration)},
                                  {"original", printable(mutant->original)},

@@ -19,10 +19,12 @@ std::string gaps_text(const SurveyedRoutine& routine) {
   std::size_t count = 0;
   for (const SurveyedInstruction& each : routine.instructions) {
     if (gap_of(each).empty() || ++count > kMostGapsShown) continue;
-    text += indented(fmt::format("never {:<12}  {}{}", gap_of(each),
-                                 instruction_text({each.address, each.label, each.text}),
-                                 each.file.empty() ? "" : fmt::format("  ({}:{})", each.file, each.line)),
-                     "      ");
+    text += indented(
+        fmt::format("never {:<12}  {}{}", gap_of(each),
+                    instruction_text(
+                        {.address = each.address, .label = each.label, .text = each.text, .bank = each.bank}),
+                    each.file.empty() ? "" : fmt::format("  ({}:{})", each.file, each.line)),
+        "      ");
   }
   return count > kMostGapsShown ? text + fmt::format("      and {} more\n", count - kMostGapsShown) : text;
 }
@@ -49,11 +51,15 @@ Json json_of(const SurveyedRoutine& routine) {
   Json gaps = Json::array();
   for (const SurveyedInstruction& each : routine.instructions) {
     if (gap_of(each).empty()) continue;
-    gaps.push_back(
-        {{"address", each.address}, {"label", each.label}, {"text", each.text}, {"never", gap_of(each)}});
+    gaps.push_back({{"address", each.address},
+                    {"bank", each.bank ? Json(*each.bank) : Json()},
+                    {"label", each.label},
+                    {"text", each.text},
+                    {"never", gap_of(each)}});
   }
   return {{"name", routine.name},
           {"address", routine.address},
+          {"bank", routine.bank ? Json(*routine.bank) : Json()},
           {"instructions", reach.instructions},
           {"instructions_reached", reach.instructions_reached},
           {"branches", reach.branches},

@@ -152,6 +152,12 @@ class Execution {
   // Sets N and Z.
   LISTCHECK_6502_INLINE std::uint8_t tested(std::uint8_t value) { return r_.n_source = r_.z_source = value; }
 
+  // The NES's 2A03 has the flag, but no adder for it.
+  LISTCHECK_6502_INLINE bool adds_in_decimal() const {
+    if constexpr (requires { bus_.has_decimal(); }) return r_.decimal && bus_.has_decimal();
+    return r_.decimal;
+  }
+
   LISTCHECK_6502_INLINE void take(DecimalResult result) {
     r_.a = result.a;
     r_.n_source = result.n_source;
@@ -168,7 +174,7 @@ class Execution {
   }
 
   LISTCHECK_6502_INLINE void add(std::uint8_t value) {
-    if (r_.adds_in_decimal()) [[unlikely]] {
+    if (adds_in_decimal()) [[unlikely]] {
       take(decimal_adc(V, r_.a, value, r_.carry));
     } else {
       add_binary(value);
@@ -177,7 +183,7 @@ class Execution {
 
   LISTCHECK_6502_INLINE void subtract(std::uint8_t value) {
     bus_.compared(r_.a, value);
-    if (r_.adds_in_decimal()) [[unlikely]] {
+    if (adds_in_decimal()) [[unlikely]] {
       take(decimal_sbc(V, r_.a, value, r_.carry));
     } else {
       add_binary(~value);
@@ -239,7 +245,7 @@ class Execution {
     } else if constexpr (kOp == axs) {
       r_.x = compare(r_.a & r_.x, value);
     } else if constexpr (kOp == arr) {
-      if (r_.adds_in_decimal()) return take(decimal_arr(r_.a & value, r_.carry));
+      if (adds_in_decimal()) return take(decimal_arr(r_.a & value, r_.carry));
       r_.a = shifted_right(r_.a & value, r_.carry);
       r_.carry = (r_.a & 0x40) != 0;
       r_.overflow = ((r_.a ^ r_.a << 1) & 0x40) != 0;

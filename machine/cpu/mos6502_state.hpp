@@ -18,10 +18,8 @@ struct Mos6502State {
   std::uint8_t z_source = 1;  // Z is set when it is 0
   bool carry = false, overflow = false, decimal = false, masked = false;
   bool mask_just_flipped = false;  // by the last instruction, too late for its poll of the IRQ line
-  bool has_decimal = true;         // the NES's 2A03 has the flag, but no adder for it
   Halt halt = Halt::running;
 
-  [[gnu::always_inline]] bool adds_in_decimal() const { return decimal && has_decimal; }
   [[gnu::always_inline]] bool zero() const { return z_source == 0; }
   [[gnu::always_inline]] bool negative() const { return (n_source & kNegative) != 0; }
 

@@ -49,8 +49,8 @@ bool names_bank(Operator operation) {
 }
 
 // Outside `window`, it reads what the frame has mapped in.
-Number load(const Frame& frame, Operator operation, Number first, const Range* window, Number bank,
-            Location*& addresses) {
+[[gnu::always_inline]] inline Number load(const Frame& frame, Operator operation, Number first,
+                                          const Range* window, Number bank, Location*& addresses) {
   Number value = 0;
   for (unsigned i = 0; i < width_of(operation); ++i) {
     const auto address = static_cast<std::uint16_t>((first & 0xFFFF) + i);

@@ -101,7 +101,7 @@ class Expression {
   // `code` leaves one operand, and never has more than kMostPendingOperands.
   explicit Expression(std::vector<Term> code);
 
-  Number operator()(const Frame& frame) const {
+  [[gnu::always_inline]] Number operator()(const Frame& frame) const {
     const Number first = first_(frame);
     if (form_ == Form::leaf) return first;
     if (form_ == Form::is_zero) return first == 0;

@@ -35,12 +35,6 @@ const Banks* AddressSpace::memory_of(Physical cell) const {
   return found == memories_.rend() ? nullptr : &*found;
 }
 
-Location AddressSpace::in_bank(std::uint16_t address, std::int64_t bank) const {
-  const Window* window = switched_at(address);
-  if (window == nullptr || banks_of(*window).count == 0) return at_power_on_.at(address);
-  return {address, banks_of(*window).cell(window->range, bank == 0 ? window->zero : bank, address)};
-}
-
 std::optional<std::uint32_t> AddressSpace::bank_of(Location location) const {
   const Banks* banks = switched_at(location.address()) != nullptr ? memory_of(location) : nullptr;
   if (banks == nullptr || banks->kind == Banks::Kind::nothing) return std::nullopt;

@@ -21,7 +21,10 @@ class CellMap {
   }
 
   [[gnu::always_inline]] T& operator[](Physical cell) {
-    return index_of(cell) < unbanked_.size() ? unbanked_[index_of(cell)].value : make(index_of(cell));
+    const std::uint32_t index = index_of(cell), block = index / kBlockSize;
+    if (index < unbanked_.size()) return unbanked_[index].value;
+    if (block >= blocks_.size() || blocks_[block].empty()) return make(index);
+    return blocks_[block][index % kBlockSize].value;
   }
 
  private:

@@ -26,26 +26,31 @@ inline const Hardware::View* Mapper::view_of(const std::vector<Hardware::View>& 
   return nullptr;
 }
 
-// Gives the window's first cell.
-inline Physical Mapper::show(PageTable& table, Range range, const Hardware::View* view) const {
+inline Mapper::Showing Mapper::showing(Range range, const Hardware::View* view) const {
   const Banks& banks = hardware_->space.memories()[view != nullptr ? view->memory : AddressSpace::kNothing];
-  const Physical start = banks.cell(range, view != nullptr ? view->bank(frame()) : 0, range.first);
-  // A window that is larger than its bank repeats it.
-  const std::uint32_t size = std::min(banks.size, range.size());
-  for (std::uint32_t first = range.first; first <= range.last; first += size) {
-    std::fill_n(table.offsets.begin() + first / kPageSize, std::min(size, range.last + 1 - first) / kPageSize,
-                index_of(start) - first);
+  return {banks.cell(range, view != nullptr ? view->bank(frame()) : 0, range.first), banks.size};
+}
+
+inline void Mapper::show(PageTable& table, Range range, Showing showing) {
+  std::uint32_t* const first = table.offsets.data() + range.first / kPageSize;
+  const std::uint32_t pages = range.size() / kPageSize, offset = index_of(showing.first) - range.first;
+  if (range.size() <= showing.size) [[likely]] {
+    std::fill_n(first, pages, offset);
+    return;
   }
-  return start;
+  // A window that is larger than its bank repeats it.
+  for (std::uint32_t page = 0; page < pages; ++page)
+    first[page] = offset - (page * kPageSize & ~(showing.size - 1));
 }
 
 inline void Mapper::remap_window(std::size_t window) {
   const Hardware::Wiring& wiring = hardware_->wiring[window];
   const Range range = hardware_->space.windows()[window].range;
-  const Hardware::View* read = view_of(wiring.reads);
+  const Showing read = showing(range, view_of(wiring.reads));
   const Hardware::View* written = view_of(wiring.writes);
-  shown_[window] = show(reads_, range, read);
-  show(writes_, range, written != nullptr ? written : read);
+  shown_[window] = read.first;
+  show(reads_, range, read);
+  show(writes_, range, written != nullptr ? showing(range, written) : read);
 }
 
 void Mapper::remap(RegisterSet changed) {
@@ -58,8 +63,8 @@ PageTable Mapper::selected() const {
   PageTable table = reads_;
   for (std::size_t window = 0; window < hardware_->wiring.size(); ++window) {
     const std::vector<Hardware::View>& views = hardware_->wiring[window].reads;
-    if (view_of(views) == nullptr && !views.empty())
-      show(table, hardware_->space.windows()[window].range, &views.back());
+    const Range range = hardware_->space.windows()[window].range;
+    if (view_of(views) == nullptr && !views.empty()) show(table, range, showing(range, &views.back()));
   }
   return table;
 }

@@ -44,11 +44,17 @@ class Mapper {
   std::vector<BusWrite> select(std::uint16_t address, std::uint32_t bank);
 
  private:
+  struct Showing {
+    Physical first{};        // at the window's first address
+    std::uint32_t size = 0;  // of the bank
+  };
+
   Frame frame() const { return {slots_.data()}; }
   const Hardware::Rule* rule_for(const std::vector<Hardware::Rule>& rules, Space space,
                                  std::uint16_t address);
   const Hardware::View* view_of(const std::vector<Hardware::View>& views) const;
-  Physical show(PageTable& table, Range range, const Hardware::View* view) const;
+  Showing showing(Range range, const Hardware::View* view) const;
+  static void show(PageTable& table, Range range, Showing showing);
   void remap(RegisterSet changed);
   void remap_window(std::size_t window);
 

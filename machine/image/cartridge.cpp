@@ -76,8 +76,9 @@ WholeImage read_nes(const std::string& file, std::string_view bytes, const Image
   const std::size_t size = std::size_t{high << 8 | at(4)} * kBankSize;
   const std::size_t start = kHeaderSize + ((at(6) & 4) != 0 ? kTrainerSize : 0);
   if (size == 0) throw InputError(file, "the header announces no program ROM");
-  // Nothing here reads the tiles, so a file may leave them out.
-  if (bytes.size() < start + size) refuse_as_cut(file, start + size + at(5) * kTileBankSize, bytes.size());
+  // Nothing here reads the tiles, so a file may leave them all out.
+  const std::size_t announced = start + size + at(5) * kTileBankSize;
+  if (bytes.size() < announced && bytes.size() != start + size) refuse_as_cut(file, announced, bytes.size());
 
   WholeImage image = of_rom(bytes.substr(start, size));
   image.mapper = at(6) >> 4 | (is_tidy ? at(7) & 0xF0 : 0) | (is_version_2 ? (at(8) & 0x0F) << 8 : 0);

@@ -4,13 +4,14 @@
 
 #include "machine/run/explain.hpp"
 #include "machine/run/listing.hpp"
+#include "props/assumptions.hpp"
 
 namespace listcheck::detail {
 namespace {
 
 std::string looks_like_switch(const Machine& machine, Location pc, const std::string& target,
                               std::string_view where, std::string_view advice) {
-  return fmt::format("no bank is switched, though {} writes to {}, as it would to switch one on {}; {}",
+  return fmt::format("{}, though {} writes to {}, as it would to switch one on {}; {}", kNoBankSwitched,
                      explain_instruction(machine, pc), target, where, advice);
 }
 
@@ -61,9 +62,11 @@ void BankHints::see_write(const Machine& machine, Location pc, Location to) {
   if (region == Memory::Region::nothing) {
     remark_ = words("a write to memory that is disabled or absent is meant to be lost: {0} writes to {1}");
   } else if (region == Memory::Region::cartridge) {
-    remark_ = words(
-        "writes to the cartridge's ROM are meant for its mapper: {0} writes to {1}. They are dropped, "
-        "and switch no bank without machine = \"{2}\"");
+    remark_ =
+        std::string(kNoBankSwitched) +
+        words(
+            ", though {0} writes to {1} in the cartridge's ROM, as it would to reach a mapper. Such writes "
+            "are dropped; machine = \"{2}\" would follow them");
   } else if (region == Memory::Region::ram && to.address() < descriptor.memory.usual_rom_end) {
     remark_ = words("RAM is mapped in at {1}, which is usually ROM on this machine: {0} writes there");
   } else if (!descriptor.hardware.is_given() &&

@@ -73,7 +73,7 @@ class Core {
 
 inline constexpr Memory::Cell kStopsCore = Memory::kTrap | Memory::kUnwritten;
 
-const Core& mos6502_core(bool has_decimal = true);
+const Core& mos6502_core();
 const Core& wdc65c02_core();
 const Core& z80_core(bool is_next);
 const Core& sm83_core();

@@ -8,7 +8,7 @@ template <Cpu V>
 struct Chip6502 {
   using State = Mos6502State;
 
-  State fresh() const { return {.has_decimal = has_decimal}; }
+  static State fresh() { return {}; }
 
   static void load(State& state, const Number* slots) {
     state.pc = slots[slot::kPc];
@@ -38,15 +38,13 @@ struct Chip6502 {
   LISTCHECK_6502_INLINE unsigned step(State& state, B& bus) const {
     return Mos6502<V>::step(state, bus);
   }
-
-  bool has_decimal = true;
 };
 
 }  // namespace
 
-const Core& mos6502_core(bool has_decimal) {
-  static const CoreOf<Chip6502<Cpu::mos6502>> plain, binary({.has_decimal = false});
-  return has_decimal ? plain : binary;
+const Core& mos6502_core() {
+  static const CoreOf<Chip6502<Cpu::mos6502>> core;
+  return core;
 }
 
 const Core& wdc65c02_core() {

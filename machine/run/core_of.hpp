@@ -16,16 +16,16 @@ struct CheckedBus {
   [[gnu::always_inline]] std::uint8_t read(std::uint16_t address) {
     const Memory::Cell cell = board.memory.cell(address);
     if ((cell & Memory::kUnwritten) != 0) [[unlikely]]
-      board.unwritten_read(address, here());
+      board.unwritten_read(address, pc);
     return static_cast<std::uint8_t>(cell);
   }
 
   [[gnu::always_inline]] std::uint8_t pull(std::uint16_t address) {
     const Memory::Cell cell = board.memory.cell(address);
-    board.puller = here();
+    board.puller = board.memory.at(pc);
     board.pulled = {board.pulled[1], cell};
     if ((cell & Memory::kUnwritten) != 0) [[unlikely]]
-      board.unwritten_pull(address, board.puller);
+      board.unwritten_pull(address, pc);
     return static_cast<std::uint8_t>(cell);
   }
 
@@ -43,11 +43,12 @@ struct CheckedBus {
   [[gnu::always_inline]] void next_register(std::uint8_t number, std::uint8_t byte) {
     board.out({Space::nextreg, number, byte});
   }
+  [[gnu::always_inline]] bool has_decimal() const { return board.memory.mapper().hardware().has_decimal; }
   [[gnu::always_inline]] void compared(std::uint16_t, std::uint16_t) {}
 
   [[gnu::always_inline]] void put(std::uint16_t address, std::uint8_t byte, Memory::Cell guard) {
     if (board.memory.is_guarded(address, guard)) [[unlikely]] {
-      board.guarded_write(address, byte, here(), Chip::lowest_used(state));
+      board.guarded_write(address, byte, pc, Chip::lowest_used(state));
     } else {
       board.memory.store(address, byte);
     }
@@ -57,8 +58,10 @@ struct CheckedBus {
   [[gnu::always_inline]] const Memory::Cell* code_at(std::uint16_t address) const {
     return board.memory.cells() + board.memory.mapper().reads().offsets[address / kPageSize];
   }
-  [[gnu::always_inline]] Location here() const {
-    return {pc, Physical{static_cast<std::uint32_t>(code + pc - board.memory.cells())}};
+  // Readies the fetch of the instruction there.
+  [[gnu::always_inline]] bool stops_at(std::uint16_t address) {
+    code = code_at(address);
+    return (code[address] & kStopsCore) != 0;
   }
 
   Mainboard& board;
@@ -122,7 +125,7 @@ class CoreOf final : public Core {
   explicit CoreOf(Chip chip = {}) : chip_(chip) {}
 
   void begin(CoreState& state, const Number* slots) const override {
-    Chip::load(state.emplace<State>(chip_.fresh()), slots);
+    Chip::load(state.emplace<State>(Chip::fresh()), slots);
   }
   void load(CoreState& state, const Number* slots) const override {
     Chip::load(std::get<State>(state), slots);
@@ -139,23 +142,22 @@ class CoreOf final : public Core {
     State state = std::get<State>(kept);
     CheckedBus<Chip> bus{board, state};
     std::uint32_t cycles = 0;
-    while (cycles < budget && state.halt == Halt::running) {
-      const Memory::Cell* code = bus.code_at(state.pc);
-      if ((code[state.pc] & kStopsCore) != 0) break;
+    // Clang keeps more of the state in registers when the test of the cell comes first.
+    while (!bus.stops_at(state.pc) && cycles < budget && state.halt == Halt::running) {
       bus.pc = state.pc;
-      bus.code = code;
       cycles += chip_.step(state, bus);
     }
     std::get<State>(kept) = state;
-    return {cycles, bus.here(), state.pc, state.halt};
+    return {cycles, board.memory.at(bus.pc), state.pc, state.halt};
   }
 
   Retired step(CoreState& kept, Mainboard& board) const override {
     State& state = std::get<State>(kept);
     Retired retired;
+    const Location here = board.memory.at(state.pc);
     ReportingBus<Chip> bus{{board, state}, retired};
     const std::uint32_t cycles = chip_.step(state, bus);
-    retired.progress = {cycles, bus.here(), state.pc, state.halt};
+    retired.progress = {cycles, here, state.pc, state.halt};
     return retired;
   }
 

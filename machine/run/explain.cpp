@@ -34,6 +34,15 @@ std::string explain_termination(const Machine& machine, const Incident& incident
                      explain_instruction(machine, incident.pc));
 }
 
+// SDCC's Z80 code has the caller pop where the result has 32 bits.
+std::string stub_advice(const Descriptor& descriptor) {
+  const auto pops = [](const Stub& stub) { return stub.stacked.callee_pops && stub.stacked.bytes != 0; };
+  if (is_6502(descriptor.cpu) || descriptor.cpu == Cpu::sm83 ||
+      std::none_of(descriptor.stubs.begin(), descriptor.stubs.end(), pops))
+    return "";
+  return "; if a stub stands for a C function that gives 32 bits, give it returns = \"u32\"";
+}
+
 std::string explain_stack(const Machine& machine, const Incident& incident) {
   if (incident.kind == Incident::Kind::wild_return) {
     return fmt::format("{} returns to {}, an address that no call pushed: pushes and pops do not match",
@@ -116,7 +125,7 @@ std::string explain_incident(const Machine& machine, Property property) {
   switch (property) {
     case Property::crash: return explain_crash(machine, incident);
     case Property::termination: return explain_termination(machine, incident);
-    case Property::stack: return explain_stack(machine, incident);
+    case Property::stack: return explain_stack(machine, incident) + stub_advice(machine.descriptor());
     case Property::stray_write: return explain_stray_write(machine, incident);
     case Property::uninitialised_read: return explain_uninitialised_read(machine, incident);
     case Property::kept_register: return explain_register(machine, incident);
@@ -132,7 +141,8 @@ std::string explain_condition(const Machine& machine, std::string_view key, cons
   std::vector<std::string> values;
   for (std::uint32_t variable = 0; variable < slot::kNames.size(); ++variable) {
     if (!condition.value.uses(variable)) continue;
-    values.push_back(fmt::format("{}={}", slot::kNames[variable], frame.slots[variable]));
+    values.push_back(fmt::format("{}={}", slot::name_of(variable, machine.descriptor().spec.model),
+                                 frame.slots[variable]));
   }
   std::uint32_t own = slot::kFirstOwn;
   for (const std::string& name : machine.last_procedure().variables) {

@@ -211,7 +211,7 @@ std::uint32_t Interrupter::push_registers(Location last) {
     const auto byte = static_cast<std::uint8_t>(is_byte || i % 2 == 1 ? saved : saved >> 8);
     address = pushed_at(cpu, slots[slot::kSp], i + 1);
     if (memory_.is_guarded(address, Memory::kPushGuarded)) {
-      machine_.board_.guarded_write(address, byte, last, address);
+      machine_.board_.guarded_write(address, byte, last.address(), address);
     } else {
       memory_.store(address, byte);
     }

@@ -7,6 +7,21 @@
 #include "support/text.hpp"
 
 namespace listcheck::detail {
+namespace {
+
+// A round address that the mapper answers is taken for its register, and not for the ROM that lies under
+// that.
+bool is_register(const Descriptor& descriptor, const CodeBytes& code, std::uint16_t operand) {
+  constexpr std::uint16_t kRound = 0x1000;
+  const auto answers = [operand](const Hardware::Rule& rule) {
+    return rule.space == Space::memory && rule.range.has(operand) && !rule.value;
+  };
+  const std::vector<Hardware::Rule>& rules = descriptor.hardware.on_write;
+  return operand % kRound <= 1 && std::any_of(rules.begin(), rules.end(), answers) &&
+         disassemble(descriptor.cpu, code, 0).flow == Flow::onward;
+}
+
+}  // namespace
 
 CodeBytes code_at(const Memory& memory, Location first) {
   CodeBytes code;
@@ -27,15 +42,7 @@ std::string disassembly(const Descriptor& descriptor, const CodeBytes& code,
                         std::span<const Location> known) {
   const auto name = [&](std::uint16_t used) {
     const std::optional<Location> at = descriptor.hardware.space.beside(known, used);
-    // A mapper's register is not the ROM that lies under it.
-    const auto answers = [used](const Hardware::Rule& rule) {
-      return rule.space == Space::memory && rule.range.has(used) && !rule.value;
-    };
-    const std::vector<Hardware::Rule>& rules = descriptor.hardware.on_write;
-    if (!at || (descriptor.symbols.symbol_at(*at) == nullptr && used % kPageSize == 0 &&
-                std::any_of(rules.begin(), rules.end(), answers)))
-      return std::string();
-    return descriptor.symbols.operand_name(*at);
+    return at && !is_register(descriptor, code, used) ? descriptor.symbols.operand_name(*at) : std::string();
   };
   return disassemble(descriptor.cpu, code, known.front().address(), name).text;
 }

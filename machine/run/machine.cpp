@@ -10,8 +10,8 @@ namespace {
 constexpr std::uint32_t kMostCountedCycles = std::numeric_limits<std::uint32_t>::max();
 constexpr Number kSm83Af = 0xFFF0;
 
-const Core& core_of(Cpu cpu, bool has_decimal) {
-  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core(has_decimal) : wdc65c02_core();
+const Core& core_of(Cpu cpu) {
+  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
   return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
 }
 
@@ -23,7 +23,7 @@ constexpr std::uint16_t in_stack_page(Number address) { return 0x100 | (address 
 
 Machine::Machine(const Descriptor& descriptor, std::vector<Physical> watched)
     : descriptor_(descriptor),
-      core_(core_of(descriptor.cpu, descriptor.hardware.has_decimal)),
+      core_(core_of(descriptor.cpu)),
       is_6502_(is_6502(descriptor.cpu)),
       watched_(std::move(watched)),
       procedure_(&descriptor.init) {
@@ -225,7 +225,8 @@ Progress Machine::execute(std::uint32_t limit) {
   };
   while (all.cycles <= limit) {
     const std::uint32_t budget = limit + 1 - all.cycles;
-    add(probes_.empty() ? core_.run(state_, board_, budget) : run_probed(all.pc, budget));
+    if (all.halt == Halt::running)
+      add(probes_.empty() ? core_.run(state_, board_, budget) : run_probed(all.pc, budget));
     core_.save(state_, slots_.data());
     if (has_arrived(all.pc)) [[likely]]
       break;

@@ -22,7 +22,7 @@ bool is_borrowed(const Mainboard& board, std::uint32_t sp) {
 }
 
 // In changing a byte, an NMOS 6502 first writes it back as it was. Only a mapper can tell.
-bool write_to_mapper(Mainboard& board, std::uint16_t address, std::uint8_t byte, Location pc) {
+bool write_to_mapper(Mainboard& board, std::uint16_t address, std::uint8_t byte, std::uint16_t pc) {
   using namespace mos6502;
   Memory& memory = board.memory;
   const bool is_twice =
@@ -33,7 +33,7 @@ bool write_to_mapper(Mainboard& board, std::uint16_t address, std::uint8_t byte,
 
 }  // namespace
 
-void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, Location pc, std::uint16_t sp) {
+void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc, std::uint16_t sp) {
   if (memory.is_decoded(address) && write_to_mapper(*this, address, byte, pc)) return;
   const Location to = memory.written_at(address);
   const Memory::Region region = memory.region(to);
@@ -49,32 +49,31 @@ void Mainboard::guarded_write(std::uint16_t address, std::uint8_t byte, Location
     note_variable(to);
     if (memory.is_writable(to)) return;
   }
-  incidents.note(Property::stray_write, {.pc = pc, .address = to, .found = byte});
+  incidents.note(Property::stray_write, {.pc = memory.at(pc), .address = to, .found = byte});
 }
 
 bool Mainboard::out(BusWrite write) { return memory.write_to_mapper(write); }
 
 std::optional<std::uint8_t> Mainboard::in(std::uint16_t port) { return memory.read_port(port); }
 
-void Mainboard::unwritten_read(std::uint16_t address, Location pc) {
+void Mainboard::unwritten_read(std::uint16_t address, std::uint16_t pc) {
   if (is_6502(cpu)) {
-    const auto [known, is_new] = is_bit_skip.try_emplace(pc);
-    if (is_new) known->second = skips_by_bit(cpu, *symbols, memory, pc.address());
+    const auto [known, is_new] = is_bit_skip.try_emplace(memory.at(pc));
+    if (is_new) known->second = skips_by_bit(cpu, *symbols, memory, pc);
     if (known->second) return;
   }
   // Compilers store to a new local with ex (sp),hl or ex (sp),ix, and drop what was there.
   const bool has_prefix = (memory.byte(pc) | 0x20) == 0xFD;
-  const bool exchanges =
-      !is_6502(cpu) && memory.byte(pc.address() + (has_prefix ? 1 : 0)) == kExchangeWithStack;
+  const bool exchanges = !is_6502(cpu) && memory.byte(pc + (has_prefix ? 1 : 0)) == kExchangeWithStack;
   if (exchanges) return unwritten_pull(address, pc);
-  incidents.note(Property::uninitialised_read, {.pc = pc, .address = memory.at(address)});
+  incidents.note(Property::uninitialised_read, {.pc = memory.at(pc), .address = memory.at(address)});
 }
 
 // Popping is also how code gives back stack that it never filled.
-void Mainboard::unwritten_pull(std::uint16_t address, Location pc) {
+void Mainboard::unwritten_pull(std::uint16_t address, std::uint16_t pc) {
   if (is_6502(cpu) || static_cast<std::uint16_t>(address - stacks.top) < kOverreach) return;
   if (address < stacks.top && !memory.has(address, Memory::kWatched) && !is_borrowed(*this, address)) return;
-  incidents.note(Property::uninitialised_read, {.pc = pc, .address = memory.at(address)});
+  incidents.note(Property::uninitialised_read, {.pc = memory.at(pc), .address = memory.at(address)});
 }
 
 }  // namespace listcheck::detail

@@ -7,6 +7,14 @@
 #include "machine/run/incident.hpp"
 #include "machine/run/memory.hpp"
 
+// A core's loop has such a call at every access. One that saves the caller's registers spares the loop its
+// spills.
+#if defined(__clang__) && defined(__x86_64__)
+#define LISTCHECK_SLOW_ACCESS [[gnu::noinline, gnu::cold]] __attribute__((preserve_most))
+#else
+#define LISTCHECK_SLOW_ACCESS [[gnu::noinline, gnu::cold]]
+#endif
+
 namespace listcheck::detail {
 
 // Where the call stacks lie. A top is one past the highest byte, so it may be $10000.
@@ -27,10 +35,10 @@ struct StackWatch {
 
 struct Mainboard {
   // `sp` is the lowest address of the stack that is in use.
-  [[gnu::noinline]] void guarded_write(std::uint16_t address, std::uint8_t byte, Location pc,
-                                       std::uint16_t sp);
-  [[gnu::noinline, gnu::cold]] void unwritten_read(std::uint16_t address, Location pc);
-  [[gnu::noinline, gnu::cold]] void unwritten_pull(std::uint16_t address, Location pc);
+  LISTCHECK_SLOW_ACCESS void guarded_write(std::uint16_t address, std::uint8_t byte, std::uint16_t pc,
+                                           std::uint16_t sp);
+  LISTCHECK_SLOW_ACCESS void unwritten_read(std::uint16_t address, std::uint16_t pc);
+  LISTCHECK_SLOW_ACCESS void unwritten_pull(std::uint16_t address, std::uint16_t pc);
   // Both say whether the mapper answered.
   [[gnu::noinline]] bool out(BusWrite write);
   [[gnu::noinline]] std::optional<std::uint8_t> in(std::uint16_t port);

@@ -1,6 +1,7 @@
 #include "machine/run/memory.hpp"
 
 #include <bit>
+#include <functional>
 
 #include "machine/cpu/instruction.hpp"
 
@@ -97,7 +98,9 @@ void Memory::load(const Descriptor& descriptor) {
       trap_before(edge);
     trap_before(window.range.last + 1);
   }
-  for (const BusWrite write : hardware.start) write_to_mapper(write);
+  for (const BusWrite write : hardware.start) {
+    if (!write_to_mapper(write) && write.space == Space::memory) store(write.address, write.byte);
+  }
 }
 
 bool Memory::is_writable(Location at) const {
@@ -120,12 +123,10 @@ bool Memory::is_writable(Location at) const {
 }
 
 void Memory::restrict_writes(const std::vector<Range>& ranges, Range stack) {
-  std::vector<bool> is_free(kAddresses);
-  for_each_address(ranges, [&](std::uint16_t address) { is_free[address] = true; });
-  for (std::uint32_t address = 0; address < kAddresses; ++address) {
-    if (!is_free[address])
-      guards_[address] |= kUnwritable | (stack.has(address) ? kGuarded >> 8 : kBothGuards);
-  }
+  std::vector<std::uint8_t> added(kAddresses, kUnwritable | kBothGuards);
+  std::fill_n(added.begin() + stack.first, stack.size(), kUnwritable | kGuarded >> 8);
+  for_each_address(ranges, [&](std::uint16_t address) { added[address] = 0; });
+  std::transform(added.begin(), added.end(), guards_.begin(), guards_.begin(), std::bit_or<std::uint8_t>());
 }
 
 bool Memory::write_to_mapper(BusWrite write, bool is_again) {

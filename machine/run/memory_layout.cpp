@@ -2,8 +2,10 @@
 
 #include <cctype>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <set>
 
 #include "machine/descriptor/reading.hpp"
@@ -61,6 +63,32 @@ void sort_names(const Descriptor& descriptor, const Formula& field, std::span<co
   }
   for (const auto& [value, name] : names) {
     if (value < kLongestOffset && !field.value.follows_pointer()) layout.numbers.push_back(name);
+  }
+}
+
+void add_areas(const Descriptor& descriptor, const Memory& memory, MemoryLayout& layout) {
+  const AddressSpace& space = descriptor.hardware.space;
+  std::pair<bool, Memory::Region> before;
+  for (std::uint32_t page = 0; page < space.cells(); page += kPageSize) {
+    const Memory::Cell* cells = memory.cells() + page;
+    const bool is_empty =
+        (std::accumulate(cells, cells + kPageSize, Memory::Cell{0}, std::bit_or<Memory::Cell>()) &
+         Memory::kLoaded) == 0;
+    const Location first = space.locate(Physical{page});
+    // Most of a large machine is banks with nothing in them.
+    for (std::uint32_t offset = 0;
+         offset < (is_empty && space.switched_at(first.address()) != nullptr ? 1 : kPageSize); ++offset) {
+      const Location at(first.address(), first.cell() + offset);
+      const std::pair kind(memory.has(at, Memory::kLoaded), memory.region(at));
+      const bool changes = std::exchange(before, kind) != kind;
+      if (changes || kind.first) layout.bytes[at] = {.begins_area = changes, .is_loaded = kind.first};
+    }
+  }
+  for (const std::uint32_t edge : fixed_edges(descriptor.cpu))
+    layout.bytes[descriptor.resting.at(edge)].begins_area = true;
+  for (const Banks& banks : space.memories()) {
+    for (std::uint32_t bank = 0; bank < banks.count; ++bank)
+      layout.bytes[banks.first + std::int64_t{bank} * banks.size].begins_area = true;
   }
 }
 
@@ -200,24 +228,9 @@ class Placer {
 MemoryLayout memory_layout_of(const Descriptor& descriptor) {
   const auto memory = std::make_unique<Memory>();
   memory->load(descriptor);
-  MemoryLayout layout{.has_zero_page = is_6502(descriptor.cpu)};
-  const AddressSpace& space = descriptor.hardware.space;
-  const std::vector<std::uint32_t> edges = fixed_edges(descriptor.cpu);
-  std::uint16_t area = 0;
-  std::pair<bool, Memory::Region> before;
-  for (std::uint32_t page = 0; page < space.cells(); page += kPageSize) {
-    const Location first = space.locate(Physical{page});
-    const Banks* banks = space.memory_of(first);
-    if (banks != nullptr && (first.cell() - banks->first) % banks->size == 0) ++area;
-    for (std::uint32_t offset = 0; offset < kPageSize; ++offset) {
-      const Location at(first.address(), first.cell() + offset);
-      const std::pair kind(memory->has(at, Memory::kLoaded), memory->region(at));
-      if (std::exchange(before, kind) != kind ||
-          (offset % 0x80 == 0 && std::count(edges.begin(), edges.end(), at.address()) != 0))
-        ++area;
-      layout.bytes[at] = {.area = area, .is_loaded = kind.first};
-    }
-  }
+  MemoryLayout layout{.bytes = CellMap(MemoryLayout::Byte{.is_loaded = false}),
+                      .has_zero_page = is_6502(descriptor.cpu)};
+  add_areas(descriptor, *memory, layout);
   add_fields(descriptor, *memory, layout);
   add_routines(descriptor, descriptor.init, layout);
   for (const Procedure& procedure : descriptor.procedures) add_routines(descriptor, procedure, layout);

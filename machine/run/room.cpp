@@ -21,8 +21,10 @@ std::vector<bool> claimed_addresses(const Descriptor& descriptor, const Memory& 
   }
   for (const Symbol& symbol : descriptor.symbols.symbols()) {
     if (symbol.value < 0 || symbol.value > 0xFFFF) continue;
-    if (!symbol.bank || memory.space().in_bank(symbol.value, *symbol.bank) == memory.at(symbol.value))
-      is_claimed[symbol.value] = true;
+    is_claimed[symbol.value] = true;
+    // It may be in a mirror.
+    if (memory.space().switched_at(symbol.value) == nullptr)
+      is_claimed[memory.space().locate(memory.at(symbol.value)).address()] = true;
   }
   for_each_address(descriptor.memory.scratch, [&](std::uint16_t address) { is_claimed[address] = true; });
   return is_claimed;

@@ -55,11 +55,12 @@ bool is_in_memory(const Symbol& symbol) {
   return symbol.value >= 0 && symbol.value < std::int64_t{kAddresses};
 }
 
-// Of equals, the shorter name is the outer one: `pool` and not `pool.first`. `pool_end` is of what precedes.
-auto merit_of(const Symbol& symbol, Rank rank, bool is_base) {
+// Of equals, that which the descriptor names first. Then the shorter name is the outer one: `pool` and not
+// `pool.first`. `pool_end` is of what precedes.
+auto merit_of(const Symbol& symbol, Rank rank, bool is_base, std::size_t first_use) {
   const bool marks_end =
       symbol.name.ends_with("_end") || symbol.name.ends_with("End") || symbol.name.ends_with("_END");
-  return std::tuple(!is_base, rank, marks_end, symbol.name.size());
+  return std::tuple(!is_base, rank, first_use, marks_end, symbol.name.size());
 }
 
 // Whether a label that names the byte before `cell` names it too. `anchor` is the last byte that is surely
@@ -70,8 +71,7 @@ bool reaches(const Symbol& label, Rank rank, std::uint32_t offset, Physical cell
   if (offset < label.size) return true;
   if (label.limit != 0 && offset >= label.limit) return false;
   if (byte.is_described && anchor + 1 == cell) return true;
-  if (byte.area != layout.bytes.get(cell + -1).area || (label.value + offset == kPage && rank != Rank::label))
-    return false;
+  if (byte.begins_area || (label.value + offset == kPage && rank != Rank::label)) return false;
   if (label.limit != 0 || byte.is_loaded) return cell - anchor < kLoadedReach;
   return rank != Rank::equate && cell - anchor < kUnloadedReach;
 }
@@ -130,6 +130,10 @@ void SymbolTable::fit(const MemoryLayout& layout) {
   place_symbols(layout);
   std::vector<Clues> clues(symbols_.size());
   std::vector<bool> is_base(symbols_.size());
+  std::vector<std::size_t> first_use(symbols_.size(), layout.uses.size());
+  for (std::size_t use = layout.uses.size(); use-- > 0;) {
+    for (const std::uint32_t index : matches(layout.uses[use].first)) first_use[index] = use;
+  }
   for (const std::string& name : layout.numbers) {
     for (const std::uint32_t index : matches(name)) clues[index].is_number = true;
   }
@@ -170,8 +174,8 @@ void SymbolTable::fit(const MemoryLayout& layout) {
     if (rank == Rank::useless) continue;
     std::uint32_t& best = symbol_by_cell_[cell];
     if (best == kNoSymbol) ranked.push_back(cell);
-    if (best == kNoSymbol ||
-        merit_of(symbol, rank, is_base[index]) < merit_of(symbols_[best], ranks[cell], is_base[best])) {
+    if (best == kNoSymbol || merit_of(symbol, rank, is_base[index], first_use[index]) <
+                                 merit_of(symbols_[best], ranks[cell], is_base[best], first_use[best])) {
       best = index;
       ranks[cell] = rank;
     }

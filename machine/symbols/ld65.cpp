@@ -279,8 +279,12 @@ class DebugFile {
 
   void add_spans(const Line& line, std::uint32_t source) {
     for (std::string_view ids = line.spans; !ids.empty();) {
-      if (const auto span = placed(take_field(ids, '+')))
-        reader_.add_span(span->start, span->size, source, line.number, paging_of(span->segment, span->start));
+      const std::optional<Span> span = placed(take_field(ids, '+'));
+      if (!span) continue;
+      // A cartridge's header and tiles are linked at 0, but the CPU never sees them.
+      const Segment& segment = segments_.at(span->segment);
+      if (segment.start == 0 && cartridges_.contains(segment.output)) continue;
+      reader_.add_span(span->start, span->size, source, line.number, paging_of(span->segment, span->start));
     }
   }
 

@@ -39,7 +39,7 @@ struct SourceLine {
 // What a descriptor tells of memory and of its symbols, which few symbol files do.
 struct MemoryLayout {
   struct Byte {
-    std::uint16_t area = 0;  // a label names nothing beyond a change of area, such as from ROM to RAM
+    bool begins_area = false;  // a label names nothing beyond a change of area, such as from ROM to RAM
     bool is_loaded = true;
     bool is_described = false;  // it lies in an array that a field reads
   };

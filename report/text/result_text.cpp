@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/trace_text.hpp"
+#include "props/assumptions.hpp"
 #include "props/names.hpp"
 #include "props/unchecked.hpp"
 #include "report/occupancy.hpp"
@@ -89,8 +90,9 @@ std::string failure_text(const Failure& failure, const SubjectSpec& subject, con
                                  headline(failure, subject));
   text += evidence_text(failure) + picture_lines(failure, style) + aftermath_text(failure) +
           trace_text(failure, subject) + "\n";
-  if (failure.steps.empty()) {
-    for (const std::string& assumption : subject.assumptions) text += paragraph("assumed: " + assumption);
+  for (const std::string& assumption : subject.assumptions) {
+    if (failure.steps.empty() || assumption.starts_with(kNoBankSwitched))
+      text += paragraph("assumed: " + assumption);
   }
   if (const std::string doubt = diagnosis_text(failure, subject); !doubt.empty()) text += paragraph(doubt);
   if (failure.is_unfinished) text += paragraph("Shrinking was stopped early; 'shrink' takes it further.");

@@ -263,8 +263,8 @@ TEST(Driver, RunsStartUpCodeThatReturnsAndAsksForTheOtherKind) {
   const Logger logger{"sm83", "sdcccall0", log_8080("REGISTERS = 8"), "call = 0x1000"};
   Descriptor descriptor = load(logger, scratch)->machine().descriptor();
   descriptor.memory.stack = 0xE000;
-  for (const std::optional<std::uint16_t> until : {std::optional<std::uint16_t>(), {0x100B}}) {
-    descriptor.boot = Boot{0x1000, until};
+  for (const std::optional<BankedAddress> until : {std::optional<BankedAddress>(), {BankedAddress{0x100B}}}) {
+    descriptor.boot = Boot{{0x1000}, until};
     const auto subject = std::make_unique<EmulatedSubject>(descriptor);
     expect_same_state(*subject, {plain_step(subject->spec(), 0)});
     EXPECT_EQ(subject->machine().memory().byte(0xC000), 2);

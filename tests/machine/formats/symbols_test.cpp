@@ -208,7 +208,7 @@ TEST(SymbolTable, AnAddressIsNamedByARealLabel) {
   EXPECT_EQ(flat.name_of(unbanked(0x900)), "links_of_nodes");
   EXPECT_EQ(flat.name_of(unbanked(3)), "top+1");
   EXPECT_EQ(flat.name_of(unbanked(0x101)), "");
-  EXPECT_EQ(table_of(sample("sld")).operand_name(0x400), "links");
+  EXPECT_EQ(table_of(sample("sld")).operand_name(unbanked(0x400)), "links");
   EXPECT_EQ(table_of(sample("sld")).name_of(unbanked(0x400)), "");
   EXPECT_EQ(table_of(sample("sld")).name_of(unbanked(0x401)), "");
 }
