@@ -90,6 +90,24 @@ class Corpora(FuzzTest):
         self.assertEqual(faults_of(merged), {("stray-write", "pop_back"): 2, ("termination", "pop_back"): 4})
         self.assertEqual(sum("-" in path.name for path in self.traces()), 2)
 
+    def test_the_tasks_of_a_slurm_array_get_a_shard_each_wherever_it_begins(self):
+        for tasks in (range(0, 3), range(1, 4), range(4, 9, 2)):
+            array = {"MIN": tasks[0], "MAX": tasks[-1], "STEP": tasks.step}
+            for task in tasks:
+                slurm = {f"SLURM_ARRAY_TASK_{name}": str(value) for name, value in {**array, "ID": task}.items()}
+                self.run_program("1s", program=ROOT / "fuzz/recipes/slurm.sh",
+                                 env={**os.environ, **slurm, "SLURM_CPUS_PER_TASK": "1", "LISTCHECK": "echo"})
+            shards = [(self.folder / f"shard-{task}.json").read_text().split()[-2] for task in tasks]
+            self.assertEqual(shards, ["1/3", "2/3", "3/3"])
+
+    def test_all_shards_under_gnu_parallel_run_at_once(self):
+        shards = os.cpu_count() + 1
+        waiter = self.write("waiter", f"#!/bin/sh\n[ $1 = merge ] && exit\ntouch began-$$\nfor i in $(seq 300); do\n"
+                                      f"[ $(ls began-* | wc -l) = {shards} ] && exit; sleep 0.1\ndone\nexit 1\n")
+        waiter.chmod(0o755)
+        self.run_program(shards, "1s", program=ROOT / "fuzz/recipes/parallel.sh",
+                         env={**os.environ, "LISTCHECK": str(waiter), "PARALLEL_HOME": str(self.folder)})
+
     def test_shards_under_gnu_parallel_share_a_corpus_without_harm(self):
         script = ROOT / "fuzz/recipes/parallel.sh"
         environment = {**os.environ, "LISTCHECK": str(self.program), "PARALLEL_HOME": str(self.folder)}

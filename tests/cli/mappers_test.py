@@ -4,6 +4,7 @@ A case is a script of writes and of reads that must give a certain byte, which `
 slot of a pool. The sound program must pass. Its faulty twin leaves out the step marked `needed`, and must fail.
 """
 
+import re
 import struct
 
 from harness import ROOT
@@ -317,6 +318,11 @@ class Nes(MapperTest):
                     data[start:start + 3] = 0xA9, part, 0x60
                 self.write("a.nes", bytes(data))
                 self.assertGreater(self.passes(ops={"peek": peek})["ops_by_name"]["peek"], 20)
+
+    def test_the_manual_s_example_of_another_mapper_switches_32_kib(self):
+        manual = (ROOT / "docs/banks.md").read_text()
+        self.machine = self.write("axrom.toml", re.search(r'```toml\n(base = .*?)```', manual, re.S)[1]).name
+        self.holds(needed(put(0x8000, 2)) + self.shows(8, 9, 10, 11), mapper=7, size=0x20000)
 
 
 class MasterSystem(MapperTest):
