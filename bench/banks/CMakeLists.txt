@@ -1,0 +1,3 @@
+add_executable(bench_banks bench_banks.cpp)
+listcheck_own_code(bench_banks)
+target_link_libraries(bench_banks PRIVATE listcheck_machine)
