@@ -105,7 +105,7 @@ class OneStep {
   std::string answer() {
     Transition transition(subject_, model_);
     Request request;
-    Skip skip = NodeNames().settle(step_, 0, operation(), model_, request);
+    Skip skip = NodeNames().settle(step_, 0, operation(), operation().tolerates, model_, request);
     if (operation().takes(Variable::key)) request[Variable::list] = request.key() / 3;
     if (skip == Skip::none) skip = transition.check(operation(), request);
     if (skip != Skip::none) return std::string(explain(skip));
