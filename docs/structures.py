@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 PAGE = Path(__file__).with_suffix(".md")
-UNITS = {"6502": "cycles", "65c02": "cycles", "z80": "T-states", "z80n": "T-states", "sm83": "M-cycles"}
+# By CPU, or by the machine that implies it.
+UNITS = {"6502": "cycles", "65c02": "cycles", "x16": "cycles", "z80": "T-states", "z80n": "T-states", "sm83": "M-cycles"}
 BOOKKEEPING = ("next", "prev", "used", "entry")
 Report = dict[str, Any]
 
@@ -76,7 +77,7 @@ def table(build: Path, reports: dict[str, Report]) -> str:
         descriptor = descriptor_of(build, name)
         sizes = (constant(folder, "CAPACITY"), code_bytes(folder), *node_bytes(folder, descriptor))
         cycles = (spread(report["cycles"].get(operation)) for operation in operations)
-        rows.append([f"`{name}`", *map(str, sizes), UNITS[descriptor["cpu"]], *cycles])
+        rows.append([f"`{name}`", *map(str, sizes), UNITS[descriptor.get("cpu") or descriptor["machine"]], *cycles])
     return "".join("| " + " | ".join(row) + " |\n" for row in rows)
 
 

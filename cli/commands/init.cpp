@@ -151,7 +151,7 @@ Command init_command() {
           .arguments = "IMAGE",
           .flags = {"--op", "--symbols", "--cpu", "--at", "--symbol-format", "--output", "--json"},
           .gives_verdict = false,
-          .examples = {"init game.prg --op init=obj_init --op push_back=obj_add --op remove=obj_kill",
+          .examples = {"init game.prg --op init=reset --op push_back=spawn --op remove=kill",
                        "init game.bin --at 0x8000 --cpu z80 -o ships.toml"},
           .run = run_init};
 }

@@ -1,5 +1,5 @@
 # Libraries' containers, in one program. A library that is not installed is left out.
-listcheck_add(check_libraries std_list_subject.cpp NO_FUZZER TEST_ARGS --cases 200 --jobs 1)
+listcheck_add(check_libraries std_list_subject.cpp NO_FUZZER TEST_ARGS --cases 200 --jobs 1 --seed 1)
 # Some 150 operations take longer to optimise than to check.
 target_compile_options(check_libraries PRIVATE -O0)
 target_sources(check_libraries PRIVATE std_deque_subject.cpp std_priority_queue_subject.cpp
@@ -42,7 +42,8 @@ if(SDCC)
   add_custom_command(OUTPUT heap.ihx heap.noi DEPENDS sdcc/heap.c
     COMMAND ${SDCC} -mz80 ${CMAKE_CURRENT_SOURCE_DIR}/sdcc/heap.c)
   add_custom_target(sdcc_heap ALL DEPENDS heap.ihx)
-  add_test(NAME check_libraries_sdcc COMMAND listcheck check heap.toml --cases 500 --jobs 1)
+  # With this seed, realloc copies padding that lies beyond an old link of the free list.
+  add_test(NAME check_libraries_sdcc COMMAND listcheck check heap.toml --cases 500 --jobs 1 --seed 148460467)
 else()
   message(STATUS "sdcc was not found: its allocator is left out")
 endif()

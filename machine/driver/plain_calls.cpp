@@ -52,7 +52,8 @@ class CallNoter final : public Probe {
     const auto pc = static_cast<std::uint16_t>(machine.slots()[slot::kPc]);
     for (std::uint16_t at = pc;
          until_ && until_->is_at(machine.memory().at(pc)) && at != static_cast<std::uint16_t>(pc + 3); ++at) {
-      calls_.groups.back().calls.back().end.push_back({{Space::memory, at, machine.memory().byte(at)}});
+      calls_.groups.back().calls.back().end.push_back(
+          {{Space::memory, at, machine.memory().byte(at)}, name_of(machine, machine.memory().at(at))});
       calls_.is_needed[at] = true;
     }
   }

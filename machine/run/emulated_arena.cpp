@@ -58,13 +58,12 @@ void EmulatedArena::fill(Block block, Slot slot, Word offset) {
 }
 
 // An allocator knows how much it gave, and not how much was asked for, so a sound resize copies bytes that
-// nobody wrote.
+// nobody wrote. They may lie beyond some that were written, such as a link of the free list.
 void EmulatedArena::excuse_padding(Word address) {
   Memory& memory = machine_.memory();
   const std::vector<Block>& arena = machine_.descriptor().handles.arena;
   for (const Word end = address + most_padding_; address < end && is_within({address, 1}, arena); ++address) {
-    if (!memory.has(at(address), Memory::kUnwritten)) return;
-    memory.store(at(address), memory.byte(at(address)));
+    if (memory.has(at(address), Memory::kUnwritten)) memory.store(at(address), memory.byte(at(address)));
   }
 }
 

@@ -27,6 +27,13 @@ u8 ring_put(u8 value) {
   return has_room;
 }
 
+u8 ring_put_unmasked(u8 value) {
+  unmasked = 1;
+  value = ring_put(value);
+  unmasked = 0;
+  return value;
+}
+
 unsigned ring_get(void) {
   unsigned value = NONE;
   HOLD();

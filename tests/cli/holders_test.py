@@ -64,8 +64,7 @@ class Rings(HolderTest):
         self.fails("interrupt", 1, "in a later", interrupt={"runs": ["push_back"]}, sequence=self.unread, ops=told(unmasked=1))
 
     def test_what_only_the_handler_calls_need_not_mask(self):
-        bare = {"push_back": {"steps": [{"set": {"byte[_unmasked]": 1}}, putting("ring_put", "value"), {"set": {"byte[_unmasked]": 0}}],
-                              "call": None, "args": None, "returns": None, "failed": None}}
+        bare = {"push_back": putting("ring_put_unmasked", "value")}
         self.fails("interrupt", 1, "handler_only", interrupt={"runs": ["push_back"]}, ops=bare)
         self.holds_under({"handler_only": ["push_back"]}, ops=bare)
         self.assertEqual(self.fails("interrupt", interrupt={"handler_only": ["push_back"]}, ops=told(unmasked=1))["operation"], "pop_front")

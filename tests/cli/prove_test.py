@@ -1,6 +1,7 @@
 """Proofs: their counts, their traces and their limits."""
 
 import math
+import re
 import shutil
 
 from bundled_faults import FAULTS
@@ -61,11 +62,15 @@ class Bundled(ProgramTest):
         for fault, (signature, _, _) in FAULTS.items():
             with self.subTest(fault):
                 small = (f"{fault}/small", "--hang-time", "0.1s")
-                proved = self.failure("prove", *small)
+                shrunk = self.failure("check", *small, "--seed", 1)
+                shutil.rmtree(self.folder / "corpus")
+                # A proof speaks only of the sizes that it is given.
+                sizes = ",".join(sorted(set(re.findall(r"size=(\d+)", shrunk["trace"]))))
+                proved = self.failure("prove", *small, *(("--sizes", sizes) if sizes else ()))
                 self.assertEqual(proved["properties"][0], signature)
                 self.assertEqual(self.failure("replay", *small, proved["file"])["properties"], proved["properties"])
                 shutil.rmtree(self.folder / "corpus")
-                self.assertLessEqual(proved["length"], self.failure("check", *small, "--seed", 1)["length"])
+                self.assertLessEqual(proved["length"], shrunk["length"])
 
     def test_the_answer_is_the_same_at_any_number_of_jobs(self):
         for arguments, status in [

@@ -16,9 +16,10 @@ except ImportError:
     jsonschema = None
 
 SCHEMA = json.loads((ROOT / "docs/descriptor.schema.json").read_text())
-REFERENCE = (ROOT / "docs/descriptors.md").read_text()
+REFERENCE = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("descriptors", "values", "allocators"))
 TABLES = {"top": SCHEMA, **{name: table for name, table in SCHEMA["$defs"].items() if "properties" in table}}
 ODD = "qqqqqqqq"
+MODELS = {"sequence": "sequence", "table": "table", "arena": "allocator"}
 
 
 def within(table, keys):
@@ -30,6 +31,8 @@ def within(table, keys):
         "stub": {"stubs": {"free": keys}},
         "symbols": {"symbols": {"file": "a.sym", **keys}},
     }
+    if table in MODELS:
+        return {"model": MODELS[table], "nodes": None, "free": None, table: keys}
     return places.get(table, {table: keys})
 
 

@@ -10,14 +10,16 @@
 namespace listcheck::detail {
 namespace {
 
-// A node is a letter, for its slot, and then its value. '|' parts the lists. A map's keys are the slots.
-constexpr std::string_view kStarts[] = {"a2 b1 c2 | d0 e3 | ", "a0 b0 c0", "a2 b1 c2 | d1 e3"};
+// A node is a letter, for its slot, and then its value. '|' parts the lists. Keys are the slots, and so
+// are the addresses of blocks, whose values are their sizes. By ModelKind.
+constexpr std::string_view kStarts[] = {"a2 b1 c2 | d0 e3 | ", "a0 b0 c0",         "a2 b1 c2 | d1 e3",
+                                        "a2 b1 c4 d3",         "a2 b1 c2 | d1 e3", "a1 b1 c1"};
 
 struct Case {
   ModelKind model;
   std::string_view step;  // where @0 is a, @1 is b, and so on
   std::string_view after;
-  std::string_view answer;  // the nodes that it gives, or "refused"
+  std::string_view answer;  // the nodes or the number that it gives, or "refused"
 };
 
 using enum ModelKind;
@@ -74,6 +76,40 @@ constexpr Case kCases[] = {
     {map,   "destroy key=3",                "a2 b1 c2 | e3",          ""},
     {map,   "iterate",                      "a2 b1 c2 | d1 e3",       "abcde"},
     {map,   "nothing",                      "a2 b1 c2 | d1 e3",       ""},
+
+    {sequence,  "push_front value=7",           "e7 a2 b1 c4 d3",      ""},
+    {sequence,  "push_back value=7",            "a2 b1 c4 d3 e7",      ""},
+    {sequence,  "insert_sorted value=3",        "a2 b1 e3 c4 d3",      ""},
+    {sequence,  "insert_at position=1 value=7", "a2 e7 b1 c4 d3",      ""},
+    {sequence,  "pop_front",                    "b1 c4 d3",            "2"},
+    {sequence,  "pop_back",                     "a2 b1 c4",            "3"},
+    {sequence,  "pop_least",                    "a2 c4 d3",            "1"},
+    {sequence,  "pop_greatest",                 "a2 b1 d3",            "4"},
+    {sequence,  "peek_least",                   "a2 b1 c4 d3",         "1"},
+    {sequence,  "peek_greatest",                "a2 b1 c4 d3",         "4"},
+    {sequence,  "remove_at position=2",         "a2 b1 d3",            "4"},
+    {sequence,  "get position=3",               "a2 b1 c4 d3",         "3"},
+    {sequence,  "set_at position=1 value=7",    "a2 b7 c4 d3",         ""},
+    {sequence,  "find value=4",                 "a2 b1 c4 d3",         "2"},
+    {sequence,  "find value=7",                 "a2 b1 c4 d3",         "refused"},
+    {sequence,  "remove_if value=4",            "a2 b1 d3",            ""},
+    {sequence,  "clear",                        "",                    ""},
+    {sequence,  "reverse",                      "d3 c4 b1 a2",         ""},
+    {sequence,  "sort",                         "b1 a2 d3 c4",         ""},
+    {sequence,  "nothing",                      "a2 b1 c4 d3",         ""},
+
+    {table,     "insert key=5 value=7",         "a2 b1 c2 | d1 e3 f7", ""},
+    {table,     "find key=4",                   "a2 b1 c2 | d1 e3",    "3"},
+    {table,     "find key=5",                   "a2 b1 c2 | d1 e3",    "refused"},
+    {table,     "remove key=1",                 "a2 c2 | d1 e3",       "1"},
+    {table,     "clear",                        " | ",                 ""},
+    {table,     "nothing",                      "a2 b1 c2 | d1 e3",    ""},
+
+    {allocator, "alloc size=7",                 "a1 b1 c1 d7",         "d"},
+    {allocator, "free node=@1",                 "a1 c1",               ""},
+    {allocator, "resize node=@1 size=7",        "a1 c1 b7",            "b"},
+    {allocator, "clear",                        "",                    ""},
+    {allocator, "nothing",                      "a1 b1 c1",            ""},
 };
 // clang-format on
 
@@ -114,6 +150,7 @@ class OneStep {
     const Answer answer = transition.apply(operation(), request, plainest);
     if (answer.refused) return "refused";
     if (operation().gives == Gives::nothing) return "";
+    if (operation().gives > Gives::number) return std::to_string(answer.number);
     if (operation().gives != Gives::nodes) return {letter_of(answer.node)};
     std::string visits;
     for (const Slot slot : transition.visits()) visits += letter_of(slot);

@@ -79,10 +79,10 @@ struct Traits {
 
   static constexpr std::uint32_t reserved_count() {
     if constexpr (kHas<member::Reserved>) {
-      using Handles = Plain<Returned<member::Reserved>>;
-      constexpr bool kIsArray = requires { std::tuple_size<Handles>::value; };
+      using Reserved = Plain<Returned<member::Reserved>>;
+      constexpr bool kIsArray = requires { std::tuple_size<Reserved>::value; };
       static_assert(kIsArray, "listcheck: reserved() must give a std::array of handles");
-      if constexpr (kIsArray) return std::tuple_size_v<Handles>;
+      if constexpr (kIsArray) return std::tuple_size_v<Reserved>;
     }
     return 0;
   }
