@@ -109,7 +109,8 @@ std::pair<std::string, std::string> assignment_of(const std::string& text) {
   const std::size_t sign = std::min(text.find('='), text.size());
   const std::string_view name = trim(std::string_view(text).substr(0, sign));
   const std::string_view value = trim(std::string_view(text).substr(std::min(sign + 1, text.size())));
-  if (name.empty() || value.empty()) throw InputError(in_quotes(text) + " is not NAME=LABEL, such as remove=kill");
+  if (name.empty() || value.empty())
+    throw InputError(in_quotes(text) + " is not NAME=LABEL, such as remove=kill");
   return {std::string(name), std::string(value)};
 }
 

@@ -35,7 +35,7 @@ HandlerCalls::HandlerCalls(Subject& subject, const NodeIndex& nodes,
       trial_(spec_),
       transition_(spec_, trial_) {}
 
-const std::vector<HandlerCall>& HandlerCalls::during(const Invocation& interrupted, Slot answer,
+const std::vector<HandlerCall>& HandlerCalls::during(const InvokedOperation& interrupted, Slot answer,
                                                      const Model& before, const Model& after) {
   interrupted_ = interrupted;
   before_ = &before;
@@ -213,8 +213,9 @@ void HandlerCalls::offer(std::uint32_t index, Request request) {
                     made_in(trial_, interrupted_.call.operation, interrupted_.request)});
 }
 
-Invocation HandlerCalls::made_in(const Model& model, std::uint32_t operation, const Request& request) const {
-  Invocation invocation{request};
+InvokedOperation HandlerCalls::made_in(const Model& model, std::uint32_t operation,
+                                       const Request& request) const {
+  InvokedOperation invocation{request};
   write_call(invocation.call, spec_.operations[operation], request, model, index_);
   invocation.call.operation = operation;
   invocation.call.noise = interrupted_.call.noise;

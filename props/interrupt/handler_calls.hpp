@@ -6,16 +6,16 @@
 namespace listcheck::detail {
 
 // One operation, as the model and as the subject get it.
-struct Invocation {
+struct InvokedOperation {
   Request request;
   Call call;
 };
 
 // A call that a handler may make during another.
 struct HandlerCall {
-  Invocation ahead;    // as it is made if it comes first
-  Invocation behind;   // and if it comes second
-  Invocation delayed;  // the interrupted call, if that comes second
+  InvokedOperation ahead;    // as it is made if it comes first
+  InvokedOperation behind;   // and if it comes second
+  InvokedOperation delayed;  // the interrupted call, if that comes second
 };
 
 // Chooses a handler's calls. A program cannot know when its interrupt comes, so it may only make a call that
@@ -27,8 +27,8 @@ class HandlerCalls {
   HandlerCalls(Subject& subject, const NodeIndex& nodes, std::span<const std::uint32_t> operations);
 
   // The models are from either side of the call, and `answer` is the node that it made, popped or found.
-  const std::vector<HandlerCall>& during(const Invocation& interrupted, Slot answer, const Model& before,
-                                         const Model& after);
+  const std::vector<HandlerCall>& during(const InvokedOperation& interrupted, Slot answer,
+                                         const Model& before, const Model& after);
 
  private:
   const Operation& interrupted_operation() const { return spec_.operations[interrupted_.call.operation]; }
@@ -42,14 +42,14 @@ class HandlerCalls {
   Slot node_to_supply() const;
   bool applies(const Operation& operation, Request request, const Model& model);
   void offer(std::uint32_t operation, Request request);
-  Invocation made_in(const Model& model, std::uint32_t operation, const Request& request) const;
+  InvokedOperation made_in(const Model& model, std::uint32_t operation, const Request& request) const;
 
   Subject& subject_;
   const SubjectSpec& spec_;
   const NodeIndex& index_;
   std::span<const std::uint32_t> operations_;
 
-  Invocation interrupted_;
+  InvokedOperation interrupted_;
   const Model* before_ = nullptr;
   const Model* after_ = nullptr;
   Model trial_;

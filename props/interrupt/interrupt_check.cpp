@@ -40,7 +40,7 @@ void InterruptCheck::before_step() {
   stage_->take_state();
 }
 
-std::string InterruptCheck::after_step(const Invocation& step, Slot answer) {
+std::string InterruptCheck::after_step(const InvokedOperation& step, Slot answer) {
   const Call& call = step.call;
   const std::size_t place = place_++;
   if (place < known_beginning_.size() && is_same_call(known_beginning_[place], call)) return {};
@@ -52,7 +52,7 @@ std::string InterruptCheck::after_step(const Invocation& step, Slot answer) {
   return wrong;
 }
 
-std::string InterruptCheck::try_every_point(const Invocation& step, Slot answer) {
+std::string InterruptCheck::try_every_point(const InvokedOperation& step, Slot answer) {
   judge_.learn(reference_);
   blamed_ = {};
   std::string wrong;
@@ -123,7 +123,7 @@ std::string InterruptCheck::list_text(std::span<const Slot> nodes) const {
 }
 
 // Straight after the survey.
-std::string InterruptCheck::try_pushes(const Invocation& step, const Outcome& undisturbed) {
+std::string InterruptCheck::try_pushes(const InvokedOperation& step, const Outcome& undisturbed) {
   if (stage_->exposed_points().empty()) return {};
   result_count_ = 0;
   is_new_result({&step, undisturbed}, nullptr);
@@ -140,7 +140,7 @@ std::string InterruptCheck::try_pushes(const Invocation& step, const Outcome& un
 }
 
 // Most points end just as one of the two orders really does, and need no model to judge them.
-std::string InterruptCheck::try_handler(const Invocation& step, const HandlerCall& handler) {
+std::string InterruptCheck::try_handler(const InvokedOperation& step, const HandlerCall& handler) {
   const Call& call = step.call;
   if ((stage_->is_told_counts(call.operation) && !have_same_counts(call, handler.delayed.call)) ||
       (stage_->is_told_counts(handler.ahead.call.operation) &&
@@ -179,8 +179,8 @@ std::string InterruptCheck::advice_on(const Call& interrupted, const Call& handl
 }
 
 // Nothing if either call is not admitted, or comes to grief.
-std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Invocation& first,
-                                                                const Invocation& second) {
+std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const InvokedOperation& first,
+                                                                const InvokedOperation& second) {
   stage_->rewind();
   std::array<Racer, 2> order{{{&first}, {&second}}};
   for (Racer& racer : order) {
@@ -192,7 +192,7 @@ std::optional<std::array<Racer, 2>> InterruptCheck::run_in_turn(const Invocation
   return order;
 }
 
-bool InterruptCheck::holds_in_turn(const Invocation& first, const Invocation& second) {
+bool InterruptCheck::holds_in_turn(const InvokedOperation& first, const InvokedOperation& second) {
   const auto order = run_in_turn(first, second);
   return order && judge_.misfit(before_, *order).empty() && judge_.misfit_of_later_calls().empty();
 }

@@ -22,7 +22,7 @@ class InterruptCheck {
   void begin_trace(bool is_after_init);
   void before_step();
   // What went wrong, or nothing. `answer` is the node that the call made, named, popped or found.
-  std::string after_step(const Invocation& step, Slot answer);
+  std::string after_step(const InvokedOperation& step, Slot answer);
 
   // For a report, after a step that went wrong. The stage still starts from the state before that step.
   const Interruption& blamed() const { return blamed_; }
@@ -33,15 +33,16 @@ class InterruptCheck {
   // The memory and the answers after a run.
   using Result = std::vector<std::uint32_t>;
 
-  std::string try_every_point(const Invocation& step, Slot answer);
+  std::string try_every_point(const InvokedOperation& step, Slot answer);
   std::string walk_lists();
   std::string walk_contents();
   std::string advice_on(const Call& interrupted, const Call& handler) const;
   std::string list_text(std::span<const Slot> nodes) const;
-  std::string try_pushes(const Invocation& step, const Outcome& undisturbed);
-  std::string try_handler(const Invocation& step, const HandlerCall& handler);
-  std::optional<std::array<Racer, 2>> run_in_turn(const Invocation& first, const Invocation& second);
-  bool holds_in_turn(const Invocation& first, const Invocation& second);
+  std::string try_pushes(const InvokedOperation& step, const Outcome& undisturbed);
+  std::string try_handler(const InvokedOperation& step, const HandlerCall& handler);
+  std::optional<std::array<Racer, 2>> run_in_turn(const InvokedOperation& first,
+                                                  const InvokedOperation& second);
+  bool holds_in_turn(const InvokedOperation& first, const InvokedOperation& second);
   std::string misfit(const Racer& interrupted, const Racer& handler, InterruptPoint point);
   // Says whether the stand-in's result is one that it had not shown yet, and remembers it.
   bool is_new_result(const Racer& interrupted, const Racer* handler);

@@ -10,7 +10,7 @@ namespace listcheck::detail {
 
 // A call that has run, and what it said.
 struct Racer {
-  const Invocation* made = nullptr;
+  const InvokedOperation* made = nullptr;
   Outcome outcome;
   bool answer_is_lost = false;
 };
