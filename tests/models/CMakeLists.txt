@@ -1,1 +1,2 @@
-listcheck_tests(models listcheck_models)
+# UBSan needs the type information of Subject, which props/ defines.
+listcheck_tests(models listcheck_models listcheck_props)
