@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """A program in banks, from its labels to each report and search."""
 
 import json

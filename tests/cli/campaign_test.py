@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """A campaign's files and processes: interrupted, killed, sharded, merged and out of disk."""
 
 import contextlib

@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """Other people's programs, each with a known verdict: the folders under LISTCHECK_CASES and LISTCHECK_SUITES."""
 
 import shutil

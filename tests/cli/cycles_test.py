@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """Best and worst cycles."""
 
 from harness import ProgramTest, rows_of, shared_folder

@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """Follows docs/how-to.md: each recipe works as shown, and is needed."""
 
 import tomllib

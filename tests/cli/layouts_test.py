@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """Each key of [nodes], [lists] and [free], on a program that is sound by it and on one that is not."""
 
 from compiled import CC65, CompiledTest, call, gives

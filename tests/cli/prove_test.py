@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """Proofs: their counts, their traces and their limits."""
 
 import math

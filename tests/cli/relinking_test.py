@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """The operations that relink, and the keys that go with them, on a 6502 program that is sound and on its faulty twins."""
 
 from compiled import CC65, CompiledTest, call, gives

@@ -1,3 +1,4 @@
+# Not under sanitizers: its searches take ten times as long there.
 """--only and --except."""
 
 import re
