@@ -16,7 +16,7 @@ std::string adopted_slots(Sandbox& sandbox) {
     if (!runner.start()) return;
     const Pool& pool = runner.checker().model().pool();
     std::string letters;
-    for (Slot slot = 0; slot < pool.capacity(); ++slot) letters += pool.is_live(slot) ? 'y' : 'n';
+    for (std::uint32_t slot = 0; slot < pool.capacity(); ++slot) letters += pool.is_live(slot) ? 'y' : 'n';
     parent.send(letters);
   });
   return messages.empty() ? "" : messages.front();

@@ -34,12 +34,13 @@ void adopt_marked_nodes(Subject& subject, Reference& reference) {
   const SubjectSpec& spec = subject.spec();
   std::vector<bool> is_live(spec.capacity, true);
   if (spec.has(Field::used)) {
-    for (Slot slot = 0; slot < spec.capacity; ++slot) is_live[slot] = subject.read(Field::used, slot) != 0;
+    for (std::uint32_t slot = 0; slot < spec.capacity; ++slot)
+      is_live[slot] = subject.read(Field::used, slot) != 0;
   } else {
     ChainReader chains(subject, reference);
     for (const Slot slot : chains.free_nodes().nodes) is_live[slot] = false;
   }
-  for (Slot slot = 0; slot < spec.capacity; ++slot) {
+  for (std::uint32_t slot = 0; slot < spec.capacity; ++slot) {
     if (is_live[slot]) adopt(subject, reference.model, 0, slot);
   }
 }

@@ -193,7 +193,7 @@ void NativeSubject::fill_payload(Slot slot) {
 }
 
 bool NativeSubject::payloads_hold(const Census& census) {
-  for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+  for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot) {
     std::size_t offset = 0;
     for (std::size_t part = 0; census.is_live(slot) && part < payloads_.size(); ++part) {
       for (const std::uint8_t byte : payloads_[part](handles_.nodes[slot])) {

@@ -163,7 +163,7 @@ Slot SubjectChooser::dropped_node() {
     report_result(Property::capacity, "but with all nodes live should give the one that it dropped");
     return give_up();
   } else if (spec_.model == ModelKind::map) {
-    for (Slot each = 0; each < pool.capacity(); ++each) {
+    for (std::uint32_t each = 0; each < pool.capacity(); ++each) {
       if (subject_.read(Field::key, each) == last_.request.key()) slot = each;
     }
   } else {

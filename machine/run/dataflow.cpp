@@ -37,8 +37,8 @@ std::vector<Register> parts_of(Cpu cpu) {
   using namespace slot;
   std::vector<Register> parts;
   const auto add_flags = [&parts](std::uint8_t pair, std::array<std::string_view, 8> names) {
-    for (std::uint8_t bit = 0; bit < names.size(); ++bit) {
-      if (!names[bit].empty()) parts.push_back({names[bit], pair, bit, 1});
+    for (std::size_t bit = 0; bit < names.size(); ++bit) {
+      if (!names[bit].empty()) parts.push_back({names[bit], pair, static_cast<std::uint8_t>(bit), 1});
     }
   };
   const auto add_named = [&](std::initializer_list<std::string_view> names) {

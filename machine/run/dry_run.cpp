@@ -50,7 +50,7 @@ int run_trace(Subject& subject, const std::function<void()>& after_each) {
   bool holds = checker.start().empty();
   after_each();
   std::vector<std::uint16_t> all, allocating;
-  for (std::uint16_t operation = 0; operation < spec.operations.size(); ++operation) {
+  for (std::uint32_t operation = 0; operation < spec.operations.size(); ++operation) {
     all.push_back(operation);
     if (spec.operations[operation].allocates()) allocating.push_back(operation);
   }

@@ -8,7 +8,7 @@ namespace listcheck::detail {
 
 Payloads::Payloads(Machine& machine) : machine_(machine) {
   const Descriptor& descriptor = machine.descriptor();
-  for (Slot slot = 0; slot < descriptor.payloads.size(); ++slot) {
+  for (Slot slot = 0; slot < static_cast<Slot>(descriptor.payloads.size()); ++slot) {
     std::uint16_t offset = 0;
     for (const BankedAddress place : descriptor.payloads[slot]) {
       const Location address = descriptor.resting.at(place);

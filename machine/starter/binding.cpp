@@ -352,7 +352,7 @@ class Binder {
     for (const Place place : register_places(cpu_)) places.insert(place);
     const Case& each = cases_.front();
     const std::uint16_t stacked = attempt(bound, each, 0).run.stacked_read;
-    for (std::uint16_t offset = 0; offset < std::bit_width(stacked); ++offset)
+    for (std::uint16_t offset = 0; offset < static_cast<std::uint16_t>(std::bit_width(stacked)); ++offset)
       places.insert({Place::Kind::stack, offset});
     for (const Address address : variables_read(bound, each, bound.binding.settings(each.request)))
       places.insert({Place::Kind::memory, address});

@@ -26,7 +26,7 @@ struct Column {
   int step = 0;
 
   Address at(unsigned index) const { return static_cast<Address>(base + static_cast<int>(index) * step); }
-  auto operator<=>(const Column&) const = default;
+  auto operator<=>(const Column&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Cells {

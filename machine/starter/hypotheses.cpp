@@ -29,7 +29,7 @@ struct Merit {
   bool is_linear = false;  // back links that name the tail can also be read as a ring
   bool has_word_links = false;
 
-  auto operator<=>(const Merit&) const = default;
+  auto operator<=>(const Merit&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // The low bytes of addresses would do for handles, and would hide every fault in the high ones.

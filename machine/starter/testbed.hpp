@@ -23,7 +23,7 @@ struct Place {
   Kind kind = Kind::reg;
   std::uint16_t at = 0;  // a position in register_names, an offset into the stacked bytes, or an address
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Where a number of one or two bytes can be.

@@ -19,7 +19,7 @@ struct NoiseInput {
   std::uint8_t part = 0;
   std::uint8_t bits = 0;
 
-  auto operator<=>(const NoiseInput&) const = default;
+  auto operator<=>(const NoiseInput&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // A place is a byte of memory, or a register that lasts between calls.

@@ -169,7 +169,7 @@ bool HandlerCalls::may_name(Slot slot, const Operation& operation) const {
 }
 
 Slot HandlerCalls::node_to_supply() const {
-  for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+  for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot) {
     if (!before_->pool().is_live(slot) && !names(interrupted_operation(), interrupted_.request, slot))
       return slot;
   }

@@ -32,7 +32,7 @@ std::uint32_t lists_per_drill(const SubjectSpec& subject) {
 Drill::Drill(const Checker& checker)
     : checker_(checker), model_(checker.model()), subject_(checker.subject().spec()) {
   const auto collect = [&](std::vector<std::uint16_t>& operations, auto is_wanted) {
-    for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+    for (std::uint16_t index = 0; index < static_cast<std::uint16_t>(subject_.operations.size()); ++index) {
       const Operation& operation = subject_.operations[index];
       if (!operation.is_left_out && is_wanted(operation)) operations.push_back(index);
     }
@@ -96,7 +96,7 @@ bool Drill::can_aim(std::uint16_t index, Target target) const {
 
 void Drill::add_repeats(std::uint32_t nodes, std::uint32_t list) {
   const bool is_dear = nodes > kLongestVisit;  // to get back to, once many are freed
-  for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+  for (std::uint16_t index = 0; index < static_cast<std::uint16_t>(subject_.operations.size()); ++index) {
     const Operation& operation = subject_.operations[index];
     if (is_dear && operation.growth == Growth::frees_many) continue;
     for (const Target target : {Target::newest, Target::none}) {
@@ -118,7 +118,7 @@ void Drill::add_visit(std::uint32_t list, std::uint32_t longest) {
   const std::pair<std::uint32_t, Target> places[] = {{0, head},         {1, head},       {longest, head},
                                                      {longest, second}, {longest, tail}, {longest, none}};
   for (const auto& [nodes, target] : places) {
-    for (std::uint16_t index = 0; index < subject_.operations.size(); ++index) {
+    for (std::uint16_t index = 0; index < static_cast<std::uint16_t>(subject_.operations.size()); ++index) {
       const Operation& operation = subject_.operations[index];
       if (!can_aim(index, target) || (nodes == 0 && operation.names_node())) continue;
       if (operation.names_node() || !operation.takes(Variable::from))

@@ -135,7 +135,7 @@ bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, a
     case ParameterKind::node: {
       const bool is_first = parameter.variable == operation.nodes.front().variable;
       const bool may_be_free = is_first && operation.survives(Misuse::free_node);
-      for (Slot slot = 0; slot < subject_.capacity; ++slot) {
+      for (std::uint32_t slot = 0; slot < subject_.capacity; ++slot) {
         const bool is_named = pool.is_live(slot) || (may_be_free && model_->name_of(slot) != kNullNode);
         if (is_named && !take(node_in_slot(slot))) return false;
       }
@@ -154,7 +154,7 @@ bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, a
       return true;
     }
     case ParameterKind::new_node:
-      for (Slot slot = 0; slot < subject_.capacity; ++slot) {
+      for (std::uint32_t slot = 0; slot < subject_.capacity; ++slot) {
         const bool is_plainest = slot == pool.lowest_free() && operation.new_nodes().size() == 1;
         if ((!pool.is_live(slot) || operation.survives(Misuse::live_node)) &&
             !take(is_plainest ? kNoSlot : slot))

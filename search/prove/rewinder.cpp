@@ -142,12 +142,12 @@ void Rewinder::load_model(const std::uint8_t*& in) {
   if (spec_.native) model.own_state().resize(take_varint(in));
   for (Word& word : model.own_state()) word = take_varint(in);
   if (spec_.model == ModelKind::sequence || spec_.model == ModelKind::table) {
-    for (Slot slot = 0; slot < live; ++slot)
+    for (std::uint32_t slot = 0; slot < live; ++slot)
       model.adopt(0, slot, {take_varint(in), saves_keys_ ? take_varint(in) : 0});
   }
   if (spec_.model == ModelKind::pool) {
     const std::uint8_t* const flags = std::exchange(in, in + (spec_.capacity + 7) / 8);
-    for (Slot slot = 0; slot < spec_.capacity; ++slot) {
+    for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot) {
       if (flag_of(flags, slot)) model.adopt(0, slot, {has_pool_values_ ? take_varint(in) : 0});
     }
   }

@@ -134,7 +134,7 @@ class Repeater {
     Steps full = fill_;
     if (!operation.takes(Variable::key))
       std::fill(full.begin() + (operation.names_node() ? 1 : 0), full.end(), move);
-    for (std::uint16_t index = 0; index < uses_.size(); ++index) {
+    for (std::uint32_t index = 0; index < uses_.size(); ++index) {
       const Operation& undoing = subject_.operations[index];
       const Steps freeings = undoing.frees() ? moves_like(move, index, clues_.list) : Steps{};
       if (freeings.empty()) continue;

@@ -52,7 +52,7 @@ CommonMembers common_members() {
     members.invariant = [](void* storage) { return static_cast<bool>(adapter_at<S>(storage).invariant()); };
   if constexpr (kGiveTruth && member::Admits::found<S>()) {
     members.admits = [](void* storage, Context context) {
-      return static_cast<bool>(adapter_at<S>(storage).admits(std::move(context)));
+      return static_cast<bool>(adapter_at<S>(storage).admits(Context(context)));
     };
   }
   if constexpr (kGiveTruth && member::Ensures::found<S>()) {
