@@ -23,6 +23,7 @@ void Layout::blame_capacity(std::size_t first) {
   const auto contents = std::find_if(found.begin(), found.end(),
                                      [](const Finding& each) { return each.property != Property::count; });
   if (contents == found.end()) return;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): adding may move the findings.
   const Finding wrong = *contents;
   findings_.add(
       Property::capacity, wrong.cell,
