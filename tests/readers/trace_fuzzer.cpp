@@ -14,7 +14,7 @@ SubjectSpec subject_of(unsigned choice) {
   SubjectSpec subject{.model = static_cast<ModelKind>(choice % 3), .capacity = 5, .lists = 3};
   subject.free = (choice & 0x10) != 0 ? FreeKind::caller : FreeKind::list;
   subject.takes_noise = true;
-  subject.start = (choice & 0x20) != 0 ? Start::adopt : Start::empty;
+  subject.start = (choice & 0x20) != 0 ? listcheck::Start::adopt : listcheck::Start::empty;
   return with_every_operation(subject);
 }
 
