@@ -23,6 +23,12 @@ macro(listcheck_detail_flags part)
   elseif("${part}" STREQUAL "Sanitizers")
     set(compile -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     set(link -fsanitize=address,undefined)
+  elseif("${part}" STREQUAL "Writes")
+    # See props/native/write_log.hpp. Only with ASan, which turns every copy of a struct into a call.
+    set(clang_compile -fsanitize-coverage=edge,trace-stores,inline-bool-flag,pc-table)
+    set(clang_link __asan_memcpy __asan_memmove __asan_memset __sanitizer_cov_pcs_init)
+    list(TRANSFORM clang_link PREPEND -Wl,--wrap=)
+    list(APPEND clang_link -Wl,--undefined=__wrap___sanitizer_cov_pcs_init)
   elseif("${part}" STREQUAL "Overrides")
     # These follow the project's own flags. Link-time optimisation would reorder globals across files.
     set(compile -fno-lto)

@@ -59,6 +59,11 @@ function(listcheck_detail_add name)
   if(NOT arg_NO_FUZZER)
     listcheck_detail_add_fuzzer(${name})
   endif()
+  if(NOT arg_NO_SANITIZERS)
+    # After the fuzzer has been given the other flags. It has instrumentation of its own.
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
+      CALL listcheck_detail_use_flags [==[${name}]==] PRIVATE Writes)")
+  endif()
 
   if(NOT arg_NO_TEST)
     add_test(NAME ${name} COMMAND ${name} check --corpus ${corpus} ${arg_TEST_ARGS})

@@ -56,9 +56,10 @@ endfunction()
 
 listcheck_pkgconfig(listcheck "A checker of lists, pools and hash tables, built by g++")
 if(LISTCHECK_LIBFUZZER)
-  listcheck_pkgconfig(listcheck-clang "A checker of lists, pools and hash tables, built by Clang" CLANG PARTS Libfuzzer)
+  listcheck_pkgconfig(listcheck-clang "A checker of lists, pools and hash tables, built by Clang" CLANG
+    PARTS Writes Libfuzzer)
   listcheck_pkgconfig(listcheck-fuzzer "The second build of a checker, NAME-fuzzer, which reports its coverage"
     CLANG PARTS Libfuzzer Coverage LINK listcheck_fuzzer_main)
 else()
-  listcheck_pkgconfig(listcheck-clang "A checker of lists, pools and hash tables, built by Clang" CLANG)
+  listcheck_pkgconfig(listcheck-clang "A checker of lists, pools and hash tables, built by Clang" CLANG PARTS Writes)
 endif()

@@ -71,6 +71,11 @@ PropertySet Checker::start() {
   return findings_.broken();
 }
 
+PropertySet Checker::end(std::uint32_t steps) {
+  layout_->check_end(steps);
+  return findings_.broken();
+}
+
 void Checker::renew_handles() {
   if (std::exchange(handles_version_, subject_.handles().version) == subject_.handles().version) return;
   reference_.nodes.rebuild();

@@ -42,6 +42,8 @@ class Checker {
   // AnyLayout or a NodeLayout::Plain.
   template <class Kind>
   StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index);
+  // After the last of a trace's `steps`, if all held. Gives what one of them broke unseen.
+  PropertySet end(std::uint32_t steps);
   // What run would make of the step, without calling the subject's operation.
   Request request_for(const Step& step, std::uint32_t index);
   // In place of run, for a step that keeps its place but is not run.

@@ -42,11 +42,12 @@ class Deriver {
   friend class Deriver;
 
   [[gnu::always_inline]] void taken(Slot slot) {
-    expect_live(slot, model().pool()[slot]);
-    if (!expectation_.keeps_free_order_) return;
     // One that the same step dropped has never been free.
     std::vector<Slot>& just_released = reference_.free.just_released;
-    if (just_released.empty() || std::erase(just_released, slot) == 0) leave_free_order(slot);
+    if (expectation_.keeps_free_order_ && (just_released.empty() || std::erase(just_released, slot) == 0))
+      leave_free_order(slot);
+    // Last, since a free node's link may have the bytes of a live one's value.
+    expect_live(slot, model().pool()[slot]);
   }
 
   [[gnu::always_inline]] void released(Slot slot) {
@@ -113,7 +114,7 @@ class Deriver {
     const std::uint32_t offset = place.offset + index * place.stride;
     store_cell((block == Block::care ? expectation_.care_ : expectation_.expected_) + offset, place.width,
                word);
-    if (expectation_.is_sparse_) expectation_.view_.mark(offset);
+    if (!expectation_.image_) expectation_.view_.mark(offset);
   }
   [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
     if (compares(field)) store(Block::expected, field, index, word);

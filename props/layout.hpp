@@ -5,17 +5,11 @@
 
 #include "models/transition.hpp"
 #include "props/finding.hpp"
+#include "props/reading.hpp"
 #include "props/reference.hpp"
 #include "support/relaxed.hpp"
 
 namespace listcheck::detail {
-
-enum class Reading : std::uint8_t {
-  bulk,     // everything, free nodes included
-  careful,  // only the cells that are compared
-  walk,     // by the definition alone, with no fast path
-  none,     // see Checker::read_by
-};
 
 // The step in hand, as the model and as the subject get it, and what the subject said.
 struct LastCall {
@@ -47,6 +41,8 @@ class Layout {
   virtual void check_start(bool has_new_handles) = 0;
   // After the transition.
   virtual void check_step(const Signature& signature, const Answer& answer) = 0;
+  // After the last of a trace's `steps`, if all held. It may find what a fast path has missed.
+  virtual void check_end(std::uint32_t /*steps*/) {}
   // The reference has been given another state: the same as last time, or else a new one.
   virtual void take_over(bool /*is_same_again*/) {}
 

@@ -9,6 +9,7 @@
 #include "models/operations.hpp"
 #include "props/globals.hpp"
 #include "props/names.hpp"
+#include "props/native/sanitizer.hpp"
 #include "props/unused_members.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
@@ -120,15 +121,6 @@ void NativeSubject::renew_adapter() {
 
 void NativeSubject::tear_down() {
   if (std::exchange(has_adapter_, false) && members_.destroy != nullptr) members_.destroy(storage_);
-}
-
-void NativeSubject::observe_compared_cells(View& view) {
-  for (const Field field : kAllFields) {
-    const Column column = view.column(field);
-    for (std::uint32_t index = 0; index < spec_.cells_of(field); ++index) {
-      if (view.care[column.offset + index * column.width] != 0) view.set(field, index, read(field, index));
-    }
-  }
 }
 
 Context NativeSubject::context(const Call& call) const {

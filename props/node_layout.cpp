@@ -8,7 +8,7 @@ namespace listcheck::detail {
 
 NodeLayout::NodeLayout(const Parts& parts, Reading reading)
     : Layout(parts, reading),
-      expectation_(subject_, reference_, reading != Reading::bulk),
+      expectation_(subject_, reference_, reading),
       walk_(subject_, reference_, findings_),
       chooser_(subject_, reference_, expectation_, findings_, last_) {}
 
@@ -67,6 +67,23 @@ void NodeLayout::check_by_walking() {
   if (!findings_.broken().empty()) return;
   walk_.adopt_orders();
   expectation_.rebuild();
+  expectation_.doubt_unless_met();
+}
+
+// The sources come from experiments, so Walk holds them to the adapter now and then.
+void NodeLayout::check_end(std::uint32_t steps) {
+  constexpr std::int64_t kStepsPerWalkedNode = 128;
+  FieldSources* const sources = expectation_.sources();
+  if (sources == nullptr) return;
+  *is_reading_ = true;
+  const bool is_met = expectation_.is_met_on_audit(), is_poisoned = sources->is_any_poisoned();
+  *is_reading_ = false;
+  if (is_poisoned) sources->note(Doubt::misleads);
+  steps_to_walk_ -= steps + 1;
+  if (is_met && !is_poisoned && steps_to_walk_ > 0) return;
+  steps_to_walk_ = kStepsPerWalkedNode * (spec_.capacity + spec_.lists);
+  walk_.check();
+  if (is_met && !findings_.broken().empty()) sources->note(Doubt::misleads);
 }
 
 // As their owner would, it fills the nodes that the step made.
@@ -83,6 +100,7 @@ void NodeLayout::check_start(bool has_new_handles) {
   chooser_.begin_trace();
   // Where the subject makes its nodes, those that init leaves are new ones each time.
   if (has_new_handles || (adopted_ && spec_.free == FreeKind::heap)) knows_start_ = false;
+  if (expectation_.heed_doubts()) knows_start_ = false;
   if (knows_start_) {
     if (adopted_) reference_.model = *adopted_;
     expectation_.restore_start();
@@ -125,6 +143,7 @@ void NodeLayout::learn_start() {
   walk_.adopt_orders();
   if (spec_.start == Start::adopt) adopted_ = model();
   expectation_.rebuild();
+  expectation_.doubt_unless_met();
   expectation_.save_start();
 }
 

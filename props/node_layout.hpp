@@ -17,6 +17,7 @@ class NodeLayout final : public Layout {
 
   SubjectChooser& chooser() override { return chooser_; }
   void check_start(bool has_new_handles) override;
+  void check_end(std::uint32_t steps) override;
   void take_over(bool is_same_again) override;
   void check_step(const Signature& signature, const Answer& answer) override;
 
@@ -82,6 +83,7 @@ class NodeLayout final : public Layout {
   SubjectChooser chooser_;
   std::optional<Model> adopted_;  // as it was after init
   bool knows_start_ = false;
+  std::int64_t steps_to_walk_ = 0;
 };
 
 }  // namespace listcheck::detail

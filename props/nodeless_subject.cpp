@@ -5,7 +5,7 @@
 
 #include "models/nodeless.hpp"
 #include "models/own_code.hpp"
-#include "props/globals.hpp"
+#include "props/native/sanitizer.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {

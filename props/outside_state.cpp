@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "props/globals.hpp"
+#include "props/native/sanitizer.hpp"
 #include "props/heap.hpp"
 
 // The bounds of the program, from the linker.

@@ -45,7 +45,7 @@ bool run_case(Runner& runner, Generator& generator, const Plan& plan) {
     runner.next_step() = step;
     if (!runner.run_next()) return false;
   }
-  return true;
+  return runner.end();
 }
 
 Steps trace_of(Sandbox& sandbox, const Plan& plan) {

@@ -15,6 +15,7 @@
 #include "bench/peers/sequence_rigs.hpp"
 #include "bench/peers/soa_roots_rig.hpp"
 #include "bench/peers/stack_alloc_rig.hpp"
+#include "bench/peers/structs_rig.hpp"
 #include "bench/peers/table_rig.hpp"
 
 namespace bench {
@@ -39,6 +40,10 @@ bool with_rig_of(std::string_view structure, std::string_view subject, auto use)
 
 // Calls `use.operator()<Rig>()` for the subject of that name. Says whether there is one.
 bool with_rig(std::string_view subject, auto use) {
+  if (subject == "structs/native") {
+    use.template operator()<StructsRig>();
+    return true;
+  }
   return with_rig_of<SoaRootsRig, soa_roots::Full<>, PlantedSoaRoots>("soa-roots", subject, use) ||
          with_rig_of<FreeUsedRig, free_used::Full<>, PlantedFreeUsed>("free-used", subject, use) ||
          with_rig_of<StackAllocRig, stack_alloc::Full<>, PlantedStackAlloc>("stack-alloc", subject, use) ||

@@ -42,7 +42,7 @@ bool Trial::with_feedback(bool takes_detours, Body body) {
   steps_allowed_ = 0;
   feedback_.begin_trace();
   if (subject_.native) begin_native_coverage(feedback_);
-  const bool held = runner_.start() && body();
+  const bool held = runner_.start() && body() && runner_.end();
   if (held) runner_.finish();
   if (subject_.native) end_native_coverage(feedback_);
   feedback_.end_trace();

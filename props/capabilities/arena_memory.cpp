@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "props/globals.hpp"
+#include "props/native/sanitizer.hpp"
 
 namespace listcheck::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <listcheck/detail/native_subject.hpp>
 
-#include "props/globals.hpp"
+#include "props/native/sanitizer.hpp"
 #include "props/heap.hpp"
 #include "props/outside_state.hpp"
 #include "props/user_data.hpp"

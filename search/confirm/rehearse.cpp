@@ -21,6 +21,14 @@ void record_last_step(Checker& checker, std::span<const Step> steps) {
   }
 }
 
+// That costs no more than a fraction of a second. An onlooker reads everything anyway.
+Reading wariest_reading(const SubjectSpec& subject, std::size_t steps, const Onlooker& onlooker) {
+  constexpr std::size_t kMostNodesRead = 10'000'000, kMostNodesCompared = 400'000'000;
+  const std::size_t nodes = steps * subject.capacity;
+  if (onlooker.look || nodes <= kMostNodesRead) return Reading::careful;
+  return nodes <= kMostNodesCompared ? Reading::bulk : Reading::logged;
+}
+
 void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, const Onlooker& onlooker,
              const Channel& parent) {
   MemberNotes notes(sandbox.subject, log);
@@ -37,7 +45,7 @@ void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, c
     notes.single_out_fields(index + 1 == steps.size());
     holds = show(runner.run(steps[index]));
   }
-  if (holds) {
+  if (holds && runner.end()) {
     runner.finish();
     log.state = RunLog::State::finished;
     return;
@@ -50,9 +58,9 @@ void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, c
 
 Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker,
                    bool may_be_interrupted) {
-  // One trace is not worth a second start for a subject whose free nodes cannot be read.
   Sandbox stage = sandbox;
-  if (sandbox.spec().native && onlooker.look) stage.reading = Reading::careful;
+  if (sandbox.spec().native)
+    stage.reading = std::max(stage.reading, wariest_reading(sandbox.spec(), steps.size(), onlooker));
   const SharedRunLog log = make_run_log();
   Child child(*log, stage.hang_seconds, Child::Output::kept,
               [&](Channel& parent) { perform(stage, *log, steps, onlooker, parent); });
@@ -75,7 +83,7 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
   }
 
   failure.broken = stage.verdict(*log, *child.ending());
-  if (!failure.broken.empty() && stage.reading == Reading::bulk && sandbox.learns_to_read_carefully(*log))
+  if (!failure.broken.empty() && stage.reading <= Reading::bulk && sandbox.learns_to_read_carefully(*log))
     return rehearse(sandbox, steps, onlooker, may_be_interrupted);
   const std::size_t begun = std::min<std::size_t>(log->length, steps.size());
   Rehearsal rehearsal{log->tally, {log->records.data(), log->records.data() + begun}};

@@ -69,7 +69,7 @@ bool Runner::replay(std::span<const Step> steps) {
   for (const Step& step : steps) {
     if (!run(step).broken.empty()) return false;
   }
-  return true;
+  return end();
 }
 
 bool Runner::skim(std::span<const Step> steps) {
@@ -85,7 +85,7 @@ bool Runner::skim(std::span<const Step> steps) {
     checker_.read_by(usual);
     if (!holds) return false;
   }
-  return true;
+  return end();
 }
 
 std::uint32_t Runner::tie_down(std::uint32_t loose_name) const {

@@ -27,7 +27,7 @@ class Runner {
   Runner(Subject& subject, Reading reading, RunLog& log)
       : checker_(subject, reading), log_(log), growth_(subject.spec().capacity) {
     checker_.report_probes_to(&log.probe);
-    if (reading == Reading::bulk) checker_.report_reading_to(&log.is_reading);
+    if (reading <= Reading::bulk) checker_.report_reading_to(&log.is_reading);
   }
 
   Checker& checker() { return checker_; }
@@ -46,6 +46,8 @@ class Runner {
     logged.noise = step.noise;
     return run_logged(signature, step.operation, run);
   }
+  // After the last step.
+  bool end() { return accept(checker_.end(length_)); }
   // Takes the verdict on the last step, or on init.
   [[gnu::always_inline]] bool accept(PropertySet broken) {
     if (!broken.empty()) [[unlikely]]

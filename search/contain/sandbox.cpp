@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "props/globals.hpp"
+#include <utility>
+
 #include "props/names.hpp"
+#include "search/contain/surveying.hpp"
 #include "support/errors.hpp"
 
 namespace listcheck::detail {
@@ -17,8 +19,10 @@ constexpr double kEmulatedHangSeconds = 3600;
 Sandbox::Sandbox(Subject& contained, double hang_limit)
     : subject(contained),
       hang_seconds(spec().native ? hang_limit : kEmulatedHangSeconds),
-      reading(spec().native && (has_address_sanitizer() || spec().free == FreeKind::heap) ? Reading::careful
-                                                                                          : Reading::bulk) {}
+      reading(spec().native && spec().free == FreeKind::heap ? Reading::careful : Reading::logged) {
+  survey_fields(subject);
+  if (const FieldSources* sources = sources_of(subject)) known_doubts = sources->doubts();
+}
 
 PropertySet Sandbox::verdict(const RunLog& log, const Ending& ending) const {
   if (const std::optional<std::string> mistake = log.own_code.text()) throw InputError(*mistake);
@@ -33,6 +37,8 @@ PropertySet Sandbox::verdict(const RunLog& log, const Ending& ending) const {
 }
 
 bool Sandbox::learns_to_read_carefully(const RunLog& log) {
+  const FieldSources* const sources = sources_of(subject);
+  if (sources != nullptr && std::exchange(known_doubts, sources->doubts()) != sources->doubts()) return true;
   if (!log.is_reading || !spec().native) return false;
   reading = Reading::careful;
   return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "props/native/field_sources.hpp"
 #include "search/contain/child.hpp"
 #include "search/contain/runner.hpp"
 
@@ -21,13 +22,14 @@ struct Sandbox {
   // Throws SystemError when the subject is emulated, so that the fault is ours.
   PropertySet verdict(const RunLog& log, const Ending& ending) const;
 
-  // Whether the child ended only because the subject's free nodes cannot be read. If so, they are not read
-  // again.
+  // Whether a trace that failed must be run again: the child may have ended only because the subject's free
+  // nodes cannot be read, or have seen the failure late. From now on the subject is read more warily.
   bool learns_to_read_carefully(const RunLog& log);
 
   Subject& subject;
   double hang_seconds;
   Reading reading;
+  EnumSet<Doubt> known_doubts;
   bool forks_per_trace = false;  // the subject keeps state that a reset does not reach
 };
 

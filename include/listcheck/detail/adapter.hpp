@@ -6,20 +6,6 @@
 
 namespace listcheck::detail {
 
-// Under ASan a subject is always read carefully, and the bulk readers would be most of an adapter's compile
-// time. Our own sanitized tests ask for them.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define LISTCHECK_DETAIL_HAS_ASAN
-#endif
-#endif
-#if (defined(__SANITIZE_ADDRESS__) || defined(LISTCHECK_DETAIL_HAS_ASAN)) && \
-    !defined(LISTCHECK_DETAIL_ALL_READERS)
-constexpr bool kReadsInBulk = false;
-#else
-constexpr bool kReadsInBulk = true;
-#endif
-
 template <class S>
 class Binder;
 
@@ -89,26 +75,9 @@ class Adapted final : public NativeSubject {
   }
 
   void observe(View& view) override {
-    if constexpr (!kReadsInBulk) {
-      observe_compared_cells(view);
-    } else {
-#if defined(__x86_64__) && defined(__OPTIMIZE__)
-      if (view.has_avx2 && watcher_ == nullptr) return observe_with_avx2(view);
-#endif
-      enter(view);
-      observe_anywhere(view);
-      leave();
-    }
-  }
-
-  Matcher matcher(const View& view) const override {
-    if (watcher_ != nullptr) return &matches_watched;
-#if defined(__x86_64__) && defined(__OPTIMIZE__)
-    if constexpr (kReadsInBulk) {
-      if (view.has_avx2 && !view.careful) return &matches_with_avx2;
-    }
-#endif
-    return plain_matcher(view);
+    enter(view);
+    reader().observe(view);
+    leave();
   }
 
   bool can_hold(Field field, Word handle) const override {
@@ -134,9 +103,6 @@ class Adapted final : public NativeSubject {
       const Word counted = static_cast<Word>(kShape.first + std::int64_t{slot} * kShape.stride);
       set_handle(handles_.nodes[slot], T::kCountsHandles ? counted : handle_word(reader().node_at(slot)));
     }
-    is_one_array_ = Reader::kMayCopyNodes;
-    for (std::uint32_t slot = 0; is_one_array_ && slot < kShape.capacity; ++slot)
-      is_one_array_ = handles_.nodes[slot] == handles_.nodes[0] + slot * Reader::node_bytes();
     if constexpr (kHas<member::Reserved>) {
       enter("reserved()");
       std::uint32_t place = kShape.capacity;
@@ -227,42 +193,6 @@ class Adapted final : public NativeSubject {
       }
     };
   }
-
-  [[gnu::always_inline]] static Reader reader_of(Subject& subject) {
-    return static_cast<Adapted&>(subject).reader();
-  }
-  [[gnu::noinline]] static bool matches_carefully(Subject& subject, const View& view) {
-    return reader_of(subject).template matches<16, true>(view);
-  }
-  [[gnu::noinline]] static bool matches_anywhere(Subject& subject, const View& view) {
-    return reader_of(subject).template matches<16, false>(view);
-  }
-  static Matcher plain_matcher([[maybe_unused]] const View& view) {
-    if constexpr (kReadsInBulk) {
-      if (!view.careful) return &matches_anywhere;
-    }
-    return &matches_carefully;
-  }
-  static bool matches_watched(Subject& subject, const View& view) {
-    auto& self = static_cast<Adapted&>(subject);
-    self.enter(view);
-    return self.leave_with(plain_matcher(view)(subject, view));
-  }
-  [[gnu::noinline]] void observe_anywhere(View& view) { reader().template observe<16>(view, node_copy()); }
-
-#if defined(__x86_64__)
-  [[gnu::target("avx2")]] static bool matches_with_avx2(Subject& subject, const View& view) {
-    return reader_of(subject).template matches<32, false>(view);
-  }
-  [[gnu::target("avx2")]] void observe_with_avx2(View& view) {
-    reader().template observe<32>(view, node_copy());
-  }
-#endif
-
-  NodeCopy* node_copy() { return is_one_array_ ? &node_copy_ : nullptr; }
-
-  NodeCopy node_copy_;
-  bool is_one_array_ = false;
 };
 
 }  // namespace listcheck::detail

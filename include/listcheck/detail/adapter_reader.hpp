@@ -1,9 +1,8 @@
-// Reads a native subject's fields through its adapter: one cell, or all of them in bulk.
+// Reads a native subject's fields through its adapter: one cell, or all that are compared.
 #pragma once
 
-#include <listcheck/detail/node_copy.hpp>
-#include <listcheck/detail/read_loop.hpp>
 #include <listcheck/detail/traits.hpp>
+#include <listcheck/detail/view.hpp>
 
 namespace listcheck::detail {
 
@@ -58,7 +57,7 @@ struct AdapterReader {
     }
   }
 
-  // The low bytes of to_word, without its test for null, which would keep the loop from vectorising.
+  // The low bytes of to_word, without its test for null.
   template <Field F, class Type>
   [[gnu::always_inline]] static auto to_cell(Type read) {
     using CellType = Unsigned<T::template width<F>()>;
@@ -112,60 +111,16 @@ struct AdapterReader {
     return word;
   }
 
-  template <std::size_t kVectorBytes, bool kIsCareful>
-  [[gnu::always_inline]] bool matches(const View& view) const {
-    Differences<kVectorBytes> differences(view);
+  void observe(View& view) const {
     for_each_field([&]<Field F>() __attribute__((always_inline)) {
+      if (!view.wanted.has(F)) return;
       for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
-        if constexpr (kIsCareful) {
-          differences.template add_carefully<CellOf<F>>(F, first, count, Cells<F>{*this});
-        } else if constexpr (is_array(F)) {
-          differences.template add_any<CellOf<F>>(F, first, count, Cells<F>{*this});
-        } else {
-          constexpr bool kAllMatter = F == Field::used && kShape.skip.empty();
-          differences.template add<CellOf<F>, count_of(F)>(F, !kAllMatter, first, count, Cells<F>{*this});
-        }
+        view.take<CellOf<F>>(F, first, count, Cells<F>{*this});
       });
       if constexpr (is_node_field(F) && T::reserved_count() != 0)
-        differences.template add<CellOf<F>, 1>(F, false, kShape.capacity, T::reserved_count(),
-                                               ReservedCells<F>{*this});
+        view.take<CellOf<F>>(F, kShape.capacity, T::reserved_count(), ReservedCells<F>{*this});
     });
-    return differences.are_none();
   }
-
-  // `copy` is only given if the nodes are the elements of one array.
-  template <std::size_t kVectorBytes>
-  [[gnu::always_inline]] void observe(View& view, NodeCopy* copy) const {
-    if constexpr (kMayCopyNodes) {
-      const EnumSet<Field> inner = fields_within_nodes();
-      const auto* nodes = reinterpret_cast<const std::uint8_t*>(from_word(handles[0]));
-      if (copy != nullptr && !inner.empty() && !view.stale) {
-        copy->update<kVectorBytes, kShape.capacity * node_bytes()>(
-            nodes, [&](std::size_t from, std::size_t to) __attribute__((always_inline)) {
-              for (std::size_t slot = from / node_bytes(); slot * node_bytes() < to; ++slot)
-                observe_node(view, slot, inner);
-            });
-        return observe_except(view, inner);
-      }
-      if (copy != nullptr) copy->take(nodes, kShape.capacity * node_bytes());
-    }
-    observe_except(view, {});
-  }
-
-  // 0 unless handles point at a type whose size is known.
-  static constexpr std::size_t node_bytes() {
-    using Node = std::remove_pointer_t<Handle>;
-    if constexpr (std::is_class_v<Node> && requires { sizeof(Node); }) return sizeof(Node);
-    return 0;
-  }
-
-  // Larger nodes are mostly payload, and quicker to read field by field. GCC may answer __builtin_constant_p
-  // for each branch of an adapter's member apart, so only Clang's answer is a proof.
-#if defined(__clang__)
-  static constexpr bool kMayCopyNodes = kHas<member::Handle> && node_bytes() != 0 && node_bytes() <= 64;
-#else
-  static constexpr bool kMayCopyNodes = false;
-#endif
 
   S& adapter;
   const Word* handles;
@@ -174,8 +129,6 @@ struct AdapterReader {
   template <Field F>
   struct Cells {
     [[gnu::always_inline]] CellOf<F> operator()(std::size_t index) const {
-      // Spares the compiler a narrowing of each index, which it would not vectorise well.
-      if (index >= count_of(F)) __builtin_unreachable();
       return to_cell<F>(
           reader.template read_field<F>(index, is_node_field(F) ? reader.node_at(index) : Handle{}));
     }
@@ -214,49 +167,6 @@ struct AdapterReader {
     } else {
       visit(0, count_of(F));
     }
-  }
-
-  // The fields for which the optimiser can prove that the adapter only loads a member of the node. Such a
-  // field cannot change unless the node's bytes do. Where nothing is proved, as without optimisation, there
-  // are none.
-  [[gnu::always_inline]] EnumSet<Field> fields_within_nodes() const {
-    EnumSet<Field> fields;
-    const Handle node = from_word(handles[0]);
-    for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      if constexpr (is_node_field(F)) {
-        using Type = std::remove_cvref_t<typename T::template Returned<FieldMember<F>>>;
-        if constexpr (std::is_scalar_v<Type>) {
-          // Or this load is cut from a wider one above, and is no longer seen to be the same.
-          asm volatile("" ::: "memory");
-          const Type read = read_field<F>(0, node);
-          for_each_of<std::size_t, node_bytes() / sizeof(Type)>([&]<std::size_t kPlace>() __attribute__((
-              always_inline)) {
-            const bool is_same = read == load_cell<Type>(reinterpret_cast<const std::uint8_t*>(node), kPlace);
-            fields.add_if(__builtin_constant_p(is_same) && is_same, F);
-          });
-        }
-      }
-    });
-    return fields;
-  }
-
-  [[gnu::always_inline]] void observe_node(View& view, std::size_t slot, EnumSet<Field> fields) const {
-    for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      if constexpr (is_node_field(F)) {
-        if (fields.has(F)) view.set<CellOf<F>>(F, slot, Cells<F>{*this}(slot));
-      }
-    });
-  }
-
-  // Reserved nodes are read whatever `known` says.
-  [[gnu::always_inline]] void observe_except(View& view, EnumSet<Field> known) const {
-    for_each_field([&]<Field F>() __attribute__((always_inline)) {
-      for_each_stretch<F>([&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
-        if (!known.has(F)) read_few_changes<CellOf<F>>(view, F, first, count, Cells<F>{*this});
-      });
-      if constexpr (is_node_field(F) && T::reserved_count() != 0)
-        read_changes<CellOf<F>>(view, F, kShape.capacity, T::reserved_count(), ReservedCells<F>{*this});
-    });
   }
 };
 

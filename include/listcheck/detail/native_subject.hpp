@@ -1,8 +1,11 @@
 #pragma once
 
 #include <listcheck/detail/subject.hpp>
+#include <memory>
 
 namespace listcheck::detail {
+
+class FieldSources;
 
 // What an adapter has that its SubjectSpec does not show.
 struct AdapterExtras {
@@ -73,6 +76,8 @@ class NativeSubject : public Subject {
   // Before a checker is made.
   void watch_members(MemberWatcher* watcher) { watcher_ = watcher; }
 
+  std::shared_ptr<FieldSources> sources;  // null until it has been surveyed
+
  protected:
   NativeSubject(const std::string& name, const Shape& shape, const CommonMembers& members);
 
@@ -97,8 +102,6 @@ class NativeSubject : public Subject {
 
   // Puts the program's globals back as they were at the start, makes a new adapter and runs its init.
   void renew_adapter();
-  // One at a time.
-  void observe_compared_cells(View& view);
   void set_handle(Word& place, Word handle) {
     handles_.version += place != handle ? 1 : 0;
     place = handle;

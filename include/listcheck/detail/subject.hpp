@@ -94,10 +94,6 @@ struct Executed {
   std::optional<std::uint32_t> bank;  // where the address is in a switched window
 };
 
-class Subject;
-// Whether a subject holds what the view expects.
-using Matcher = bool (*)(Subject&, const View&);
-
 // An implementation under test. Nothing on the path from reset to observe allocates or throws.
 class Subject {
  public:
@@ -127,8 +123,6 @@ class Subject {
   // One cell, as it is now. This defines what the subject holds; observe is the fast way to the same.
   virtual Word read(Field field, std::uint32_t index) = 0;
   virtual void observe(View& view) = 0;
-  // For a native subject that is small, or must be read carefully. Comparing as it reads saves the copy.
-  virtual Matcher matcher(const View&) const { return nullptr; }
 
   // Appends a sequence's first `most` items, or a table's entries up to that many. As it stands it reads each
   // cell.

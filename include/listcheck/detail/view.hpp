@@ -31,13 +31,10 @@ inline void store_cell(std::uint8_t* place, std::uint32_t width, Word word) {
 struct View {
   std::array<Column, kFieldCount> columns;
   std::uint8_t* cells = nullptr;
-  // Both are laid out like `cells`. `care` is all ones where a cell is compared, and otherwise 0.
-  const std::uint8_t* expected = nullptr;
-  const std::uint8_t* care = nullptr;
+  const std::uint8_t* care = nullptr;  // laid out like `cells`: all ones where a cell is compared, or else 0
 
-  bool has_avx2 = false;
-  bool stale = true;     // holds nothing yet: read everything. The checker clears it
-  bool careful = false;  // read only what `care` names: free nodes may be poisoned or gone
+  bool stale = true;      // holds nothing yet: read everything. The checker clears it
+  EnumSet<Field> wanted;  // of a native subject. It reads only what `care` names, as free nodes may be gone
 
   // Only the marked chunks are compared, so whatever changes a cell marks it.
   std::uint8_t* is_marked = nullptr;
@@ -53,12 +50,19 @@ struct View {
     is_marked[chunk] = 1;
   }
 
+  // Takes `read(index)` for each of these cells that is compared.
   template <class CellType>
-  [[gnu::always_inline]] void set(Field field, std::size_t index, std::type_identity_t<CellType> cell) {
-    const auto offset = static_cast<std::uint32_t>(column(field).offset + index * sizeof cell);
-    std::memcpy(cells + offset, &cell, sizeof cell);
-    mark(offset);
+  [[gnu::always_inline]] void take(Field field, std::size_t first, std::size_t count, auto read) {
+    const std::uint32_t start = column(field).offset;
+    const std::uint8_t* const is_compared = care + start;
+    auto* const held = reinterpret_cast<CellType*>(cells + start);
+    for (std::size_t index = first; index < first + count; ++index) {
+      if (is_compared[index * sizeof(CellType)] == 0) continue;
+      if (const CellType cell = read(index); cell != held[index]) [[unlikely]]
+        change(field, static_cast<std::uint32_t>(index), cell);
+    }
   }
+  [[gnu::noinline]] void change(Field field, std::uint32_t index, Word word) { set(field, index, word); }
 
   void set(Field field, std::uint32_t index, Word word) {
     const std::uint32_t offset = column(field).offset + index * column(field).width;

@@ -1,0 +1,11 @@
+# The list at each size: as listcheck_add builds it, and in the hand-written loop with the same sanitizers.
+foreach(size 127 1024 10000 65535)
+  listcheck_add(structs_${size} subject.cpp jobs.c NO_FUZZER NO_TEST)
+  add_executable(structs_loop_${size} loop.cpp jobs.c)
+  target_link_libraries(structs_loop_${size} PRIVATE bench_score)
+  listcheck_own_code(structs_loop_${size})
+  listcheck_detail_use_flags(structs_loop_${size} PRIVATE Sanitizers)
+  foreach(target structs_${size} structs_loop_${size})
+    target_compile_definitions(${target} PRIVATE JOBS=${size})
+  endforeach()
+endforeach()
