@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "cli/output/console.hpp"
-#include "search/prove/prove.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {

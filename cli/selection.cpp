@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "search/moves.hpp"
+#include "models/operations.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"

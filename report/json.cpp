@@ -9,6 +9,7 @@
 #include "props/unchecked.hpp"
 #include "report/occupancy.hpp"
 #include "report/text/failure_text.hpp"
+#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -37,10 +38,10 @@ Json lines_run(const Failure& failure) {
 }
 
 Json json_of(const Failure& failure, const SubjectSpec& subject) {
-  const std::string doubt = diagnosis_text(failure, subject);
+  const std::string diagnosis = printable(failure.diagnosis);
   return {{"properties", names_of(failure.broken)},
           {"operation", failing_operation(failure, subject)},
-          {"message", message_of(failure) + (doubt.empty() ? "" : ". " + doubt)},
+          {"message", message_of(failure) + (diagnosis.empty() ? "" : ". " + diagnosis)},
           {"source", blamed_line(failure)},
           {"lines_run", lines_run(failure)},
           {"length", failure.steps.size()},

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <listcheck/detail/built_ins.hpp>
 #include <numeric>
 

@@ -14,10 +14,8 @@
 #include <random>
 #include <set>
 
-#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/file_descriptor.hpp"
-#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -116,10 +114,6 @@ std::string read_bytes(const std::string& path, std::size_t limit) {
     if (count > 0) bytes.append(block, static_cast<std::size_t>(count));
   }
   throw too_large();
-}
-
-std::string read_text(const std::string& path, std::size_t limit) {
-  return decode_text(read_bytes(path, limit));
 }
 
 bool was_read(const std::string& path) {

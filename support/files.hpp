@@ -12,9 +12,6 @@ inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 // Throws InputError when the file is unreadable or larger than `limit` bytes.
 std::string read_bytes(const std::string& path, std::size_t limit);
 
-// The same, through decode_text.
-std::string read_text(const std::string& path, std::size_t limit);
-
 // Whether this process has read the file, under any name, or runs its code.
 bool was_read(const std::string& path);
 

@@ -31,6 +31,11 @@ void put(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
+void clear_progress() {
+  if (has_progress_line) put(stderr, "\r\x1b[K");
+  has_progress_line = false;
+}
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -64,11 +69,6 @@ void show_progress(std::string_view line) {
   put(stderr, "\r" + printable(line).substr(0, columns - 1) + "\x1b[K");
   has_progress_line = true;
   last_progress = now();
-}
-
-void clear_progress() {
-  if (has_progress_line) put(stderr, "\r\x1b[K");
-  has_progress_line = false;
 }
 
 }  // namespace listcheck::detail

@@ -19,6 +19,5 @@ bool shows_progress();
 void show_progress(std::string_view line);
 // True at most ten times a second.
 bool progress_is_due();
-void clear_progress();
 
 }  // namespace listcheck::detail

@@ -4,7 +4,6 @@
 #include "props/names.hpp"
 #include "search/confirm/rehearse.hpp"
 #include "search/minimise.hpp"
-#include "support/clock.hpp"
 
 namespace listcheck::detail {
 namespace {

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "machine/descriptor/reading.hpp"
 #include "support/text.hpp"

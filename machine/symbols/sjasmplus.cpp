@@ -3,7 +3,6 @@
 
 #include "machine/symbols/formats.hpp"
 #include "machine/symbols/words.hpp"
-#include "support/text.hpp"
 
 namespace listcheck::detail {
 namespace {

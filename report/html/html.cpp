@@ -48,7 +48,7 @@ Json json_of(const Failure& failure, Target& target, const TextStyle& style) {
     executed.push_back(json_of(instruction));
   return {{"properties", names_of(failure.broken)},
           {"headline", headline(failure, subject)},
-          {"diagnosis", diagnosis_text(failure, subject)},
+          {"diagnosis", printable(failure.diagnosis)},
           {"evidence", evidence},
           {"executed", executed},
           {"output", indented(failure.output, "")},

@@ -113,10 +113,6 @@ std::string aftermath_text(const Failure& failure) {
          (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 
-std::string diagnosis_text(const Failure& failure, const SubjectSpec&) {
-  return printable(failure.diagnosis);
-}
-
 std::string indented(std::string_view text, std::string_view margin) {
   std::string result;
   while (!text.empty()) {

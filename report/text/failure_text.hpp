@@ -24,9 +24,6 @@ std::string evidence_text(const Failure& failure);
 // The path that the call took, unless one instruction is to blame, and what the subject printed.
 std::string aftermath_text(const Failure& failure);
 
-// Says so when the description is as likely to be wrong as the code. Otherwise empty.
-std::string diagnosis_text(const Failure& failure, const SubjectSpec& subject);
-
 // Every line of `text`, made printable, behind `margin`.
 std::string indented(std::string_view text, std::string_view margin);
 

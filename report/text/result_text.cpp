@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "models/trace_text.hpp"
 #include "props/assumptions.hpp"
 #include "props/names.hpp"
@@ -94,7 +92,7 @@ std::string failure_text(const Failure& failure, const SubjectSpec& subject, con
     if (failure.steps.empty() || assumption.starts_with(kNoBankSwitched))
       text += paragraph("assumed: " + assumption);
   }
-  if (const std::string doubt = diagnosis_text(failure, subject); !doubt.empty()) text += paragraph(doubt);
+  if (!failure.diagnosis.empty()) text += paragraph(failure.diagnosis);
   if (failure.is_unfinished) text += paragraph("Shrinking was stopped early; 'shrink' takes it further.");
   if (failure.file.empty()) return text;
   text += indented("File:   " + failure.file, "  ");

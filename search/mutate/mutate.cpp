@@ -17,6 +17,13 @@ namespace {
 constexpr std::uint64_t kDefaultOperations = 2 * kLeastOperations;
 constexpr std::uint64_t kMostDefaultCases = 5'000;
 
+const Mutable& mutable_of(const Subject& subject) {
+  if (const auto* found = dynamic_cast<const Mutable*>(&subject)) return *found;
+  throw InputError(subject.spec().name,
+                   "it is native code, and 'mutate' alters the instructions of an emulated program; name a "
+                   "descriptor, or a bundled assembly subject");
+}
+
 // What the subject and each mutant are put through.
 struct Ordeal {
   std::vector<Steps> traces;
@@ -177,13 +184,6 @@ std::size_t Mutation::tried() const {
 std::size_t Mutation::killed() const {
   return static_cast<std::size_t>(
       std::count_if(fates.begin(), fates.end(), [](Fate fate) { return fate.killer.has_value(); }));
-}
-
-const Mutable& mutable_of(const Subject& subject) {
-  if (const auto* found = dynamic_cast<const Mutable*>(&subject)) return *found;
-  throw InputError(subject.spec().name,
-                   "it is native code, and 'mutate' alters the instructions of an emulated program; name a "
-                   "descriptor, or a bundled assembly subject");
 }
 
 Mutation mutate(Sandbox& sandbox, const MutateOptions& options) { return Mutator(sandbox, options).run(); }

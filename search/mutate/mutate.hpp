@@ -32,7 +32,4 @@ struct MutateOptions {
 // subject that has no instructions to alter.
 Mutation mutate(Sandbox& sandbox, const MutateOptions& options);
 
-// Throws that error, if it is due.
-const Mutable& mutable_of(const Subject& subject);
-
 }  // namespace listcheck::detail

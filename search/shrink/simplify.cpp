@@ -1,7 +1,7 @@
 #include <map>
 #include <set>
 
-#include "search/moves.hpp"
+#include "models/operations.hpp"
 #include "search/shrink/edits.hpp"
 #include "search/shrink/passes.hpp"
 
