@@ -25,9 +25,15 @@ double seconds_in(std::string_view unit) {
   return 0;
 }
 
+std::vector<std::string> listed_items(std::string_view text) {
+  std::vector<std::string> items = words_in(text, ", \t");
+  if (items.empty()) throw InputError("the list is empty");
+  return items;
+}
+
 }  // namespace
 
-std::uint64_t number_between(const std::string& text, std::uint64_t least, std::uint64_t most) {
+std::uint64_t number_between(std::string_view text, std::uint64_t least, std::uint64_t most) {
   const std::optional<std::uint64_t> number = parse_number(trim(text));
   if (number && *number >= least && *number <= most) return *number;
   throw InputError(fmt::format("{} is not a whole number from {} to {}", in_quotes(text), with_commas(least),
@@ -77,16 +83,10 @@ std::uint64_t size_of(const std::string& text) {
 
 void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
   constexpr std::uint64_t kAny = ~std::uint64_t{0};
-  constexpr const char* kGaps = ", \t";
-  std::size_t start = text.find_first_not_of(kGaps);
-  if (start == std::string::npos) throw InputError("the list is empty");
-  while (start != std::string::npos) {
-    const std::string item = text.substr(start, text.find_first_of(kGaps, start) - start);
-    start = text.find_first_not_of(kGaps, start + item.size());
-    const std::size_t dots = item.find("..");
-    const std::uint64_t first = number_between(item.substr(0, dots), 0, kAny);
-    const std::uint64_t last =
-        dots == std::string::npos ? first : number_between(item.substr(dots + 2), first, kAny);
+  for (const std::string& item : listed_items(text)) {
+    const RangeText range = split_range(item);
+    const std::uint64_t first = number_between(range.first, 0, kAny);
+    const std::uint64_t last = range.last ? number_between(*range.last, first, kAny) : first;
     for (std::uint64_t offset = 0; offset <= last - first; ++offset) {
       if (std::count(numbers.begin(), numbers.end(), first + offset) == 0) numbers.push_back(first + offset);
       if (numbers.size() > kMostNumbers)
@@ -96,13 +96,7 @@ void add_numbers(std::vector<std::uint64_t>& numbers, const std::string& text) {
 }
 
 void add_names(std::vector<std::string>& names, const std::string& text) {
-  constexpr const char* kGaps = ", \t";
-  std::size_t start = text.find_first_not_of(kGaps);
-  if (start == std::string::npos) throw InputError("the list is empty");
-  while (start != std::string::npos) {
-    names.push_back(text.substr(start, text.find_first_of(kGaps, start) - start));
-    start = text.find_first_not_of(kGaps, start + names.back().size());
-  }
+  for (std::string& name : listed_items(text)) names.push_back(std::move(name));
 }
 
 std::pair<std::string, std::string> assignment_of(const std::string& text) {

@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace listcheck::detail {
 
-std::uint64_t number_between(const std::string& text, std::uint64_t least, std::uint64_t most);
+std::uint64_t number_between(std::string_view text, std::uint64_t least, std::uint64_t most);
 
 // "I/N", as a number below N: N/N is the same as 0/N.
 std::uint32_t shard_of(const std::string& text);

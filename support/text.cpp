@@ -65,6 +65,22 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::vector<std::string> words_in(std::string_view text, std::string_view separators) {
+  std::vector<std::string> words;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    words.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
+RangeText split_range(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return {text, std::nullopt};
+  return {text.substr(0, dots), text.substr(dots + 2)};
+}
+
 std::optional<std::uint64_t> parse_number(std::string_view word) {
   if (word.empty()) return std::nullopt;
   const char prefix = word.size() > 2 && word[0] == '0' ? lower(word[1]) : '\0';
@@ -128,6 +144,15 @@ std::string wrapped(std::string_view start, std::string_view words, std::size_t 
     text += word;
   }
   return text + "\n";
+}
+
+std::string indented(std::string_view text, std::string_view margin) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    result += (line.empty() ? "" : std::string(margin)) + printable(line) + "\n";
+  }
+  return result;
 }
 
 std::string with_commas(std::uint64_t number) {

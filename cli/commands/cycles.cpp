@@ -6,7 +6,6 @@
 #include "cli/exploring.hpp"
 #include "cli/output/console.hpp"
 #include "models/trace_text.hpp"
-#include "report/text/failure_text.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {

@@ -5,7 +5,6 @@
 #include "cli/output/reporter.hpp"
 #include "cli/trace_file.hpp"
 #include "models/trace_text.hpp"
-#include "report/text/failure_text.hpp"
 #include "report/text/state_text.hpp"
 #include "search/confirm/rehearse.hpp"
 #include "support/clock.hpp"

@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "report/text/failure_text.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 

@@ -119,11 +119,9 @@ class HardwareReader {
 
   Range range(const TomlEntry& entry) const {
     const std::string_view text = scalar_of(entry);
-    const std::size_t dots = text.find("..");
-    const auto first = static_cast<std::uint16_t>(number(entry, text.substr(0, dots), 0xFFFF));
-    const auto last = dots == std::string_view::npos
-                          ? first
-                          : static_cast<std::uint16_t>(number(entry, text.substr(dots + 2), 0xFFFF));
+    const RangeText ends = split_range(text);
+    const auto first = static_cast<std::uint16_t>(number(entry, ends.first, 0xFFFF));
+    const auto last = ends.last ? static_cast<std::uint16_t>(number(entry, *ends.last, 0xFFFF)) : first;
     if (first > last) fail(entry, "the range " + in_quotes(text) + " runs backward");
     return {first, last};
   }

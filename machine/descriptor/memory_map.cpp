@@ -43,12 +43,11 @@ bool is_pair_of_ends(const TomlEntry& entry) {
 Range read_range(Names& names, const TomlEntry& entry) {
   if (!entry.is_scalar()) refuse_as_range(entry);
   const std::string_view text = entry.text;
-  const std::size_t dots = text.find("..");
+  const RangeText ends = split_range(text);
   // "$C000-$DFFF" is a subtraction.
-  if (dots == std::string_view::npos && names.number(entry, text) < 0) refuse_as_range(entry);
-  const std::uint16_t first = names.address(entry, text.substr(0, dots));
-  const std::uint16_t last =
-      dots == std::string_view::npos ? first : names.address(entry, text.substr(dots + 2));
+  if (!ends.last && names.number(entry, text) < 0) refuse_as_range(entry);
+  const std::uint16_t first = names.address(entry, ends.first);
+  const std::uint16_t last = ends.last ? names.address(entry, *ends.last) : first;
   if (first > last) {
     fail(entry,
          fmt::format("the range {} runs backward, from ${:04X} to ${:04X}", in_quotes(text), first, last));

@@ -112,10 +112,9 @@ class NodelessReader {
   }
 
   void read_sizes(const TomlEntry& entry) {
-    const std::string_view text = scalar_of(entry);
-    const std::size_t dots = text.find("..");
-    const Number least = names_.number(entry, text.substr(0, dots));
-    const Number most = dots == std::string_view::npos ? least : names_.number(entry, text.substr(dots + 2));
+    const RangeText ends = split_range(scalar_of(entry));
+    const Number least = names_.number(entry, ends.first);
+    const Number most = ends.last ? names_.number(entry, *ends.last) : least;
     if (most < least) fail(entry, fmt::format("'sizes' is empty: {} is above {}", least, most));
     if (least < 0 || most > kMostSize) fail(entry, "'sizes' must lie within 0..$FFFFFFFF");
     spec_.arena.least_size = static_cast<Word>(least);
@@ -139,8 +138,7 @@ class NodelessReader {
       return;
     }
     for (const TomlEntry& item : items_of(&range)) {
-      const BankedAddress start =
-          names_.banked_address(item, std::string_view(item.text).substr(0, item.text.find("..")));
+      const BankedAddress start = names_.banked_address(item, split_range(item.text).first);
       if (!start.cell) continue;
       const Location here(start.address, *start.cell);
       if (in_bank && space.beside({&*in_bank, 1}, start.address) != here)

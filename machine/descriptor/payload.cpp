@@ -62,14 +62,13 @@ void read_payloads(DescriptorReading& reading) {
   const Place of_node{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
   for (const TomlEntry& item : items_of(payload)) {
     const std::string_view text = std::string_view(scalar_of(item)).substr(0, comma_in(item.text));
-    const std::size_t dots = text.find("..");
+    const RangeText ends = split_range(text);
     std::optional<BankInWindow> label;
-    const Expression first = reading.names.compile(item, text.substr(0, dots), of_node, &label);
+    const Expression first = reading.names.compile(item, ends.first, of_node, &label);
     std::optional<Expression> bank;
     if (text.size() < item.text.size())
       bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", of_node).load_bank();
-    const Expression last =
-        dots == std::string_view::npos ? first : reading.names.compile(item, text.substr(dots + 2), of_node);
+    const Expression last = ends.last ? reading.names.compile(item, *ends.last, of_node) : first;
     for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
       const FixedSlots slots = slots_of(descriptor, index);
       const Number from = reading.names.evaluate(item, first, slots),

@@ -40,17 +40,7 @@ std::string place_of(const TomlEntry* entry, const TableKeys& table) {
 
 }  // namespace
 
-std::vector<std::string> TableKeys::list() const {
-  std::vector<std::string> names(1);
-  for (const char c : keys) {
-    if (c == ' ') {
-      names.emplace_back();
-    } else {
-      names.back() += c;
-    }
-  }
-  return names;
-}
+std::vector<std::string> TableKeys::list() const { return words_in(keys, " "); }
 
 void fail(const TomlEntry& entry, const std::string& cause) { throw Mistake{entry.line, cause}; }
 

@@ -32,12 +32,11 @@ void check_name(const TomlEntry& entry, Cpu cpu, ModelKind model, const std::vec
 
 Parameter read_variable(const TomlEntry& entry, Names& names) {
   const std::string_view text = scalar_of(entry);
-  const std::size_t dots = text.find("..");
-  if (dots == std::string_view::npos)
+  const RangeText ends = split_range(text);
+  if (!ends.last)
     fail(entry,
          fmt::format("{} needs a range such as \"0..9\", found {}", in_quotes(entry.key), in_quotes(text)));
-  const Number least = names.number(entry, text.substr(0, dots)),
-               most = names.number(entry, text.substr(dots + 2));
+  const Number least = names.number(entry, ends.first), most = names.number(entry, *ends.last);
   if (most < least)
     fail(entry, fmt::format("the range of {} is empty: {} is above {}", in_quotes(entry.key), least, most));
   const Word width = static_cast<Word>(most) - static_cast<Word>(least);

@@ -113,13 +113,4 @@ std::string aftermath_text(const Failure& failure) {
          (trim(failure.output).empty() ? "" : output_text(failure.output));
 }
 
-std::string indented(std::string_view text, std::string_view margin) {
-  std::string result;
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    result += (line.empty() ? "" : std::string(margin)) + printable(line) + "\n";
-  }
-  return result;
-}
-
 }  // namespace listcheck::detail

@@ -24,7 +24,4 @@ std::string evidence_text(const Failure& failure);
 // The path that the call took, unless one instruction is to blame, and what the subject printed.
 std::string aftermath_text(const Failure& failure);
 
-// Every line of `text`, made printable, behind `margin`.
-std::string indented(std::string_view text, std::string_view margin);
-
 }  // namespace listcheck::detail

@@ -2,6 +2,7 @@
 
 #include "report/text/failure_text.hpp"
 #include "report/text/path_text.hpp"
+#include "support/text.hpp"
 #include "tests/helpers/expect.hpp"
 #include "tests/search/mishap.hpp"
 

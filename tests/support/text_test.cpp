@@ -34,6 +34,18 @@ TEST(Text, CountsInWords) {
   EXPECT_EQ(counted(1234567, "node"), "1,234,567 nodes");
 }
 
+TEST(Text, ARunOfSeparatorsPartsTwoWords) {
+  EXPECT_EQ(words_in(", a,, bc d ", ", "), (std::vector<std::string>{"a", "bc", "d"}));
+  EXPECT_TRUE(words_in(" ,", ", ").empty());
+}
+
+TEST(Text, ARangeWithAnEmptyEndIsNoLoneValue) {
+  EXPECT_EQ(split_range("1..$FF").first, "1");
+  EXPECT_EQ(split_range("1..$FF").last, "$FF");
+  EXPECT_EQ(split_range("1..").last, "");
+  EXPECT_FALSE(split_range("pool.size").last.has_value());
+}
+
 TEST(Nearest, SuggestsOnlyCloseNames) {
   const std::vector<std::string> names{"head", "tail", "push_front"};
   EXPECT_EQ(nearest("haed", names), "head");
