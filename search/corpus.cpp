@@ -10,6 +10,7 @@
 #include "models/trace_text.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -42,15 +43,15 @@ fs::path resolved(const std::string& path) {
   return error ? trimmed : parent / trimmed.filename();
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const fs::path relative = path.lexically_relative(folder);
-  return folder != folder.root_path() && !relative.empty() && *relative.begin() != "..";
+// The root holds everything, and so is no project's folder.
+bool is_in_project(const fs::path& path, const fs::path& folder) {
+  return folder != folder.root_path() && lies_within(path, folder);
 }
 
 // As the first release named every descriptor's folder. `path` has no extension.
 fs::path released_name(const fs::path& path, const fs::path& home) {
-  return is_within(path, home) ? path.lexically_relative(home)
-                               : path.parent_path().filename() / path.filename();
+  return is_in_project(path, home) ? path.lexically_relative(home)
+                                   : path.parent_path().filename() / path.filename();
 }
 
 // Whether the folder of this name is that of another subject than `descriptor`.
@@ -67,7 +68,7 @@ bool is_anothers(const fs::path& name, const fs::path& descriptor, const fs::pat
   // Folders side by side that share a corpus elsewhere. A copy of a checkout has a corpus of its own.
   const fs::path folder = descriptor.parent_path(), beside = folder.parent_path() / name;
   return is_another(below) ||
-         (!is_within(home, folder) && !is_within(home, beside.parent_path()) && is_another(beside));
+         (!is_in_project(home, folder) && !is_in_project(home, beside.parent_path()) && is_another(beside));
 }
 
 std::vector<fs::path> folders_named(const fs::path& name, const fs::path& root) {
@@ -209,7 +210,7 @@ std::optional<std::string> complaint_about(const std::string& path, const std::e
 std::string corpus_name_of(const std::string& descriptor, const std::string& root) {
   const fs::path path = resolved(descriptor).replace_extension();
   const fs::path home = resolved(root).parent_path();
-  if (!is_within(home, path.parent_path())) return released_name(path, home);
+  if (!is_in_project(home, path.parent_path())) return released_name(path, home);
   fs::path name;
   for (fs::path folder = home; folder != path.parent_path(); folder = folder.parent_path()) name /= kUp;
   return name / path.filename();

@@ -11,6 +11,7 @@
 #include "machine/load.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -33,10 +34,6 @@ struct Destination {
     return fs::is_other(path, absent) || own_stream_behind(path);
   }
 };
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
 
 bool are_one_file(const fs::path& one, const fs::path& other) {
   std::error_code absent;
@@ -65,7 +62,7 @@ void check_against_corpus(const Destination& destination, const Options& options
   const fs::path folder = final_path(corpus.folder());
   const bool is_trace = destination.file.parent_path() == folder &&
                         lower_case(destination.file.extension().string()) == ".trace";
-  if (options.command != "export" && (is_trace || is_within(folder, destination.file)))
+  if (options.command != "export" && (is_trace || lies_within(folder, destination.file)))
     throw InputError(destination.path, fmt::format("{} and the corpus need a place each", destination.flag));
 }
 
@@ -83,7 +80,7 @@ void check_against_streams(const Destination& destination, const Options& option
 
 bool collide(const Destination& one, const Destination& other) {
   if (one.is_stream() && other.is_stream()) return one.path == other.path && one.file != "/dev/null";
-  return is_within(one.file, other.file) || is_within(other.file, one.file) ||
+  return lies_within(one.file, other.file) || lies_within(other.file, one.file) ||
          are_one_file(one.file, other.file);
 }
 

@@ -5,6 +5,7 @@
 
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -24,11 +25,6 @@ bool is_file(const fs::path& path) {
 fs::path resolved(const fs::path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() &&
-         std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
 // Windows ignores letter case, and SDCC writes `_` for a space or a hyphen.
@@ -89,10 +85,10 @@ fs::path Sources::locate(const SourceLine& place) {
 
   // The folders that are likely to be within the project.
   Path common = symbols;
-  while (!is_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
+  while (!lies_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
   std::vector<Path> roots{descriptor, symbols};
   if (std::count(folders.begin(), folders.end(), common) != 0) roots.push_back(common);
-  if (is_within(descriptor, here)) roots.push_back(here);
+  if (lies_within(descriptor, here)) roots.push_back(here);
   roots.push_back(descriptor.parent_path() / "src");
 
   const bool is_from_elsewhere = written.is_absolute() || spelled.find(':') == 1 || spelled.starts_with("..");
@@ -129,7 +125,7 @@ const Sources::File& Sources::file_of(const SourceLine& place) {
     return file;  // as good as missing
   }
   const Path whole = resolved(found), here = resolved(".");
-  file.path = is_within(whole, here) ? whole.lexically_relative(here) : whole;
+  file.path = lies_within(whole, here) ? whole.lexically_relative(here) : whole;
   return file;
 }
 
