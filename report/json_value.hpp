@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ class Json {
   Json(const std::vector<Item>& items) : Json(Kind::array, 0) {
     for (const Item& item : items) push_back(item);
   }
+
+  // Null for nothing.
+  template <class Item>
+  Json(const std::optional<Item>& item) : Json(item ? Json(*item) : Json()) {}
 
   Json(const Json&);
   Json(Json&&) noexcept;

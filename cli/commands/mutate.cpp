@@ -83,7 +83,7 @@ void add_json(const Mutation& mutation, Json& json) {
   json["survivors"] = Json::array();
   for (const Mutant* mutant : survivors_of(mutation)) {
     json["survivors"].push_back({{"address", mutant->address},
-                                 {"bank", mutant->bank ? Json(*mutant->bank) : Json()},
+                                 {"bank", mutant->bank},
                                  {"label", printable(mutant->label)},
                                  {"kind", name_of(mutant->alteration)},
                                  {"original", printable(mutant->original)},

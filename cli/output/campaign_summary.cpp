@@ -52,14 +52,14 @@ Json json_of(const SurveyedRoutine& routine) {
   for (const SurveyedInstruction& each : routine.instructions) {
     if (gap_of(each).empty()) continue;
     gaps.push_back({{"address", each.address},
-                    {"bank", each.bank ? Json(*each.bank) : Json()},
+                    {"bank", each.bank},
                     {"label", each.label},
                     {"text", each.text},
                     {"never", gap_of(each)}});
   }
   return {{"name", routine.name},
           {"address", routine.address},
-          {"bank", routine.bank ? Json(*routine.bank) : Json()},
+          {"bank", routine.bank},
           {"instructions", reach.instructions},
           {"instructions_reached", reach.instructions_reached},
           {"branches", reach.branches},

@@ -24,11 +24,10 @@ Json json_of(const SourceText& source) {
 }
 
 Json json_of(const Executed& instruction) {
-  return {
-      {"address", instruction.address},        {"bank", instruction.bank ? Json(*instruction.bank) : Json()},
-      {"label", printable(instruction.label)}, {"text", printable(instruction.text)},
-      {"registers", instruction.registers},    {"writes", printable(instruction.writes)},
-      {"source", json_of(instruction.source)}};
+  return {{"address", instruction.address},        {"bank", instruction.bank},
+          {"label", printable(instruction.label)}, {"text", printable(instruction.text)},
+          {"registers", instruction.registers},    {"writes", printable(instruction.writes)},
+          {"source", json_of(instruction.source)}};
 }
 
 Json json_of(const Evidence& evidence) {
@@ -81,7 +80,7 @@ Json json_of(const Entry& entry, const RunContext& context) {
             {"unchecked", names_of(unchecked_properties(subject))},
             {"assumptions", printable_all(subject.assumptions)},
             {"incomplete", printable(result.why_incomplete)},
-            {"replayed", result.replayed ? Json(*result.replayed) : Json()},
+            {"replayed", result.replayed},
             {"gaps", printable_all(result.gaps)},
             {"notes", printable_all(result.notes)},
             {"errors", printable_all(result.errors)},

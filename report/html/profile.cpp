@@ -29,7 +29,7 @@ Json json_of(const SurveyedRoutine& routine) {
   for (const SurveyedInstruction& instruction : routine.instructions) {
     if (gap_of(instruction).empty()) continue;
     gaps.push_back({{"address", instruction.address},
-                    {"bank", instruction.bank ? Json(*instruction.bank) : Json()},
+                    {"bank", instruction.bank},
                     {"label", printable(instruction.label)},
                     {"text", printable(instruction.text)},
                     {"never", gap_of(instruction)}});

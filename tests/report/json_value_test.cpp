@@ -22,6 +22,11 @@ TEST(JsonValue, AKeyThatIsSetAgainKeepsItsPlace) {
   EXPECT_EQ(json.dump(), R"({"a":-4,"b":2,"c":[3]})");
 }
 
+TEST(JsonValue, AnOptionalIsItsValueOrNull) {
+  const Json json{{"some", std::optional<std::uint32_t>(0)}, {"none", std::optional<std::uint32_t>()}};
+  EXPECT_EQ(json.dump(), R"({"some":0,"none":null})");
+}
+
 TEST(JsonValue, TextThatIsCutShortIsNull) { EXPECT_EQ(Json::parse(R"({"change":[1,)").dump(), "null"); }
 
 TEST(JsonValue, BytesThatAreNotUtf8AreReplaced) { EXPECT_EQ(Json("a\xFF").dump(), "\"a\uFFFD\""); }
