@@ -48,8 +48,7 @@ void check_c_stack(const DescriptorReading& reading, const TomlEntry& user, cons
 
 CType read_type(const TomlEntry& entry, std::string_view word) {
   if (const auto type = find_c_type(word)) return *type;
-  fail(entry, fmt::format("in {}: {} is no type; the types are {}", in_quotes(entry.key), in_quotes(word),
-                          kCTypeNames));
+  fail_within(entry, fmt::format("{} is no type; the types are {}", in_quotes(word), kCTypeNames));
 }
 
 // A stub has no `place`: only its types matter.
@@ -57,9 +56,7 @@ std::vector<Argument> read_arguments(const DescriptorReading& reading, std::opti
                                      const TomlEntry& entry, const Place* place) {
   if (abi == Abi::z88dk_fastcall && items_of(&entry).size() > 1)
     fail(entry, "a z88dk-fastcall function has one argument at most");
-  if (items_of(&entry).size() > kMostArguments) {
-    fail(entry, fmt::format("more arguments than the limit of {}", kMostArguments));
-  }
+  if (items_of(&entry).size() > kMostArguments) fail_past_limit(entry, "arguments", kMostArguments);
   std::vector<Argument> arguments;
   for (const TomlEntry& item : items_of(&entry)) {
     const std::string_view text = trim(text_of(item));
@@ -117,8 +114,7 @@ void read_bank(const DescriptorReading& reading, const Table& table, const Place
   const std::optional<Number> bank = step.bank ? step.bank->constant() : std::nullopt;
   if (!entry || !bank) return;
   const TomlEntry& blamed = given != nullptr ? *given : call;
-  if (const std::string fault = hardware.space.fault_in_bank(entry->address(), *bank); !fault.empty())
-    fail(blamed, fault);
+  fail_on_fault(blamed, hardware.space.fault_in_bank(entry->address(), *bank));
   Mapper mapper(hardware);
   if (mapper.reads().at(entry->address()) != *entry) mapper.select(entry->address(), *bank);
   if (mapper.reads().at(entry->address()) != *entry)
@@ -204,7 +200,7 @@ Register read_register(const DescriptorReading& reading, const TomlEntry& entry,
   const Cpu cpu = reading.descriptor.cpu;
   const std::string_view name = trim(word).substr(trim(word).starts_with('@') ? 1 : 0);
   if (const auto found = find_register(cpu, name)) return *found;
-  if (const std::string foreign = mistaken_register(cpu, name); !foreign.empty()) fail(entry, foreign);
+  fail_on_fault(entry, mistaken_register(cpu, name));
   std::vector<std::string> known;
   for (const Register& each : registers_of(cpu)) known.emplace_back(each.name);
   const std::string advice = reading.names.find(std::string(name))

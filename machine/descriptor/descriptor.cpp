@@ -186,8 +186,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   check_filled_in(document);
   const Table top(&document, kTopKeys);
   SubjectSpec& spec = descriptor.spec;
-  if (top.find("machine") == nullptr)
-    choice_of(top.require("cpu", "6502, 65c02, z80, z80n or sm83"), kCpuNames);
+  if (top.find("machine") == nullptr) choice_of(top.require("cpu", kCpuChoices), kCpuNames);
   spec.model = static_cast<ModelKind>(
       choice_of(top.require("model", "lists, pool, map, sequence, table or allocator"), kModelNames));
   forbid_other_models(top, spec);

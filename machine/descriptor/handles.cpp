@@ -115,9 +115,7 @@ class HandleReader {
         fail(entry, fmt::format("the reserved {} is also a usable node; {}", shown(handle), extent()));
       const auto reserved = handles_.nodes.begin() + spec_.capacity;
       if (std::find(reserved, handles_.nodes.end(), to_word(handle)) != handles_.nodes.end()) continue;
-      if (++spec_.reserved > kMostReserved) {
-        fail(entry, "more reserved nodes than the limit of " + with_commas(kMostReserved));
-      }
+      if (++spec_.reserved > kMostReserved) fail_past_limit(entry, "reserved nodes", kMostReserved);
       handles_.nodes.push_back(to_word(handle));
     }
   }
@@ -167,9 +165,7 @@ class HandleReader {
   }
 
   void check_widths() const {
-    for (const Field field :
-         {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
-          Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
+    for (const Field field : kHandleFields) {
       check_holds(field, *usable_.begin(), "the first node");
       check_holds(field, *usable_.rbegin(), "the last node");
     }

@@ -101,7 +101,7 @@ class HardwareReader {
       if (expression.bytes_read() != 0) throw ExpressionError("a mapper reads its registers, and no memory");
       return expression;
     } catch (const ExpressionError& error) {
-      fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), error.what()));
+      fail_within(entry, error.what());
     }
   }
 
@@ -112,8 +112,7 @@ class HardwareReader {
   std::uint32_t number(const TomlEntry& entry, std::string_view text, Number most) const {
     const Number value = compile(entry, text, constants_).constant().value_or(-1);
     if (value < 0 || value > most)
-      fail(entry, fmt::format("in {}: {} is not from 0 to ${:X}", in_quotes(entry.key), in_quotes(trim(text)),
-                              most));
+      fail_within(entry, fmt::format("{} is not from 0 to ${:X}", in_quotes(trim(text)), most));
     return static_cast<std::uint32_t>(value);
   }
 
@@ -130,8 +129,7 @@ class HardwareReader {
     const std::string name = lower_case(entry.key);
     if (names({{"address", 0}, {"value", 0}, {"again", 0}, {"bank", 0}}).contains(name))
       fail(entry, "the name " + in_quotes(name) + " is taken");
-    if (registers_.size() == kMostRegisters)
-      fail(entry, fmt::format("more registers than the limit of {}", kMostRegisters));
+    if (registers_.size() == kMostRegisters) fail_past_limit(entry, "registers", kMostRegisters);
     registers_.push_back(name);
     hardware_.registers.push_back(static_cast<std::uint8_t>(number(entry, scalar_of(entry), 0xFF)));
   }
@@ -223,8 +221,7 @@ class HardwareReader {
       fail(written,
            fmt::format("this window overlaps that at ${:04X}..${:04X}", other.range.first, other.range.last));
     }
-    if (hardware_.wiring.size() == kMostWindows)
-      fail(entry, fmt::format("more windows than the limit of {}", kMostWindows));
+    if (hardware_.wiring.size() == kMostWindows) fail_past_limit(entry, "windows", kMostWindows);
     Hardware::Wiring& wiring = hardware_.wiring.emplace_back();
     wiring.writes = read_views(table.find("writes"), window, wiring);
     wiring.reads =
@@ -255,7 +252,7 @@ class HardwareReader {
 
   Hardware::Rule read_rule(const TomlEntry& entry, const Table& table, const Leaves& leaves) const {
     if (hardware_.on_write.size() + hardware_.on_read.size() == kMostRules)
-      fail(entry, fmt::format("more rules than the limit of {}", kMostRules));
+      fail_past_limit(entry, "rules", kMostRules);
     const auto is_given = [&](std::string_view key) { return table.find(key) != nullptr; };
     if (std::count_if(kSpaceKeys.begin(), kSpaceKeys.end(), is_given) != 1)
       fail(entry, "a rule has one of 'memory', 'port' and 'nextreg', with the addresses that it answers");

@@ -127,9 +127,7 @@ class IdleKeys {
     Number highest = descriptor_.handle(0);
     for (std::uint32_t index = 0; index < spec_.capacity; ++index)
       highest = std::max(highest, descriptor_.handle(index));
-    for (const Field field :
-         {Field::next, Field::prev, Field::head, Field::tail, Field::entry, Field::free_next,
-          Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry}) {
+    for (const Field field : kHandleFields) {
       note_if_narrow(field, highest, "the highest node");
     }
     for (const Field field : {Field::size, Field::live_count, Field::free_size})

@@ -46,6 +46,8 @@ inline constexpr TableKeys kStubKeys{"stub", "a stub", "set pops abi args return
 inline constexpr TableKeys kImageKeys{"image", "an image", "file at bank offset length"};
 inline constexpr TableKeys kSymbolsKeys{"symbols", "a symbol file", "file format"};
 
+inline constexpr std::string_view kCpuChoices = "6502, 65c02, z80, z80n or sm83";
+
 inline constexpr std::array kAllKeys{kTopKeys,       kNodesKeys, kListsKeys,     kFreeKeys,   kSequenceKeys,
                                      kTableKeys,     kArenaKeys, kOperationKeys, kMemoryKeys, kBootKeys,
                                      kInterruptKeys, kStepKeys,  kStubKeys,      kImageKeys,  kSymbolsKeys};

@@ -40,7 +40,7 @@ void MachineFile::add(const std::string& file, std::string_view bytes) {
         fail(*base, error.what());
       }
     }
-    if (parts_.empty()) top.require("cpu", "6502, 65c02, z80, z80n or sm83");
+    if (parts_.empty()) top.require("cpu", kCpuChoices);
     if (const TomlEntry* cpu = top.find("cpu")) cpu_ = static_cast<Cpu>(choice_of(*cpu, kCpuNames));
     for (const TomlEntry& banks : members_of(top.find("banks"))) {
       for (const TomlEntry& kind : items_of(Table(&banks, kBanksKeys).find("holds"))) {

@@ -138,9 +138,7 @@ void read_stacks(DescriptorReading& reading, const Table& table) {
 }  // namespace
 
 std::vector<Range> read_ranges(Names& names, const TomlEntry* entry) {
-  if (items_of(entry).size() > kMostRanges) {
-    fail(*entry, fmt::format("more ranges than the limit of {}", with_commas(kMostRanges)));
-  }
+  if (items_of(entry).size() > kMostRanges) fail_past_limit(*entry, "ranges", kMostRanges);
   if (entry != nullptr && is_pair_of_ends(*entry)) refuse_as_range(*entry);
   std::vector<Range> ranges;
   for (const TomlEntry& item : items_of(entry)) ranges.push_back(read_range(names, item));

@@ -56,7 +56,7 @@ Expression parse(const TomlEntry& entry, std::string_view text, Scope& scope,
   try {
     return parse_expression(text, scope, label);
   } catch (const ExpressionError& error) {
-    fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), error.what()));
+    fail_within(entry, error.what());
   }
 }
 
@@ -260,7 +260,7 @@ void Names::check_banks(const TomlEntry& entry, const Expression& expression) co
     const auto base = static_cast<std::uint16_t>(address.terms().front().leaf.base);
     if (address.size() == 1 && space().switched_at(base) != nullptr)
       fault = space().fault_in_bank(base, *bank);
-    if (!fault.empty()) fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), fault));
+    if (!fault.empty()) fail_within(entry, fault);
   }
 }
 
@@ -318,9 +318,8 @@ Number Names::number_in(const TomlEntry& entry, Number least, Number most) {
 std::uint16_t Names::address(const TomlEntry& entry, std::string_view text) {
   const Number value = number(entry, text);
   if (value < 0 || value > 0xFFFF) {
-    fail(entry,
-         fmt::format("in {}: {} is {}, which is no address from 0 to $FFFF", in_quotes(entry.key),
-                     in_quotes(trim(text)), value < 0 ? std::to_string(value) : fmt::format("${:X}", value)));
+    fail_within(entry, fmt::format("{} is {}, which is no address from 0 to $FFFF", in_quotes(trim(text)),
+                                   value < 0 ? std::to_string(value) : fmt::format("${:X}", value)));
   }
   return static_cast<std::uint16_t>(value);
 }

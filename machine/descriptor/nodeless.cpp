@@ -86,13 +86,13 @@ class NodelessReader {
     }
     if (arena.empty()) fail(range, "'range' is empty");
     std::sort(arena.begin(), arena.end(), [](Block one, Block other) { return one.address < other.address; });
-    if (const std::string fault = fault_in_arena(arena, {}); !fault.empty()) fail(range, fault);
+    fail_on_fault(range, fault_in_arena(arena, {}));
     descriptor_.arena.line = range.line;
     read_bank(range);
 
     ArenaRules& rules = spec_.arena;
     const auto then_check = [&](const TomlEntry& entry) {
-      if (const std::string fault = fault_in_arena(arena, rules); !fault.empty()) fail(entry, fault);
+      fail_on_fault(entry, fault_in_arena(arena, rules));
     };
     if (const TomlEntry* sizes = table_.find("sizes")) {
       read_sizes(*sizes);
@@ -133,7 +133,7 @@ class NodelessReader {
       const Number number = names_.number(*bank, scalar_of(*bank));
       if (space.switched_at(address) == nullptr)
         fail(*bank, "'bank' means nothing here: the arena is in no switched window");
-      if (const std::string fault = space.fault_in_bank(address, number); !fault.empty()) fail(*bank, fault);
+      fail_on_fault(*bank, space.fault_in_bank(address, number));
       in_bank = space.in_bank(address, number);
       return;
     }

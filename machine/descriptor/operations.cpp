@@ -68,14 +68,13 @@ class OperationReader {
   }
 
   void check_name(const TomlEntry& entry, const std::string& name) const {
-    if (const std::string fault = fault_in_name(name); !fault.empty()) fail(entry, fault);
+    fail_on_fault(entry, fault_in_name(name));
     if (same_ignoring_case(name, "repeat")) fail(entry, "'repeat' is a word of traces; choose another name");
     for (const Operation& other : spec_.operations) {
       if (other.name == name) fail(entry, "the operation " + in_quotes(name) + " is described twice");
     }
-    if (spec_.operations.size() == kMostOperationNames) {
-      fail(entry, fmt::format("more operations than the limit of {}", kMostOperationNames));
-    }
+    if (spec_.operations.size() == kMostOperationNames)
+      fail_past_limit(entry, "operations", kMostOperationNames);
   }
 
   static Misuse read_misuse(const TomlEntry& entry, const Operation& operation) {
@@ -187,7 +186,7 @@ class OperationReader {
                  "cannot stand beside 'steps': put it in a step");
     const std::span<const TomlEntry> items = items_of(list);
     if (items.empty()) fail(*list, "'steps' is empty");
-    if (items.size() > kMostSteps) fail(*list, fmt::format("more steps than the limit of {}", kMostSteps));
+    if (items.size() > kMostSteps) fail_past_limit(*list, "steps", kMostSteps);
     const auto is_call = [](const TomlEntry& item) {
       return Table(&item, kStepKeys).find("call") != nullptr;
     };

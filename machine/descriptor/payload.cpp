@@ -53,22 +53,21 @@ void read_payloads(DescriptorReading& reading) {
   Descriptor& descriptor = reading.descriptor;
   const TomlEntry* payload = Table(reading.top.find("nodes"), kNodesKeys).find("payload");
   if (items_of(payload).empty()) return;
-  if (items_of(payload).size() > kMostParts)
-    fail(*payload, fmt::format("more ranges than the limit of {}", kMostParts));
+  if (items_of(payload).size() > kMostParts) fail_past_limit(*payload, "ranges", kMostParts);
   descriptor.spec.has_payload = true;
   descriptor.payload_line = payload->line;
   descriptor.payloads.resize(descriptor.spec.capacity);
   CellMap<std::string_view> holders = live_fields(descriptor);
-  const Place of_node{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
+
   for (const TomlEntry& item : items_of(payload)) {
     const std::string_view text = std::string_view(scalar_of(item)).substr(0, comma_in(item.text));
     const RangeText ends = split_range(text);
     std::optional<BankInWindow> label;
-    const Expression first = reading.names.compile(item, ends.first, of_node, &label);
+    const Expression first = reading.names.compile(item, ends.first, kOfNode, &label);
     std::optional<Expression> bank;
     if (text.size() < item.text.size())
-      bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", of_node).load_bank();
-    const Expression last = ends.last ? reading.names.compile(item, *ends.last, of_node) : first;
+      bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", kOfNode).load_bank();
+    const Expression last = ends.last ? reading.names.compile(item, *ends.last, kOfNode) : first;
     for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
       const FixedSlots slots = slots_of(descriptor, index);
       const Number from = reading.names.evaluate(item, first, slots),

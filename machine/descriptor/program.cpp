@@ -102,8 +102,7 @@ class ProgramReader {
       }
       descriptor_.cpu = machine_->cpu();
     }
-    const TomlEntry* cpu =
-        machine != nullptr ? top_.find("cpu") : &top_.require("cpu", "6502, 65c02, z80, z80n or sm83");
+    const TomlEntry* cpu = machine != nullptr ? top_.find("cpu") : &top_.require("cpu", kCpuChoices);
     if (cpu != nullptr) descriptor_.cpu = static_cast<Cpu>(choice_of(*cpu, kCpuNames));
     if (machine != nullptr && descriptor_.cpu != machine_->cpu()) {
       fail(*cpu, fmt::format("the machine {} has a {}, not a {}; leave 'cpu' out", in_quotes(machine->text),
@@ -166,8 +165,7 @@ class ProgramReader {
   }
 
   void for_each_file(const TomlEntry* entry, void (ProgramReader::*read_one)(const TomlEntry&)) {
-    if (items_of(entry).size() > kMostFiles)
-      fail(*entry, fmt::format("more files than the limit of {}", kMostFiles));
+    if (items_of(entry).size() > kMostFiles) fail_past_limit(*entry, "files", kMostFiles);
     for (const TomlEntry& item : items_of(entry)) {
       try {
         (this->*read_one)(item);

@@ -11,6 +11,14 @@ namespace listcheck::detail {
 // Of all fields, their terms times their cells. It bounds the time and memory that reading them takes.
 inline constexpr std::size_t kMostFieldTerms = std::size_t{1} << 25;
 
+// Those that hold a node.
+inline constexpr std::array kHandleFields{
+    Field::next,      Field::prev,      Field::head,      Field::tail,      Field::entry,
+    Field::free_next, Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry};
+
+// Where a field of a node stands.
+inline const Place kOfNode{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
+
 struct DescriptorReading {
   const Table& top;
   Descriptor& descriptor;

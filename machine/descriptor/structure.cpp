@@ -5,7 +5,6 @@
 namespace listcheck::detail {
 namespace {
 
-const Place kOfNode{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
 const Place kOfList{.variables = {slot::kList}};
 
 class StructureReader {

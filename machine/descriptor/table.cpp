@@ -44,6 +44,18 @@ std::vector<std::string> TableKeys::list() const { return words_in(keys, " "); }
 
 void fail(const TomlEntry& entry, const std::string& cause) { throw Mistake{entry.line, cause}; }
 
+void fail_within(const TomlEntry& entry, std::string_view cause) {
+  fail(entry, fmt::format("in {}: {}", in_quotes(entry.key), cause));
+}
+
+void fail_past_limit(const TomlEntry& entry, std::string_view nouns, std::size_t limit) {
+  fail(entry, fmt::format("more {} than the limit of {}", nouns, with_commas(limit)));
+}
+
+void fail_on_fault(const TomlEntry& entry, const std::string& fault) {
+  if (!fault.empty()) fail(entry, fault);
+}
+
 const std::string& text_of(const TomlEntry& entry) {
   if (entry.kind != TomlEntry::Kind::text) wrong_type(entry, "text in quotes");
   return entry.text;

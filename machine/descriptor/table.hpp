@@ -18,6 +18,12 @@ struct Mistake {
 };
 
 [[noreturn]] void fail(const TomlEntry& entry, const std::string& cause);
+// "in 'key': cause", for a mistake within the entry's text.
+[[noreturn]] void fail_within(const TomlEntry& entry, std::string_view cause);
+// "more ranges than the limit of 64".
+[[noreturn]] void fail_past_limit(const TomlEntry& entry, std::string_view nouns, std::size_t limit);
+// For the `fault_in_` functions, which give nothing when all is well.
+void fail_on_fault(const TomlEntry& entry, const std::string& fault);
 
 const std::string& text_of(const TomlEntry& entry);
 // An expression's text, from a string, a number or a boolean.

@@ -16,7 +16,7 @@ void check_name(const TomlEntry& entry, Cpu cpu, ModelKind model, const std::vec
   const std::string& name = entry.key;
   const auto is_it = [&](std::string_view word) { return same_ignoring_case(word, name); };
   const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (const std::string fault = fault_in_name(name); !fault.empty()) fail(entry, fault);
+  fail_on_fault(entry, fault_in_name(name));
   if (!std::all_of(name.begin(), name.end(), is_letter) ||
       std::isdigit(static_cast<unsigned char>(name[0])) != 0)
     fail(entry, in_quotes(name) +
@@ -78,7 +78,7 @@ std::vector<std::string> read_variables(const DescriptorReading& reading, const 
   for (const TomlEntry& entry : members_of(vars)) {
     check_name(entry, reading.descriptor.cpu, reading.descriptor.spec.model, names);
     if (!add_parameter(operation, read_variable(entry, reading.names), reading.descriptor.spec))
-      fail(entry, fmt::format("more variables than the limit of {}", kOwnVariables));
+      fail_past_limit(entry, "variables", kOwnVariables);
     names.push_back(entry.key);
   }
   return names;
