@@ -85,8 +85,14 @@ void for_each_part(const Operation& operation, auto visit) {
   }
 }
 
-// A node goes by how many steps back it was made. In an operation that names one, every list is one more, so
-// that 0 can be the node's own.
+// So that 0 can stand for the plainest free node, or in an operation that names a node, for that node's own
+// list.
+bool is_stored_plus_one(const Parameter& parameter, const Operation& operation) {
+  return parameter.kind == ParameterKind::new_node ||
+         (parameter.kind == ParameterKind::list && operation.names_node());
+}
+
+// A node goes by how many steps back it was made.
 Parts parts_of(const Step& step, std::size_t index, const Operation& operation) {
   Parts parts{};
   parts[noise_part] = step.noise;
@@ -98,9 +104,7 @@ Parts parts_of(const Step& step, std::size_t index, const Operation& operation) 
                     : is_earlier     ? (word & ~Word{kStepBits}) | (index - (word & kStepBits))
                                      : 0;
     } else {
-      const bool is_shifted = parameter.kind == ParameterKind::new_node ||
-                              (parameter.kind == ParameterKind::list && operation.names_node());
-      parts[part] = is_shifted ? static_cast<std::uint16_t>(word + 1) : word;
+      parts[part] = is_stored_plus_one(parameter, operation) ? static_cast<std::uint16_t>(word + 1) : word;
     }
   });
   return parts;
@@ -128,9 +132,7 @@ Step step_of(std::size_t index, const Parts& parts, const Steps& earlier, const 
       step[parameter] =
           parameter.kind == ParameterKind::value && subject.value_from_subject ? word : word & parameter.most;
     } else if (word != 0) {
-      const bool is_shifted = parameter.kind == ParameterKind::new_node ||
-                              (parameter.kind == ParameterKind::list && operation.names_node());
-      const Word number = word - (is_shifted ? 1 : 0);
+      const Word number = word - (is_stored_plus_one(parameter, operation) ? 1 : 0);
       step[parameter] = number <= parameter.most ? number : number % (parameter.most + 1);
     } else if (may_be_own_list(parameter, operation)) {
       step[parameter] = kOwnList;

@@ -176,9 +176,8 @@ class Worker final : public FuzzTarget {
     std::uint64_t spent = 0;
     for (std::size_t stretch = (steps.size() + 1) / 2; stretch > 0; stretch /= 2) {
       for (std::size_t end = steps.size(); end >= stretch && spent < kStepsPerTrim && !must_leave();) {
-        std::vector<bool> doomed(steps.size());
-        std::fill_n(doomed.begin() + static_cast<std::ptrdiff_t>(end -= stretch), stretch, true);
-        const Steps shorter = without(steps, std::move(doomed), subject_);
+        end -= stretch;
+        const Steps shorter = without_run(steps, end, stretch, subject_);
         spent += shorter.size() + kTraceOverhead;
         const auto is_kept = [&](Feature feature) { return feedback_.has(feature); };
         if (!trial_.holds(shorter, true) || !std::all_of(features.begin(), features.end(), is_kept)) continue;

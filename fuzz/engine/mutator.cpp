@@ -27,17 +27,7 @@ bool replace_within(Word& number, std::uint32_t bits, Word from, Word to) {
 }  // namespace
 
 Mutator::Mutator(const SubjectSpec& subject)
-    : subject_(subject), longest_(longest_input_steps(subject)), sketch_(subject) {
-  for (std::size_t index = 0; index < subject.operations.size(); ++index) {
-    if (subject.operations[index].is_left_out) continue;
-    const Growth growth = subject.operations[index].growth;
-    all_.push_back(static_cast<std::uint16_t>(index));
-    if (growth == Growth::allocates) growing_.push_back(all_.back());
-    if (growth == Growth::frees_one) shrinking_.push_back(all_.back());
-  }
-  if (growing_.empty()) growing_ = all_;
-  if (shrinking_.empty()) shrinking_ = all_;
-}
+    : subject_(subject), longest_(longest_input_steps(subject)), groups_(subject), sketch_(subject) {}
 
 void Mutator::mutate(Steps& steps, std::uint64_t seed, std::span<const Mismatch> mismatches) {
   random_ = Random(seed);
@@ -54,7 +44,7 @@ void Mutator::mutate(Steps& steps, std::uint64_t seed, std::span<const Mismatch>
   satisfy(steps, mismatches[random_.below(mismatches.size())]);
 }
 
-std::uint16_t Mutator::any_of(const std::vector<std::uint16_t>& operations) {
+std::uint16_t Mutator::any_of(const OperationGroups::Group& operations) {
   return operations[random_.below(operations.size())];
 }
 
@@ -185,7 +175,8 @@ void Mutator::insert_while(Steps& steps, std::size_t gap, Next next) {
 void Mutator::insert(Steps& steps) {
   std::size_t left = any_length(64);
   insert_while(steps, any_gap(steps), [&](Step& step) {
-    step = fresh_step(any_of(sketch_.pool().live() == 0 || random_.one_in(4) ? growing_ : all_));
+    step =
+        fresh_step(any_of(sketch_.pool().live() == 0 || random_.one_in(4) ? groups_.growing : groups_.all));
     return left-- != 0;
   });
 }
@@ -194,11 +185,11 @@ void Mutator::insert(Steps& steps) {
 void Mutator::fill_to_the_brim(Steps& steps) {
   const std::uint32_t goal = subject_.capacity - 1 + random_.below(3);
   const bool is_mixed = random_.one_in(2);
-  const std::uint16_t operation = any_of(growing_);
+  const std::uint16_t operation = any_of(groups_.growing);
   std::uint32_t refused = 0;
   insert_while(steps, any_gap(steps), [&](Step& step) {
     const Pool& pool = sketch_.pool();
-    step = fresh_step(is_mixed || pool.live() == 0 ? any_of(growing_) : operation);
+    step = fresh_step(is_mixed || pool.live() == 0 ? any_of(groups_.growing) : operation);
     const bool goes_on = pool.live() + refused < goal;
     refused += pool.full() ? 1 : 0;
     return goes_on;
@@ -208,16 +199,14 @@ void Mutator::fill_to_the_brim(Steps& steps) {
 void Mutator::drain(Steps& steps) {
   std::size_t tries = 2 * steps.size();
   insert_while(steps, any_gap(steps), [&](Step& step) {
-    step = fresh_step(any_of(shrinking_));
+    step = fresh_step(any_of(groups_.shrinking));
     return sketch_.pool().live() != 0 && tries-- != 0;
   });
 }
 
 void Mutator::erase(Steps& steps) {
   const std::size_t length = any_length(steps.size());
-  std::vector<bool> doomed(steps.size());
-  std::fill_n(doomed.begin() + random_.below(steps.size() - length + 1), length, true);
-  steps = without(steps, std::move(doomed), subject_);
+  steps = without_run(steps, random_.below(steps.size() - length + 1), length, subject_);
 }
 
 void Mutator::repeat(Steps& steps) {
@@ -260,7 +249,8 @@ void Mutator::retarget(Steps& steps) {
   sketch_.start(std::span(steps).first(index));
   Step& step = steps[index];
   if (!random_.one_in(3)) return aim(step);
-  const Step old = std::exchange(step, fresh_step(any_of(operation_of(step).allocates() ? growing_ : all_)));
+  const Step old =
+      std::exchange(step, fresh_step(any_of(operation_of(step).allocates() ? groups_.growing : groups_.all)));
   const Step kept = converted(old, step.operation, subject_);
   for (const Parameter& parameter : operation_of(step).parameters) {
     if (parameter.is_numeric()) step[parameter] = kept[parameter];
@@ -310,7 +300,7 @@ void Mutator::satisfy(Steps& steps, Mismatch mismatch) {
   // No step supplied either, so one may be missing.
   bool is_due = true;
   insert_while(steps, random_.one_in(2) ? met : any_gap(steps), [&](Step& step) {
-    step = fresh_step(any_of(growing_));
+    step = fresh_step(any_of(groups_.growing));
     if (const Parameter* parameter = any_numeric(step))
       replace_number(step, step[*parameter] + static_cast<Word>(parameter->least), mismatch.right);
     return std::exchange(is_due, false);

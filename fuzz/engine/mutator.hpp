@@ -2,6 +2,7 @@
 
 #include "fuzz/engine/feedback.hpp"
 #include "fuzz/engine/sketch.hpp"
+#include "search/operation_groups.hpp"
 
 namespace listcheck::detail {
 
@@ -27,7 +28,7 @@ class Mutator {
 
  private:
   const Operation& operation_of(const Step& step) const { return subject_.operations[step.operation]; }
-  std::uint16_t any_of(const std::vector<std::uint16_t>& operations);
+  std::uint16_t any_of(const OperationGroups::Group& operations);
   std::size_t any_gap(const Steps& steps);
   std::size_t any_length(std::size_t most);
   Word any_number(const Parameter& parameter, Word known);
@@ -42,7 +43,7 @@ class Mutator {
 
   const SubjectSpec& subject_;
   std::size_t longest_;
-  std::vector<std::uint16_t> all_, growing_, shrinking_;
+  OperationGroups groups_;
   Sketch sketch_;
   Random random_{0};
   std::span<const Mismatch> mismatches_;

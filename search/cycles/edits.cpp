@@ -31,15 +31,11 @@ Step loosened(Step step, const Checker& checker) {
 }
 
 Editor::Editor(const Checker& checker, Random& random)
-    : checker_(checker), subject_(checker.subject().spec()), random_(random), picker_(checker, random) {
-  for (std::size_t place = 0; place < subject_.operations.size(); ++place) {
-    const Operation& operation = subject_.operations[place];
-    if (operation.is_left_out) continue;
-    const auto index = static_cast<std::uint16_t>(place);
-    all_.push_back(index);
-    if (operation.allocates()) growing_.push_back(index);
-    if (operation.growth == Growth::frees_one) shrinking_.push_back(index);
-  }
+    : checker_(checker),
+      subject_(checker.subject().spec()),
+      random_(random),
+      picker_(checker, random),
+      groups_(subject_) {
   picker_.begin({});
   for (std::uint32_t& style : good_styles_) style = static_cast<std::uint32_t>(random_.next());
 }
@@ -66,9 +62,8 @@ std::uint32_t Editor::begin(const Step& probe) {
   return script_ == Script::swap ? 2 * std::min(times, 4U) : times;
 }
 
-std::uint16_t Editor::one_of(const Operations& operations) {
-  const Operations& choices = operations.empty() ? all_ : operations;
-  return choices[random_.below(choices.size())];
+std::uint16_t Editor::one_of(const OperationGroups::Group& operations) {
+  return operations[random_.below(operations.size())];
 }
 
 Step Editor::draw(std::uint16_t operation) {
@@ -79,7 +74,9 @@ Step Editor::draw(std::uint16_t operation) {
 
 Step Editor::next_edit() {
   const bool grows = script_ == Script::grow || (script_ == Script::swap && drawn_++ % 2 == 1);
-  Step step = draw(one_of(script_ == Script::mixed ? all_ : grows ? growing_ : shrinking_));
+  Step step = draw(one_of(script_ == Script::mixed ? groups_.all
+                          : grows                  ? groups_.growing
+                                                   : groups_.shrinking));
   const Operation& operation = subject_.operations[step.operation];
   const bool adds = operation.allocates() || operation.growth == Growth::rearranges;
   if (adds && (style_ & 7) != 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/generate/arguments.hpp"
+#include "search/operation_groups.hpp"
 
 namespace listcheck::detail {
 
@@ -23,10 +24,9 @@ class Editor {
 
  private:
   enum class Script : std::uint8_t { grow, shrink, swap, mixed };
-  using Operations = std::vector<std::uint16_t>;
 
   Step draw(std::uint16_t operation);
-  std::uint16_t one_of(const Operations& operations);
+  std::uint16_t one_of(const OperationGroups::Group& operations);
   Word key_beside(Word key);
   Word value_beside(Word value);
 
@@ -34,7 +34,7 @@ class Editor {
   const SubjectSpec& subject_;
   Random& random_;
   ArgumentPicker picker_;
-  Operations all_, growing_, shrinking_;
+  OperationGroups groups_;
 
   Step probe_;
   Step last_edit_;

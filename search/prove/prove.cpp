@@ -12,7 +12,7 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::uint64_t kStatesWithLeftovers = 20'000;
+constexpr std::uint64_t kStatesOfASecondExploration = 20'000;
 
 void check_fit(const SubjectSpec& subject, const std::string& noun, std::span<const Word> numbers,
                std::uint32_t bits) {
@@ -79,6 +79,13 @@ Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, c
   return proof;
 }
 
+// For a second exploration, which only tests an assumption of the first.
+void keep_brief(ExploreOptions& options, const Proof& first) {
+  options.states =
+      std::min(options.states.value_or(kStatesOfASecondExploration), kStatesOfASecondExploration);
+  if (!first.is_complete()) options.depth = first.explored.depth;
+}
+
 // Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can feign a failure or hide
 // one, so a second exploration keeps them: all the way for a feigned one, and otherwise as far as is quick.
 Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
@@ -90,10 +97,7 @@ Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Co
 
   options.extent = Extent::everything;
   if (options.seconds) *options.seconds -= now() - started;
-  if (!is_feigned) {
-    options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
-    if (!proof.is_complete()) options.depth = proof.explored.depth;
-  }
+  if (!is_feigned) keep_brief(options, proof);
   Proof whole = prove_with_whole_states(sandbox, options, corpus);
   if (is_feigned || whole.explored.caught) {
     whole.result.notes.emplace_back(
@@ -131,8 +135,7 @@ Proof prove_with_stored_noise(Sandbox& sandbox, ExploreOptions options, const Co
   if (noisy == nullptr || options.followed.empty() || !proof.result.failures.empty()) return proof;
 
   if (options.seconds) *options.seconds -= now() - started;
-  options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
-  if (!proof.is_complete()) options.depth = proof.explored.depth;
+  keep_brief(options, proof);
   Proof whole = prove_without_leftovers(sandbox, options, corpus);
   if (!whole.result.failures.empty()) return whole;
   const Places places = whole.explored.noise.stored_and_read();

@@ -60,9 +60,7 @@ void fold_resizes(Attempts& attempts) {
     steps[maker][Variable::value] = steps[index].size();
     for (Step& step : steps)
       renumber(step, attempts.subject(), [&](std::uint32_t named) { return named == index ? maker : named; });
-    std::vector<bool> doomed(steps.size());
-    doomed[index] = true;
-    attempts.improves(without(steps, std::move(doomed), attempts.subject()));
+    attempts.improves(without_run(steps, index, 1, attempts.subject()));
   }
 }
 

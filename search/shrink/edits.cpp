@@ -1,5 +1,6 @@
 #include "search/shrink/edits.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 namespace listcheck::detail {
@@ -63,6 +64,13 @@ Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Subje
     kept.push_back(moved);
   }
   return kept;
+}
+
+Steps without_run(std::span<const Step> steps, std::size_t first, std::size_t count,
+                  const SubjectSpec& subject) {
+  std::vector<bool> doomed(steps.size());
+  std::fill_n(doomed.begin() + static_cast<std::ptrdiff_t>(first), count, true);
+  return without(steps, std::move(doomed), subject);
 }
 
 bool is_simpler(std::span<const Step> left, std::span<const Step> right, const SubjectSpec& subject) {

@@ -56,9 +56,7 @@ bool improves_by_adding(Attempts& attempts, const Number& number, std::span<cons
       Steps steps = attempts.best().steps;
       const Total sum = Total{steps[heir][number.variable]} + steps[gone][number.variable];
       steps[heir][number.variable] = static_cast<Word>(sum % (Total{number.most} + 1));
-      std::vector<bool> doomed(steps.size());
-      doomed[gone] = true;
-      if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
+      if (attempts.improves(without_run(steps, gone, 1, attempts.subject()))) return true;
     }
   }
   return false;

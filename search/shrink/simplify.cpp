@@ -135,9 +135,7 @@ void delete_and_nudge_number(Attempts& attempts) {
         Steps edited = steps;
         edited[holder][parameter] = nudged;
         for (std::size_t index = 0; index < holder; ++index) {
-          std::vector<bool> doomed(steps.size());
-          doomed[index] = true;
-          if (attempts.is_spent() || attempts.improves(without(edited, doomed, subject))) return;
+          if (attempts.is_spent() || attempts.improves(without_run(edited, index, 1, subject))) return;
         }
       }
     }
