@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "machine/descriptor/reading.hpp"
 #include "models/nodeless.hpp"
@@ -11,7 +10,6 @@
 #include "models/operations.hpp"
 #include "props/names.hpp"
 #include "support/errors.hpp"
-#include "support/nearest.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -71,54 +69,6 @@ void read_excuses(const Table& top, SubjectSpec& spec) {
   if (spec.allow_stale_tail) {
     spec.assumptions.emplace_back("stale-tail is allowed: an empty list's tail may hold anything");
   }
-}
-
-std::vector<std::uint32_t> operations_named(const TomlEntry* entry, const SubjectSpec& spec) {
-  std::vector<std::string> names;
-  for (const Operation& operation : spec.operations) names.push_back(operation.name);
-  std::vector<std::uint32_t> indices;
-  for (const TomlEntry& item : items_of(entry)) {
-    auto found = std::find(names.begin(), names.end(), text_of(item));
-    if (found == names.end()) found = std::find(names.begin(), names.end(), lower_case(item.text));
-    if (found == names.end()) {
-      fail(item, fmt::format("'{}' names {}, which is not among the operations: {}{}", lower_case(entry->key),
-                             in_quotes(item.text), join(names, ", "), did_you_mean(item.text, names)));
-    }
-    indices.push_back(static_cast<std::uint32_t>(found - names.begin()));
-  }
-  return indices;
-}
-
-Interrupt read_interrupt(const Table& table, Names& labels, SubjectSpec& spec) {
-  TomlEntry saves{.kind = TomlEntry::Kind::list, .key = "saves", .line = table.line()};
-  Interrupt interrupt;
-  for (const TomlEntry& item : items_of(table.find("saves"))) {
-    const bool is_banks = labels.means_banks(item);
-    interrupt.saves_banks |= is_banks;
-    if (!is_banks) saves.children.push_back(item);
-  }
-  interrupt.saves = read_ranges(labels, &saves);
-  if (const TomlEntry* walks = table.find("walks")) interrupt.walks = truth_of(*walks);
-  if (const TomlEntry* nmi = table.find("nmi")) interrupt.nmi = truth_of(*nmi);
-  if (const TomlEntry* ends = table.find("ends_enabled")) interrupt.ends_enabled = truth_of(*ends);
-  interrupt.runs = operations_named(table.find("runs"), spec);
-  interrupt.handler_only = operations_named(table.find("handler_only"), spec);
-  for (const std::uint32_t operation : interrupt.handler_only) {
-    if (std::ranges::count(interrupt.runs, operation) == 0) interrupt.runs.push_back(operation);
-    spec.assumptions.push_back(fmt::format("only the handler calls {}, so it is never interrupted",
-                                           spec.operations[operation].name));
-  }
-  if (std::set(interrupt.handler_only.begin(), interrupt.handler_only.end()).size() == spec.operations.size())
-    fail(*table.find("handler_only"), "'handler_only' names every operation, so none would be interrupted");
-  if (!interrupt.walks && interrupt.runs.empty()) {
-    throw Mistake{table.line(), "[interrupt] describes no handler: give it walks = true, or 'runs'"};
-  }
-  if (interrupt.walks && !spec.has_nodes() && !spec.has(Field::live_count) && !spec.has(Field::key))
-    fail(*table.find("walks"),
-         "'walks' needs something to read: a sequence's 'size' and 'item', or a table's slots");
-  if (interrupt.walks && spec.has_nodes() && !spec.shows_order())
-    fail(*table.find("walks"), "'walks' needs lists to walk: describe 'head' and 'next'");
-  return interrupt;
 }
 
 const TomlEntry& entry_of(const Table& top, const Operation& operation) {
@@ -213,8 +163,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
   for (const TomlEntry& item : items_of(top.find("invariants")))
     descriptor.invariants.push_back(names.formula(item, place_of_invariants(spec)));
   read_excuses(top, spec);
-  if (const Table table(top.find("interrupt"), kInterruptKeys); table)
-    descriptor.interrupt = read_interrupt(table, names, spec);
+  read_interrupt(reading);
   check_model_can_follow(top, spec);
   check_enough_is_described(top, descriptor);
   note_idle_keys(reading);

@@ -139,25 +139,9 @@ class OperationReader {
     if (const TomlEntry* failed = table.find("steps") != nullptr ? table.find("failed") : nullptr) {
       procedure.failed = names_.formula(*failed, place).value;
     }
-    if (const TomlEntry* result = table.find("result")) {
-      if (operation->gives == Gives::nothing) {
-        fail(*result, fmt::format("'result' is {}, and {} gives none; 'ensures' can check what it returns",
-                                  spec_.has_nodes() ? "the node allocated, popped or found"
-                                  : spec_.model == ModelKind::allocator ? "a block's address"
-                                                                        : "a value or a position",
-                                  kBuiltIns[operation->row].name));
-      }
-      procedure.result = names_.formula(*result, place).value;
-    }
-    for (const TomlEntry& item : items_of(table.find("keeps"))) {
-      if (names_.means_banks(item)) {
-        procedure.keeps_banks = true;
-        continue;
-      }
-      const Register kept = read_register(reading_, item, text_of(item));
-      // The stack pointer has a property of its own.
-      if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
-    }
+    if (const TomlEntry* result = table.find("result"))
+      procedure.result = read_result(*result, *operation, place);
+    read_keeps(table.find("keeps"), procedure);
     if (const TomlEntry* limit = table.find("max_cycles")) {
       procedure.max_cycles = names_.formula(*limit, before).value;
       if (procedure.max_cycles->constant().value_or(1) < 1) fail(*limit, "'max_cycles' must be at least 1");
@@ -172,6 +156,27 @@ class OperationReader {
     }
     read_conditions(table.find("ensures"), place, procedure.ensures);
     return procedure;
+  }
+
+  Expression read_result(const TomlEntry& entry, const Operation& operation, const Place& place) {
+    if (operation.gives != Gives::nothing) return names_.formula(entry, place).value;
+    fail(entry, fmt::format("'result' is {}, and {} gives none; 'ensures' can check what it returns",
+                            spec_.has_nodes()                     ? "the node allocated, popped or found"
+                            : spec_.model == ModelKind::allocator ? "a block's address"
+                                                                  : "a value or a position",
+                            kBuiltIns[operation.row].name));
+  }
+
+  void read_keeps(const TomlEntry* entry, Procedure& procedure) {
+    for (const TomlEntry& item : items_of(entry)) {
+      if (names_.means_banks(item)) {
+        procedure.keeps_banks = true;
+        continue;
+      }
+      const Register kept = read_register(reading_, item, text_of(item));
+      // The stack pointer has a property of its own.
+      if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
+    }
   }
 
   void read_conditions(const TomlEntry* entry, const Place& place, std::vector<Formula>& conditions) {

@@ -47,6 +47,41 @@ CellMap<std::string_view> live_fields(const Descriptor& descriptor) {
   return names;
 }
 
+// `holders` says what each cell is already for.
+void read_payload_range(DescriptorReading& reading, const TomlEntry& item,
+                        CellMap<std::string_view>& holders) {
+  Descriptor& descriptor = reading.descriptor;
+  const std::string_view text = std::string_view(scalar_of(item)).substr(0, comma_in(item.text));
+  const RangeText ends = split_range(text);
+  std::optional<BankInWindow> label;
+  const Expression first = reading.names.compile(item, ends.first, kOfNode, &label);
+  std::optional<Expression> bank;
+  if (text.size() < item.text.size())
+    bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", kOfNode).load_bank();
+  const Expression last = ends.last ? reading.names.compile(item, *ends.last, kOfNode) : first;
+  for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
+    const FixedSlots slots = slots_of(descriptor, index);
+    const Number from = reading.names.evaluate(item, first, slots),
+                 to = reading.names.evaluate(item, last, slots);
+    const auto refuse = [&](const std::string& cause) {
+      fail(item, fmt::format("for the node ${:02X}, the payload {} {}", descriptor.handle(index),
+                             in_quotes(text), cause));
+    };
+    if (from < 0 || to >= Number{kAddresses}) refuse("lies outside memory");
+    if (to < from) refuse("ends before it begins");
+    for (Number address = from; address <= to; ++address) {
+      BankedAddress place{static_cast<std::uint16_t>(address)};
+      if (bank || (label && label->window.has(address)))
+        place.cell = descriptor.hardware.space.in_bank(
+            address, bank ? reading.names.evaluate(item, *bank, slots) : label->bank);
+      std::string_view& holder = holders[descriptor.resting.at(place)];
+      if (!holder.empty()) refuse(fmt::format("covers ${:04X}, which '{}' has already", address, holder));
+      holder = "payload";
+      descriptor.payloads[index].push_back(place);
+    }
+  }
+}
+
 }  // namespace
 
 void read_payloads(DescriptorReading& reading) {
@@ -59,37 +94,7 @@ void read_payloads(DescriptorReading& reading) {
   descriptor.payloads.resize(descriptor.spec.capacity);
   CellMap<std::string_view> holders = live_fields(descriptor);
 
-  for (const TomlEntry& item : items_of(payload)) {
-    const std::string_view text = std::string_view(scalar_of(item)).substr(0, comma_in(item.text));
-    const RangeText ends = split_range(text);
-    std::optional<BankInWindow> label;
-    const Expression first = reading.names.compile(item, ends.first, kOfNode, &label);
-    std::optional<Expression> bank;
-    if (text.size() < item.text.size())
-      bank = reading.names.compile(item, "byte[0" + item.text.substr(text.size()) + "]", kOfNode).load_bank();
-    const Expression last = ends.last ? reading.names.compile(item, *ends.last, kOfNode) : first;
-    for (std::uint32_t index = 0; index < descriptor.spec.capacity; ++index) {
-      const FixedSlots slots = slots_of(descriptor, index);
-      const Number from = reading.names.evaluate(item, first, slots),
-                   to = reading.names.evaluate(item, last, slots);
-      const auto refuse = [&](const std::string& cause) {
-        fail(item, fmt::format("for the node ${:02X}, the payload {} {}", descriptor.handle(index),
-                               in_quotes(text), cause));
-      };
-      if (from < 0 || to >= Number{kAddresses}) refuse("lies outside memory");
-      if (to < from) refuse("ends before it begins");
-      for (Number address = from; address <= to; ++address) {
-        BankedAddress place{static_cast<std::uint16_t>(address)};
-        if (bank || (label && label->window.has(address)))
-          place.cell = descriptor.hardware.space.in_bank(
-              address, bank ? reading.names.evaluate(item, *bank, slots) : label->bank);
-        std::string_view& holder = holders[descriptor.resting.at(place)];
-        if (!holder.empty()) refuse(fmt::format("covers ${:04X}, which '{}' has already", address, holder));
-        holder = "payload";
-        descriptor.payloads[index].push_back(place);
-      }
-    }
-  }
+  for (const TomlEntry& item : items_of(payload)) read_payload_range(reading, item, holders);
 }
 
 }  // namespace listcheck::detail

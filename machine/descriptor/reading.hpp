@@ -80,6 +80,8 @@ void read_handles(DescriptorReading& reading);
 // payload.cpp: `payload`, once the handles are known.
 void read_payloads(DescriptorReading& reading);
 
+// interrupt.cpp: [interrupt], once the operations and fields are known.
+void read_interrupt(DescriptorReading& reading);
 // idle_keys.cpp: last, as it only adds to the assumptions.
 void note_idle_keys(DescriptorReading& reading);
 
