@@ -34,11 +34,13 @@ enum class Rank : std::uint8_t {
 // What is known of a symbol beyond its own record.
 struct Clues {
   bool is_address = false, is_number = false;
+  bool is_base = false;                 // a field uses it as an address
+  std::size_t first_use = 0;            // into the layout's uses
   bool case_tells = false;              // some name has lower case
   bool labels_have_lower_case = false;  // those of the routines do
 };
 
-Rank rank_of(const Symbol& symbol, Clues clues) {
+Rank rank_of(const Symbol& symbol, const Clues& clues) {
   if (symbol.kind == SymbolKind::label) return symbol.local ? Rank::local : Rank::label;
   const bool is_constant = symbol.kind == SymbolKind::constant;
   if (clues.is_address) return is_constant ? Rank::equate : symbol.local ? Rank::local : Rank::likely_label;
@@ -57,10 +59,10 @@ bool is_in_memory(const Symbol& symbol) {
 
 // Of equals, that which the descriptor names first. Then the shorter name is the outer one: `pool` and not
 // `pool.first`. `pool_end` is of what precedes.
-auto merit_of(const Symbol& symbol, Rank rank, bool is_base, std::size_t first_use) {
+auto merit_of(const Symbol& symbol, Rank rank, const Clues& clues) {
   const bool marks_end =
       symbol.name.ends_with("_end") || symbol.name.ends_with("End") || symbol.name.ends_with("_END");
-  return std::tuple(!is_base, rank, first_use, marks_end, symbol.name.size());
+  return std::tuple(!clues.is_base, rank, clues.first_use, marks_end, symbol.name.size());
 }
 
 // Whether a label that names the byte before `cell` names it too. `anchor` is the last byte that is surely
@@ -125,87 +127,125 @@ void SymbolTable::place_symbols(const MemoryLayout& layout) {
   }
 }
 
-void SymbolTable::fit(const MemoryLayout& layout) {
-  index_lines(layout);
-  place_symbols(layout);
-  std::vector<Clues> clues(symbols_.size());
-  std::vector<bool> is_base(symbols_.size());
-  std::vector<std::size_t> first_use(symbols_.size(), layout.uses.size());
-  for (std::size_t use = layout.uses.size(); use-- > 0;) {
-    for (const std::uint32_t index : matches(layout.uses[use].first)) first_use[index] = use;
-  }
-  for (const std::string& name : layout.numbers) {
-    for (const std::uint32_t index : matches(name)) clues[index].is_number = true;
-  }
-  for (const std::string& name : layout.bases) {
-    for (const std::uint32_t index : matches(name)) is_base[index] = clues[index].is_address = true;
-  }
-  const std::set<Physical> routines(layout.routines.begin(), layout.routines.end());
-  const std::set<Physical> places(layout.places.begin(), layout.places.end());
-  // One file may know for a constant what another lists like a label.
-  std::set<std::pair<std::int64_t, std::string_view>> constants;
-  bool labels_have_lower_case = false;
-  for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
-    const Symbol& symbol = symbols_[index];
-    if (symbol.kind == SymbolKind::constant && origins_.size() > 1)
-      constants.emplace(symbol.value, last_part(symbol.name));
-    if (symbol.kind != SymbolKind::linker && cells_[index] && routines.contains(*cells_[index]) &&
-        has_lower_case(symbol.name))
-      labels_have_lower_case = true;
+// Chooses the best symbol at each cell, and then lets each label name what follows it.
+class SymbolTable::Labeller {
+ public:
+  Labeller(SymbolTable& table, const MemoryLayout& layout)
+      : table_(table),
+        layout_(layout),
+        clues_(symbols_.size(), {.first_use = layout.uses.size(), .case_tells = case_tells_}) {}
+
+  void run() {
+    take_clues_from_names();
+    take_clues_from_cells();
+    table_.symbol_by_cell_ = table_.label_by_cell_ = CellMap(kNoSymbol);
+    for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
+      if (is_placed(index)) offer(index);
+    }
+    for (const Physical home : ranked_) {
+      const std::uint32_t index = table_.symbol_by_cell_.get(home);
+      if (ranks_.get(home) <= Rank::equate) extend(index, home);
+      if (is_unlikely_operand(symbols_[index], home)) table_.symbol_by_cell_[home] = kNoSymbol;
+    }
   }
 
-  const bool case_tells = uses_lower_case();
-  CellMap<Rank> ranks(Rank::useless);
-  std::vector<Physical> ranked;
-  symbol_by_cell_ = label_by_cell_ = CellMap(kNoSymbol);
-  for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
-    const Symbol& symbol = symbols_[index];
-    if (symbol.kind == SymbolKind::linker || !cells_[index]) continue;
-    const Physical cell = *cells_[index];
-    Clues& clue = clues[index];
-    clue.case_tells = case_tells;
-    clue.labels_have_lower_case = labels_have_lower_case;
-    clue.is_address |= routines.contains(cell) || places.contains(cell);
-    if (symbol.kind == SymbolKind::unknown) {
-      clue.is_number |= constants.contains({symbol.value, last_part(symbol.name)}) ||
-                        (symbol.value < kPage && !layout.has_zero_page && !layout.bytes.get(cell).is_loaded);
+ private:
+  bool is_placed(std::uint32_t index) const {
+    return symbols_[index].kind != SymbolKind::linker && table_.cells_[index];
+  }
+
+  void take_clues_from_names() {
+    for (std::size_t use = layout_.uses.size(); use-- > 0;) {
+      for (const std::uint32_t index : table_.matches(layout_.uses[use].first)) clues_[index].first_use = use;
     }
-    const Rank rank = rank_of(symbol, clue);
-    if (rank == Rank::useless) continue;
-    std::uint32_t& best = symbol_by_cell_[cell];
-    if (best == kNoSymbol) ranked.push_back(cell);
-    if (best == kNoSymbol || merit_of(symbol, rank, is_base[index], first_use[index]) <
-                                 merit_of(symbols_[best], ranks[cell], is_base[best], first_use[best])) {
+    for (const std::string& name : layout_.numbers) {
+      for (const std::uint32_t index : table_.matches(name)) clues_[index].is_number = true;
+    }
+    for (const std::string& name : layout_.bases) {
+      for (const std::uint32_t index : table_.matches(name))
+        clues_[index].is_base = clues_[index].is_address = true;
+    }
+  }
+
+  void take_clues_from_cells() {
+    const std::set<Physical> routines(layout_.routines.begin(), layout_.routines.end());
+    const std::set<Physical> places(layout_.places.begin(), layout_.places.end());
+    // One file may know for a constant what another lists like a label.
+    std::set<std::pair<std::int64_t, std::string_view>> constants;
+    bool labels_have_lower_case = false;
+    for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
+      const Symbol& symbol = symbols_[index];
+      if (symbol.kind == SymbolKind::constant && table_.origins_.size() > 1)
+        constants.emplace(symbol.value, last_part(symbol.name));
+      if (is_placed(index) && routines.contains(*table_.cells_[index]) && has_lower_case(symbol.name))
+        labels_have_lower_case = true;
+    }
+    for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
+      if (!is_placed(index)) continue;
+      const Symbol& symbol = symbols_[index];
+      const Physical cell = *table_.cells_[index];
+      Clues& clues = clues_[index];
+      clues.labels_have_lower_case = labels_have_lower_case;
+      clues.is_address |= routines.contains(cell) || places.contains(cell);
+      if (symbol.kind != SymbolKind::unknown) continue;
+      clues.is_number |=
+          constants.contains({symbol.value, last_part(symbol.name)}) ||
+          (symbol.value < kPage && !layout_.has_zero_page && !layout_.bytes.get(cell).is_loaded);
+    }
+  }
+
+  // It becomes its cell's symbol, unless that has a better one.
+  void offer(std::uint32_t index) {
+    const Physical cell = *table_.cells_[index];
+    const Rank rank = rank_of(symbols_[index], clues_[index]);
+    if (rank == Rank::useless) return;
+    std::uint32_t& best = table_.symbol_by_cell_[cell];
+    if (best == kNoSymbol) ranked_.push_back(cell);
+    if (best == kNoSymbol || merit_of(symbols_[index], rank, clues_[index]) <
+                                 merit_of(symbols_[best], ranks_[cell], clues_[best])) {
       best = index;
-      ranks[cell] = rank;
+      ranks_[cell] = rank;
     }
   }
 
-  const std::set<Physical> edges = section_edges();
-  for (const Physical home : ranked) {
-    const std::uint32_t label = symbol_by_cell_.get(home);
+  // Only a constant that is likely to be an address is left for operands.
+  bool is_unlikely_operand(const Symbol& symbol, Physical home) const {
+    return ranks_.get(home) >= Rank::doubtful && case_tells_ && symbol.value < kLeastHardwareAddress &&
+           !layout_.bytes.get(home).is_loaded && !has_lower_case(symbol.name);
+  }
+
+  void extend(std::uint32_t label, Physical home) {
     const Symbol& symbol = symbols_[label];
-    const Rank rank = ranks.get(home);
-    // Only a constant that is likely to be an address is left for operands.
-    if (rank >= Rank::doubtful && case_tells && symbol.value < kLeastHardwareAddress &&
-        !layout.bytes.get(home).is_loaded && !has_lower_case(symbol.name)) {
-      symbol_by_cell_[home] = kNoSymbol;
-    }
-    if (rank > Rank::equate) continue;
-    label_by_cell_[home] = label;
-    const auto edge = edges.upper_bound(home);
+    const Rank rank = ranks_.get(home);
+    table_.label_by_cell_[home] = label;
+    const auto edge = edges_.upper_bound(home);
     Physical anchor = home;
     for (std::uint32_t offset = 1; symbol.value + offset < std::int64_t{kAddresses}; ++offset) {
       const Physical cell = home + offset;
-      const Rank here = ranks.get(cell);
-      const bool is_described = layout.bytes.get(cell).is_described;
-      const bool is_cut = (edge != edges.end() && *edge == cell) ||
+      const Rank here = ranks_.get(cell);
+      const bool is_described = layout_.bytes.get(cell).is_described;
+      const bool is_cut = (edge != edges_.end() && *edge == cell) ||
                           (here == Rank::doubtful && !is_described && offset >= symbol.size);
-      if (here <= Rank::equate || is_cut || !reaches(symbol, rank, offset, cell, anchor, layout)) break;
+      if (here <= Rank::equate || is_cut || !reaches(symbol, rank, offset, cell, anchor, layout_)) break;
       if (is_described || here == Rank::local) anchor = cell;
-      label_by_cell_[cell] = label;
+      table_.label_by_cell_[cell] = label;
     }
   }
+
+  SymbolTable& table_;
+  const MemoryLayout& layout_;
+  const std::vector<Symbol>& symbols_ = table_.symbols_;
+  const bool case_tells_ = table_.uses_lower_case();
+  const std::set<Physical> edges_ = table_.section_edges();
+  std::vector<Clues> clues_;            // beside the symbols
+  CellMap<Rank> ranks_{Rank::useless};  // of each cell's symbol
+  std::vector<Physical> ranked_;        // the cells that have one
+};
+
+void SymbolTable::fit(const MemoryLayout& layout) {
+  index_lines(layout);
+  place_symbols(layout);
+  Labeller(*this, layout).run();
 }
 
 std::optional<LabelOffset> SymbolTable::label_at(Physical cell) const {

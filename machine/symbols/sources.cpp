@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <span>
 
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
@@ -44,6 +45,38 @@ std::size_t shared_ending(const fs::path& left, const fs::path& right) {
   return count;
 }
 
+// Those that are likely to be within the project. What the two folders share counts only if it is `nearby`.
+std::vector<fs::path> project_folders(const fs::path& descriptor, const fs::path& symbols,
+                                      std::span<const fs::path> nearby) {
+  fs::path common = symbols;
+  while (!lies_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
+  std::vector<fs::path> roots{descriptor, symbols};
+  if (std::count(nearby.begin(), nearby.end(), common) != 0) roots.push_back(common);
+  if (const fs::path here = resolved("."); lies_within(descriptor, here)) roots.push_back(here);
+  roots.push_back(descriptor.parent_path() / "src");
+  return roots;
+}
+
+// The right size counts most, and then how much of the path agrees. With neither the size nor the whole path,
+// a file only does for one that was built elsewhere.
+std::vector<fs::path> best_matches(std::span<const fs::path> files, const fs::path& written,
+                                   std::uint64_t size, bool is_from_elsewhere) {
+  const auto parts = static_cast<std::size_t>(std::distance(written.begin(), written.end()));
+  std::vector<fs::path> best;
+  std::pair<bool, std::size_t> best_merit{false, 0};
+  for (const fs::path& file : files) {
+    const std::size_t shared = shared_ending(file, written);
+    if (shared == 0) continue;
+    std::error_code ignored;
+    const std::pair merit{size != 0 && fs::file_size(file, ignored) == size, shared};
+    if (!merit.first && shared < parts && !is_from_elsewhere) continue;
+    if (merit > best_merit) best.clear();
+    best_merit = std::max(best_merit, merit);
+    if (merit == best_merit) best.push_back(file);
+  }
+  return best;
+}
+
 // A checkout may have changed the line ends.
 bool has_size(std::string_view bytes, std::uint64_t size) {
   const std::size_t bare = bytes.size() - std::count(bytes.begin(), bytes.end(), '\r');
@@ -75,7 +108,7 @@ fs::path Sources::locate(const SourceLine& place) {
   if (spelled.find('\0') != std::string::npos || !is_file(place.symbol_file)) return {};
   const Path written = Path(spelled).lexically_normal();
   const Path symbols = resolved(place.symbol_file).parent_path();
-  const Path descriptor = resolved(descriptor_).parent_path(), here = resolved(".");
+  const Path descriptor = resolved(descriptor_).parent_path();
 
   std::vector<Path> folders{symbols, descriptor};
   for (int up = 0; up < 2 * kFoldersUp; ++up) folders.push_back(folders[up].parent_path());
@@ -83,29 +116,10 @@ fs::path Sources::locate(const SourceLine& place) {
     if (is_file(folder / written)) return folder / written;
   }
 
-  // The folders that are likely to be within the project.
-  Path common = symbols;
-  while (!lies_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
-  std::vector<Path> roots{descriptor, symbols};
-  if (std::count(folders.begin(), folders.end(), common) != 0) roots.push_back(common);
-  if (lies_within(descriptor, here)) roots.push_back(here);
-  roots.push_back(descriptor.parent_path() / "src");
-
   const bool is_from_elsewhere = written.is_absolute() || spelled.find(':') == 1 || spelled.starts_with("..");
-  const auto parts = static_cast<std::size_t>(std::distance(written.begin(), written.end()));
-  for (const Path& root : roots) {
-    std::vector<Path> best;
-    std::pair<bool, std::size_t> best_merit{false, 0};
-    for (const Path& file : files_under(root)) {
-      const std::size_t shared = shared_ending(file, written);
-      if (shared == 0) continue;
-      std::error_code ignored;
-      const std::pair merit{place.file_size != 0 && fs::file_size(file, ignored) == place.file_size, shared};
-      if (!merit.first && shared < parts && !is_from_elsewhere) continue;
-      if (merit > best_merit) best.clear();
-      best_merit = std::max(best_merit, merit);
-      if (merit == best_merit) best.push_back(file);
-    }
+  for (const Path& root : project_folders(descriptor, symbols, folders)) {
+    const std::vector<Path> best =
+        best_matches(files_under(root), written, place.file_size, is_from_elsewhere);
     // Of two that fit equally, either may be the wrong one.
     if (!best.empty()) return best.size() == 1 ? best.front() : Path();
   }

@@ -101,6 +101,7 @@ class SymbolTable {
   bool uses_lower_case() const;
 
  private:
+  class Labeller;
   struct Origin {
     std::string file;
     std::string format;
