@@ -44,8 +44,8 @@ Word CorrectedSubject::read(Field field, std::uint32_t index) {
 // An adapter's table has no cells to read, and so none to correct.
 void CorrectedSubject::list_elements(std::vector<Element>& elements, std::uint32_t most) {
   const bool has_cells = spec_.model == ModelKind::sequence || spec_.table_slots != 0;
-  correction_.read&& has_cells ? Subject::list_elements(elements, most)
-                               : subject_.list_elements(elements, most);
+  if (correction_.read && has_cells) return Subject::list_elements(elements, most);
+  subject_.list_elements(elements, most);
 }
 
 void CorrectedSubject::observe(View& view) {

@@ -69,48 +69,50 @@ std::string blocks_text(const Reference& reference) {
   return "blocks (from the model):" + (text.empty() ? " none" : text) + "\n";
 }
 
+std::string pool_text(Checker& checker) {
+  const Pool& pool = checker.model().pool();
+  if (pool.live() == 0) return "no live nodes (from the model)\n";
+  const auto node_text = [&](std::size_t place) {
+    return live_text(checker, pool.live_node(static_cast<std::uint32_t>(place)));
+  };
+  return "live (from the model):" + nodes_text(pool.live(), node_text) + "\n";
+}
+
+std::string lists_text(Checker& checker, ChainReader& reader) {
+  const SubjectSpec& subject = checker.subject().spec();
+  const NodeIndex& nodes = checker.reference().nodes;
+  const std::string source = subject.has(Field::next) || subject.has(Field::entry) ? "" : " (from the model)";
+  std::string text;
+  std::size_t shown = 0;
+  for (std::uint32_t list = 0; list < subject.lists; ++list) {
+    const Chain& chain = reader.list(list);
+    if (subject.lists > 1 && chain.nodes.empty() && chain.end == Chain::End::proper) continue;
+    if (++shown > kMostListsShown) continue;
+    const auto node_text = [&](std::size_t place) { return live_text(checker, chain.nodes[place]); };
+    text += fmt::format("{} {}{}:{}{}\n", subject.model == ModelKind::map ? "bucket" : "list", list, source,
+                        nodes_text(chain.nodes.size(), node_text),
+                        end_text(chain, subject, nodes, nodes.null(list)));
+  }
+  if (shown > kMostListsShown) text += fmt::format("({} more lists)\n", shown - kMostListsShown);
+  return shown == 0 ? "no live nodes" + source + "\n" : text;
+}
+
+std::string free_nodes_text(const Chain& chain, const SubjectSpec& subject, const Reference& reference) {
+  const auto node_text = [&](std::size_t place) { return reference.nodes.label(chain.nodes[place]); };
+  return "free:" + nodes_text(chain.nodes.size(), node_text) +
+         end_text(chain, subject, reference.nodes, reference.free.null) + "\n";
+}
+
 }  // namespace
 
 std::string state_text(Checker& checker) {
   const SubjectSpec& subject = checker.subject().spec();
   if (subject.model == ModelKind::allocator) return blocks_text(checker.reference());
   if (!subject.has_nodes()) return elements_text(checker);
-  const Reference& reference = checker.reference();
-  const Pool& pool = checker.model().pool();
-  ChainReader reader(checker.subject(), reference);
-  std::string text;
-
-  const bool is_read =
-      subject.model != ModelKind::pool && (subject.has(Field::next) || subject.has(Field::entry));
-  const std::string source = is_read ? "" : " (from the model)";
-  std::size_t shown = 0;
-  for (std::uint32_t list = 0; subject.model != ModelKind::pool && list < subject.lists; ++list) {
-    const Chain& chain = reader.list(list);
-    if (subject.lists > 1 && chain.nodes.empty() && chain.end == Chain::End::proper) continue;
-    if (++shown > kMostListsShown) continue;
-    text += fmt::format("{} {}{}:{}{}\n", subject.model == ModelKind::map ? "bucket" : "list", list, source,
-                        nodes_text(chain.nodes.size(),
-                                   [&](std::size_t place) { return live_text(checker, chain.nodes[place]); }),
-                        end_text(chain, subject, reference.nodes, reference.nodes.null(list)));
-  }
-  if (shown > kMostListsShown) text += fmt::format("({} more lists)\n", shown - kMostListsShown);
-  if (subject.model == ModelKind::pool && pool.live() != 0) {
-    text += "live" + source + ":" +
-            nodes_text(pool.live(),
-                       [&](std::size_t place) {
-                         return live_text(checker, pool.live_node(static_cast<std::uint32_t>(place)));
-                       }) +
-            "\n";
-  } else if (shown == 0) {
-    text += "no live nodes" + source + "\n";
-  }
-
-  if (!keeps_free_order(subject)) return text;
-  const Chain& chain = reader.free_nodes();
-  return text + "free:" +
-         nodes_text(chain.nodes.size(),
-                    [&](std::size_t place) { return reference.nodes.label(chain.nodes[place]); }) +
-         end_text(chain, subject, reference.nodes, reference.free.null) + "\n";
+  ChainReader reader(checker.subject(), checker.reference());
+  std::string text = subject.model == ModelKind::pool ? pool_text(checker) : lists_text(checker, reader);
+  if (keeps_free_order(subject)) text += free_nodes_text(reader.free_nodes(), subject, checker.reference());
+  return text;
 }
 
 }  // namespace listcheck::detail

@@ -46,6 +46,34 @@ void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, c
   parent.send(kEvidence + pack_evidence(runner.checker()));
 }
 
+// Until the child has ended. Gives false if the run was interrupted first.
+bool receive_all(Child& child, const Onlooker& onlooker, bool may_be_interrupted, const SubjectSpec& subject,
+                 Failure& failure) {
+  for (bool is_running = true; is_running;) {
+    if (may_be_interrupted && is_interrupted()) return false;
+    is_running = !child.ending();
+    while (const std::optional<std::string> message = child.take_message()) {
+      const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
+      if (message->starts_with(kSight) && onlooker.hear) onlooker.hear(body);
+      if (message->starts_with(kEvidence)) unpack_evidence(body, subject, failure);
+    }
+    Child* const children[] = {&child};
+    Child::wait_for_any(children);
+  }
+  return true;
+}
+
+// Where the failure lies in the adapter and not in an operation, its first finding says so.
+void blame_member(Failure& failure, bool is_in_destructor) {
+  std::string& message = failure.evidence.front().finding.message;
+  if (is_in_destructor) {
+    message = "in the adapter's destructor, after this step: " + message;
+    failure.member = kDestructor;
+  } else if (!failure.member.empty()) {
+    message = "in the adapter's " + failure.member + ": " + message;
+  }
+}
+
 }  // namespace
 
 Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker,
@@ -58,20 +86,10 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
               [&](Channel& parent) { perform(stage, *log, steps, onlooker, parent); });
 
   Failure failure;
-  for (bool is_running = true; is_running;) {
-    if (may_be_interrupted && is_interrupted()) {
-      Rehearsal so_far;
-      so_far.tally.add(log->tally);
-      return so_far;
-    }
-    is_running = !child.ending();
-    while (const std::optional<std::string> message = child.take_message()) {
-      const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
-      if (message->starts_with(kSight) && onlooker.hear) onlooker.hear(body);
-      if (message->starts_with(kEvidence)) unpack_evidence(body, stage.spec(), failure);
-    }
-    Child* const children[] = {&child};
-    Child::wait_for_any(children);
+  if (!receive_all(child, onlooker, may_be_interrupted, stage.spec(), failure)) {
+    Rehearsal so_far;
+    so_far.tally.add(log->tally);
+    return so_far;
   }
 
   failure.broken = stage.verdict(*log, *child.ending());
@@ -95,14 +113,7 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
             ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
             : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
   }
-  if (log->is_finishing != 0) {
-    std::string& message = failure.evidence.front().finding.message;
-    message = "in the adapter's destructor, after this step: " + message;
-    failure.member = kDestructor;
-  } else if (!failure.member.empty()) {
-    std::string& message = failure.evidence.front().finding.message;
-    message = "in the adapter's " + failure.member + ": " + message;
-  }
+  blame_member(failure, log->is_finishing != 0);
   rehearsal.failure = std::move(failure);
   return rehearsal;
 }

@@ -125,6 +125,32 @@ void NextSteps::gather_sought_values() {
 }
 
 // Each of these says whether to go on. `step` has the arguments before this one.
+bool NextSteps::for_each_node(const Parameter& parameter, const Operation& operation, auto take) const {
+  const Pool& pool = model_->pool();
+  const bool is_first = parameter.variable == operation.nodes.front().variable;
+  const bool may_be_free = is_first && operation.survives(Misuse::free_node);
+  for (std::uint32_t slot = 0; slot < subject_.capacity; ++slot) {
+    const bool is_named = pool.is_live(slot) || (may_be_free && model_->name_of(slot) != kNullNode);
+    if (is_named && !take(node_in_slot(slot))) return false;
+  }
+  return !is_first || !operation.survives(Misuse::null) || take(kNullNode);
+}
+
+bool NextSteps::for_each_list(const Parameter& parameter, const Step& step, auto take) const {
+  const Operation& operation = subject_.operations[step.operation];
+  const Pool& pool = model_->pool();
+  if (parameter.is_home && parameter.variable != operation.nodes.front().home) return take(kOwnList);
+  // For a node without a list of its own, as a free one is, any will do.
+  const Word node = parameter.is_home ? step[operation.nodes.front()] : kNullNode;
+  const bool has_own = node != kNullNode && pool.is_live(static_cast<Slot>(node));
+  if (has_own && !take(kOwnList)) return false;
+  if (has_own && !operation.survives(Misuse::wrong_list)) return true;
+  for (std::uint32_t list = 0; list < subject_.lists; ++list) {
+    if (!(has_own && list == model_->list_of(static_cast<Slot>(node))) && !take(list)) return false;
+  }
+  return true;
+}
+
 bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, auto take) const {
   const Operation& operation = subject_.operations[step.operation];
   const Pool& pool = model_->pool();
@@ -132,27 +158,8 @@ bool NextSteps::for_each_setting(const Parameter& parameter, const Step& step, a
     return std::all_of(words.begin(), words.end(), take);
   };
   switch (parameter.kind) {
-    case ParameterKind::node: {
-      const bool is_first = parameter.variable == operation.nodes.front().variable;
-      const bool may_be_free = is_first && operation.survives(Misuse::free_node);
-      for (std::uint32_t slot = 0; slot < subject_.capacity; ++slot) {
-        const bool is_named = pool.is_live(slot) || (may_be_free && model_->name_of(slot) != kNullNode);
-        if (is_named && !take(node_in_slot(slot))) return false;
-      }
-      return !is_first || !operation.survives(Misuse::null) || take(kNullNode);
-    }
-    case ParameterKind::list: {
-      if (parameter.is_home && parameter.variable != operation.nodes.front().home) return take(kOwnList);
-      // For a node without a list of its own, as a free one is, any will do.
-      const Word node = parameter.is_home ? step[operation.nodes.front()] : kNullNode;
-      const bool has_own = node != kNullNode && pool.is_live(static_cast<Slot>(node));
-      if (has_own && !take(kOwnList)) return false;
-      if (has_own && !operation.survives(Misuse::wrong_list)) return true;
-      for (std::uint32_t list = 0; list < subject_.lists; ++list) {
-        if (!(has_own && list == model_->list_of(static_cast<Slot>(node))) && !take(list)) return false;
-      }
-      return true;
-    }
+    case ParameterKind::node: return for_each_node(parameter, operation, take);
+    case ParameterKind::list: return for_each_list(parameter, step, take);
     case ParameterKind::new_node:
       for (std::uint32_t slot = 0; slot < subject_.capacity; ++slot) {
         const bool is_plainest = slot == pool.lowest_free() && operation.new_nodes().size() == 1;

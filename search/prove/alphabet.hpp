@@ -31,6 +31,8 @@ class NextSteps {
   bool for_each(const Model& model, const Visit& visit);
 
  private:
+  bool for_each_node(const Parameter& parameter, const Operation& operation, auto take) const;
+  bool for_each_list(const Parameter& parameter, const Step& step, auto take) const;
   bool for_each_setting(const Parameter& parameter, const Step& step, auto take) const;
   bool vary(Step& step, std::size_t place);
   bool vary_noise(Step step) const;

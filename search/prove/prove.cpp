@@ -22,6 +22,17 @@ void check_fit(const SubjectSpec& subject, const std::string& noun, std::span<co
   }
 }
 
+void check_sizes(const SubjectSpec& subject, std::span<const Word> sizes) {
+  const ArenaRules& rules = subject.arena;
+  for (const Word size : sizes) {
+    if (subject.model != ModelKind::allocator) throw InputError(subject.name, "--sizes is for an allocator");
+    if (size >= rules.least_size && size <= rules.most_size) continue;
+    throw InputError(subject.name,
+                     fmt::format("the size {} is not among those that may be asked for, {} to {}", size,
+                                 rules.least_size, rules.most_size));
+  }
+}
+
 std::string why_it_stopped(const Explored& explored, const ExploreOptions& options) {
   switch (explored.end) {
     case Explored::End::depth: return "it reached --depth";
@@ -160,16 +171,7 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const SubjectSpec& subject = sandbox.spec();
   check_fit(subject, "value", options.alphabet.values, subject.value_bits);
   check_fit(subject, "key", options.alphabet.keys, subject.key_bits);
-  for (const Word size : options.alphabet.sizes) {
-    if (subject.model == ModelKind::allocator && size >= subject.arena.least_size &&
-        size <= subject.arena.most_size)
-      continue;
-    throw InputError(subject.name,
-                     subject.model != ModelKind::allocator
-                         ? "--sizes is for an allocator"
-                         : fmt::format("the size {} is not among those that may be asked for, {} to {}", size,
-                                       subject.arena.least_size, subject.arena.most_size));
-  }
+  check_sizes(subject, options.alphabet.sizes);
   options.depth = std::min<std::uint64_t>(options.depth.value_or(kLongestTrace), kLongestTrace);
 
   const double started = now();

@@ -51,22 +51,9 @@ class Repeater {
         *std::max_element(uses_.begin(), uses_.end()) + kLongestEnding > length)
       return;
     if (effort_ == Effort::thorough) collect_endings();
-    for (const Fill& fill : fills_for(attempts_, clues_, 1)) {
-      fill_ = fill.steps;
-      fill_.resize(std::min<std::size_t>(fill_.size(), subject_.capacity));
-      for (const std::size_t count : telling_counts(fill, clues_)) add_once(counts_, count);
-    }
-    for (const std::size_t count : {fill_.size(), fill_.size() - 1}) add_once(counts_, count);
-    std::erase_if(counts_, [&](std::size_t count) { return count > fill_.size(); });
+    choose_fill();
 
-    // The most used first. Without an ending, though, it is the failing one that must be counted.
-    std::vector<std::uint16_t> order(uses_.size());
-    std::iota(order.begin(), order.end(), std::uint16_t{0});
-    const auto rank = [&](std::uint16_t index) {
-      return std::pair(effort_ == Effort::quick && index == clues_.failing.operation, uses_[index]);
-    };
-    std::stable_sort(order.begin(), order.end(),
-                     [&](auto left, auto right) { return rank(left) > rank(right); });
+    const std::vector<std::uint16_t> order = operations_in_order();
     std::vector<std::size_t> wraps{kByteWrap};
     if (effort_ == Effort::thorough && length > kLongestForEveryCount) {
       for (const std::size_t wrap : {std::size_t{subject_.capacity}, std::bit_floor(length)})
@@ -85,6 +72,28 @@ class Repeater {
 
  private:
   const Operation& operation_of(const Step& step) const { return subject_.operations[step.operation]; }
+
+  void choose_fill() {
+    for (const Fill& fill : fills_for(attempts_, clues_, 1)) {
+      fill_ = fill.steps;
+      fill_.resize(std::min<std::size_t>(fill_.size(), subject_.capacity));
+      for (const std::size_t count : telling_counts(fill, clues_)) add_once(counts_, count);
+    }
+    for (const std::size_t count : {fill_.size(), fill_.size() - 1}) add_once(counts_, count);
+    std::erase_if(counts_, [&](std::size_t count) { return count > fill_.size(); });
+  }
+
+  // The most used first. Without an ending, though, it is the failing one that must be counted.
+  std::vector<std::uint16_t> operations_in_order() const {
+    std::vector<std::uint16_t> order(uses_.size());
+    std::iota(order.begin(), order.end(), std::uint16_t{0});
+    const auto rank = [&](std::uint16_t index) {
+      return std::pair(effort_ == Effort::quick && index == clues_.failing.operation, uses_[index]);
+    };
+    std::stable_sort(order.begin(), order.end(),
+                     [&](auto left, auto right) { return rank(left) > rank(right); });
+    return order;
+  }
 
   // The operation on either end of the list, with the sample's numbers.
   Steps moves_like(const Step& sample, std::uint16_t operation, std::uint16_t list) const {
