@@ -37,10 +37,10 @@ class Candidates {
   Steps edited() const {
     const std::size_t end = steps_.size() - from_back_;
     Steps steps = steps_;
-    std::vector<bool> doomed(steps.size());
+    std::vector<bool> deleted(steps.size());
     for (std::size_t index = end - std::min(end, run_); index < end; ++index) {
       Step& step = steps[index];
-      doomed[index] = edit_ == Edit::remove;
+      deleted[index] = edit_ == Edit::remove;
       for (const Parameter& parameter : subject_->spec().operations[step.operation].parameters) {
         Word& word = step[parameter];
         if (edit_ == Edit::first_list && parameter.kind == ParameterKind::list && word != kOwnList) word = 0;
@@ -48,7 +48,7 @@ class Candidates {
           word = edit_ == Edit::zero ? 0 : edit_ == Edit::halve ? word / 2 : word - 1;
       }
     }
-    return without(steps, std::move(doomed), subject_->spec());
+    return without(steps, std::move(deleted), subject_->spec());
   }
 
   void advance() {

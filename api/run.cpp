@@ -9,7 +9,7 @@
 #include "report/explain.hpp"
 #include "report/text/result_text.hpp"
 #include "search/check.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -52,11 +52,11 @@ Verdict check_subject(Subject& subject, const Settings& settings) {
 
 Verdict replay_subject(Subject& subject, std::string_view trace, const Settings& settings) {
   Sandbox sandbox(subject, settings.hang_seconds);
-  Rehearsal rehearsal = rehearse(sandbox, parse_trace(decode_text(trace), "trace", subject.spec()));
-  Result result{.tally = rehearsal.tally};
-  if (rehearsal.failure) {
-    explain(*rehearsal.failure, sandbox);
-    result.keep(std::move(*rehearsal.failure), nullptr);
+  IsolatedRun run = run_isolated(sandbox, parse_trace(decode_text(trace), "trace", subject.spec()));
+  Result result{.tally = run.tally};
+  if (run.failure) {
+    explain(*run.failure, sandbox);
+    result.keep(std::move(*run.failure), nullptr);
   }
   return verdict_of(result, subject.spec());
 }

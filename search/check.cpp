@@ -42,7 +42,8 @@ class Check {
           result_.tally.add(replayer->tally());
           // Shrinking needs the subject to itself.
           replayer.reset();
-          if (!settle(caught, false)) judge_unrepeated(caught, !is_alone && fails_again(corpus, path));
+          if (!minimise_and_keep(caught, false))
+            judge_unrepeated(caught, !is_alone && fails_again(corpus, path));
           replayer.emplace(sandbox_, sandbox_.hang_seconds);
           return result_.failures.empty();
         },
@@ -56,7 +57,8 @@ class Check {
     result_.tally.add(hunted.tally);
     if (hunted.has_cut_a_case && !hunted.caught) result_.notes.emplace_back(kCutShortNote);
     result_.seconds += now() - started;
-    if (!hunted.caught || (!was_a_hiccup(*hunted.caught) && settle(*hunted.caught, true))) return;
+    if (!hunted.caught || (!was_a_false_hang(*hunted.caught) && minimise_and_keep(*hunted.caught, true)))
+      return;
 
     // The call was only slow.
     if (hunted.caught->broken.has(Property::termination) && std::exchange(hunt_.is_hasty, false)) {
@@ -70,7 +72,7 @@ class Check {
   }
 
   // A hasty search takes a burst of page faults for a hang, which is not worth trying to shrink.
-  bool was_a_hiccup(const Catch& caught) {
+  bool was_a_false_hang(const Catch& caught) {
     return hunt_.is_hasty && caught.broken.has(Property::termination) &&
            Replayer(sandbox_, 2 * sandbox_.short_hang_seconds()).run(caught.steps).broken.empty();
   }
@@ -105,7 +107,7 @@ class Check {
   }
 
   // Says whether the trace fails by itself.
-  bool settle(const Catch& caught, bool is_new) {
+  bool minimise_and_keep(const Catch& caught, bool is_new) {
     if (options_.on_shrinking) options_.on_shrinking(caught);
     const std::string spare =
         is_new && options_.corpus != nullptr ? options_.corpus->save_spare(caught.steps) : "";

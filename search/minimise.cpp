@@ -1,6 +1,6 @@
 #include "search/minimise.hpp"
 
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "search/shallow.hpp"
 #include "search/variants.hpp"
 #include "support/clock.hpp"
@@ -15,7 +15,7 @@ std::optional<Failure> shrunk_and_confirmed(Sandbox& sandbox, std::span<const St
                                             const ShrinkOptions& options) {
   const std::optional<Catch> shrunk = shrink(sandbox, steps, options);
   const bool is_unfinished = options.must_stop();
-  std::optional<Failure> failure = shrunk ? rehearse(sandbox, shrunk->steps).failure : std::nullopt;
+  std::optional<Failure> failure = shrunk ? run_isolated(sandbox, shrunk->steps).failure : std::nullopt;
   if (!failure || failure->signature() != shrunk->broken.first()) return std::nullopt;
   failure->is_unfinished = is_unfinished;
   return failure;
@@ -38,7 +38,7 @@ std::optional<Failure> shrunk_or_shallow(Sandbox& sandbox, std::span<const Step>
       options.deadline ? std::optional(now() + (*options.deadline - now()) / 4) : std::nullopt;
   const std::optional<Catch> caught =
       find_shallow_failure(sandbox, std::min(steps.size(), shallow_depth(sandbox.spec())), deadline);
-  std::optional<Failure> shallow = caught ? rehearse(sandbox, caught->steps).failure : std::nullopt;
+  std::optional<Failure> shallow = caught ? run_isolated(sandbox, caught->steps).failure : std::nullopt;
   if (!shallow) return minimise(sandbox, steps, options);
   if (shallow->steps.size() <= kShallowDepth) options.replays = kReplaysBesideAShallowFailure;
   // The shallow search leaps to the top of a number's range.
@@ -51,7 +51,7 @@ std::optional<Failure> shrunk_or_shallow(Sandbox& sandbox, std::span<const Step>
   // It may need a value that the shallow search does not try.
   const std::optional<Catch> shrunk = shrink(sandbox, steps, options);
   if (!shrunk || shrunk->steps.size() >= shallow->steps.size()) return shallow;
-  std::optional<Failure> shorter = rehearse(sandbox, shrunk->steps).failure;
+  std::optional<Failure> shorter = run_isolated(sandbox, shrunk->steps).failure;
   return shorter ? shorter : shallow;
 }
 
@@ -60,7 +60,7 @@ std::optional<Failure> shrunk_or_shallow(Sandbox& sandbox, std::span<const Step>
 std::optional<Failure> minimise(Sandbox& sandbox, std::span<const Step> steps, ShrinkOptions options) {
   if (std::optional<Failure> failure = shrunk_and_confirmed(sandbox, steps, options)) return failure;
   // A call that was slow but came back, or state left by an earlier trial, has misled the shrinker.
-  std::optional<Failure> whole = rehearse(sandbox, steps).failure;
+  std::optional<Failure> whole = run_isolated(sandbox, steps).failure;
   if (!whole) return std::nullopt;
   whole->is_unfinished = options.must_stop();
   if (whole->is_unfinished) return whole;

@@ -16,16 +16,16 @@ namespace {
 
 std::map<Property, std::size_t> kills_by_property(const Mutation& mutation) {
   std::map<Property, std::size_t> kills;
-  for (const Fate& fate : mutation.fates) {
-    if (fate.killer) ++kills[*fate.killer];
+  for (const MutantStatus& status : mutation.statuses) {
+    if (status.killed_by) ++kills[*status.killed_by];
   }
   return kills;
 }
 
 std::vector<const Mutant*> survivors_of(const Mutation& mutation) {
   std::vector<const Mutant*> survivors;
-  for (std::size_t index = 0; index < mutation.fates.size(); ++index) {
-    if (mutation.fates[index].survived()) survivors.push_back(&mutation.list.mutants[index]);
+  for (std::size_t index = 0; index < mutation.statuses.size(); ++index) {
+    if (mutation.statuses[index].survived()) survivors.push_back(&mutation.list.mutants[index]);
   }
   return survivors;
 }
@@ -76,7 +76,7 @@ std::string mutation_text(const Mutation& mutation) {
 void add_json(const Mutation& mutation, Json& json) {
   json["mutants"] = mutation.tried();
   json["killed"] = mutation.killed();
-  json["untried"] = mutation.fates.size() - mutation.tried();
+  json["untried"] = mutation.statuses.size() - mutation.tried();
   json["killed_by"] = Json::object();
   for (const auto& [property, count] : kills_by_property(mutation))
     json["killed_by"][std::string(name_of(property))] = count;
@@ -94,7 +94,7 @@ void add_json(const Mutation& mutation, Json& json) {
 void show(const Mutation& mutation) {
   if (!progress_is_due()) return;
   show_progress(fmt::format("{} of {} tried, {} killed", with_commas(mutation.tried()),
-                            counted(mutation.fates.size(), "mutant"), with_commas(mutation.killed())));
+                            counted(mutation.statuses.size(), "mutant"), with_commas(mutation.killed())));
 }
 
 Exit run_mutate(const Options& options) {

@@ -6,7 +6,7 @@
 #include "cli/trace_file.hpp"
 #include "models/trace_text.hpp"
 #include "report/text/state_text.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -51,26 +51,26 @@ Exit run_replay(const Options& options) {
 
   std::vector<std::string> lines;
   std::vector<std::string> states;
-  Onlooker onlooker;
+  StepObserver observer;
   if (options.steps) {
     lines = step_lines(steps, target.spec());
-    onlooker.look = [&](Checker& checker, std::size_t steps_run, const StepVerdict& verdict) {
+    observer.describe = [&](Checker& checker, std::size_t steps_run, const StepVerdict& verdict) {
       return step_text(checker, steps_run, verdict, lines);
     };
-    onlooker.hear = [&](std::string_view text) {
+    observer.receive = [&](std::string_view text) {
       options.json ? void(states.emplace_back(text)) : print(text);
     };
   }
   const double started = now();
-  Rehearsal rehearsal = rehearse(target.sandbox, steps, onlooker, true);
+  IsolatedRun run = run_isolated(target.sandbox, steps, observer, true);
   if (options.steps && !options.json) print("\n");
 
-  Entry entry{target, {.tally = rehearsal.tally, .seconds = now() - started}};
+  Entry entry{target, {.tally = run.tally, .seconds = now() - started}};
   if (steps.empty()) entry.result.notes.push_back(file + " has no operations, so only init ran");
-  note_skips(entry.result, rehearsal.records, file, line_numbers);
-  if (rehearsal.failure) {
-    rehearsal.failure->file = file;
-    entry.result.failures.push_back(std::move(*rehearsal.failure));
+  note_skips(entry.result, run.records, file, line_numbers);
+  if (run.failure) {
+    run.failure->file = file;
+    entry.result.failures.push_back(std::move(*run.failure));
   } else if (is_interrupted()) {
     entry.result.note_gaps(target.spec());
   } else {

@@ -2,7 +2,7 @@
 #include "cli/output/reporter.hpp"
 #include "cli/output/shrink_status.hpp"
 #include "cli/trace_file.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "search/minimise.hpp"
 #include "support/clock.hpp"
 #include "support/interrupt.hpp"
@@ -17,17 +17,17 @@ Exit run_shrink(const Options& options) {
   Reporter reporter(options);
 
   const double started = now();
-  Rehearsal rehearsal = rehearse(target.sandbox, steps, {}, true);
-  Result result{.tally = rehearsal.tally};
-  if (rehearsal.failure) {
-    const std::string size = counted(rehearsal.failure->steps.size(), "operation");
+  IsolatedRun run = run_isolated(target.sandbox, steps, {}, true);
+  Result result{.tally = run.tally};
+  if (run.failure) {
+    const std::string size = counted(run.failure->steps.size(), "operation");
     ShrinkStatus status;
-    status.begin(target.spec(), rehearsal.failure->signature(), rehearsal.failure->steps.size());
+    status.begin(target.spec(), run.failure->signature(), run.failure->steps.size());
     ShrinkOptions shrinking{.on_progress = std::ref(status)};
     if (options.seconds) shrinking.deadline = started + *options.seconds;
-    std::optional<Failure> failure = minimise(target.sandbox, rehearsal.failure->steps, shrinking);
-    const bool is_same = failure && failure->signature() == rehearsal.failure->signature();
-    result.keep(std::move(is_same ? *failure : *rehearsal.failure), &target.corpus);
+    std::optional<Failure> failure = minimise(target.sandbox, run.failure->steps, shrinking);
+    const bool is_same = failure && failure->signature() == run.failure->signature();
+    result.keep(std::move(is_same ? *failure : *run.failure), &target.corpus);
     result.notes.push_back("Shrunk from " + size + ".");
   } else if (is_interrupted()) {
     result.note_gaps(target.spec());

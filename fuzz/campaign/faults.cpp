@@ -2,7 +2,7 @@
 
 #include "fuzz/campaign/working_corpus.hpp"
 #include "props/names.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "search/minimise.hpp"
 
 namespace listcheck::detail {
@@ -21,7 +21,7 @@ std::size_t fault_of(PropertySet broken, std::span<const Step> steps) {
 std::optional<Failure> Faults::consider(const Sighting& sighting) {
   const Catch& caught = sighting.caught;
   if (known_[fault_of(caught.broken, caught.steps)]) return std::nullopt;
-  std::optional<Failure> whole = rehearse(sandbox_, caught.steps).failure;
+  std::optional<Failure> whole = run_isolated(sandbox_, caught.steps).failure;
   if (!whole || fault_of(whole->broken, whole->steps) != fault_of(caught.broken, caught.steps)) {
     false_hangs_ += sighting.was_hurried ? 1 : 0;
     is_spoilt_by_failure_ |= sighting.follows_a_failure;

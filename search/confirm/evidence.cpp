@@ -85,7 +85,7 @@ Evidence unpack_finding(Unpacker& unpacker, const SubjectSpec& subject) {
 }
 
 // The line in which a sanitizer, assert() or the C++ runtime said why it ended the process.
-std::string last_words(std::string_view output) {
+std::string fatal_message(std::string_view output) {
   for (const std::string_view mark : {"runtime error: ", "SUMMARY: ", "Assertion ", "what():  "}) {
     const std::size_t found = output.rfind(mark);
     if (found == std::string_view::npos) continue;
@@ -128,7 +128,7 @@ Evidence evidence_of(const Ending& ending, std::string_view output, double hang_
   }
   if (ending.kind == Ending::Kind::hung)
     return {{Property::termination, fmt::format("it had not returned after {} s", hang_seconds)}};
-  std::string words = last_words(output);
+  std::string words = fatal_message(output);
   if (const std::string_view check = ubsan_check_of(words); !check.empty()) {
     words += fmt::format(
         ". If the code means to do this{}, give listcheck_add 'NO_UBSAN {}', which turns off that one check "

@@ -23,8 +23,8 @@ constexpr double kShareOfCases = 0.5;
 enum class Way : std::uint8_t { up, down };
 
 // A call, and how it was reached.
-struct Foothold {
-  Steps approach;
+struct TimedCall {
+  Steps prefix;
   Step probe;
   std::uint32_t cycles = 0;
 };
@@ -45,8 +45,8 @@ class Climb {
 
   Climbed run() {
     for (std::uint64_t index = 0; index == 0 || has_time(); ++index) {
-      for (auto& [way, foothold] : scout(draw_plan(options_.seed, index)))
-        ascend(std::move(foothold), way, way == Way::up ? patience_ : kLeastPatience);
+      for (auto& [way, call] : extremes_of(draw_plan(options_.seed, index)))
+        ascend(std::move(call), way, way == Way::up ? patience_ : kLeastPatience);
     }
     for (const CycleRange& range : result_.cycles) {
       share_ += (1 - kShareOfCases) / static_cast<double>(result_.cycles.size());
@@ -66,7 +66,7 @@ class Climb {
   }
 
   bool start() {
-    trail_.clear();
+    trace_.clear();
     work_ += kWorkOfAStart;
     if (const PropertySet broken = rewinder_.start(Extent::everything); !broken.empty())
       result_.caught = Catch{{}, broken};
@@ -79,7 +79,7 @@ class Climb {
     const StepVerdict verdict = rewinder_.run(step);
     work_ += kWorkOfAStep;
     if (verdict.skip != Skip::none) return std::nullopt;
-    trail_.push_back(step);
+    trace_.push_back(step);
     ++result_.tally.by_operation[step.operation];
     result_.tally.peak_live = std::max(result_.tally.peak_live, live());
     if (const Reference& reference = rewinder_.checker().reference(); reference.holds_blocks()) {
@@ -87,51 +87,51 @@ class Climb {
       result_.tally.note_bytes(reference.live_bytes, rewinder_.checker().subject().handles().arena);
     }
     if (!verdict.broken.empty()) {
-      result_.caught = Catch{trail_, verdict.broken};
+      result_.caught = Catch{trace_, verdict.broken};
       return std::nullopt;
     }
     const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
     work_ += cycles;
     CycleRange& range = result_.cycles[step.operation];
     range.least = std::min(range.least, cycles);
-    if (cycles > range.most) range = {range.least, cycles, trail_};
+    if (cycles > range.most) range = {range.least, cycles, trace_};
     return cycles;
   }
 
   std::uint32_t live() const { return rewinder_.checker().model().pool().live(); }
 
-  // The dearest and cheapest call of each operation in one random case.
-  std::vector<std::pair<Way, Foothold>> scout(const Plan& plan) {
+  // The slowest and the fastest call of each operation in one random case.
+  std::vector<std::pair<Way, TimedCall>> extremes_of(const Plan& plan) {
     struct Mark {
       std::uint32_t cycles = 0;
       std::size_t length = 0;
     };
-    std::vector<Mark> dearest(subject_.operations.size()), cheapest(dearest);
+    std::vector<Mark> slowest(subject_.operations.size()), fastest(slowest);
     const std::uint32_t length = start() ? generator_.begin(plan) : 0;
     for (std::uint32_t left = std::min(length, kLongestCase + 6 * subject_.capacity); left > 0; --left) {
       Step step;
       generator_.next(step);
       const std::optional<std::uint32_t> cycles = take(loosened(step, rewinder_.checker()));
       if (!cycles) continue;
-      Mark &high = dearest[step.operation], &low = cheapest[step.operation];
-      if (*cycles > high.cycles) high = {*cycles, trail_.size()};
-      if (low.length == 0 || *cycles < low.cycles) low = {*cycles, trail_.size()};
+      Mark &high = slowest[step.operation], &low = fastest[step.operation];
+      if (*cycles > high.cycles) high = {*cycles, trace_.size()};
+      if (low.length == 0 || *cycles < low.cycles) low = {*cycles, trace_.size()};
       if (!has_time()) break;
     }
-    std::vector<std::pair<Way, Foothold>> footholds;
+    std::vector<std::pair<Way, TimedCall>> calls;
     for (const Way way : {Way::up, Way::down}) {
-      for (const Mark& mark : way == Way::up ? dearest : cheapest) {
+      for (const Mark& mark : way == Way::up ? slowest : fastest) {
         if (mark.length == 0) continue;
-        const Step* probe = &trail_[mark.length - 1];
-        footholds.push_back({way, {Steps(std::as_const(trail_).data(), probe), *probe, mark.cycles}});
+        const Step* probe = &trace_[mark.length - 1];
+        calls.push_back({way, {Steps(std::as_const(trace_).data(), probe), *probe, mark.cycles}});
       }
     }
-    return footholds;
+    return calls;
   }
 
-  void ascend(Foothold best, Way way, std::uint32_t patience) {
+  void ascend(TimedCall best, Way way, std::uint32_t patience) {
     if (!has_time() || !start()) return;
-    settle_after(best.approach);
+    settle_after(best.prefix);
     for (std::uint32_t left = patience; left > 0 && has_time() && base_ < kLongestTrace / 2; --left) {
       if (try_change(best, way)) left = patience;
     }
@@ -141,11 +141,11 @@ class Climb {
   void settle_after(const Steps& steps) {
     for (const Step& step : steps) take(step);
     if (!result_.caught) rewinder_.move_to(rewinder_.save());
-    base_ = trail_.size();
+    base_ = trace_.size();
   }
 
   // Says whether it gained.
-  bool try_change(Foothold& best, Way way) {
+  bool try_change(TimedCall& best, Way way) {
     const std::uint32_t live_before = live();
     for (std::uint32_t left = editor_.begin(best.probe); left > 0 && !result_.caught; --left)
       take(editor_.next_edit());
@@ -157,10 +157,10 @@ class Climb {
     // Nodes that make no difference are let go, which leaves room for those that do.
     const bool gains = cycles && (*cycles == best.cycles ? live_at_probe < live_before
                                                          : (*cycles > best.cycles) == (way == Way::up));
-    const Steps edits = gains ? Steps(trail_.data() + base_, &trail_.back()) : Steps();
+    const Steps edits = gains ? Steps(trace_.data() + base_, &trace_.back()) : Steps();
     rewinder_.go_back();
     work_ += kWorkOfRestoringANode * subject_.capacity;
-    trail_.resize(base_);
+    trace_.resize(base_);
     if (!gains) return false;
     if (*cycles != best.cycles) editor_.encourage();
     settle_after(edits);
@@ -179,7 +179,7 @@ class Climb {
   const std::uint64_t budget_;
   const double started_ = now();
 
-  Steps trail_;           // from init to the present state
+  Steps trace_;           // from init to the present state
   std::size_t base_ = 0;  // how much of it leads to the state that trials start from
   std::uint64_t work_ = 0;
   double share_ = kShareOfCases;  // of the budget, that may be spent so far

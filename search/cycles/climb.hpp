@@ -17,7 +17,7 @@ struct Climbed {
   std::optional<Catch> caught;
 };
 
-// From the dearest and the cheapest call of each random case, keeps whichever small change to the state or to
+// From the slowest and the fastest call of each random case, keeps whichever small change to the state or to
 // the call makes it more so. It runs in this process, so the subject must be emulated.
 Climbed climb(Subject& subject, const ClimbOptions& options);
 

@@ -17,13 +17,13 @@ constexpr std::uint32_t kSmallPool = 6, kMiddlingPool = 16;
 constexpr std::uint64_t kStatesOfASmallPool = 1'000'000, kStatesOfAMiddlingPool = 200'000, kFewStates = 5'000;
 constexpr std::uint64_t kReplaysToShorten = 1'500;
 
-class Stopwatch {
+class TimingSearch {
  public:
-  Stopwatch(Sandbox& sandbox, CycleLimits& counter, const Corpus* corpus)
-      : sandbox_(sandbox), counter_(counter), corpus_(corpus), no_limits_(sandbox.spec().operations.size()) {}
-  Stopwatch(const Stopwatch&) = delete;
-  Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() { counter_.restore_limits(); }
+  TimingSearch(Sandbox& sandbox, CycleLimits& limits, const Corpus* corpus)
+      : sandbox_(sandbox), limits_(limits), corpus_(corpus), no_limits_(sandbox.spec().operations.size()) {}
+  TimingSearch(const TimingSearch&) = delete;
+  TimingSearch& operator=(const TimingSearch&) = delete;
+  ~TimingSearch() { limits_.restore_limits(); }
 
   Timing run(const ExploreOptions& exploring, const ClimbOptions& climbing) {
     const double started = now();
@@ -32,7 +32,7 @@ class Stopwatch {
     if (!result.failures.empty() && result.failures.front().signature() == Property::cycles) {
       // By how much a limit is broken is just what one then wants to know.
       const Result limited = std::exchange(result, {});
-      counter_.impose_limits(no_limits_);
+      limits_.impose_limits(no_limits_);
       search(exploring, climbing);
       result.keep(limited.failures.front(), nullptr);
       result.errors.insert(result.errors.end(), limited.errors.begin(), limited.errors.end());
@@ -55,7 +55,7 @@ class Stopwatch {
   }
 
   void take(Proof proof) {
-    timing_ = {std::move(proof.result), counter_.cycle_unit(), std::move(proof.explored.cycles),
+    timing_ = {std::move(proof.result), limits_.cycle_unit(),  std::move(proof.explored.cycles),
                proof.is_complete(),     proof.explored.states, std::move(proof.assumptions)};
     timing_.result.why_incomplete.clear();
     for (CycleRange& range : timing_.cycles) range.worst = with_names(sandbox_, range.worst);
@@ -82,11 +82,11 @@ class Stopwatch {
 
   // With a limit just below the worst, the trace is a failure like any other.
   void shorten(std::size_t operation, CycleRange& range) {
-    CycleLimits::Limits limits = no_limits_;
-    limits[operation] = range.most - 1;
-    counter_.impose_limits(limits);
+    CycleLimits::Limits lowered = no_limits_;
+    lowered[operation] = range.most - 1;
+    limits_.impose_limits(lowered);
     const std::optional<Catch> shrunk = shrink(sandbox_, range.worst, {.replays = kReplaysToShorten});
-    counter_.impose_limits(no_limits_);
+    limits_.impose_limits(no_limits_);
     if (!shrunk) return;
 
     Checker checker(sandbox_.subject);
@@ -98,7 +98,7 @@ class Stopwatch {
   }
 
   Sandbox& sandbox_;
-  CycleLimits& counter_;
+  CycleLimits& limits_;
   const Corpus* corpus_;
   const CycleLimits::Limits no_limits_;
   std::vector<bool> was_climbed_;  // by operation: its worst trace wanders
@@ -110,8 +110,8 @@ class Stopwatch {
 Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, const ClimbOptions& climbing,
                        const Corpus* corpus) {
   const SubjectSpec& subject = sandbox.spec();
-  auto* counter = dynamic_cast<CycleLimits*>(&sandbox.subject);
-  if (counter == nullptr) {
+  auto* limits = dynamic_cast<CycleLimits*>(&sandbox.subject);
+  if (limits == nullptr) {
     throw InputError(subject.name,
                      "a native subject has no cycles to count, since they differ from one processor and one "
                      "run to the next; 'cycles' takes 6502, Z80 and Game Boy subjects");
@@ -122,7 +122,7 @@ Timing time_operations(Sandbox& sandbox, ExploreOptions exploring, const ClimbOp
                                                            : kFewStates;
   }
   if (exploring.seconds) *exploring.seconds /= 2;
-  return Stopwatch(sandbox, *counter, corpus).run(exploring, climbing);
+  return TimingSearch(sandbox, *limits, corpus).run(exploring, climbing);
 }
 
 }  // namespace listcheck::detail

@@ -25,7 +25,7 @@ const Mutable& mutable_of(const Subject& subject) {
 }
 
 // What the subject and each mutant are put through.
-struct Ordeal {
+struct TestSuite {
   std::vector<Steps> traces;
   std::uint64_t seed = 0;
 
@@ -43,9 +43,9 @@ struct Ordeal {
   }
 };
 
-class Mutator {
+class MutationTester {
  public:
-  Mutator(Sandbox& sandbox, const MutateOptions& options)
+  MutationTester(Sandbox& sandbox, const MutateOptions& options)
       : sandbox_(sandbox),
         subject_(mutable_of(sandbox.subject)),
         options_(options),
@@ -59,10 +59,10 @@ class Mutator {
     unaltered.hunt.seconds.reset();
     Result& result = mutation_.result = check(sandbox_, unaltered);
     if (!result.failures.empty()) mutation_.list = {};
-    mutation_.fates.resize(mutation_.list.mutants.size());
+    mutation_.statuses.resize(mutation_.list.mutants.size());
     try_mutants();
 
-    if (const std::size_t left = mutation_.fates.size() - mutation_.tried(); left != 0) {
+    if (const std::size_t left = mutation_.statuses.size() - mutation_.tried(); left != 0) {
       result.why_incomplete = std::string(is_interrupted() ? "the run was interrupted" : "the time ran out") +
                               " with " + counted(left, "mutant") + " untried";
     }
@@ -81,10 +81,10 @@ class Mutator {
 
   // `check` says what is wrong with a damaged file.
   void read_corpus() {
-    ordeal_.seed = hunt_.seed;
+    suite_.seed = hunt_.seed;
     if (options_.check.corpus == nullptr) return;
     const auto keep = [this](const std::string&, const Steps& steps) {
-      ordeal_.traces.push_back(steps);
+      suite_.traces.push_back(steps);
       return true;
     };
     options_.check.corpus->for_each(keep, [](const std::string&) {});
@@ -101,7 +101,7 @@ class Mutator {
       return is_due && (begun == 0 || !must_stop());
     };
     mutation_.list =
-        subject_.list_mutants([&](Subject& copy) { mutation_.cases = ordeal_.run(copy, *log, wants); });
+        subject_.list_mutants([&](Subject& copy) { mutation_.cases = suite_.run(copy, *log, wants); });
   }
 
   // In a child. Gives the property that it broke, or else kPropertyCount.
@@ -112,7 +112,7 @@ class Mutator {
     } catch (const InputError&) {
       return static_cast<std::size_t>(Property::crash);
     }
-    ordeal_.run(*subject, log, [this](std::uint64_t begun) { return begun < mutation_.cases; });
+    suite_.run(*subject, log, [this](std::uint64_t begun) { return begun < mutation_.cases; });
     return log.state == RunLog::State::failed ? static_cast<std::size_t>(log.broken.first()) : kPropertyCount;
   }
 
@@ -125,7 +125,7 @@ class Mutator {
   }
 
   void give_work(Worker& worker) {
-    if (next_ == mutation_.fates.size()) return worker.child.reset();
+    if (next_ == mutation_.statuses.size()) return worker.child.reset();
     Packer request;
     request.number(worker.mutant = next_++);
     worker.child->send(request.bytes());
@@ -135,15 +135,15 @@ class Mutator {
     if (worker.child->ending()) throw SystemError("the process that emulates a mutant ended unexpectedly");
     const std::optional<std::string> reply = worker.child->take_message();
     if (!reply) return;
-    Fate& fate = mutation_.fates[worker.mutant];
-    fate.was_tried = true;
+    MutantStatus& status = mutation_.statuses[worker.mutant];
+    status.was_tried = true;
     if (const std::uint64_t broken = Unpacker(*reply).number(); broken < kPropertyCount)
-      fate.killer = static_cast<Property>(broken);
+      status.killed_by = static_cast<Property>(broken);
     give_work(worker);
   }
 
   void try_mutants() {
-    std::vector<Worker> workers(std::min<std::size_t>(hunt_.jobs, mutation_.fates.size()));
+    std::vector<Worker> workers(std::min<std::size_t>(hunt_.jobs, mutation_.statuses.size()));
     for (Worker& worker : workers) {
       worker.child.emplace(*worker.log, sandbox_.hang_seconds, Child::Output::discarded,
                            [&](Channel& parent) { serve(parent, *worker.log); });
@@ -169,7 +169,7 @@ class Mutator {
   const MutateOptions& options_;
   const HuntOptions& hunt_;
   double started_ = now();
-  Ordeal ordeal_;
+  TestSuite suite_;
   Mutation mutation_;
   std::size_t next_ = 0;
 };
@@ -178,14 +178,16 @@ class Mutator {
 
 std::size_t Mutation::tried() const {
   return static_cast<std::size_t>(
-      std::count_if(fates.begin(), fates.end(), [](Fate fate) { return fate.was_tried; }));
+      std::count_if(statuses.begin(), statuses.end(), [](MutantStatus status) { return status.was_tried; }));
 }
 
 std::size_t Mutation::killed() const {
-  return static_cast<std::size_t>(
-      std::count_if(fates.begin(), fates.end(), [](Fate fate) { return fate.killer.has_value(); }));
+  return static_cast<std::size_t>(std::count_if(
+      statuses.begin(), statuses.end(), [](MutantStatus status) { return status.killed_by.has_value(); }));
 }
 
-Mutation mutate(Sandbox& sandbox, const MutateOptions& options) { return Mutator(sandbox, options).run(); }
+Mutation mutate(Sandbox& sandbox, const MutateOptions& options) {
+  return MutationTester(sandbox, options).run();
+}
 
 }  // namespace listcheck::detail

@@ -6,18 +6,18 @@
 namespace listcheck::detail {
 
 // What became of one mutant.
-struct Fate {
+struct MutantStatus {
   bool was_tried = false;
-  std::optional<Property> killer;
+  std::optional<Property> killed_by;
 
-  bool survived() const { return was_tried && !killer; }
+  bool survived() const { return was_tried && !killed_by; }
 };
 
 struct Mutation {
   Result result;  // of the unaltered subject. If that fails, there are no mutants
   MutantList list;
-  std::vector<Fate> fates;  // beside list.mutants
-  std::uint64_t cases = 0;  // that each mutant has to survive, after the corpus
+  std::vector<MutantStatus> statuses;  // beside list.mutants
+  std::uint64_t cases = 0;             // that each mutant has to survive, after the corpus
 
   std::size_t tried() const;
   std::size_t killed() const;

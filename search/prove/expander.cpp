@@ -58,18 +58,18 @@ class Expander {
     while (const std::optional<std::string> request = parent_.receive()) {
       Unpacker ids(*request);
       const StateId first = ids.number(), end = ids.number();
-      spreads_.assign(subject_.spec().operations.size(), {});
-      if (first == kNoState) tell_start(alphabet);
+      extremes_.assign(subject_.spec().operations.size(), {});
+      if (first == kNoState) send_start(alphabet);
       for (origin_ = first; origin_ < end; origin_ = known_.after(origin_)) {
-        if (is_native_ && growth_.exceeds()) return tell_outgrown();
+        if (is_native_ && growth_.exceeds()) return send_outgrown();
         if (!expand(next_steps)) return;
       }
-      tell_done();
+      send_done();
     }
   }
 
  private:
-  struct Spread {
+  struct Extremes {
     std::uint32_t least = ~std::uint32_t{0};
     std::uint32_t most = 0;
     StateId origin = 0;
@@ -140,9 +140,9 @@ class Expander {
       tally.note_bytes(reference.live_bytes, subject_.handles().arena);
     }
     const std::uint32_t cycles = rewinder_.checker().outcome().cycles;
-    Spread& spread = spreads_[step.operation];
-    spread.least = std::min(spread.least, cycles);
-    if (cycles > spread.most) spread = {spread.least, cycles, origin_, step};
+    Extremes& extremes = extremes_[step.operation];
+    extremes.least = std::min(extremes.least, cycles);
+    if (cycles > extremes.most) extremes = {extremes.least, cycles, origin_, step};
   }
 
   StateRecord offered(std::size_t index) const {
@@ -152,50 +152,52 @@ class Expander {
   void offer(const Step& step, StateBytes state) {
     // Other noise usually leads to the same.
     if (!offer_list_.empty() && are_same(offered(offer_list_.size() - 1).state().all, state.all)) return;
-    if (offer_list_.size() == kLookedUpTogether) sift();
-    if (news_.size() >= kMessageBytes) tell_states();
+    if (offer_list_.size() == kLookedUpTogether) keep_unknown();
+    if (new_states_.size() >= kMessageBytes) send_states();
     offer_list_.emplace_back(offers_.size(), known_.hash_of(state));
     known_.prefetch(offer_list_.back().second);
     StateRecord::append(offers_, origin_, step, state);
   }
 
-  void sift() {
+  void keep_unknown() {
     for (std::size_t index = 0; index < offer_list_.size(); ++index) {
       const StateRecord record = offered(index);
       if (!known_.contains(record.state(), offer_list_[index].second))
-        news_.append(offers_, offer_list_[index].first, record.bytes().size());
+        new_states_.append(offers_, offer_list_[index].first, record.bytes().size());
     }
     offers_.clear();
     offer_list_.clear();
   }
 
-  void tell(News kind, const std::string& body) const { parent_.send(static_cast<char>(kind) + body); }
-
-  void tell_states() {
-    if (!news_.empty()) tell(News::states, news_);
-    news_.clear();
+  void send(ExpanderMessage kind, const std::string& body) const {
+    parent_.send(static_cast<char>(kind) + body);
   }
 
-  void tell_start(const Alphabet& alphabet) {
+  void send_states() {
+    if (!new_states_.empty()) send(ExpanderMessage::states, new_states_);
+    new_states_.clear();
+  }
+
+  void send_start(const Alphabet& alphabet) {
     Packer packer;
     for (const std::vector<Word>* numbers : {&alphabet.values, &alphabet.keys, &alphabet.sizes}) {
       packer.number(numbers->size());
       for (const Word number : *numbers) packer.number(number);
     }
-    tell(News::alphabet, packer.bytes());
-    StateRecord::append(news_, kNoState, {}, rewinder_.save());
+    send(ExpanderMessage::alphabet, packer.bytes());
+    StateRecord::append(new_states_, kNoState, {}, rewinder_.save());
   }
 
-  void tell_outgrown() {
+  void send_outgrown() {
     rewinder_.check_surroundings();
-    sift();
-    tell_states();
+    keep_unknown();
+    send_states();
     Packer packer;
     packer.number(origin_);
-    tell(News::outgrown, packer.bytes());
+    send(ExpanderMessage::outgrown, packer.bytes());
   }
 
-  void tell_noise() {
+  void send_noise() {
     const NoiseNotes notes = tracer_->take_notes();
     Packer packer;
     for (const Places* places : {&notes.stored, &notes.read}) {
@@ -204,23 +206,23 @@ class Expander {
     }
     packer.number(notes.assumptions.size());
     for (const std::string& assumption : notes.assumptions) packer.text(assumption);
-    tell(News::noise, packer.bytes());
+    send(ExpanderMessage::noise, packer.bytes());
   }
 
-  void tell_done() {
-    if (tracer_) tell_noise();
+  void send_done() {
+    if (tracer_) send_noise();
     rewinder_.check_surroundings();
-    sift();
-    tell_states();
+    keep_unknown();
+    send_states();
     Packer packer;
-    for (const Spread& spread : spreads_) {
+    for (const Extremes& extremes : extremes_) {
       std::string record;
-      StateRecord::append(record, spread.origin, spread.step, {});
-      packer.number(spread.least);
-      packer.number(spread.most);
+      StateRecord::append(record, extremes.origin, extremes.step, {});
+      packer.number(extremes.least);
+      packer.number(extremes.most);
       packer.text(record);
     }
-    tell(News::done, packer.bytes());
+    send(ExpanderMessage::done, packer.bytes());
   }
 
   Subject& subject_;
@@ -238,8 +240,8 @@ class Expander {
   StateBytes state_;
   std::string offers_;                                             // records not yet looked up
   std::vector<std::pair<std::size_t, std::uint64_t>> offer_list_;  // where each begins, and its hash
-  std::string news_;
-  std::vector<Spread> spreads_;
+  std::string new_states_;
+  std::vector<Extremes> extremes_;
 };
 
 }  // namespace
@@ -250,7 +252,7 @@ void serve_expansions(Subject& subject, const StateSet& known, const ExploreOpti
   try {
     Expander(subject, known, log, parent).serve(options);
   } catch (const InputError& error) {
-    parent.send(static_cast<char>(News::refusal) + std::string(error.what()));
+    parent.send(static_cast<char>(ExpanderMessage::refusal) + std::string(error.what()));
   }
 }
 

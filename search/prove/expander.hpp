@@ -10,7 +10,7 @@
 
 namespace listcheck::detail {
 
-enum class News : char {
+enum class ExpanderMessage : char {
   states = 's',    // records of those that seem new, in the order found
   alphabet = 'a',  // with the defaults filled in: the values, the keys and the sizes
   noise = 'n',     // new NoiseNotes

@@ -49,7 +49,7 @@ class Exploration {
       if (!end_) ++result_.depth;
     }
     result_.end = end_.value_or(End::exhausted);
-    take_stock();
+    update_totals();
     return std::move(result_);
   }
 
@@ -58,7 +58,7 @@ class Exploration {
   struct Run {
     std::vector<StateId> states;
     StateId end = 0;
-    std::deque<std::string> news;
+    std::deque<std::string> messages;
     std::size_t bytes_waiting = 0;
     std::optional<Catch> caught;
   };
@@ -78,7 +78,7 @@ class Exploration {
           (!runs_.empty() || next_ != known_.end()))
         end_ = end_.value_or(End::time);
       if (!options_.on_progress) continue;
-      take_stock();
+      update_totals();
       options_.on_progress(result_);
     }
   }
@@ -125,12 +125,12 @@ class Exploration {
     }
     Child::wait_for_any(busy);
     for (Worker& worker : workers_) {
-      while (worker.run != nullptr && hear(worker)) continue;
+      while (worker.run != nullptr && receive(worker)) continue;
     }
   }
 
   // Says whether there may be more.
-  bool hear(Worker& worker) {
+  bool receive(Worker& worker) {
     Run& run = *worker.run;
     std::optional<std::string> message = worker.child->take_message();
     if (!message && worker.child->ending()) {
@@ -139,17 +139,17 @@ class Exploration {
       worker.run = nullptr;
     }
     if (!message || message->empty()) return false;
-    const auto kind = static_cast<News>(message->front());
-    if (kind == News::refusal) throw InputError(message->substr(1));
-    if (kind == News::outgrown) {
+    const auto kind = static_cast<ExpanderMessage>(message->front());
+    if (kind == ExpanderMessage::refusal) throw InputError(message->substr(1));
+    if (kind == ExpanderMessage::outgrown) {
       const StateId rest = Unpacker(std::string_view(*message).substr(1)).number();
       worker.child.reset();
       ask(worker, std::binary_search(run.states.begin(), run.states.end(), rest) ? rest : run.states.front());
       return false;
     }
-    if (kind == News::done) worker.run = nullptr;
+    if (kind == ExpanderMessage::done) worker.run = nullptr;
     run.bytes_waiting += message->size();
-    run.news.push_back(std::move(*message));
+    run.messages.push_back(std::move(*message));
     return true;
   }
 
@@ -178,20 +178,20 @@ class Exploration {
     return steps;
   }
 
-  // A run in which a limit is met is still heard out, so that a failure in it counts however its news was
-  // cut.
+  // A run that meets a limit is still read to its end, so that a failure in it counts however its messages
+  // were cut.
   void merge() {
     while (!end_ && !runs_.empty()) {
       Run& run = runs_.front();
       bool is_done = false;
-      for (; !run.news.empty(); run.news.pop_front()) {
-        const std::string_view body = std::string_view(run.news.front()).substr(1);
-        const auto kind = static_cast<News>(run.news.front().front());
-        if (kind == News::states) take_states(run, bytes_of(body));
-        if (kind == News::alphabet) take_alphabet(Unpacker(body));
-        if (kind == News::noise) take_noise(Unpacker(body));
-        if (kind == News::done) take_cycles(run, Unpacker(body));
-        is_done = kind == News::done;
+      for (; !run.messages.empty(); run.messages.pop_front()) {
+        const std::string_view body = std::string_view(run.messages.front()).substr(1);
+        const auto kind = static_cast<ExpanderMessage>(run.messages.front().front());
+        if (kind == ExpanderMessage::states) take_states(run, bytes_of(body));
+        if (kind == ExpanderMessage::alphabet) take_alphabet(Unpacker(body));
+        if (kind == ExpanderMessage::noise) take_noise(Unpacker(body));
+        if (kind == ExpanderMessage::done) take_cycles(run, Unpacker(body));
+        is_done = kind == ExpanderMessage::done;
       }
       run.bytes_waiting = 0;
       if (run.caught) {
@@ -250,7 +250,7 @@ class Exploration {
     }
   }
 
-  void take_stock() {
+  void update_totals() {
     result_.tally = {};
     for (const Worker& worker : workers_) {
       if (worker.log) result_.tally.add(worker.log->tally);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "props/names.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "search/contain/replayer.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -70,7 +70,7 @@ Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
 }
 
 std::optional<Failure> confirmed(Sandbox& sandbox, const Catch& caught) {
-  return rehearse(sandbox, with_names(sandbox, caught.steps)).failure;
+  return run_isolated(sandbox, with_names(sandbox, caught.steps)).failure;
 }
 
 Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, const Corpus* corpus) {
@@ -97,20 +97,21 @@ void keep_brief(ExploreOptions& options, const Proof& first) {
   if (!first.is_complete()) options.depth = first.explored.depth;
 }
 
-// Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can feign a failure or hide
-// one, so a second exploration keeps them: all the way for a feigned one, and otherwise as far as is quick.
+// Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can cause a failure or hide
+// one, so a second exploration keeps them: all the way after a spurious one, and otherwise as far as is
+// quick.
 Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const double started = now();
   Proof proof = explore_for_proof(sandbox, options);
   const std::optional<Catch>& caught = proof.explored.caught;
   std::optional<Failure> failure = caught ? confirmed(sandbox, *caught) : std::nullopt;
-  const bool is_feigned = caught && !failure;
+  const bool is_spurious = caught && !failure;
 
   options.extent = Extent::everything;
   if (options.seconds) *options.seconds -= now() - started;
-  if (!is_feigned) keep_brief(options, proof);
+  if (!is_spurious) keep_brief(options, proof);
   Proof whole = prove_with_whole_states(sandbox, options, corpus);
-  if (is_feigned || whole.explored.caught) {
+  if (is_spurious || whole.explored.caught) {
     whole.result.notes.emplace_back(
         "a call reads what an earlier one left in 'scratch' or on the stack, so those count as state here");
     return whole;

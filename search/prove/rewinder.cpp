@@ -62,13 +62,13 @@ StateBytes Rewinder::save() {
   saved_.resize(std::max(saved_.size(), most_bytes_ + checker_.model().own_state().size() * kLongestVarint));
   std::uint8_t* out = save_model(snapshots_->save(saved_.data()));
   const auto counted = static_cast<std::uint32_t>(out - saved_.data());
-  return {{saved_.data(), save_memories(out)}, counted};
+  return {{saved_.data(), save_history(out)}, counted};
 }
 
 void Rewinder::move_to(StateBytes state) {
   const std::uint8_t* in = snapshots_->restore(state.all.data());
   load_model(in);
-  load_memories(in);
+  load_history(in);
   checker_.move_to(origin_);
   next_index_ = 0;
 }
@@ -165,7 +165,7 @@ void Rewinder::load_model(const std::uint8_t*& in) {
     free.insert(free.size(), static_cast<Slot>(take_varint(in)));
 }
 
-std::uint8_t* Rewinder::save_memories(std::uint8_t* out) const {
+std::uint8_t* Rewinder::save_history(std::uint8_t* out) const {
   const FreeOrder& free = checker_.reference().free;
   *out++ = (free.has_taken ? 1 : 0) | (free.takes_from_back ? 2 : 0);
   if (!names_free_nodes_) return out;
@@ -173,7 +173,7 @@ std::uint8_t* Rewinder::save_memories(std::uint8_t* out) const {
                    [this](Slot slot) { return checker_.model().name_of(slot) != kNullNode; });
 }
 
-void Rewinder::load_memories(const std::uint8_t* in) {
+void Rewinder::load_history(const std::uint8_t* in) {
   origin_.free.has_taken = (in[0] & 1) != 0;
   origin_.free.takes_from_back = (in[0] & 2) != 0;
   for (Slot slot = 0; names_free_nodes_ && slot < spec_.capacity; ++slot) {

@@ -46,8 +46,8 @@ class Rewinder {
   std::uint8_t* save_model(std::uint8_t* out);
   std::uint8_t* save_values(std::uint8_t* out);
   void load_model(const std::uint8_t*& in);
-  std::uint8_t* save_memories(std::uint8_t* out) const;
-  void load_memories(const std::uint8_t* in);
+  std::uint8_t* save_history(std::uint8_t* out) const;
+  void load_history(const std::uint8_t* in);
 
   const SubjectSpec& spec_;
   Checker checker_;

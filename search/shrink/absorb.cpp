@@ -7,7 +7,7 @@ namespace listcheck::detail {
 namespace {
 
 constexpr Word kMostOverhead = 256;
-constexpr std::size_t kMostHeirs = 12;
+constexpr std::size_t kMostReceivers = 12;
 
 // The requests that were granted, before the failing step.
 std::vector<std::size_t> grants_in(const Attempts& attempts) {
@@ -19,19 +19,20 @@ std::vector<std::size_t> grants_in(const Attempts& attempts) {
   return grants;
 }
 
-// Bisects for the largest size at which no more is refused than at the heir's own. Each trial is a candidate.
-bool improves_by_growing(Attempts& attempts, std::span<const std::size_t> gone, std::size_t heir) {
+// Bisects for the largest size at which no more is refused than at the receiver's own. Each trial is a
+// candidate.
+bool improves_by_growing(Attempts& attempts, std::span<const std::size_t> gone, std::size_t receiver) {
   const std::uint64_t before = attempts.improvements();
   const ArenaRules& rules = attempts.subject().arena;
   Steps steps = attempts.best().steps;
-  std::vector<bool> doomed(steps.size());
+  std::vector<bool> deleted(steps.size());
   const auto refusals_at = [&](Word size) {
-    steps[heir][Variable::value] = std::min(size, rules.most_size - rules.least_size);
-    return attempts.refusals_in(without(steps, doomed, attempts.subject()));
+    steps[receiver][Variable::value] = std::min(size, rules.most_size - rules.least_size);
+    return attempts.refusals_in(without(steps, deleted, attempts.subject()));
   };
-  Word fits = steps[heir].size(), sum = fits;
+  Word fits = steps[receiver].size(), sum = fits;
   for (const std::size_t index : gone) {
-    doomed[index] = true;
+    deleted[index] = true;
     sum += steps[index].size() + rules.least_size;
   }
   const std::size_t allowed = refusals_at(fits);
@@ -70,15 +71,16 @@ void absorb_blocks(Attempts& attempts) {
   for (std::size_t run = grants.size(); run > 0; run /= 2) {
     for (std::size_t first = 0; first + run <= grants.size() && !attempts.is_spent();) {
       // Its neighbours in the trace are the likeliest to be so in the arena.
-      std::vector<std::size_t> heirs;
-      if (first != 0) heirs.push_back(grants[first - 1]);
-      if (first + run < grants.size()) heirs.push_back(grants[first + run]);
-      for (std::size_t other = 0; run == 1 && grants.size() <= kMostHeirs && other < grants.size(); ++other) {
-        if (other + 1 < first || other > first + 1) heirs.push_back(grants[other]);
+      std::vector<std::size_t> receivers;
+      if (first != 0) receivers.push_back(grants[first - 1]);
+      if (first + run < grants.size()) receivers.push_back(grants[first + run]);
+      for (std::size_t other = 0; run == 1 && grants.size() <= kMostReceivers && other < grants.size();
+           ++other) {
+        if (other + 1 < first || other > first + 1) receivers.push_back(grants[other]);
       }
       const std::span<const std::size_t> gone = std::span(grants).subspan(first, run);
-      if (std::any_of(heirs.begin(), heirs.end(),
-                      [&](std::size_t heir) { return improves_by_growing(attempts, gone, heir); })) {
+      if (std::any_of(receivers.begin(), receivers.end(),
+                      [&](std::size_t receiver) { return improves_by_growing(attempts, gone, receiver); })) {
         grants = grants_in(attempts);
       } else {
         first += run;

@@ -75,9 +75,9 @@ const Replayed& Attempts::observe(std::span<const Step> candidate) {
   // Any step but an allocation has a reading just before it, so the fault is its own.
   if (!subject_.operations[skimmed.steps.back().operation].allocates()) return skimmed;
   const std::span<const Step> failing = steps.first(std::min(skimmed.steps.size(), steps.size()));
-  const bool is_dear =
+  const bool is_costly =
       cost_of(failing.size()) > kSkimsPerBisection * (cost_of_trying(failing) + kReplaysPerNewChild);
-  return is_dear ? skim_to_first_failure(failing) : replay(steps);
+  return is_costly ? skim_to_first_failure(failing) : replay(steps);
 }
 
 const Replayed& Attempts::replay(std::span<const Step> steps) {

@@ -12,11 +12,11 @@ constexpr std::size_t kFarthestReuse = 48;
 constexpr std::uint64_t kLeastPatience = 6;
 constexpr std::uint64_t kPatienceInReplays = 96;
 
-bool improves_without(Attempts& attempts, std::vector<bool> doomed, Binding binding) {
+bool improves_without(Attempts& attempts, std::vector<bool> deleted, Binding binding) {
   Steps steps = attempts.best().steps;
   for (std::size_t index = 0; binding == Binding::by_slot && index < steps.size(); ++index)
     steps[index] = bound_to_slot(attempts, index);
-  return attempts.improves(without(steps, std::move(doomed), attempts.subject()));
+  return attempts.improves(without(steps, std::move(deleted), attempts.subject()));
 }
 
 // A group is some steps that go together. Deletes runs of groups, from the back, halving the runs.
@@ -28,10 +28,10 @@ void delete_groups(Attempts& attempts, Binding binding, std::size_t shortest, au
   for (std::size_t run = groups.size(); run >= shortest && run > 0; run = std::bit_floor(run - 1)) {
     for (std::size_t end = groups.size(), misses = 0; end > 0 && !attempts.is_spent();) {
       const std::size_t begin = end - std::min(end, run);
-      std::vector<bool> doomed(attempts.length());
+      std::vector<bool> deleted(attempts.length());
       for (std::size_t group = begin; group < end; ++group)
-        doomed[groups[group].first] = doomed[groups[group].second] = true;
-      const bool is_hit = improves_without(attempts, std::move(doomed), binding);
+        deleted[groups[group].first] = deleted[groups[group].second] = true;
+      const bool is_hit = improves_without(attempts, std::move(deleted), binding);
       if (is_hit) groups = find_groups();
       misses = is_hit ? 0 : misses + 1;
       const std::size_t excess = misses - std::min(misses, patience);
@@ -123,9 +123,9 @@ void delete_reuses(Attempts& attempts) {
           if (steps[index][parameter] == taking) steps[index][parameter] = old_name;
         }
       }
-      std::vector<bool> doomed(steps.size());
-      doomed[freeing] = doomed[taking] = true;
-      if (attempts.improves(without(steps, std::move(doomed), subject))) break;
+      std::vector<bool> deleted(steps.size());
+      deleted[freeing] = deleted[taking] = true;
+      if (attempts.improves(without(steps, std::move(deleted), subject))) break;
     }
   }
 }
@@ -164,10 +164,10 @@ void shorten_fill(Attempts& attempts) {
   for (std::size_t kept = 0; kept < std::min(fillers.size(), kLongestFillTried); ++kept) {
     // The oldest may matter too, as the end of a list or the mates in a bucket.
     for (const std::size_t oldest : {std::size_t{0}, std::min<std::size_t>(kept, 2)}) {
-      std::vector<bool> doomed(steps.size());
+      std::vector<bool> deleted(steps.size());
       for (std::size_t place = kept - oldest; place < fillers.size() - oldest; ++place)
-        doomed[fillers[place]] = true;
-      if (attempts.is_spent() || attempts.improves(without(steps, std::move(doomed), attempts.subject())))
+        deleted[fillers[place]] = true;
+      if (attempts.is_spent() || attempts.improves(without(steps, std::move(deleted), attempts.subject())))
         return;
     }
   }
@@ -178,25 +178,25 @@ void delete_and_retarget(Attempts& attempts) {
   for (std::size_t first = 0; first + 1 < attempts.length() && !attempts.is_spent(); ++first) {
     for (std::size_t other = 0; first + 1 < attempts.length() && other + 1 < attempts.length(); ++other) {
       if (other == first) continue;
-      std::vector<bool> doomed(attempts.length());
-      doomed[first] = true;
+      std::vector<bool> deleted(attempts.length());
+      deleted[first] = true;
       if (attempts.operation_at(other).allocates()) {
         // Whatever named the deleted step's node, or else the failing step, takes the other one's.
-        Steps heirs = attempts.best().steps;
-        Steps last_only = heirs;
-        const auto heir = static_cast<std::uint32_t>(other);
-        for (std::size_t index = other + 1; index < heirs.size(); ++index)
-          renumber(heirs[index], attempts.subject(),
-                   [&](std::uint32_t maker) { return maker == first ? heir : maker; });
+        Steps redirected = attempts.best().steps;
+        Steps last_only = redirected;
+        const auto receiver = static_cast<std::uint32_t>(other);
+        for (std::size_t index = other + 1; index < redirected.size(); ++index)
+          renumber(redirected[index], attempts.subject(),
+                   [&](std::uint32_t maker) { return maker == first ? receiver : maker; });
         const Operation& failing = attempts.operation_at(attempts.length() - 1);
-        if (failing.names_node()) last_only.back()[failing.nodes.front()] = heir;
-        if (attempts.improves(without(heirs, doomed, attempts.subject())) ||
-            attempts.improves(without(last_only, doomed, attempts.subject()))) {
+        if (failing.names_node()) last_only.back()[failing.nodes.front()] = receiver;
+        if (attempts.improves(without(redirected, deleted, attempts.subject())) ||
+            attempts.improves(without(last_only, deleted, attempts.subject()))) {
           continue;
         }
       }
-      doomed[other] = true;
-      improves_without(attempts, std::move(doomed), Binding::by_name);
+      deleted[other] = true;
+      improves_without(attempts, std::move(deleted), Binding::by_name);
     }
   }
 }

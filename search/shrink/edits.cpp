@@ -6,7 +6,7 @@
 namespace listcheck::detail {
 namespace {
 
-auto intricacy(std::span<const Step> steps, const SubjectSpec& subject) {
+auto complexity(std::span<const Step> steps, const SubjectSpec& subject) {
   std::uint64_t noise = 0, operations = 0, lists = 0, slots = 0, names = 0;
   unsigned __int128 keys = 0, values = 0, numbers = 0;
   for (const Step& step : steps) {
@@ -46,7 +46,7 @@ Step in_place_of(Step maker, const Step& step, const SubjectSpec& subject) {
 
 }  // namespace
 
-Steps without(std::span<const Step> steps, std::vector<bool> doomed, const SubjectSpec& subject) {
+Steps without(std::span<const Step> steps, std::vector<bool> deleted, const SubjectSpec& subject) {
   const auto inserts = [&](const Step& step) { return subject.operations[step.operation].allocates(); };
   Steps edited(steps.begin(), steps.end());
   Steps kept;
@@ -54,12 +54,12 @@ Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Subje
   for (std::size_t index = 0; index < edited.size(); ++index) {
     Step& step = edited[index];
     for_each_named_step(steps[index], subject, [&](std::uint32_t maker) {
-      if (doomed[maker] && inserts(step) && inserts(edited[maker]))
+      if (deleted[maker] && inserts(step) && inserts(edited[maker]))
         step = in_place_of(edited[maker], step, subject);
     });
     Step moved = step;
-    if (!renumber(moved, subject, [&](std::uint32_t old) { return new_index[old]; })) doomed[index] = true;
-    if (doomed[index]) continue;
+    if (!renumber(moved, subject, [&](std::uint32_t old) { return new_index[old]; })) deleted[index] = true;
+    if (deleted[index]) continue;
     new_index[index] = static_cast<std::uint32_t>(kept.size());
     kept.push_back(moved);
   }
@@ -68,14 +68,14 @@ Steps without(std::span<const Step> steps, std::vector<bool> doomed, const Subje
 
 Steps without_run(std::span<const Step> steps, std::size_t first, std::size_t count,
                   const SubjectSpec& subject) {
-  std::vector<bool> doomed(steps.size());
-  std::fill_n(doomed.begin() + static_cast<std::ptrdiff_t>(first), count, true);
-  return without(steps, std::move(doomed), subject);
+  std::vector<bool> deleted(steps.size());
+  std::fill_n(deleted.begin() + static_cast<std::ptrdiff_t>(first), count, true);
+  return without(steps, std::move(deleted), subject);
 }
 
 bool is_simpler(std::span<const Step> left, std::span<const Step> right, const SubjectSpec& subject) {
   return left.size() != right.size() ? left.size() < right.size()
-                                     : intricacy(left, subject) < intricacy(right, subject);
+                                     : complexity(left, subject) < complexity(right, subject);
 }
 
 }  // namespace listcheck::detail

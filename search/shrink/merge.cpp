@@ -32,18 +32,18 @@ bool improves_by_sharing(Attempts& attempts, const Number& number, std::span<con
                          std::size_t first, std::size_t count) {
   for (const bool is_even : {true, false}) {
     Steps steps = attempts.best().steps;
-    std::vector<bool> doomed(steps.size());
+    std::vector<bool> deleted(steps.size());
     Total total = 0;
     for (const std::size_t index : terms) total += steps[index][number.variable];
-    for (const std::size_t index : terms.subspan(first, count)) doomed[index] = true;
+    for (const std::size_t index : terms.subspan(first, count)) deleted[index] = true;
     std::size_t left = terms.size() - count;
     for (auto index = terms.rbegin(); index != terms.rend(); ++index) {
-      if (doomed[*index]) continue;
+      if (deleted[*index]) continue;
       const Total share = is_even ? (total + left - 1) / left : total;
       total -= steps[*index][number.variable] = static_cast<Word>(std::min<Total>(share, number.most));
       --left;
     }
-    if (attempts.improves(without(steps, std::move(doomed), attempts.subject()))) return true;
+    if (attempts.improves(without(steps, std::move(deleted), attempts.subject()))) return true;
   }
   return false;
 }
@@ -51,11 +51,11 @@ bool improves_by_sharing(Attempts& attempts, const Number& number, std::span<con
 // Deletes one term and adds it to one other, which leaves the rest alone and suits a total that wraps.
 bool improves_by_adding(Attempts& attempts, const Number& number, std::span<const std::size_t> terms) {
   for (const std::size_t gone : terms) {
-    for (const std::size_t heir : terms) {
-      if (heir == gone || attempts.best().steps[gone][number.variable] == 0) continue;
+    for (const std::size_t receiver : terms) {
+      if (receiver == gone || attempts.best().steps[gone][number.variable] == 0) continue;
       Steps steps = attempts.best().steps;
-      const Total sum = Total{steps[heir][number.variable]} + steps[gone][number.variable];
-      steps[heir][number.variable] = static_cast<Word>(sum % (Total{number.most} + 1));
+      const Total sum = Total{steps[receiver][number.variable]} + steps[gone][number.variable];
+      steps[receiver][number.variable] = static_cast<Word>(sum % (Total{number.most} + 1));
       if (attempts.improves(without_run(steps, gone, 1, attempts.subject()))) return true;
     }
   }

@@ -25,8 +25,8 @@ constexpr Outline kOutlines[] = {{1, 0, 10},    {0, 1, 30},    {2, 0, 100},   {0
                                  {2, 1, 1'500}, {1, 2, 2'000}, {0, 3, 5'000}, {2, 2, 20'000}, {1, 3, 40'000}};
 constexpr std::uint64_t kWidestQuickOutline = 300;
 
-// A family of candidates.
-struct Lead {
+// Candidates that share a beginning, and the outline of their endings.
+struct Family {
   std::span<const Step> beginning;
   Outline outline;
   const Fill* fill;  // that the beginning is of; none for the trace's own
@@ -34,8 +34,8 @@ struct Lead {
   std::uint64_t rank;  // its cost, times how unlikely it is
 };
 
-void add_nodes(Choices& choices, const Clues& clues, const Lead& lead) {
-  if (lead.target != kNoSlot) choices.nodes.push_back(node_in_slot(lead.target));
+void add_nodes(Choices& choices, const Clues& clues, const Family& family) {
+  if (family.target != kNoSlot) choices.nodes.push_back(node_in_slot(family.target));
   for (std::size_t rank = 0; rank < std::min<std::size_t>(clues.suspects.size(), 2); ++rank)
     add_once(choices.nodes, node_in_slot(clues.suspects[rank]));
   for (const std::uint32_t place : {0, 1}) {
@@ -48,21 +48,21 @@ void add_nodes(Choices& choices, const Clues& clues, const Lead& lead) {
 }
 
 // In a map, a key is the only way to name a node.
-void add_keys(Choices& choices, const Clues& clues, const Lead& lead) {
-  const std::span<const Step> before = lead.beginning;
+void add_keys(Choices& choices, const Clues& clues, const Family& family) {
+  const std::span<const Step> before = family.beginning;
   for (std::size_t place = 0; place < std::min<std::size_t>(before.size(), 2); ++place) {
     add_once(choices.keys, before[before.size() - 1 - place].key());
     add_once(choices.keys, before[place].key());
   }
-  for (std::size_t index = 0; lead.fill != nullptr && !clues.suspects.empty() && index < before.size();
+  for (std::size_t index = 0; family.fill != nullptr && !clues.suspects.empty() && index < before.size();
        ++index) {
-    if (lead.fill->slots[index] == clues.suspects[0]) add_once(choices.keys, before[index].key());
+    if (family.fill->slots[index] == clues.suspects[0]) add_once(choices.keys, before[index].key());
   }
 }
 
 // For the allocations of an outline when `is_filling`, and otherwise for its other steps.
-Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead, bool is_filling) {
-  const Step& maker = lead.target == kNoSlot ? clues.last_allocation : clues.maker_of(lead.target);
+Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Family& family, bool is_filling) {
+  const Step& maker = family.target == kNoSlot ? clues.last_allocation : clues.maker_of(family.target);
   Choices choices{.lists = {clues.list},
                   .values = {maker.value()},
                   .keys = {maker.key()},
@@ -73,8 +73,8 @@ Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead
   choices.sizes = {maker.size()};
   add_once(choices.sizes, Word{0});
   add_once(choices.keys, clues.failing.key());
-  if (lead.fill != nullptr) {
-    for (const Word key : lead.fill->spare_keys) add_once(choices.keys, key);
+  if (family.fill != nullptr) {
+    for (const Word key : family.fill->spare_keys) add_once(choices.keys, key);
   }
   const Operation& operation = subject.operations[clues.failing.operation];
   if (operation.takes(Variable::value))
@@ -87,8 +87,8 @@ Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead
   if (is_filling) {
     choices.nodes = {node_from_head(clues.list, 0), node_from_tail(clues.list, 0)};
   } else {
-    add_nodes(choices, clues, lead);
-    add_keys(choices, clues, lead);
+    add_nodes(choices, clues, family);
+    add_keys(choices, clues, family);
   }
   Steps moves = moves_of(subject, choices);
   if (is_filling)
@@ -97,11 +97,11 @@ Steps moves_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead
 }
 
 // The moves to try at each place of the ending.
-std::vector<Steps> endings_for(const SubjectSpec& subject, const Clues& clues, const Lead& lead) {
-  std::vector<Steps> places(lead.outline.allocations, moves_for(subject, clues, lead, true));
-  places.resize(places.size() + lead.outline.others, moves_for(subject, clues, lead, false));
-  const bool is_long = lead.beginning.size() + places.size() > kShortTrace;
-  if (is_long && (lead.outline.others > 1 || places.size() > 2))
+std::vector<Steps> endings_for(const SubjectSpec& subject, const Clues& clues, const Family& family) {
+  std::vector<Steps> places(family.outline.allocations, moves_for(subject, clues, family, true));
+  places.resize(places.size() + family.outline.others, moves_for(subject, clues, family, false));
+  const bool is_long = family.beginning.size() + places.size() > kShortTrace;
+  if (is_long && (family.outline.others > 1 || places.size() > 2))
     std::erase_if(places.back(), [&](const Step& move) { return move.operation != clues.failing.operation; });
   return places;
 }
@@ -124,7 +124,8 @@ bool try_endings(Attempts& attempts, Steps& trace, std::span<const Steps> places
   return false;
 }
 
-void add_leads(std::vector<Lead>& leads, const Fill& fill, std::size_t fill_rank, const Clues& clues) {
+void add_families(std::vector<Family>& families, const Fill& fill, std::size_t fill_rank,
+                  const Clues& clues) {
   std::size_t rank = 0;
   for (const std::size_t count : telling_counts(fill, clues)) {
     ++rank;
@@ -135,8 +136,9 @@ void add_leads(std::vector<Lead>& leads, const Fill& fill, std::size_t fill_rank
       if (outline.allocations > count || (is_remote && outline.breadth > kWidestQuickOutline) ||
           (fill.is_one_chain && count > kShortChain && outline.allocations + outline.others > 1))
         continue;
-      leads.push_back({std::span(fill.steps).first(count - outline.allocations), outline, &fill,
-                       fill.slots[count - 1], outline.breadth * (count + 64) * (1 + rank) * (1 + fill_rank)});
+      families.push_back({std::span(fill.steps).first(count - outline.allocations), outline, &fill,
+                          fill.slots[count - 1],
+                          outline.breadth * (count + 64) * (1 + rank) * (1 + fill_rank)});
     }
   }
 }
@@ -205,26 +207,27 @@ void regrow_ending(Attempts& attempts, Effort effort) {
   const std::vector<Fill> fills = fills_for(attempts, clues, kMostFills);
   if (attempts.length() < own.size()) return;
 
-  std::vector<Lead> leads;
-  for (std::size_t rank = 0; rank < fills.size(); ++rank) add_leads(leads, fills[rank], rank + 1, clues);
+  std::vector<Family> families;
+  for (std::size_t rank = 0; rank < fills.size(); ++rank)
+    add_families(families, fills[rank], rank + 1, clues);
   // The trace's own beginning, where its last few steps may be done in fewer. After nothing but allocations,
   // the fills have that covered.
   for (const Outline& outline : kOutlines) {
     const bool is_fill = own.size() > kShortTrace && own.size() <= clues.allocations + 1 + outline.others / 2;
     if (effort == Effort::quick || outline.allocations != 0 || outline.others >= own.size() || is_fill)
       continue;
-    leads.push_back({std::span(own).first(own.size() - outline.others - 1), outline, nullptr, kNoSlot,
-                     outline.breadth * (own.size() + 64) * 8});
+    families.push_back({std::span(own).first(own.size() - outline.others - 1), outline, nullptr, kNoSlot,
+                        outline.breadth * (own.size() + 64) * 8});
   }
-  std::stable_sort(leads.begin(), leads.end(),
-                   [](const Lead& left, const Lead& right) { return left.rank < right.rank; });
+  std::stable_sort(families.begin(), families.end(),
+                   [](const Family& left, const Family& right) { return left.rank < right.rank; });
 
-  for (const Lead& lead : leads) {
-    if (lead.beginning.size() + lead.outline.allocations + lead.outline.others >= own.size() ||
-        (effort == Effort::quick && lead.outline.breadth > kWidestQuickOutline))
+  for (const Family& family : families) {
+    if (family.beginning.size() + family.outline.allocations + family.outline.others >= own.size() ||
+        (effort == Effort::quick && family.outline.breadth > kWidestQuickOutline))
       continue;
-    Steps trace(lead.beginning.begin(), lead.beginning.end());
-    if (attempts.is_spent() || try_endings(attempts, trace, endings_for(attempts.subject(), clues, lead)))
+    Steps trace(family.beginning.begin(), family.beginning.end());
+    if (attempts.is_spent() || try_endings(attempts, trace, endings_for(attempts.subject(), clues, family)))
       return;
   }
 }

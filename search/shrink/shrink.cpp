@@ -10,8 +10,8 @@ namespace {
 // Whole replays of the original that are allowed, however long it is: many, unless each takes seconds.
 constexpr std::uint64_t kLeastReplays = 200;
 constexpr std::uint64_t kLeastSkims = 2'000;
-constexpr std::uint64_t kLeastDearReplays = 16;
-constexpr std::uint64_t kDearBudget = 1'000'000;
+constexpr std::uint64_t kLeastCostlyReplays = 16;
+constexpr std::uint64_t kCostlyBudget = 1'000'000;
 // What a trial in a new process costs, in ordinary replays.
 constexpr std::uint64_t kSlowdownWhenForking = 30;
 constexpr std::size_t kFewSteps = 48;
@@ -22,7 +22,7 @@ constexpr double kLeastSecondsToShrink = 5;
 std::uint64_t budget_for(const Attempts& attempts, std::uint64_t replays) {
   const std::uint64_t cost = attempts.cost_of_trying(attempts.best().steps);
   const std::uint64_t tries = attempts.skims(attempts.length()) ? kLeastSkims : kLeastReplays;
-  return std::max({replays, std::min(tries * cost, kDearBudget), kLeastDearReplays * cost});
+  return std::max({replays, std::min(tries * cost, kCostlyBudget), kLeastCostlyReplays * cost});
 }
 
 // Runs a pass that may never run out of candidates on a part of what is left.
@@ -44,7 +44,7 @@ bool is_about_a_count(const Attempts& attempts) {
          kLongCount + 2 * static_cast<std::size_t>(std::count(is_used.begin(), is_used.end(), true));
 }
 
-// The cheap passes come first, and a dear one is only reached when those before it have nothing to offer.
+// The cheap passes come first, and a costly one is only reached when those before it have nothing to offer.
 bool shorten(Attempts& attempts) {
   const std::size_t length = attempts.length();
   const auto is_much_shorter = [&] { return attempts.length() < length - length / 4; };
@@ -82,7 +82,7 @@ bool shorten(Attempts& attempts) {
 bool shrink_once(Attempts& attempts) {
   const std::uint64_t before = attempts.improvements();
   const std::size_t length = attempts.length();
-  // Plainer arguments seldom let a long trace get shorter, and finding out is dear.
+  // Plainer arguments seldom let a long trace get shorter, and finding out is costly.
   const auto is_worth_another_round = [&] {
     return length <= kFewSteps ? attempts.improvements() != before : attempts.length() < length;
   };

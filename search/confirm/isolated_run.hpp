@@ -5,15 +5,15 @@
 
 namespace listcheck::detail {
 
-// Watches a rehearsal. It has two halves because the subject runs in another process.
-struct Onlooker {
+// Watches a run. It has two halves because the subject runs in another process.
+struct StepObserver {
   // In the child, after init and after each step that comes back. Gives a message, or nothing.
-  std::function<std::string(Checker& checker, std::size_t steps_run, const StepVerdict& verdict)> look;
+  std::function<std::string(Checker& checker, std::size_t steps_run, const StepVerdict& verdict)> describe;
   // In the parent, for each message.
-  std::function<void(std::string_view message)> hear;
+  std::function<void(std::string_view message)> receive;
 };
 
-struct Rehearsal {
+struct IsolatedRun {
   Tally tally;
   std::vector<StepRecord> records;  // up to the failing step
   std::optional<Failure> failure;
@@ -21,7 +21,7 @@ struct Rehearsal {
 
 // Runs one trace in a fresh process, at the full hang limit, and gathers the evidence if it fails.
 // An interruption ends it early, without a failure, only where `may_be_interrupted`.
-Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker = {},
-                   bool may_be_interrupted = false);
+IsolatedRun run_isolated(Sandbox& sandbox, std::span<const Step> steps, const StepObserver& observer = {},
+                         bool may_be_interrupted = false);
 
 }  // namespace listcheck::detail

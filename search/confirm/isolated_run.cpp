@@ -1,4 +1,4 @@
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 
 #include "search/confirm/evidence.hpp"
 #include "search/confirm/member_notes.hpp"
@@ -8,7 +8,7 @@ namespace listcheck::detail {
 namespace {
 
 // A message's first byte.
-constexpr char kSight = 's';
+constexpr char kDescription = 's';
 constexpr char kEvidence = 'e';
 
 // Recording is slow and the failing step is only known afterwards, so the trace runs a second time.
@@ -21,15 +21,16 @@ void record_last_step(Checker& checker, std::span<const Step> steps) {
   }
 }
 
-void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, const Onlooker& onlooker,
-             const Channel& parent) {
+void run_in_child(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps,
+                  const StepObserver& observer, const Channel& parent) {
   MemberNotes notes(sandbox.subject, log);
   Runner runner(sandbox.subject, sandbox.reading, log);
   notes.follow(runner.checker());
   notes.single_out_fields(steps.empty());
   const auto show = [&](const StepVerdict& verdict) {
-    const std::string sight = onlooker.look ? onlooker.look(runner.checker(), runner.length(), verdict) : "";
-    if (!sight.empty()) parent.send(kSight + sight);
+    const std::string description =
+        observer.describe ? observer.describe(runner.checker(), runner.length(), verdict) : "";
+    if (!description.empty()) parent.send(kDescription + description);
     return verdict.broken.empty();
   };
   bool holds = show({.broken = runner.start() ? PropertySet{} : log.broken});
@@ -47,14 +48,14 @@ void perform(const Sandbox& sandbox, RunLog& log, std::span<const Step> steps, c
 }
 
 // Until the child has ended. Gives false if the run was interrupted first.
-bool receive_all(Child& child, const Onlooker& onlooker, bool may_be_interrupted, const SubjectSpec& subject,
-                 Failure& failure) {
+bool receive_all(Child& child, const StepObserver& observer, bool may_be_interrupted,
+                 const SubjectSpec& subject, Failure& failure) {
   for (bool is_running = true; is_running;) {
     if (may_be_interrupted && is_interrupted()) return false;
     is_running = !child.ending();
     while (const std::optional<std::string> message = child.take_message()) {
       const std::string_view body = std::string_view(*message).substr(message->empty() ? 0 : 1);
-      if (message->starts_with(kSight) && onlooker.hear) onlooker.hear(body);
+      if (message->starts_with(kDescription) && observer.receive) observer.receive(body);
       if (message->starts_with(kEvidence)) unpack_evidence(body, subject, failure);
     }
     Child* const children[] = {&child};
@@ -76,34 +77,35 @@ void blame_member(Failure& failure, bool is_in_destructor) {
 
 }  // namespace
 
-Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker& onlooker,
-                   bool may_be_interrupted) {
+IsolatedRun run_isolated(Sandbox& sandbox, std::span<const Step> steps, const StepObserver& observer,
+                         bool may_be_interrupted) {
   // One trace is not worth a second start for a subject whose free nodes cannot be read.
-  Sandbox stage = sandbox;
-  if (sandbox.spec().native && onlooker.look) stage.reading = Reading::careful;
+  Sandbox own_sandbox = sandbox;
+  if (sandbox.spec().native && observer.describe) own_sandbox.reading = Reading::careful;
   const SharedRunLog log = make_run_log();
-  Child child(*log, stage.hang_seconds, Child::Output::kept,
-              [&](Channel& parent) { perform(stage, *log, steps, onlooker, parent); });
+  Child child(*log, own_sandbox.hang_seconds, Child::Output::kept,
+              [&](Channel& parent) { run_in_child(own_sandbox, *log, steps, observer, parent); });
 
   Failure failure;
-  if (!receive_all(child, onlooker, may_be_interrupted, stage.spec(), failure)) {
-    Rehearsal so_far;
+  if (!receive_all(child, observer, may_be_interrupted, own_sandbox.spec(), failure)) {
+    IsolatedRun so_far;
     so_far.tally.add(log->tally);
     return so_far;
   }
 
-  failure.broken = stage.verdict(*log, *child.ending());
-  if (!failure.broken.empty() && stage.reading == Reading::bulk && sandbox.learns_to_read_carefully(*log))
-    return rehearse(sandbox, steps, onlooker, may_be_interrupted);
+  failure.broken = own_sandbox.verdict(*log, *child.ending());
+  if (!failure.broken.empty() && own_sandbox.reading == Reading::bulk &&
+      sandbox.learns_to_read_carefully(*log))
+    return run_isolated(sandbox, steps, observer, may_be_interrupted);
   const std::size_t begun = std::min<std::size_t>(log->length, steps.size());
-  Rehearsal rehearsal{log->tally, {log->records.data(), log->records.data() + begun}};
-  if (failure.broken.empty()) return rehearsal;
+  IsolatedRun run{log->tally, {log->records.data(), log->records.data() + begun}};
+  if (failure.broken.empty()) return run;
 
   if (log->state != RunLog::State::failed) failure.member = MemberNotes::running_on(*log);
   // Only after the last step are the fields read one by one.
   if (failure.member == kSomeField && begun < steps.size()) {
-    rehearsal.failure = rehearse(sandbox, steps.first(begun)).failure;
-    if (rehearsal.failure) return rehearsal;
+    run.failure = run_isolated(sandbox, steps.first(begun)).failure;
+    if (run.failure) return run;
   }
   failure.steps.assign(steps.data(), steps.data() + begun);
   failure.output = child.output();
@@ -111,11 +113,11 @@ Rehearsal rehearse(Sandbox& sandbox, std::span<const Step> steps, const Onlooker
     failure.evidence.push_back(
         log->state == RunLog::State::failed
             ? Evidence{{failure.signature(), "the subject crashed while the details were being read"}}
-            : evidence_of(*child.ending(), failure.output, stage.hang_seconds));
+            : evidence_of(*child.ending(), failure.output, own_sandbox.hang_seconds));
   }
   blame_member(failure, log->is_finishing != 0);
-  rehearsal.failure = std::move(failure);
-  return rehearsal;
+  run.failure = std::move(failure);
+  return run;
 }
 
 }  // namespace listcheck::detail
