@@ -49,14 +49,14 @@ void save_lcov(const std::string& path, std::span<CampaignResult> outcomes) {
   }
 }
 
-Exit conduct(std::span<Target> targets, CampaignOptions campaign, const Options& options,
-             Reporter& reporter) {
+Exit run_and_report(std::span<Target> targets, CampaignOptions campaign, const Options& options,
+                    Reporter& reporter) {
   std::vector<FuzzedSubject> fuzzed;
   for (Target& target : targets)
     fuzzed.push_back({target.sandbox, target.corpus, sources_of(target, options)});
   CampaignStatus status(campaign.seconds);
   campaign.jobs = reporter.jobs();
-  campaign.on_progress = [&](const CampaignTotals& score) { status.show(score); };
+  campaign.on_progress = [&](const CampaignTotals& totals) { status.show(totals); };
   campaign.on_failure = CampaignStatus::announce;
   campaign.on_error = [](const std::string& message) { print_error(message + "; the run goes on"); };
 
@@ -85,7 +85,7 @@ Exit run_fuzz(const Options& options) {
       .cases = options.cases,
       .seconds = options.cases ? options.seconds : options.seconds.value_or(kDefaultSeconds),
       .shard = options.shard};
-  return conduct(targets, campaign, options, reporter);
+  return run_and_report(targets, campaign, options, reporter);
 }
 
 Exit run_merge(const Options& options) {
@@ -97,7 +97,7 @@ Exit run_merge(const Options& options) {
   Reporter reporter(options);
   // A trace that seems redundant without some operations may not be with them.
   const bool prunes_old = options.only.empty() && options.except.empty();
-  return conduct(targets, {.cases = 0, .prunes_old = prunes_old}, options, reporter);
+  return run_and_report(targets, {.cases = 0, .prunes_old = prunes_old}, options, reporter);
 }
 
 }  // namespace

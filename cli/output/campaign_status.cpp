@@ -21,23 +21,23 @@ std::string clock_text(double seconds) {
 
 }  // namespace
 
-void CampaignStatus::show(const CampaignTotals& score) {
-  const bool is_logged = !shows_progress() && score.seconds >= next_log_;
+void CampaignStatus::show(const CampaignTotals& totals) {
+  const bool is_logged = !shows_progress() && totals.seconds >= next_log_;
   if (!is_logged && !progress_is_due()) return;
-  if (const double span = score.seconds - sample_.seconds; span >= 1 || sample_.seconds == 0) {
-    rate_ = static_cast<double>(score.operations - std::min(sample_.operations, score.operations)) / span;
-    if (span >= 1) sample_ = score;
+  if (const double span = totals.seconds - sample_.seconds; span >= 1 || sample_.seconds == 0) {
+    rate_ = static_cast<double>(totals.operations - std::min(sample_.operations, totals.operations)) / span;
+    if (span >= 1) sample_ = totals;
   }
-  if (!is_logged) return show_progress(line(score));
-  print_error(line(score));
-  next_log_ = score.seconds + std::min(score.seconds, kLongestSilence);
+  if (!is_logged) return show_progress(line(totals));
+  print_error(line(totals));
+  next_log_ = totals.seconds + std::min(totals.seconds, kLongestSilence);
 }
 
-std::string CampaignStatus::line(const CampaignTotals& score) const {
+std::string CampaignStatus::line(const CampaignTotals& totals) const {
   return fmt::format("{}, {} ops/s, {}, {}, {}",
-                     seconds_ ? clock_text(*seconds_ - score.seconds) + " left" : clock_text(score.seconds),
-                     with_commas(static_cast<std::uint64_t>(rate_)), counted(score.features, "feature"),
-                     counted(score.traces, "trace"), counted(score.faults, "fault"));
+                     seconds_ ? clock_text(*seconds_ - totals.seconds) + " left" : clock_text(totals.seconds),
+                     with_commas(static_cast<std::uint64_t>(rate_)), counted(totals.features, "feature"),
+                     counted(totals.traces, "trace"), counted(totals.faults, "fault"));
 }
 
 void CampaignStatus::announce(const SubjectSpec& subject, const Failure& failure) {

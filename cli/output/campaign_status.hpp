@@ -9,13 +9,13 @@ class CampaignStatus {
  public:
   explicit CampaignStatus(std::optional<double> seconds) : seconds_(seconds) {}
 
-  void show(const CampaignTotals& score);
+  void show(const CampaignTotals& totals);
   static void announce(const SubjectSpec& subject, const Failure& failure);
 
  private:
   static constexpr double kFirstLogSeconds = 10;
 
-  std::string line(const CampaignTotals& score) const;
+  std::string line(const CampaignTotals& totals) const;
 
   std::optional<double> seconds_;
   CampaignTotals sample_;

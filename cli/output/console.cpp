@@ -18,7 +18,7 @@ bool has_output = false;
 bool has_progress_line = false;
 double last_progress = 0;
 
-bool is_lively(int stream) {
+bool takes_escapes(int stream) {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   return ::isatty(stream) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
@@ -50,10 +50,10 @@ void print_error(std::string_view message) {
   put(stderr, indented(message, ""));
 }
 
-bool output_takes_colour() { return is_lively(STDOUT_FILENO); }
+bool output_takes_colour() { return takes_escapes(STDOUT_FILENO); }
 
 bool shows_progress() {
-  static const bool shows = is_lively(STDERR_FILENO);
+  static const bool shows = takes_escapes(STDERR_FILENO);
   return shows;
 }
 

@@ -33,14 +33,14 @@ class Campaign {
     while (!is_interrupted()) {
       start_workers();
       if (!wait_for_workers()) break;
-      attend_all();
+      poll_all();
       if (now() - merged_at_ >= kSecondsBetweenMerges) merge();
-      if (options_.on_progress) options_.on_progress(score());
+      if (options_.on_progress) options_.on_progress(totals());
     }
-    hear_out();
-    std::vector<CampaignResult> outcomes;
-    for (SubjectCampaign& campaign : campaigns_) outcomes.push_back(campaign.finish());
-    return outcomes;
+    drain_workers();
+    std::vector<CampaignResult> results;
+    for (SubjectCampaign& campaign : campaigns_) results.push_back(campaign.finish());
+    return results;
   }
 
  private:
@@ -49,7 +49,7 @@ class Campaign {
     std::size_t campaign = 0;
     double began = 0, booked = 0;
     std::uint64_t traces = 0;
-    double attended_at = 0, idle = 0;
+    double polled_at = 0, idle = 0;
   };
 
   double seconds_left() const { return options_.seconds.value_or(kForever) - (now() - started_); }
@@ -79,7 +79,7 @@ class Campaign {
     for (Job& job : jobs_) {
       if (const auto next = job.worker.child ? std::nullopt : next_campaign()) {
         job.campaign = *next;
-        job.began = job.attended_at = now();
+        job.began = job.polled_at = now();
         job.idle = 0;
         job.booked = std::min(turn_seconds(), kLongestTurn);
         used_[job.campaign] += job.booked;
@@ -88,7 +88,7 @@ class Campaign {
     }
   }
 
-  // Waits a little for news. Says whether there is any worker.
+  // Waits a little for a message. Says whether there is any worker.
   bool wait_for_workers() {
     std::vector<Child*> busy;
     for (Job& job : jobs_) {
@@ -103,7 +103,7 @@ class Campaign {
   }
 
   // What they found while a failure was being shrunk has not been read yet.
-  void hear_out() {
+  void drain_workers() {
     for (Job& job : jobs_) {
       if (job.worker.child) job.worker.log->must_stop = true;
     }
@@ -111,32 +111,32 @@ class Campaign {
       const double began = now();
       if (!wait_for_workers()) return;
       waited += now() - began;
-      attend_all();
+      poll_all();
     }
     for (Job& job : jobs_) {
       if (job.worker.child) collect(job);
     }
   }
 
-  void attend_all() {
+  void poll_all() {
     for (Job& job : jobs_) {
-      if (job.worker.child) attend(job);
+      if (job.worker.child) poll(job);
     }
   }
 
-  void attend(Job& job) {
+  void poll(Job& job) {
     SubjectCampaign& campaign = campaigns_[job.campaign];
     campaign.listen(job.worker);
     // It stops by itself, so that a call that is hanging just now is still caught.
-    if ((seconds_left() <= 0 && campaign.has_had_a_turn()) || campaign.is_lost())
+    if ((seconds_left() <= 0 && campaign.has_had_a_turn()) || campaign.cannot_run())
       job.worker.log->must_stop = true;
 
     const std::uint64_t traces = load_relaxed(job.worker.log->tally.traces);
-    const bool has_stirred =
+    const bool has_progressed =
         std::exchange(job.traces, traces) != traces || job.worker.status->is_in_trace != 0;
     // At most a second: it may have been waiting for us, while we shrank a failure or were stopped.
-    job.idle = has_stirred ? 0 : job.idle + std::min(now() - job.attended_at, 1.0);
-    job.attended_at = now();
+    job.idle = has_progressed ? 0 : job.idle + std::min(now() - job.polled_at, 1.0);
+    job.polled_at = now();
     if (job.worker.child->ending() || job.idle > kStuckSeconds) collect(job);
   }
 
@@ -150,12 +150,12 @@ class Campaign {
     merged_at_ = now();
   }
 
-  CampaignTotals score() const {
-    CampaignTotals score{.seconds = now() - started_};
-    for (const SubjectCampaign& campaign : campaigns_) campaign.add_to(score);
+  CampaignTotals totals() const {
+    CampaignTotals totals{.seconds = now() - started_};
+    for (const SubjectCampaign& campaign : campaigns_) campaign.add_to(totals);
     for (const Job& job : jobs_)
-      score.operations += job.worker.child ? job.worker.log->tally.operations() : 0;
-    return score;
+      totals.operations += job.worker.child ? job.worker.log->tally.operations() : 0;
+    return totals;
   }
 
   const CampaignOptions& options_;

@@ -40,7 +40,7 @@ struct CampaignResult {
   std::vector<SurveyedRoutine> code;  // of an emulated subject
 };
 
-// A result for each target.
+// A result for each subject.
 std::vector<CampaignResult> run_campaign(std::span<const FuzzedSubject> subjects,
                                          const CampaignOptions& options);
 

@@ -18,26 +18,26 @@ std::size_t fault_of(PropertySet broken, std::span<const Step> steps) {
          (steps.empty() ? kMostOperationNames : steps.back().operation);
 }
 
-std::optional<Failure> Faults::consider(const Sighting& sighting) {
-  const Catch& caught = sighting.caught;
+std::optional<Failure> Faults::consider(const FailureReport& report) {
+  const Catch& caught = report.caught;
   if (known_[fault_of(caught.broken, caught.steps)]) return std::nullopt;
   std::optional<Failure> whole = run_isolated(sandbox_, caught.steps).failure;
   if (!whole || fault_of(whole->broken, whole->steps) != fault_of(caught.broken, caught.steps)) {
-    false_hangs_ += sighting.was_hurried ? 1 : 0;
-    is_spoilt_by_failure_ |= sighting.follows_a_failure;
+    false_hangs_ += report.had_short_limit ? 1 : 0;
+    must_restart_after_failure_ |= report.follows_a_failure;
   }
-  if (!whole) return doubt(sighting);
+  if (!whole) return handle_unreproduced(report);
   if (known_[fault_of(whole->broken, whole->steps)]) return std::nullopt;
-  return settle(std::move(*whole), sighting.path);
+  return minimise_and_keep(std::move(*whole), report.path);
 }
 
-std::optional<Failure> Faults::doubt(const Sighting& sighting) {
-  if (sighting.is_doubtful()) return std::nullopt;
-  if (sighting.was_alone || !sandbox_.spec().native) return keep(unreproduced(sighting.caught));
+std::optional<Failure> Faults::handle_unreproduced(const FailureReport& report) {
+  if (report.may_be_spurious()) return std::nullopt;
+  if (report.was_alone || !sandbox_.spec().native) return keep(unreproduced(report.caught));
   // A worker that began before the change has nothing to add.
   if (sandbox_.forks_per_trace) return std::nullopt;
 
-  unconfirmed_.push_back(sighting.caught);
+  unconfirmed_.push_back(report.caught);
   if (unconfirmed_.size() == kUnconfirmedBeforeIsolating) {
     unconfirmed_.clear();
     sandbox_.forks_per_trace = true;
@@ -46,7 +46,7 @@ std::optional<Failure> Faults::doubt(const Sighting& sighting) {
   return std::nullopt;
 }
 
-Failure Faults::settle(Failure whole, const std::string& path) {
+Failure Faults::minimise_and_keep(Failure whole, const std::string& path) {
   if (label_of(path) == name_of(whole.signature())) return keep(std::move(whole));
 
   const std::string spare = corpus_.save_spare(whole.steps);

@@ -62,7 +62,7 @@ void ReportedTrial::report_failure() {
   const PropertySet broken = log_.broken;
   const Steps steps = log_.trace(subject);
   const std::size_t fault = fault_of(broken, steps);
-  const bool is_last = steps.empty() || turn_.faults.is_spoilt_by_failure();
+  const bool is_last = steps.empty() || turn_.faults.must_restart_after_failure();
   turn_.detours.note_failure(status_.traits, is_last || broken.has(Property::termination));
   if (!known_[fault] || status_.entry != kNoEntry) {
     tell({.kind = WorkerMessage::Kind::failed,

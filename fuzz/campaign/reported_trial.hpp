@@ -14,7 +14,7 @@ class ReportedTrial {
   bool holds(std::span<const Step> steps, bool takes_detours);
   bool holds(const Plan& plan, bool takes_detours);
 
-  void tell(const WorkerMessage& report) const { parent_.send(report.packed()); }
+  void tell(const WorkerMessage& message) const { parent_.send(message.packed()); }
   // Ends the process, in a way that the parent does not hold against the subject.
   [[noreturn]] void leave();
 

@@ -40,7 +40,7 @@ void SubjectCampaign::read_corpus(const Corpus& corpus) {
 }
 
 bool SubjectCampaign::has_work() const {
-  return !is_lost() && (cases_left_ != 0 || (workers_ == 0 && working_.has_unmeasured()));
+  return !cannot_run() && (cases_left_ != 0 || (workers_ == 0 && working_.has_unmeasured()));
 }
 
 void SubjectCampaign::start(WorkerProcess& worker, double seconds) {
@@ -50,7 +50,7 @@ void SubjectCampaign::start(WorkerProcess& worker, double seconds) {
   const std::uint64_t share = options_.cases.value_or(kNoLimit) / options_.jobs + 1;
   worker.cases = std::min(cases_left_, std::max(share, kLeastCasesPerTurn));
   cases_left_ -= worker.cases;
-  worker.is_hurried = faults_.hurries();
+  worker.has_short_limit = faults_.uses_short_limit();
   const Sandbox& sandbox = fuzzed_.sandbox;
   worker.is_isolated = sandbox.forks_per_trace;
 
@@ -63,37 +63,37 @@ void SubjectCampaign::start(WorkerProcess& worker, double seconds) {
   log.tally = {};
   (new (&*worker.status) WorkerStatus{})->entry = kNoEntry;
   const Turn turn{sandbox, working_, faults_, *detours_, *footprints_, seeds_.next(), worker.cases, seconds};
-  worker.child.emplace(log, worker.is_hurried ? sandbox.short_hang_seconds() : sandbox.hang_seconds,
+  worker.child.emplace(log, worker.has_short_limit ? sandbox.short_hang_seconds() : sandbox.hang_seconds,
                        Child::Output::discarded,
                        [&](Channel& parent) { work(turn, log, *worker.status, parent); });
   ++workers_;
 }
 
 void SubjectCampaign::listen(WorkerProcess& worker) {
-  while (const std::optional<std::string> message = worker.child->take_message()) {
-    WorkerMessage report = WorkerMessage::unpack(*message);
-    if (report.kind == WorkerMessage::Kind::measured)
-      working_.measure(report.entry, std::move(report.features));
-    if (report.kind == WorkerMessage::Kind::discovered)
-      working_.add(report.input, std::move(report.features));
-    if (report.kind != WorkerMessage::Kind::failed || report.broken.empty()) continue;
-    consider({.caught = {steps_of(report.input, subject_), report.broken},
+  while (const std::optional<std::string> bytes = worker.child->take_message()) {
+    WorkerMessage message = WorkerMessage::unpack(*bytes);
+    if (message.kind == WorkerMessage::Kind::measured)
+      working_.measure(message.entry, std::move(message.features));
+    if (message.kind == WorkerMessage::Kind::discovered)
+      working_.add(message.input, std::move(message.features));
+    if (message.kind != WorkerMessage::Kind::failed || message.broken.empty()) continue;
+    consider({.caught = {steps_of(message.input, subject_), message.broken},
               .was_alone = worker.is_isolated,
-              .follows_a_failure = report.follows_a_failure},
-             report.entry);
+              .follows_a_failure = message.follows_a_failure},
+             message.entry);
     // The worker goes by what was known when it began.
-    if (faults_.is_spoilt_by_failure() || fuzzed_.sandbox.forks_per_trace != worker.is_isolated ||
-        !faults_.known()[fault_of(report.broken, steps_of(report.input, subject_))])
+    if (faults_.must_restart_after_failure() || fuzzed_.sandbox.forks_per_trace != worker.is_isolated ||
+        !faults_.known()[fault_of(message.broken, steps_of(message.input, subject_))])
       worker.log->must_stop = true;
   }
 }
 
-void SubjectCampaign::consider(Sighting sighting, std::uint64_t entry) {
+void SubjectCampaign::consider(FailureReport report, std::uint64_t entry) {
   const bool is_of_file = entry < working_.entries().size();
-  if (is_of_file) sighting.path = working_.entries()[entry].path;
-  const std::optional<Failure> failure = faults_.consider(sighting);
-  const bool is_known = faults_.known()[fault_of(sighting.caught.broken, sighting.caught.steps)];
-  if (is_of_file && (is_known || failure || !sighting.is_doubtful())) working_.set_aside(entry);
+  if (is_of_file) report.path = working_.entries()[entry].path;
+  const std::optional<Failure> failure = faults_.consider(report);
+  const bool is_known = faults_.known()[fault_of(report.caught.broken, report.caught.steps)];
+  if (is_of_file && (is_known || failure || !report.may_be_spurious())) working_.set_aside(entry);
   if (failure && options_.on_failure) options_.on_failure(subject_, *failure);
 }
 
@@ -128,13 +128,14 @@ void SubjectCampaign::judge_ending(WorkerProcess& worker, const Ending& ending) 
   if (fuzzed_.sandbox.reading == Reading::bulk && fuzzed_.sandbox.learns_to_read_carefully(log)) return;
 
   detours_->note_failure(status.traits, true);
-  consider({.caught = {log.trace(subject_), {ending.property()}},
-            .was_alone = worker.is_isolated,
-            .follows_a_failure = status.has_failed != 0,
-            // A worker that waits for a process of its own seems asleep, however busy the machine is.
-            .was_hurried = ending.kind == Ending::Kind::hung && (worker.is_hurried || worker.is_isolated),
-            .was_killed = was_killed},
-           status.entry);
+  consider(
+      {.caught = {log.trace(subject_), {ending.property()}},
+       .was_alone = worker.is_isolated,
+       .follows_a_failure = status.has_failed != 0,
+       // A worker that waits for a process of its own seems asleep, however busy the machine is.
+       .had_short_limit = ending.kind == Ending::Kind::hung && (worker.has_short_limit || worker.is_isolated),
+       .was_killed = was_killed},
+      status.entry);
 }
 
 void SubjectCampaign::fail(const std::string& message) {
@@ -152,11 +153,11 @@ void SubjectCampaign::merge() {
   if (working_.count().features > before) outcome_.last_growth = now() - started_;
 }
 
-void SubjectCampaign::add_to(CampaignTotals& score) const {
-  score.operations += outcome_.result.tally.operations();
-  score.features += working_.count().features;
-  score.traces += working_.count().useful;
-  score.faults += outcome_.result.failures.size();
+void SubjectCampaign::add_to(CampaignTotals& totals) const {
+  totals.operations += outcome_.result.tally.operations();
+  totals.features += working_.count().features;
+  totals.traces += working_.count().useful;
+  totals.faults += outcome_.result.failures.size();
 }
 
 CampaignResult SubjectCampaign::finish() {

@@ -13,7 +13,7 @@ struct WorkerProcess {
   Shared<WorkerStatus> status;
   std::optional<Child> child;
   std::uint64_t cases = 0;  // that the worker may run
-  bool is_hurried = false;
+  bool has_short_limit = false;
   bool is_isolated = false;
 };
 
@@ -23,24 +23,24 @@ class SubjectCampaign {
   SubjectCampaign(const FuzzedSubject& fuzzed, const CampaignOptions& options, double started);
 
   // No trace can be run.
-  bool is_lost() const { return has_broken_down_ || faults_.breaks_at_init(); }
+  bool cannot_run() const { return has_broken_down_ || faults_.breaks_at_init(); }
   bool has_work() const;
   // Its corpus has been run, and it has been searched for one whole turn.
   bool has_had_a_turn() const { return has_had_a_turn_; }
 
   void start(WorkerProcess& worker, double seconds);
   void listen(WorkerProcess& worker);
-  // Empties the worker, killing a worker that has not ended.
+  // Takes in how the worker ended, and frees its place. One that has not ended is killed.
   void collect(WorkerProcess& worker);
   void merge();
 
-  void add_to(CampaignTotals& score) const;
+  void add_to(CampaignTotals& totals) const;
   CampaignResult finish();
 
  private:
   void read_corpus(const Corpus& corpus);
   void judge_ending(WorkerProcess& worker, const Ending& ending);
-  void consider(Sighting sighting, std::uint64_t entry);
+  void consider(FailureReport report, std::uint64_t entry);
   void fail(const std::string& message);
 
   const FuzzedSubject& fuzzed_;

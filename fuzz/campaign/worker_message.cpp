@@ -21,14 +21,14 @@ std::string WorkerMessage::packed() const {
 
 WorkerMessage WorkerMessage::unpack(std::string_view message) {
   Unpacker unpacker(message);
-  WorkerMessage report{
+  WorkerMessage unpacked{
       .kind = static_cast<Kind>(unpacker.number()), .entry = unpacker.number(), .input = unpacker.text()};
-  report.features.resize(unpacker.count());
-  for (Feature& feature : report.features) feature = static_cast<Feature>(unpacker.number());
-  report.broken =
+  unpacked.features.resize(unpacker.count());
+  for (Feature& feature : unpacked.features) feature = static_cast<Feature>(unpacker.number());
+  unpacked.broken =
       std::bit_cast<PropertySet>(static_cast<std::uint32_t>(unpacker.number())) & all_properties();
-  report.follows_a_failure = unpacker.number() != 0;
-  return report;
+  unpacked.follows_a_failure = unpacker.number() != 0;
+  return unpacked;
 }
 
 }  // namespace listcheck::detail

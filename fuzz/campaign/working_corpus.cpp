@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kDigestDigits = 16;
 
-void let_go(CorpusEntry& entry) { entry = {.state = CorpusEntry::State::spent}; }
+void mark_spent(CorpusEntry& entry) { entry = {.state = CorpusEntry::State::spent}; }
 
 }  // namespace
 
@@ -78,7 +78,7 @@ void WorkingCorpus::measure(std::size_t index, std::vector<Feature> features) {
 
 void WorkingCorpus::set_aside(std::size_t index) {
   count_.replayed += entries_[index].state == CorpusEntry::State::unmeasured ? 1 : 0;
-  let_go(entries_[index]);
+  mark_spent(entries_[index]);
 }
 
 bool WorkingCorpus::has_unmeasured() const {
@@ -141,7 +141,7 @@ void WorkingCorpus::discard(CorpusEntry& entry) {
     const bool was_there = std::filesystem::remove(entry.path, ignored);
     entry.is_new ? --count_.added : count_.removed += was_there ? 1 : 0;
   }
-  let_go(entry);
+  mark_spent(entry);
 }
 
 }  // namespace listcheck::detail

@@ -17,7 +17,7 @@ class Detours {
 
   // How many traces take detours after a failure. One that took long, or cost a worker, earns more.
   static constexpr std::uint32_t kAfterCheapFailure = 8;
-  static constexpr std::uint32_t kAfterDearFailure = 5'000;
+  static constexpr std::uint32_t kAfterCostlyFailure = 5'000;
 
   bool knows_failures() const { return knows_failures_; }
   // Says whether the next trace takes detours.
@@ -46,11 +46,12 @@ class Detours {
     }
   }
 
-  void note_failure(const Traits& traits, bool was_dear) {
+  void note_failure(const Traits& traits, bool was_costly) {
     // Until the first failure, nobody works out the traits.
     for (const std::uint16_t trait : traits)
       odds_[trait].failures = odds_[trait].failures + (knows_failures_ ? 1 : 0);
-    wary_traces_ = std::max<std::uint32_t>(wary_traces_, was_dear ? kAfterDearFailure : kAfterCheapFailure);
+    wary_traces_ =
+        std::max<std::uint32_t>(wary_traces_, was_costly ? kAfterCostlyFailure : kAfterCheapFailure);
     knows_failures_ = true;
   }
 

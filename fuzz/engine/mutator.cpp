@@ -34,7 +34,7 @@ void Mutator::mutate(Steps& steps, std::uint64_t seed, std::span<const Mismatch>
   mismatches_ = mismatches;
   if (steps.size() > longest_) steps.resize(longest_);
   const std::uint32_t roll = random_.below(64);
-  if (roll == 0) return fill_to_the_brim(steps);
+  if (roll == 0) return fill_to_capacity(steps);
   if (roll == 1) return drain(steps);
   if (roll < 20 || steps.empty()) return insert(steps);
   if (roll < 28) return erase(steps);
@@ -182,7 +182,7 @@ void Mutator::insert(Steps& steps) {
 }
 
 // To one short of full, to full, or to one allocation too many.
-void Mutator::fill_to_the_brim(Steps& steps) {
+void Mutator::fill_to_capacity(Steps& steps) {
   const std::uint32_t goal = subject_.capacity - 1 + random_.below(3);
   const bool is_mixed = random_.one_in(2);
   const std::uint16_t operation = any_of(groups_.growing);

@@ -17,7 +17,7 @@ class Mutator {
   void splice(Steps& steps, std::span<const Step> other, std::uint64_t seed);
 
   void insert(Steps& steps);
-  void fill_to_the_brim(Steps& steps);
+  void fill_to_capacity(Steps& steps);
   void drain(Steps& steps);
   // These need at least one step.
   void erase(Steps& steps);

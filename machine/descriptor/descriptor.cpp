@@ -47,7 +47,7 @@ void check_filled_in(const TomlEntry& document) {
        fmt::format("{} is left to fill in: replace its \"?\"{}", in_quotes(blanks[0]->key), more));
 }
 
-void read_excuses(const Table& top, SubjectSpec& spec) {
+void read_exemptions(const Table& top, SubjectSpec& spec) {
   std::vector<std::string_view> properties;
   for (const Property property : all_properties()) properties.push_back(name_of(property));
   for (const TomlEntry& item : items_of(top.find("skip"))) {
@@ -162,7 +162,7 @@ void read_document(const TomlEntry& document, const FileSource& files, Descripto
 
   for (const TomlEntry& item : items_of(top.find("invariants")))
     descriptor.invariants.push_back(names.formula(item, place_of_invariants(spec)));
-  read_excuses(top, spec);
+  read_exemptions(top, spec);
   read_interrupt(reading);
   check_model_can_follow(top, spec);
   check_enough_is_described(top, descriptor);

@@ -45,11 +45,12 @@ Rank rank_of(const Symbol& symbol, const Clues& clues) {
   const bool is_constant = symbol.kind == SymbolKind::constant;
   if (clues.is_address) return is_constant ? Rank::equate : symbol.local ? Rank::local : Rank::likely_label;
   if (clues.is_number) return Rank::useless;
-  const bool is_shouted = !has_lower_case(symbol.name);
+  const bool is_upper_case = !has_lower_case(symbol.name);
   if (!is_constant && symbol.local) return Rank::local;
-  if (is_shouted && clues.case_tells && symbol.value < kPage) return Rank::useless;
-  if (!is_constant) return is_shouted && clues.labels_have_lower_case ? Rank::doubtful : Rank::likely_label;
-  const bool is_offset = is_shouted || symbol.name.find('.') != std::string::npos;
+  if (is_upper_case && clues.case_tells && symbol.value < kPage) return Rank::useless;
+  if (!is_constant)
+    return is_upper_case && clues.labels_have_lower_case ? Rank::doubtful : Rank::likely_label;
+  const bool is_offset = is_upper_case || symbol.name.find('.') != std::string::npos;
   return is_offset && symbol.value < kLeastAddressConstant ? Rank::useless : Rank::constant;
 }
 

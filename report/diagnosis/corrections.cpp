@@ -95,11 +95,11 @@ void add_call_corrections(Corrections& corrections, Subject& subject, std::uint3
 
 }  // namespace
 
-std::vector<Correction> likely_corrections(Subject& subject, const Failure& failure, bool doubts_call,
+std::vector<Correction> likely_corrections(Subject& subject, const Failure& failure, bool suspects_call,
                                            RunLog& log) {
   Corrections corrections;
   auto* const correctable = dynamic_cast<Correctable*>(&subject);
-  if (doubts_call) {
+  if (suspects_call) {
     const std::uint32_t operation = failure.steps.back().operation;
     if (correctable != nullptr) corrections = correctable->corrections_of_operation(operation);
     add_call_corrections(corrections, subject, operation);

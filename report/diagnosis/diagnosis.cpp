@@ -18,7 +18,7 @@ constexpr Word kOrdinaryNumber = 0x35;
 // Four of these fit in nearly any arena.
 constexpr Word kOrdinarySize = 5;
 // A wrong description shows within a few steps.
-constexpr std::size_t kLongestDoubtedTrace = 4;
+constexpr std::size_t kLongestDiagnosedTrace = 4;
 // The search that a correction must pass. Each step reads every node and list, so the readings bound it too.
 constexpr std::uint32_t kCases = 12;
 constexpr std::uint32_t kMostStepsInACase = 256;
@@ -124,9 +124,9 @@ bool passes(Subject& subject, const Correction& correction, std::span<const Step
 // tried in a child, which announces each; the next child takes over from there.
 std::string passing_correction(Sandbox& sandbox, const Failure& failure) {
   const SubjectSpec& subject = sandbox.spec();
-  const bool doubts_call = never_works(sandbox, failure.steps);
+  const bool suspects_call = never_works(sandbox, failure.steps);
   const auto has_cell = [](const Evidence& evidence) { return evidence.finding.cell.has_value(); };
-  if (!doubts_call && std::none_of(failure.evidence.begin(), failure.evidence.end(), has_cell)) return {};
+  if (!suspects_call && std::none_of(failure.evidence.begin(), failure.evidence.end(), has_cell)) return {};
 
   const SharedRunLog log = make_run_log();
   for (std::size_t tried = 0;;) {
@@ -134,7 +134,7 @@ std::string passing_correction(Sandbox& sandbox, const Failure& failure) {
     Child child(*log, subject.native ? kNativeHangSeconds : kEmulatedHangSeconds, Child::Output::discarded,
                 [&](Channel& parent) {
                   const std::vector<Correction> corrections =
-                      likely_corrections(sandbox.subject, failure, doubts_call, *log);
+                      likely_corrections(sandbox.subject, failure, suspects_call, *log);
                   const std::size_t count =
                       std::min<std::size_t>(corrections.size(), affordable_steps(subject));
                   for (std::size_t index = first; index < count; ++index) {
@@ -161,7 +161,7 @@ std::string diagnose(Sandbox& sandbox, const Failure& failure) {
       failure.signature() == Property::interrupt || failure.signature() == Property::cycles;
   if (has_worked) return {};
   const std::string words =
-      failure.steps.size() <= kLongestDoubtedTrace ? passing_correction(sandbox, failure) : "";
+      failure.steps.size() <= kLongestDiagnosedTrace ? passing_correction(sandbox, failure) : "";
   if (words.empty()) return unset_memory_hint(sandbox, failure);
   return fmt::format(
       "This trace and a short search both pass if {}. So the {} may be at fault rather than the code.", words,

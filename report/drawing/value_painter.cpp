@@ -79,9 +79,9 @@ class ValuePainter final : public StepPainter {
 
   std::optional<WrongAnswer> wrong_answer(const StepVerdict& verdict, bool is_lost) const {
     const Operation& called = operation();
-    const bool is_doubted = verdict.broken.has(Property::result) || verdict.broken.has(Property::capacity);
+    const bool is_suspect = verdict.broken.has(Property::result) || verdict.broken.has(Property::capacity);
     // The finding says all there is of an effect's number.
-    if (!is_doubted || called.gives == Gives::number) return std::nullopt;
+    if (!is_suspect || called.gives == Gives::number) return std::nullopt;
     const bool gives_number = called.has_result && called.gives_number();
     const auto words = [&](bool is_refusal, Word number) -> std::string {
       if (is_refusal) return called.allocates() ? "a refusal" : "nothing";

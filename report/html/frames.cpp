@@ -108,8 +108,8 @@ Json frame_of(const Checker& checker, const StepVerdict& verdict) {
 
 // Sends the frames from step `first` on, where init is step 0. Says whether every step held. `painter` is
 // null for a model with nodes.
-bool shoot(Runner& runner, const Channel& parent, std::span<const Step> steps, std::size_t first,
-           StepPainter* painter) {
+bool send_frames(Runner& runner, const Channel& parent, std::span<const Step> steps, std::size_t first,
+                 StepPainter* painter) {
   Scene last;
   for (std::size_t done = 0; done <= steps.size(); ++done) {
     if (done == 0 && !runner.start()) return false;
@@ -163,8 +163,8 @@ Json assemble(std::span<const std::string> messages, std::span<const Step> steps
 
 Json frames_of(Sandbox& sandbox, std::span<const Step> steps) {
   const auto body = [&](Runner& runner, const Channel& parent) {
-    shoot(runner, parent, steps, first_frame(steps.size(), sandbox.spec()),
-          make_painter(runner.checker(), steps, kPageWidths).get());
+    send_frames(runner, parent, steps, first_frame(steps.size(), sandbox.spec()),
+                make_painter(runner.checker(), steps, kPageWidths).get());
   };
   return assemble(watch(sandbox, body), steps, sandbox.spec());
 }
@@ -174,7 +174,8 @@ Json frames_of(Sandbox& sandbox, const Failure& failure) {
   const auto body = [&](Runner& runner, const Channel& parent) {
     const std::size_t first = first_frame(steps.size(), sandbox.spec());
     const std::unique_ptr<StepPainter> painter = make_painter(runner.checker(), steps, kPageWidths);
-    if (!steps.empty() && !shoot(runner, parent, steps.first(steps.size() - 1), first, painter.get())) return;
+    if (!steps.empty() && !send_frames(runner, parent, steps.first(steps.size() - 1), first, painter.get()))
+      return;
     if (painter) {
       return paint_last_step(*painter, runner, failure, [&](const Drawing& drawing) {
         parent.send(Json{{"picture", drawing_json(drawing)}}.dump());

@@ -60,11 +60,11 @@ bool lost_the_model(const Checker& checker, const StepVerdict& verdict) {
 
 std::optional<WrongAnswer> wrong_answer(const Checker& checker, const StepVerdict& verdict, bool is_lost) {
   const Operation& operation = checker.subject().spec().operations[checker.call().operation];
-  const bool is_doubted =
+  const bool is_suspect =
       is_lost || verdict.broken.has(Property::result) || verdict.broken.has(Property::capacity);
   const bool gives_node = detail::gives_node(operation);
   // The finding says all there is of a number.
-  if (!is_doubted || (!gives_node && !operation.has_failed)) return std::nullopt;
+  if (!is_suspect || (!gives_node && !operation.has_failed)) return std::nullopt;
 
   const NodeIndex& nodes = checker.reference().nodes;
   const Outcome& outcome = checker.outcome();

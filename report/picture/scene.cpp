@@ -21,11 +21,11 @@ struct RowFields {
 constexpr RowFields kListFields{Field::head, Field::tail, Field::size, Field::prev};
 constexpr RowFields kFreeFields{Field::free_head, Field::free_tail, Field::free_size, Field::free_prev};
 
-class Painter {
+class SceneBuilder {
  public:
-  explicit Painter(Checker& checker)
-      : Painter(checker.subject(), checker.reference(), ChainReader::Strangers::refused) {}
-  Painter(Subject& subject, const Reference& reference, ChainReader::Strangers strangers)
+  explicit SceneBuilder(Checker& checker)
+      : SceneBuilder(checker.subject(), checker.reference(), ChainReader::Strangers::refused) {}
+  SceneBuilder(Subject& subject, const Reference& reference, ChainReader::Strangers strangers)
       : subject_(subject),
         strangers_(strangers),
         spec_(subject_.spec()),
@@ -263,13 +263,13 @@ class Painter {
 
 }  // namespace
 
-Scene found_scene(Checker& checker) { return Painter(checker).found(); }
+Scene found_scene(Checker& checker) { return SceneBuilder(checker).found(); }
 
 Scene scene_under_interrupt(Subject& stand_in, const Reference& reference) {
-  return Painter(stand_in, reference, ChainReader::Strangers::followed).found();
+  return SceneBuilder(stand_in, reference, ChainReader::Strangers::followed).found();
 }
 
-Scene expected_scene(Checker& checker, const Scene& found) { return Painter(checker).expected(found); }
+Scene expected_scene(Checker& checker, const Scene& found) { return SceneBuilder(checker).expected(found); }
 
 const Shown* find_cell(std::span<const Shown> cells, Cell cell) {
   const auto found =

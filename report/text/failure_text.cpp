@@ -21,7 +21,7 @@ bool names_its_instruction(const Evidence& evidence) {
 }
 
 // Where the finding lies, a sentence a line.
-std::vector<std::string> whereabouts(const Evidence& evidence) {
+std::vector<std::string> location_lines(const Evidence& evidence) {
   std::vector<std::string> lines;
   if (!evidence.place.empty()) lines.push_back("read from " + evidence.place);
   if (evidence.instruction && !names_its_instruction(evidence)) {
@@ -88,7 +88,7 @@ std::string instruction_text(const Executed& instruction) {
 
 std::string message_of(const Failure& failure) {
   if (failure.evidence.empty()) return {};
-  std::vector<std::string> parts = whereabouts(failure.evidence.front());
+  std::vector<std::string> parts = location_lines(failure.evidence.front());
   parts.insert(parts.begin(), failure.evidence.front().finding.message);
   return printable(join(parts, "; "));
 }
@@ -100,12 +100,12 @@ std::string evidence_text(const Failure& failure) {
     const Property property = evidence.finding.property;
     if (++shown[static_cast<std::size_t>(property)] > kMostFindingsPerProperty) continue;
     text += wrapped("  ", printable(fmt::format("{}: {}", name_of(property), evidence.finding.message)), 4);
-    for (const std::string& line : whereabouts(evidence)) text += wrapped("      ", printable(line), 8);
+    for (const std::string& line : location_lines(evidence)) text += wrapped("      ", printable(line), 8);
   }
   return text;
 }
 
-std::string aftermath_text(const Failure& failure) {
+std::string path_and_output_text(const Failure& failure) {
   const bool has_culprit = !failure.evidence.empty() && failure.evidence.front().instruction &&
                            failure.signature() != Property::termination &&
                            failure.signature() != Property::interrupt;

@@ -22,6 +22,6 @@ std::string message_of(const Failure& failure);
 std::string evidence_text(const Failure& failure);
 
 // The path that the call took, unless one instruction is to blame, and what the subject printed.
-std::string aftermath_text(const Failure& failure);
+std::string path_and_output_text(const Failure& failure);
 
 }  // namespace listcheck::detail

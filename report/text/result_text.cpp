@@ -86,7 +86,7 @@ std::string coverage_text(const Result& result, const SubjectSpec& subject) {
 std::string failure_text(const Failure& failure, const SubjectSpec& subject, const TextStyle& style) {
   std::string text = fmt::format("{} {}: {}\n\n", badge(Status::fail, style), printable(subject.name),
                                  headline(failure, subject));
-  text += evidence_text(failure) + picture_lines(failure, style) + aftermath_text(failure) +
+  text += evidence_text(failure) + picture_lines(failure, style) + path_and_output_text(failure) +
           trace_text(failure, subject) + "\n";
   for (const std::string& assumption : subject.assumptions) {
     if (failure.steps.empty() || assumption.starts_with(kNoBankSwitched))

@@ -68,13 +68,13 @@ TEST(Mutator, AnInsertionLeavesOtherStepsNamingTheSameNodes) {
   }
 }
 
-TEST(Mutator, FillsToTheBrim) {
+TEST(Mutator, FillsToCapacity) {
   for (const SubjectSpec& subject : kSubjects) {
     Mutator mutator(subject);
     Sketch sketch(subject);
     for (int round = 0; round < 20; ++round) {
       Steps steps;
-      mutator.fill_to_the_brim(steps);
+      mutator.fill_to_capacity(steps);
       sketch.start(steps);
       EXPECT_GE(sketch.pool().live(), subject.capacity - 1);
     }
@@ -96,7 +96,7 @@ TEST(Input, DamagedBytesGiveATraceOrNothing) {
   Random random(1);
   for (const SubjectSpec& subject : kSubjects) {
     Steps steps;
-    Mutator(subject).fill_to_the_brim(steps);
+    Mutator(subject).fill_to_capacity(steps);
     int decoded = 0;
     for (int round = 0; round < 300; ++round) {
       std::string bytes = encode_input(steps, subject);

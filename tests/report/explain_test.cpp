@@ -21,7 +21,7 @@ TEST(SanitizerReport, EndsEachStackAtTheAdapter) {
   const std::string freed = "freed here:\n  #0 in free\n";
   const std::string ours = "  #2 in listcheck::detail::run_case\n  #3 in main\n";
   const Failure failure{.output = used + ours + freed};
-  EXPECT_EQ(aftermath_text(failure), "\n  It printed:\n" + indented(used + freed, "    "));
+  EXPECT_EQ(path_and_output_text(failure), "\n  It printed:\n" + indented(used + freed, "    "));
 }
 
 // `routine` goes by `transfer` to 30 instructions at `label`, the last of which is `way_back`.

@@ -11,7 +11,7 @@ namespace {
 
 class FaultsTest : public ::testing::Test {
  protected:
-  Sighting sighting_of(std::string_view trace) const {
+  FailureReport report_of(std::string_view trace) const {
     return {{parse_trace(trace, "trace", subject_->spec()), {Property::ownership}}};
   }
 
@@ -25,25 +25,25 @@ class FaultsTest : public ::testing::Test {
 
 TEST_F(FaultsTest, ShrinksAndSavesAFaultOnceHoweverOftenItIsSeen) {
   const auto failure =
-      faults_.consider(sighting_of("a = alloc\nfree node=a\nb = alloc\nrepeat 5 alloc\nfree node=b\n"));
+      faults_.consider(report_of("a = alloc\nfree node=a\nb = alloc\nrepeat 5 alloc\nfree node=b\n"));
   ASSERT_TRUE(failure.has_value());
   EXPECT_EQ(failure->steps.size(), 5U);
-  EXPECT_FALSE(faults_.consider(sighting_of("repeat 3 alloc\na = alloc\nfree node=a\n")).has_value());
+  EXPECT_FALSE(faults_.consider(report_of("repeat 3 alloc\na = alloc\nfree node=a\n")).has_value());
   EXPECT_EQ(result_.failures.size(), 1U);
   EXPECT_EQ(corpus_.files(), std::vector{failure->file});
 }
 
-TEST_F(FaultsTest, DropsADoubtfulSightingThatDoesNotHappenAgain) {
-  Sighting sighting = sighting_of("a = alloc\nfree node=a\n");
-  sighting.follows_a_failure = true;
-  EXPECT_FALSE(faults_.consider(sighting).has_value());
+TEST_F(FaultsTest, DropsAReportThatMayBeSpuriousAndDoesNotHappenAgain) {
+  FailureReport report = report_of("a = alloc\nfree node=a\n");
+  report.follows_a_failure = true;
+  EXPECT_FALSE(faults_.consider(report).has_value());
   faults_.finish();
   EXPECT_TRUE(result_.failures.empty());
-  EXPECT_TRUE(faults_.is_spoilt_by_failure());
+  EXPECT_TRUE(faults_.must_restart_after_failure());
 }
 
 TEST_F(FaultsTest, KeepsAnyOtherAsUnreproduced) {
-  const auto failure = faults_.consider(sighting_of("a = alloc\nfree node=a\n"));
+  const auto failure = faults_.consider(report_of("a = alloc\nfree node=a\n"));
   ASSERT_TRUE(failure.has_value());
   EXPECT_FALSE(failure->reproduced);
   EXPECT_EQ(result_.status(), Status::fail);
