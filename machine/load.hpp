@@ -10,7 +10,7 @@
 
 namespace listcheck::detail {
 
-// `name` becomes the description's. Throws InputError, which names the file and line of the mistake.
+// `name` becomes the subject's. Throws InputError, which names the file and line of the mistake.
 std::unique_ptr<Subject> load_descriptor(const std::string& path, const std::string& name,
                                          const FileSource& files = read_bytes);
 

@@ -154,7 +154,7 @@ struct Descriptor {
 
   Procedure init;  // perhaps of no steps
   std::uint32_t init_noise = 0;
-  std::vector<Procedure> procedures;  // beside description.operations
+  std::vector<Procedure> procedures;  // beside spec.operations
   std::optional<Interrupt> interrupt;
 
   // `cells` has an entry for each of the machine's.

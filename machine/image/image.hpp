@@ -59,21 +59,20 @@ struct WholeImage {
 
 struct ImageOptions {
   std::optional<std::uint16_t> at;  // where a raw image goes; a file with its own address must agree
-  std::optional<std::uint32_t>
-      bank;               // of a cartridge or a snapshot, in its one window that most programs switch
-  bool is_raw = false;    // whatever its name and content
-  bool is_whole = false;  // there is a machine to hold all its banks
+  // Of a cartridge or a snapshot, in its one window that most programs switch.
+  std::optional<std::uint32_t> bank;
+  bool is_raw = false;                // whatever its name and content
+  bool is_whole = false;              // there is a machine to hold all its banks
   std::optional<std::uint32_t> into;  // the bank that the file is loaded into
   std::string_view raw_means;         // the kind of image that the machine takes a raw file of all banks for
 };
 
 struct Image {
   ImageFormat format = ImageFormat::raw;
-  std::vector<Segment> segments;  // sorted and without overlap; at least one, unless `whole` has parts
-  std::optional<std::uint32_t>
-      bank;          // for a Game Boy cartridge, the bank that is mapped in: give it to SymbolTable
-  WholeImage whole;  // `parts` only if the options ask for them
-  std::string name;  // of its file, without the folders
+  std::vector<Segment> segments;      // sorted and without overlap; at least one, unless `whole` has parts
+  std::optional<std::uint32_t> bank;  // of a Game Boy cartridge that is mapped in, for SymbolTable
+  WholeImage whole;                   // `parts` only if the options ask for them
+  std::string name;                   // of its file, without the folders
   std::size_t file_size = 0;
   std::optional<std::int64_t> origin;  // where the file's first byte would lie, if it loads in one piece
 };

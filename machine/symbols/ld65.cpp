@@ -15,6 +15,7 @@ namespace {
 constexpr int kMostScopes = 64;
 constexpr std::size_t kMostRecords = 4 * kMostSymbols;
 constexpr std::int64_t kNone = -1;
+constexpr std::int64_t kNesHeader = 16;  // bytes
 
 // The `key=value,key="value"` of one line.
 class Fields {
@@ -65,6 +66,7 @@ class DebugFile {
   }
 
  private:
+  using FileAndLine = std::pair<std::int64_t, std::int64_t>;
   struct Scope {
     std::string_view name;
     std::int64_t parent;
@@ -172,7 +174,6 @@ class DebugFile {
   }
 
   void find_outputs() {
-    constexpr std::int64_t kNesHeader = 16;
     std::vector<Output>& outputs = reader_.result().outputs;
     for (const auto& [id, segment] : segments_) {
       if (segment.output.empty() || !is_in_range(segment)) continue;
@@ -193,7 +194,7 @@ class DebugFile {
   }
 
   Paging paging_of(std::int64_t id, std::int64_t address) const {
-    constexpr std::int64_t kNesHeader = 16, kNesRom = 0x8000, kSmallestBank = 0x1000;
+    constexpr std::int64_t kNesRom = 0x8000, kSmallestBank = 0x1000;
     const auto found = segments_.find(id);
     if (found == segments_.end() || found->second.output.empty() || !is_in_range(found->second) ||
         address >> 16 != 0)
@@ -297,9 +298,8 @@ class DebugFile {
   std::unordered_map<std::int64_t, Scope> scopes_;
   std::unordered_map<std::int64_t, std::size_t> label_by_id_;
   std::vector<Line> lines_;
-  std::unordered_map<std::string_view, std::pair<std::int64_t, std::int64_t>>
-      assembly_lines_;  // file and number, by id
-  std::map<std::pair<std::int64_t, std::int64_t>, std::string_view> spans_by_line_;
+  std::unordered_map<std::string_view, FileAndLine> assembly_lines_;  // by id
+  std::map<FileAndLine, std::string_view> spans_by_line_;
   std::map<std::string_view, std::uint32_t> outputs_;  // as Paging numbers them
   std::set<std::string_view> cartridges_;              // those that begin with an iNES header
   std::vector<Label> labels_;

@@ -138,9 +138,8 @@ bool is_sdcc_map_line(std::string_view line) {
   return line.starts_with("ASxxxx Linker") || (line.starts_with("Area ") && line.ends_with("(Attributes)"));
 }
 
-// Symbols are the rows `value name [module]` under each area's heading. A narrow map has three to a row, with
-// a
-// `|` between them.
+// Symbols are the rows `value name [module]` under each area's heading. A narrow map has three to a row,
+// with a `|` between them.
 void read_sdcc_map(SymbolReader& reader) {
   SdccSymbols symbols(reader);
   const std::size_t width =

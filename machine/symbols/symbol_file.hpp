@@ -28,8 +28,8 @@ enum class SymbolKind : std::uint8_t {
 // What a symbol file says of where a label or a line lies, beyond its address.
 struct Paging {
   std::optional<std::uint32_t> page;
-  std::uint32_t page_size =
-      0;  // 0: that of the machine's banks there, and then a page of 0 only means the usual one
+  // 0: that of the machine's banks there, and then a page of 0 only means the usual one.
+  std::uint32_t page_size = 0;
   std::uint32_t output = 0;  // from 1, into `outputs`: the file that the linker wrote it to
 
   bool operator==(const Paging&) const = default;
@@ -49,8 +49,8 @@ struct Symbol {
   bool upper_cased = false;  // the tool lost the letter case
   bool cut_short = false;    // the tool may have dropped the end of the name
   bool is_function = false;  // the format says so
-  std::optional<std::uint32_t>
-      bank;                 // without a machine, only for labels in a Game Boy cartridge's switched bank
+  // Without a machine, only for labels in a Game Boy cartridge's switched bank.
+  std::optional<std::uint32_t> bank;
   std::uint32_t size = 0;   // in bytes; 0 when unknown
   std::uint32_t limit = 0;  // no byte this far on is the label's; 0 when unknown
   std::uint32_t line = 0;   // in the symbol file; 0 in a binary one

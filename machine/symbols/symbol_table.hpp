@@ -127,8 +127,8 @@ class SymbolTable {
   std::optional<std::uint32_t> bank_;
   bool has_banks_ = false;
   std::vector<std::uint32_t> first_in_bucket_, next_in_bucket_;  // hashed by a name's last part
-  std::size_t hashed_length_ =
-      32;  // no more than a format that cuts names keeps, so that a long name meets its cut one
+  // No more than a format that cuts names keeps, so that a long name meets its cut one.
+  std::size_t hashed_length_ = 32;
   std::vector<std::optional<Physical>> cells_;  // beside the symbols
   CellMap<std::uint32_t> label_by_cell_{kNoSymbol}, symbol_by_cell_{kNoSymbol}, span_by_cell_{kNoSymbol};
   std::vector<Output> outputs_;

@@ -17,7 +17,7 @@ namespace {
 constexpr Word kOrdinaryNumber = 0x35;
 // Four of these fit in nearly any arena.
 constexpr Word kOrdinarySize = 5;
-// A wrong description shows within a few steps.
+// A wrong descriptor or adapter shows within a few steps.
 constexpr std::size_t kLongestDiagnosedTrace = 4;
 // The search that a correction must pass. Each step reads every node and list, so the readings bound it too.
 constexpr std::uint32_t kCases = 12;

@@ -47,9 +47,8 @@ struct Picture {
 // it would not come back, and gives the verdict if it is the same again.
 std::optional<StepVerdict> run_last_step(Runner& runner, const Failure& failure);
 
-// With such a runner, for a model with nodes. `show` gets the picture of the
-// state before, since reading a broken structure may end the process, and then the whole one if the step
-// comes back.
+// With such a runner, for a model with nodes. `show` gets the picture of the state before, since reading a
+// broken structure may end the process, and then the whole one if the step comes back.
 void draw_last_step(Runner& runner, const Failure& failure, const std::function<void(const Picture&)>& show);
 
 }  // namespace listcheck::detail
