@@ -7,7 +7,7 @@
 
 namespace listcheck::detail {
 
-// `steps` without those that are `doomed`, and without those that name a node of theirs. An insertion beside
+// `steps` without those that are `deleted`, and without those that name a node of theirs. An insertion beside
 // such a node stays, and takes the place that the node's own step would have taken.
 Steps without(std::span<const Step> steps, std::vector<bool> deleted, const SubjectSpec& subject);
 
