@@ -9,6 +9,26 @@
 #include "support/text.hpp"
 
 namespace listcheck::detail {
+
+enum class SymbolRank : std::uint8_t {
+  label,
+  likely_label,
+  equate,    // a constant that the descriptor uses as an address
+  local,     // this and the rest name only an operand of just their value
+  doubtful,  // it looks like a constant, but may be a label, so the label before it ends here
+  constant,
+  useless,
+};
+
+// What is known of a symbol beyond its own record.
+struct SymbolClues {
+  bool is_address = false, is_number = false;
+  bool is_base = false;                 // a field uses it as an address
+  std::size_t first_use = 0;            // into the layout's uses
+  bool case_tells = false;              // some name has lower case
+  bool labels_have_lower_case = false;  // those of the routines do
+};
+
 namespace {
 
 constexpr std::uint32_t kPage = 0x100;
@@ -21,37 +41,19 @@ constexpr std::int64_t kLeastHardwareAddress = 0x2000;
 // Below this, a constant is an offset or a count far more often than an address.
 constexpr std::int64_t kLeastAddressConstant = 16;
 
-enum class Rank : std::uint8_t {
-  label,
-  likely_label,
-  equate,    // a constant that the descriptor uses as an address
-  local,     // this and the rest name only an operand of just their value
-  doubtful,  // it looks like a constant, but may be a label, so the label before it ends here
-  constant,
-  useless,
-};
-
-// What is known of a symbol beyond its own record.
-struct Clues {
-  bool is_address = false, is_number = false;
-  bool is_base = false;                 // a field uses it as an address
-  std::size_t first_use = 0;            // into the layout's uses
-  bool case_tells = false;              // some name has lower case
-  bool labels_have_lower_case = false;  // those of the routines do
-};
-
-Rank rank_of(const Symbol& symbol, const Clues& clues) {
-  if (symbol.kind == SymbolKind::label) return symbol.local ? Rank::local : Rank::label;
+SymbolRank rank_of(const Symbol& symbol, const SymbolClues& clues) {
+  if (symbol.kind == SymbolKind::label) return symbol.local ? SymbolRank::local : SymbolRank::label;
   const bool is_constant = symbol.kind == SymbolKind::constant;
-  if (clues.is_address) return is_constant ? Rank::equate : symbol.local ? Rank::local : Rank::likely_label;
-  if (clues.is_number) return Rank::useless;
+  if (clues.is_address)
+    return is_constant ? SymbolRank::equate : symbol.local ? SymbolRank::local : SymbolRank::likely_label;
+  if (clues.is_number) return SymbolRank::useless;
   const bool is_upper_case = !has_lower_case(symbol.name);
-  if (!is_constant && symbol.local) return Rank::local;
-  if (is_upper_case && clues.case_tells && symbol.value < kPage) return Rank::useless;
+  if (!is_constant && symbol.local) return SymbolRank::local;
+  if (is_upper_case && clues.case_tells && symbol.value < kPage) return SymbolRank::useless;
   if (!is_constant)
-    return is_upper_case && clues.labels_have_lower_case ? Rank::doubtful : Rank::likely_label;
+    return is_upper_case && clues.labels_have_lower_case ? SymbolRank::doubtful : SymbolRank::likely_label;
   const bool is_offset = is_upper_case || symbol.name.find('.') != std::string::npos;
-  return is_offset && symbol.value < kLeastAddressConstant ? Rank::useless : Rank::constant;
+  return is_offset && symbol.value < kLeastAddressConstant ? SymbolRank::useless : SymbolRank::constant;
 }
 
 bool is_in_memory(const Symbol& symbol) {
@@ -60,7 +62,7 @@ bool is_in_memory(const Symbol& symbol) {
 
 // Of equals, that which the descriptor names first. Then the shorter name is the outer one: `pool` and not
 // `pool.first`. `pool_end` is of what precedes.
-auto merit_of(const Symbol& symbol, Rank rank, const Clues& clues) {
+auto merit_of(const Symbol& symbol, SymbolRank rank, const SymbolClues& clues) {
   const bool marks_end =
       symbol.name.ends_with("_end") || symbol.name.ends_with("End") || symbol.name.ends_with("_END");
   return std::tuple(!clues.is_base, rank, clues.first_use, marks_end, symbol.name.size());
@@ -68,15 +70,15 @@ auto merit_of(const Symbol& symbol, Rank rank, const Clues& clues) {
 
 // Whether a label that names the byte before `cell` names it too. `anchor` is the last byte that is surely
 // the label's.
-bool reaches(const Symbol& label, Rank rank, std::uint32_t offset, Physical cell, Physical anchor,
+bool reaches(const Symbol& label, SymbolRank rank, std::uint32_t offset, Physical cell, Physical anchor,
              const MemoryLayout& layout) {
   const MemoryLayout::Byte byte = layout.bytes.get(cell);
   if (offset < label.size) return true;
   if (label.limit != 0 && offset >= label.limit) return false;
   if (byte.is_described && anchor + 1 == cell) return true;
-  if (byte.begins_area || (label.value + offset == kPage && rank != Rank::label)) return false;
+  if (byte.begins_area || (label.value + offset == kPage && rank != SymbolRank::label)) return false;
   if (label.limit != 0 || byte.is_loaded) return cell - anchor < kLoadedReach;
-  return rank != Rank::equate && cell - anchor < kUnloadedReach;
+  return rank != SymbolRank::equate && cell - anchor < kUnloadedReach;
 }
 
 }  // namespace
@@ -145,7 +147,7 @@ class SymbolTable::Labeller {
     }
     for (const Physical home : ranked_) {
       const std::uint32_t index = table_.symbol_by_cell_.get(home);
-      if (ranks_.get(home) <= Rank::equate) extend(index, home);
+      if (ranks_.get(home) <= SymbolRank::equate) extend(index, home);
       if (is_unlikely_operand(symbols_[index], home)) table_.symbol_by_cell_[home] = kNoSymbol;
     }
   }
@@ -185,7 +187,7 @@ class SymbolTable::Labeller {
       if (!is_placed(index)) continue;
       const Symbol& symbol = symbols_[index];
       const Physical cell = *table_.cells_[index];
-      Clues& clues = clues_[index];
+      SymbolClues& clues = clues_[index];
       clues.labels_have_lower_case = labels_have_lower_case;
       clues.is_address |= routines.contains(cell) || places.contains(cell);
       if (symbol.kind != SymbolKind::unknown) continue;
@@ -198,8 +200,8 @@ class SymbolTable::Labeller {
   // It becomes its cell's symbol, unless that has a better one.
   void offer(std::uint32_t index) {
     const Physical cell = *table_.cells_[index];
-    const Rank rank = rank_of(symbols_[index], clues_[index]);
-    if (rank == Rank::useless) return;
+    const SymbolRank rank = rank_of(symbols_[index], clues_[index]);
+    if (rank == SymbolRank::useless) return;
     std::uint32_t& best = table_.symbol_by_cell_[cell];
     if (best == kNoSymbol) ranked_.push_back(cell);
     if (best == kNoSymbol || merit_of(symbols_[index], rank, clues_[index]) <
@@ -211,24 +213,25 @@ class SymbolTable::Labeller {
 
   // Only a constant that is likely to be an address is left for operands.
   bool is_unlikely_operand(const Symbol& symbol, Physical home) const {
-    return ranks_.get(home) >= Rank::doubtful && case_tells_ && symbol.value < kLeastHardwareAddress &&
+    return ranks_.get(home) >= SymbolRank::doubtful && case_tells_ && symbol.value < kLeastHardwareAddress &&
            !layout_.bytes.get(home).is_loaded && !has_lower_case(symbol.name);
   }
 
   void extend(std::uint32_t label, Physical home) {
     const Symbol& symbol = symbols_[label];
-    const Rank rank = ranks_.get(home);
+    const SymbolRank rank = ranks_.get(home);
     table_.label_by_cell_[home] = label;
     const auto edge = edges_.upper_bound(home);
     Physical anchor = home;
     for (std::uint32_t offset = 1; symbol.value + offset < std::int64_t{kAddresses}; ++offset) {
       const Physical cell = home + offset;
-      const Rank here = ranks_.get(cell);
+      const SymbolRank here = ranks_.get(cell);
       const bool is_described = layout_.bytes.get(cell).is_described;
       const bool is_cut = (edge != edges_.end() && *edge == cell) ||
-                          (here == Rank::doubtful && !is_described && offset >= symbol.size);
-      if (here <= Rank::equate || is_cut || !reaches(symbol, rank, offset, cell, anchor, layout_)) break;
-      if (is_described || here == Rank::local) anchor = cell;
+                          (here == SymbolRank::doubtful && !is_described && offset >= symbol.size);
+      if (here <= SymbolRank::equate || is_cut || !reaches(symbol, rank, offset, cell, anchor, layout_))
+        break;
+      if (is_described || here == SymbolRank::local) anchor = cell;
       table_.label_by_cell_[cell] = label;
     }
   }
@@ -238,9 +241,9 @@ class SymbolTable::Labeller {
   const std::vector<Symbol>& symbols_ = table_.symbols_;
   const bool case_tells_ = table_.uses_lower_case();
   const std::set<Physical> edges_ = table_.section_edges();
-  std::vector<Clues> clues_;            // beside the symbols
-  CellMap<Rank> ranks_{Rank::useless};  // of each cell's symbol
-  std::vector<Physical> ranked_;        // the cells that have one
+  std::vector<SymbolClues> clues_;                  // beside the symbols
+  CellMap<SymbolRank> ranks_{SymbolRank::useless};  // of each cell's symbol
+  std::vector<Physical> ranked_;                    // the cells that have one
 };
 
 void SymbolTable::fit(const MemoryLayout& layout) {
