@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "report/text/failure_text.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +18,7 @@ bool has_output = false;
 bool has_progress_line = false;
 double last_progress = 0;
 
-bool is_lively(int stream) {
+bool takes_escapes(int stream) {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   return ::isatty(stream) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
@@ -29,6 +28,11 @@ bool is_lively(int stream) {
 void put(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
+}
+
+void clear_progress() {
+  if (has_progress_line) put(stderr, "\r\x1b[K");
+  has_progress_line = false;
 }
 
 }  // namespace
@@ -46,10 +50,10 @@ void print_error(std::string_view message) {
   put(stderr, indented(message, ""));
 }
 
-bool output_takes_colour() { return is_lively(STDOUT_FILENO); }
+bool output_takes_colour() { return takes_escapes(STDOUT_FILENO); }
 
 bool shows_progress() {
-  static const bool shows = is_lively(STDERR_FILENO);
+  static const bool shows = takes_escapes(STDERR_FILENO);
   return shows;
 }
 
@@ -64,11 +68,6 @@ void show_progress(std::string_view line) {
   put(stderr, "\r" + printable(line).substr(0, columns - 1) + "\x1b[K");
   has_progress_line = true;
   last_progress = now();
-}
-
-void clear_progress() {
-  if (has_progress_line) put(stderr, "\r\x1b[K");
-  has_progress_line = false;
 }
 
 }  // namespace listcheck::detail

@@ -86,13 +86,13 @@ class NodelessReader {
     }
     if (arena.empty()) fail(range, "'range' is empty");
     std::sort(arena.begin(), arena.end(), [](Block one, Block other) { return one.address < other.address; });
-    if (const std::string fault = fault_in_arena(arena, {}); !fault.empty()) fail(range, fault);
+    fail_on_fault(range, fault_in_arena(arena, {}));
     descriptor_.arena.line = range.line;
     read_bank(range);
 
     ArenaRules& rules = spec_.arena;
     const auto then_check = [&](const TomlEntry& entry) {
-      if (const std::string fault = fault_in_arena(arena, rules); !fault.empty()) fail(entry, fault);
+      fail_on_fault(entry, fault_in_arena(arena, rules));
     };
     if (const TomlEntry* sizes = table_.find("sizes")) {
       read_sizes(*sizes);
@@ -112,10 +112,9 @@ class NodelessReader {
   }
 
   void read_sizes(const TomlEntry& entry) {
-    const std::string_view text = scalar_of(entry);
-    const std::size_t dots = text.find("..");
-    const Number least = names_.number(entry, text.substr(0, dots));
-    const Number most = dots == std::string_view::npos ? least : names_.number(entry, text.substr(dots + 2));
+    const RangeText ends = split_range(scalar_of(entry));
+    const Number least = names_.number(entry, ends.first);
+    const Number most = ends.last ? names_.number(entry, *ends.last) : least;
     if (most < least) fail(entry, fmt::format("'sizes' is empty: {} is above {}", least, most));
     if (least < 0 || most > kMostSize) fail(entry, "'sizes' must lie within 0..$FFFFFFFF");
     spec_.arena.least_size = static_cast<Word>(least);
@@ -134,13 +133,12 @@ class NodelessReader {
       const Number number = names_.number(*bank, scalar_of(*bank));
       if (space.switched_at(address) == nullptr)
         fail(*bank, "'bank' means nothing here: the arena is in no switched window");
-      if (const std::string fault = space.fault_in_bank(address, number); !fault.empty()) fail(*bank, fault);
+      fail_on_fault(*bank, space.fault_in_bank(address, number));
       in_bank = space.in_bank(address, number);
       return;
     }
     for (const TomlEntry& item : items_of(&range)) {
-      const BankedAddress start =
-          names_.banked_address(item, std::string_view(item.text).substr(0, item.text.find("..")));
+      const BankedAddress start = names_.banked_address(item, split_range(item.text).first);
       if (!start.cell) continue;
       const Location here(start.address, *start.cell);
       if (in_bank && space.beside({&*in_bank, 1}, start.address) != here)

@@ -68,14 +68,13 @@ class OperationReader {
   }
 
   void check_name(const TomlEntry& entry, const std::string& name) const {
-    if (const std::string fault = fault_in_name(name); !fault.empty()) fail(entry, fault);
+    fail_on_fault(entry, fault_in_name(name));
     if (same_ignoring_case(name, "repeat")) fail(entry, "'repeat' is a word of traces; choose another name");
     for (const Operation& other : spec_.operations) {
       if (other.name == name) fail(entry, "the operation " + in_quotes(name) + " is described twice");
     }
-    if (spec_.operations.size() == kMostOperationNames) {
-      fail(entry, fmt::format("more operations than the limit of {}", kMostOperationNames));
-    }
+    if (spec_.operations.size() == kMostOperationNames)
+      fail_past_limit(entry, "operations", kMostOperationNames);
   }
 
   static Misuse read_misuse(const TomlEntry& entry, const Operation& operation) {
@@ -140,25 +139,9 @@ class OperationReader {
     if (const TomlEntry* failed = table.find("steps") != nullptr ? table.find("failed") : nullptr) {
       procedure.failed = names_.formula(*failed, place).value;
     }
-    if (const TomlEntry* result = table.find("result")) {
-      if (operation->gives == Gives::nothing) {
-        fail(*result, fmt::format("'result' is {}, and {} gives none; 'ensures' can check what it returns",
-                                  spec_.has_nodes() ? "the node allocated, popped or found"
-                                  : spec_.model == ModelKind::allocator ? "a block's address"
-                                                                        : "a value or a position",
-                                  kBuiltIns[operation->row].name));
-      }
-      procedure.result = names_.formula(*result, place).value;
-    }
-    for (const TomlEntry& item : items_of(table.find("keeps"))) {
-      if (names_.means_banks(item)) {
-        procedure.keeps_banks = true;
-        continue;
-      }
-      const Register kept = read_register(reading_, item, text_of(item));
-      // The stack pointer has a property of its own.
-      if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
-    }
+    if (const TomlEntry* result = table.find("result"))
+      procedure.result = read_result(*result, *operation, place);
+    read_keeps(table.find("keeps"), procedure);
     if (const TomlEntry* limit = table.find("max_cycles")) {
       procedure.max_cycles = names_.formula(*limit, before).value;
       if (procedure.max_cycles->constant().value_or(1) < 1) fail(*limit, "'max_cycles' must be at least 1");
@@ -175,6 +158,27 @@ class OperationReader {
     return procedure;
   }
 
+  Expression read_result(const TomlEntry& entry, const Operation& operation, const Place& place) {
+    if (operation.gives != Gives::nothing) return names_.formula(entry, place).value;
+    fail(entry, fmt::format("'result' is {}, and {} gives none; 'ensures' can check what it returns",
+                            spec_.has_nodes()                     ? "the node allocated, popped or found"
+                            : spec_.model == ModelKind::allocator ? "a block's address"
+                                                                  : "a value or a position",
+                            kBuiltIns[operation.row].name));
+  }
+
+  void read_keeps(const TomlEntry* entry, Procedure& procedure) {
+    for (const TomlEntry& item : items_of(entry)) {
+      if (names_.means_banks(item)) {
+        procedure.keeps_banks = true;
+        continue;
+      }
+      const Register kept = read_register(reading_, item, text_of(item));
+      // The stack pointer has a property of its own.
+      if (kept.slot != slot::kSp) procedure.keeps.push_back(kept);
+    }
+  }
+
   void read_conditions(const TomlEntry* entry, const Place& place, std::vector<Formula>& conditions) {
     for (const TomlEntry& item : items_of(entry)) conditions.push_back(names_.formula(item, place));
   }
@@ -187,7 +191,7 @@ class OperationReader {
                  "cannot stand beside 'steps': put it in a step");
     const std::span<const TomlEntry> items = items_of(list);
     if (items.empty()) fail(*list, "'steps' is empty");
-    if (items.size() > kMostSteps) fail(*list, fmt::format("more steps than the limit of {}", kMostSteps));
+    if (items.size() > kMostSteps) fail_past_limit(*list, "steps", kMostSteps);
     const auto is_call = [](const TomlEntry& item) {
       return Table(&item, kStepKeys).find("call") != nullptr;
     };

@@ -11,6 +11,14 @@ namespace listcheck::detail {
 // Of all fields, their terms times their cells. It bounds the time and memory that reading them takes.
 inline constexpr std::size_t kMostFieldTerms = std::size_t{1} << 25;
 
+// Those that hold a node.
+inline constexpr std::array kHandleFields{
+    Field::next,      Field::prev,      Field::head,      Field::tail,      Field::entry,
+    Field::free_next, Field::free_prev, Field::free_head, Field::free_tail, Field::free_entry};
+
+// Where a field of a node stands.
+inline const Place kOfNode{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
+
 struct DescriptorReading {
   const Table& top;
   Descriptor& descriptor;
@@ -72,6 +80,8 @@ void read_handles(DescriptorReading& reading);
 // payload.cpp: `payload`, once the handles are known.
 void read_payloads(DescriptorReading& reading);
 
+// interrupt.cpp: [interrupt], once the operations and fields are known.
+void read_interrupt(DescriptorReading& reading);
 // idle_keys.cpp: last, as it only adds to the assumptions.
 void note_idle_keys(DescriptorReading& reading);
 

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "machine/descriptor/reading.hpp"
 #include "support/text.hpp"
@@ -6,7 +5,6 @@
 namespace listcheck::detail {
 namespace {
 
-const Place kOfNode{.variables = {slot::kNode}, .yielding = {slot::kIndex}};
 const Place kOfList{.variables = {slot::kList}};
 
 class StructureReader {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <span>
 
 #include "support/encoding.hpp"
 #include "support/errors.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace listcheck::detail {
@@ -26,11 +28,6 @@ fs::path resolved(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() &&
-         std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 // Windows ignores letter case, and SDCC writes `_` for a space or a hyphen.
 std::string folded(const fs::path& name) {
   std::string text = lower_case(name.native());
@@ -46,6 +43,38 @@ std::size_t shared_ending(const fs::path& left, const fs::path& right) {
        a != left.begin() && b != right.begin() && folded(*--a) == folded(*--b);)
     ++count;
   return count;
+}
+
+// Those that are likely to be within the project. What the two folders share counts only if it is `nearby`.
+std::vector<fs::path> project_folders(const fs::path& descriptor, const fs::path& symbols,
+                                      std::span<const fs::path> nearby) {
+  fs::path common = symbols;
+  while (!lies_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
+  std::vector<fs::path> roots{descriptor, symbols};
+  if (std::count(nearby.begin(), nearby.end(), common) != 0) roots.push_back(common);
+  if (const fs::path here = resolved("."); lies_within(descriptor, here)) roots.push_back(here);
+  roots.push_back(descriptor.parent_path() / "src");
+  return roots;
+}
+
+// The right size counts most, and then how much of the path agrees. With neither the size nor the whole path,
+// a file only does for one that was built elsewhere.
+std::vector<fs::path> best_matches(std::span<const fs::path> files, const fs::path& written,
+                                   std::uint64_t size, bool is_from_elsewhere) {
+  const auto parts = static_cast<std::size_t>(std::distance(written.begin(), written.end()));
+  std::vector<fs::path> best;
+  std::pair<bool, std::size_t> best_merit{false, 0};
+  for (const fs::path& file : files) {
+    const std::size_t shared = shared_ending(file, written);
+    if (shared == 0) continue;
+    std::error_code ignored;
+    const std::pair merit{size != 0 && fs::file_size(file, ignored) == size, shared};
+    if (!merit.first && shared < parts && !is_from_elsewhere) continue;
+    if (merit > best_merit) best.clear();
+    best_merit = std::max(best_merit, merit);
+    if (merit == best_merit) best.push_back(file);
+  }
+  return best;
 }
 
 // A checkout may have changed the line ends.
@@ -79,7 +108,7 @@ fs::path Sources::locate(const SourceLine& place) {
   if (spelled.find('\0') != std::string::npos || !is_file(place.symbol_file)) return {};
   const Path written = Path(spelled).lexically_normal();
   const Path symbols = resolved(place.symbol_file).parent_path();
-  const Path descriptor = resolved(descriptor_).parent_path(), here = resolved(".");
+  const Path descriptor = resolved(descriptor_).parent_path();
 
   std::vector<Path> folders{symbols, descriptor};
   for (int up = 0; up < 2 * kFoldersUp; ++up) folders.push_back(folders[up].parent_path());
@@ -87,29 +116,10 @@ fs::path Sources::locate(const SourceLine& place) {
     if (is_file(folder / written)) return folder / written;
   }
 
-  // The folders that are likely to be within the project.
-  Path common = symbols;
-  while (!is_within(descriptor, common) && common.has_relative_path()) common = common.parent_path();
-  std::vector<Path> roots{descriptor, symbols};
-  if (std::count(folders.begin(), folders.end(), common) != 0) roots.push_back(common);
-  if (is_within(descriptor, here)) roots.push_back(here);
-  roots.push_back(descriptor.parent_path() / "src");
-
   const bool is_from_elsewhere = written.is_absolute() || spelled.find(':') == 1 || spelled.starts_with("..");
-  const auto parts = static_cast<std::size_t>(std::distance(written.begin(), written.end()));
-  for (const Path& root : roots) {
-    std::vector<Path> best;
-    std::pair<bool, std::size_t> best_merit{false, 0};
-    for (const Path& file : files_under(root)) {
-      const std::size_t shared = shared_ending(file, written);
-      if (shared == 0) continue;
-      std::error_code ignored;
-      const std::pair merit{place.file_size != 0 && fs::file_size(file, ignored) == place.file_size, shared};
-      if (!merit.first && shared < parts && !is_from_elsewhere) continue;
-      if (merit > best_merit) best.clear();
-      best_merit = std::max(best_merit, merit);
-      if (merit == best_merit) best.push_back(file);
-    }
+  for (const Path& root : project_folders(descriptor, symbols, folders)) {
+    const std::vector<Path> best =
+        best_matches(files_under(root), written, place.file_size, is_from_elsewhere);
     // Of two that fit equally, either may be the wrong one.
     if (!best.empty()) return best.size() == 1 ? best.front() : Path();
   }
@@ -129,7 +139,7 @@ const Sources::File& Sources::file_of(const SourceLine& place) {
     return file;  // as good as missing
   }
   const Path whole = resolved(found), here = resolved(".");
-  file.path = is_within(whole, here) ? whole.lexically_relative(here) : whole;
+  file.path = lies_within(whole, here) ? whole.lexically_relative(here) : whole;
   return file;
 }
 

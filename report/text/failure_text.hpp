@@ -22,12 +22,6 @@ std::string message_of(const Failure& failure);
 std::string evidence_text(const Failure& failure);
 
 // The path that the call took, unless one instruction is to blame, and what the subject printed.
-std::string aftermath_text(const Failure& failure);
-
-// Says so when the description is as likely to be wrong as the code. Otherwise empty.
-std::string diagnosis_text(const Failure& failure, const SubjectSpec& subject);
-
-// Every line of `text`, made printable, behind `margin`.
-std::string indented(std::string_view text, std::string_view margin);
+std::string path_and_output_text(const Failure& failure);
 
 }  // namespace listcheck::detail

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "models/trace_text.hpp"
 #include "props/assumptions.hpp"
 #include "props/names.hpp"
@@ -88,13 +86,13 @@ std::string coverage_text(const Result& result, const SubjectSpec& subject) {
 std::string failure_text(const Failure& failure, const SubjectSpec& subject, const TextStyle& style) {
   std::string text = fmt::format("{} {}: {}\n\n", badge(Status::fail, style), printable(subject.name),
                                  headline(failure, subject));
-  text += evidence_text(failure) + picture_lines(failure, style) + aftermath_text(failure) +
+  text += evidence_text(failure) + picture_lines(failure, style) + path_and_output_text(failure) +
           trace_text(failure, subject) + "\n";
   for (const std::string& assumption : subject.assumptions) {
     if (failure.steps.empty() || assumption.starts_with(kNoBankSwitched))
       text += paragraph("assumed: " + assumption);
   }
-  if (const std::string doubt = diagnosis_text(failure, subject); !doubt.empty()) text += paragraph(doubt);
+  if (!failure.diagnosis.empty()) text += paragraph(failure.diagnosis);
   if (failure.is_unfinished) text += paragraph("Shrinking was stopped early; 'shrink' takes it further.");
   if (failure.file.empty()) return text;
   text += indented("File:   " + failure.file, "  ");

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "props/names.hpp"
-#include "search/confirm/rehearse.hpp"
+#include "search/confirm/isolated_run.hpp"
 #include "search/contain/replayer.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -12,13 +12,24 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::uint64_t kStatesWithLeftovers = 20'000;
+constexpr std::uint64_t kStatesOfASecondExploration = 20'000;
 
 void check_fit(const SubjectSpec& subject, const std::string& noun, std::span<const Word> numbers,
                std::uint32_t bits) {
   for (const Word number : numbers) {
     if (number <= all_ones(bits)) continue;
     throw InputError(subject.name, fmt::format("--{0}s has {1}, but {0}_bits is {2}", noun, number, bits));
+  }
+}
+
+void check_sizes(const SubjectSpec& subject, std::span<const Word> sizes) {
+  const ArenaRules& rules = subject.arena;
+  for (const Word size : sizes) {
+    if (subject.model != ModelKind::allocator) throw InputError(subject.name, "--sizes is for an allocator");
+    if (size >= rules.least_size && size <= rules.most_size) continue;
+    throw InputError(subject.name,
+                     fmt::format("the size {} is not among those that may be asked for, {} to {}", size,
+                                 rules.least_size, rules.most_size));
   }
 }
 
@@ -59,7 +70,7 @@ Proof explore_for_proof(const Sandbox& sandbox, const ExploreOptions& options) {
 }
 
 std::optional<Failure> confirmed(Sandbox& sandbox, const Catch& caught) {
-  return rehearse(sandbox, with_names(sandbox, caught.steps)).failure;
+  return run_isolated(sandbox, with_names(sandbox, caught.steps)).failure;
 }
 
 Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, const Corpus* corpus) {
@@ -79,23 +90,28 @@ Proof prove_with_whole_states(Sandbox& sandbox, const ExploreOptions& options, c
   return proof;
 }
 
-// Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can feign a failure or hide
-// one, so a second exploration keeps them: all the way for a feigned one, and otherwise as far as is quick.
+// For a second exploration, which only tests an assumption of the first.
+void keep_brief(ExploreOptions& options, const Proof& first) {
+  options.states =
+      std::min(options.states.value_or(kStatesOfASecondExploration), kStatesOfASecondExploration);
+  if (!first.is_complete()) options.depth = first.explored.depth;
+}
+
+// Leftovers are what a call leaves in `scratch` and on the stack. Ignoring them can cause a failure or hide
+// one, so a second exploration keeps them: all the way after a spurious one, and otherwise as far as is
+// quick.
 Proof prove_without_leftovers(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const double started = now();
   Proof proof = explore_for_proof(sandbox, options);
   const std::optional<Catch>& caught = proof.explored.caught;
   std::optional<Failure> failure = caught ? confirmed(sandbox, *caught) : std::nullopt;
-  const bool is_feigned = caught && !failure;
+  const bool is_spurious = caught && !failure;
 
   options.extent = Extent::everything;
   if (options.seconds) *options.seconds -= now() - started;
-  if (!is_feigned) {
-    options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
-    if (!proof.is_complete()) options.depth = proof.explored.depth;
-  }
+  if (!is_spurious) keep_brief(options, proof);
   Proof whole = prove_with_whole_states(sandbox, options, corpus);
-  if (is_feigned || whole.explored.caught) {
+  if (is_spurious || whole.explored.caught) {
     whole.result.notes.emplace_back(
         "a call reads what an earlier one left in 'scratch' or on the stack, so those count as state here");
     return whole;
@@ -131,8 +147,7 @@ Proof prove_with_stored_noise(Sandbox& sandbox, ExploreOptions options, const Co
   if (noisy == nullptr || options.followed.empty() || !proof.result.failures.empty()) return proof;
 
   if (options.seconds) *options.seconds -= now() - started;
-  options.states = std::min(options.states.value_or(kStatesWithLeftovers), kStatesWithLeftovers);
-  if (!proof.is_complete()) options.depth = proof.explored.depth;
+  keep_brief(options, proof);
   Proof whole = prove_without_leftovers(sandbox, options, corpus);
   if (!whole.result.failures.empty()) return whole;
   const Places places = whole.explored.noise.stored_and_read();
@@ -157,16 +172,7 @@ Proof prove(Sandbox& sandbox, ExploreOptions options, const Corpus* corpus) {
   const SubjectSpec& subject = sandbox.spec();
   check_fit(subject, "value", options.alphabet.values, subject.value_bits);
   check_fit(subject, "key", options.alphabet.keys, subject.key_bits);
-  for (const Word size : options.alphabet.sizes) {
-    if (subject.model == ModelKind::allocator && size >= subject.arena.least_size &&
-        size <= subject.arena.most_size)
-      continue;
-    throw InputError(subject.name,
-                     subject.model != ModelKind::allocator
-                         ? "--sizes is for an allocator"
-                         : fmt::format("the size {} is not among those that may be asked for, {} to {}", size,
-                                       subject.arena.least_size, subject.arena.most_size));
-  }
+  check_sizes(subject, options.alphabet.sizes);
   options.depth = std::min<std::uint64_t>(options.depth.value_or(kLongestTrace), kLongestTrace);
 
   const double started = now();
