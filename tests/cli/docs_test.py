@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tomllib
+import unittest
 
 from harness import BUILD, ROOT, ProgramTest
 
@@ -16,15 +17,15 @@ def blocks_of(name):
 
 
 class Tutorial(ProgramTest):
-    def begin(self, name):
-        shutil.copytree(ROOT / "examples" / name, self.folder, dirs_exist_ok=True)
+    def begin(self, name, example=None):
+        shutil.copytree(ROOT / "examples" / (example or name), self.folder, dirs_exist_ok=True)
         return blocks_of(name)
 
     def follow_console(self, block):
         """Each command prints what is shown below it, where a line of three dots stands for any lines."""
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-            fails = re.search("^FAIL|, fails$", shown, re.MULTILINE) and not command.startswith("listcheck init")
+            fails = re.search("^FAIL|[,#] fails$", shown, re.MULTILINE) and not command.startswith("listcheck init")
             status = 1 if fails else 0
             printed = self.run_program("-c", command, program="sh", env=environment, status=status).stdout
             lines = [r"(?:.*\n)*?" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines()]
@@ -51,8 +52,8 @@ class Tutorial(ProgramTest):
                     if kind != "c":
                         getattr(self, f"follow_{kind}")(block)
 
-    def test_the_readme_and_the_page_on_reports_show_a_failure_as_it_is_printed(self):
-        for name in ("../README", "reports"):
+    def test_the_readme_and_the_reference_show_failures_as_they_are_printed(self):
+        for name in ("../README", "reports", "interrupts"):
             self.follow_console(dict(blocks_of(name))["console"].replace("./dev run", "listcheck"))
 
     def test_sdcc_code_fails_with_the_fault_and_passes_without_on_each_cpu_and_convention(self):
@@ -95,5 +96,34 @@ class Reference(ProgramTest):
         named = {flag for page in PAGES for flag in re.findall(r"[` ](--[a-z-]+)", page.read_text())}
         self.assertEqual(set().union(*self.flags_by_command().values()) - named, set())
 
-    def test_the_adapter_on_the_native_page_is_the_example_that_is_built(self):
-        self.assertEqual(blocks_of("native")[0][1], (ROOT / "examples/sprites/sprites_subject.cpp").read_text())
+    def test_the_adapter_in_the_tutorial_is_the_example_that_is_built(self):
+        self.assertEqual(dict(blocks_of("tutorial-native"))["cpp"], (ROOT / "examples/sprites/sprites_subject.cpp").read_text())
+
+    def test_the_readme_leads_to_every_page(self):
+        for page in PAGES[1:]:
+            self.assertIn(f"](docs/{page.name})", PAGES[0].read_text())
+
+
+def documented_operations():
+    """Each as its model, its name, its variables, and whether an adapter may have it as a member."""
+    for model, section in re.findall(r"^## `(\w+)`$(.*?)(?=^## )", (ROOT / "docs/operations.md").read_text(), re.M | re.S):
+        for names, variables, rest in re.findall(r"^\| (`.*?)\|(.*?)\|(.*)", section, re.MULTILINE):
+            for name in re.findall(r"\w+", names):
+                yield model, name, re.findall(r"\w+", variables), rest.startswith(" yes |")
+
+
+class Operations(unittest.TestCase):
+    details = ROOT / "include/listcheck/detail"
+
+    def test_the_page_has_each_built_in_once_with_its_variables_in_order(self):
+        spelled = dict(re.findall(r'Parameter (\w+)\{"(\w+)"', (self.details / "built_ins.hpp").read_text()))
+        rows = re.findall(r"^LISTCHECK_\w+\((\w+), +(\w+),.*?\((.*?)\)", (self.details / "built_ins.inc").read_text(), re.M)
+        built_in = [(model, name, [spelled[each] for each in re.findall(r"\w+", parameters)])
+                    for name, model, parameters in rows if name != "nothing"]
+        self.assertCountEqual([row[:3] for row in documented_operations()], built_in)
+
+    def test_it_marks_those_that_are_found_as_members(self):
+        members = re.findall(r'MEMBER\(\w+, (\w+), "\((.*?)\)', (self.details / "members.hpp").read_text())
+        for model, name, variables, is_marked in documented_operations():
+            parameters = "visit" if (model, name) == ("map", "iterate") else ", ".join(variables)
+            self.assertEqual(is_marked, model in ("lists", "pool", "map") and (name, parameters) in members, (model, name))
