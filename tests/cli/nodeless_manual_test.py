@@ -64,7 +64,7 @@ C_DECLARATIONS = """
 extern uint8_t key_in, key_out, key_ring[8], score_used[8], score_key[8], score_value[8], heap[4096];
 int key_store(uint8_t), score_put(uint8_t, uint8_t);
 const uint8_t *key_fetch(), *score_get(uint8_t);
-void key_rotate(), heap_reset(), heap_give(void*), *heap_take(size_t);
+void key_rotate(), heap_reset(), heap_give(void*), *heap_take(size_t), *heap_grow(void*, size_t);
 """
 
 
