@@ -30,6 +30,7 @@ function(listcheck_own_code target)
   if(LISTCHECK_SANITIZE)
     target_compile_options(${target} PRIVATE -O1 -gline-tables-only -UNDEBUG
       -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE LISTCHECK_DETAIL_CHECK_GLUE)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   else()
     # Also inside a user's debug build: the search is only useful at speed.

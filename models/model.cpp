@@ -31,7 +31,8 @@ Slot Model::find_key(std::uint32_t bucket, Word key) const {
 void Model::assign(std::uint32_t list, std::span<const Slot> nodes) {
   record({.kind = Change::Kind::reordered, .list = list, .length = lists_[list].size()});
   lists_[list].assign(nodes);
-  for (const Slot slot : nodes) list_of_[slot] = static_cast<std::uint16_t>(list);
+  for (std::uint32_t place = 0; place < nodes.size(); ++place)
+    homes_[lists_[list][place]] = {static_cast<std::uint16_t>(list), lists_[list].hint_for(place)};
 }
 
 std::uint32_t Model::place_for(Word address) const {

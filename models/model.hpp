@@ -34,7 +34,7 @@ class Model {
   explicit Model(const SubjectSpec& subject)
       : pool_(subject.capacity),
         lists_(subject.lists),
-        list_of_(subject.capacity, 0),
+        homes_(subject.capacity),
         names_(subject.capacity, kNullNode),
         keys_(subject.model == ModelKind::table ? subject.capacity : 0),
         kind_(subject.model) {}
@@ -48,8 +48,8 @@ class Model {
     return kind_ == ModelKind::pool ? pool_.live() : lists_[list].size();
   }
   // For a free node, the list that it was last in.
-  std::uint32_t list_of(Slot slot) const { return list_of_[slot]; }
-  std::uint32_t place_of(Slot slot) const { return lists_[list_of_[slot]].place_of(slot); }
+  std::uint32_t list_of(Slot slot) const { return homes_[slot].list; }
+  std::uint32_t place_of(Slot slot) const { return lists_[list_of(slot)].place_of(slot, homes_[slot].hint); }
   // What a trace calls the node that was last in this slot, or kNullNode.
   NodeName name_of(Slot slot) const { return names_[slot]; }
   void rename(Slot slot, NodeName name) { names_[slot] = name; }
@@ -91,7 +91,7 @@ class Model {
   [[gnu::always_inline]] void link(std::uint32_t list, std::uint32_t place, Slot slot, auto tell) {
     const Change change = change_at(Change::Kind::entered, slot, list, place);
     lists_[list].insert(place, slot);
-    list_of_[slot] = static_cast<std::uint16_t>(list);
+    homes_[slot] = {static_cast<std::uint16_t>(list), lists_[list].hint_for(place)};
     tell(change);
   }
 
@@ -122,6 +122,10 @@ class Model {
   void adopt(std::uint32_t list, Slot slot, Pool::Contents contents);
 
  private:
+  struct Home {
+    std::uint16_t list = 0, hint = 0;
+  };
+
   // While the node is out of the list.
   [[gnu::always_inline]] Change change_at(Change::Kind kind, Slot slot, std::uint32_t list,
                                           std::uint32_t place) const {
@@ -137,7 +141,7 @@ class Model {
 
   Pool pool_;
   boost::container::vector<Sequence> lists_;
-  boost::container::vector<std::uint16_t> list_of_;
+  boost::container::vector<Home> homes_;
   boost::container::vector<NodeName> names_;
   boost::container::vector<Change> changes_;
   std::size_t change_count_ = 0;

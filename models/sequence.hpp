@@ -7,15 +7,18 @@
 #include <span>
 #include <utility>
 
+#include "support/raw_move.hpp"
+
 namespace listcheck::detail {
 
 // A vector of slots with room at both ends, so that an edit moves only the shorter side.
 class Sequence {
  public:
   Sequence() { make_room(0); }
-  Sequence(const Sequence& other) : Sequence() { assign(other); }
+  Sequence(const Sequence& other) : Sequence() { *this = other; }
   Sequence& operator=(const Sequence& other) {
     if (this != &other) assign(other);
+    shift_ += other.origin() - origin();
     return *this;
   }
 
@@ -33,9 +36,13 @@ class Sequence {
   Slot pick(std::uint32_t place) const { return begin()[picked_ = place]; }
 
   // `slot` must be a member.
-  [[gnu::always_inline]] std::uint32_t place_of(Slot slot) const {
-    return picked_ < size_ && begin()[picked_] == slot ? picked_ : search_for(slot);
+  std::uint32_t place_of(Slot slot) const { return place_of(slot, hint_for(0)); }
+  // The same, searching outward from where it was when it had that hint.
+  [[gnu::always_inline]] std::uint32_t place_of(Slot slot, const std::uint16_t& hint) const {
+    return picked_ < size_ && begin()[picked_] == slot ? picked_ : search_for(slot, hint);
   }
+  // A member keeps this number until an edit between it and the nearer end moves it by one.
+  std::uint16_t hint_for(std::uint32_t place) const { return static_cast<std::uint16_t>(origin() + place); }
 
   [[gnu::always_inline]] void insert(std::uint32_t place, Slot slot) {
     if (begin_ <= storage_.get() + kMargin || (place != 0 && end() + kMargin >= storage_.get() + room_))
@@ -70,7 +77,7 @@ class Sequence {
     size_ = static_cast<std::uint32_t>(slots.size());
     if (size_ + 2 * kMargin + 2 > room_) make_room(size_);
     begin_ = storage_.get() + (room_ - size_) / 2;
-    std::copy(slots.begin(), slots.end(), begin_);
+    raw_move(begin_, slots.data(), slots.size_bytes());
   }
 
  private:
@@ -78,16 +85,26 @@ class Sequence {
   static constexpr std::uint32_t kLanes = 8;
   static constexpr std::uint32_t kMargin = 32;
 
-  [[gnu::noinline]] std::uint32_t search_for(Slot slot) const {
+  std::uint32_t origin() const { return static_cast<std::uint32_t>(begin_ - storage_.get()) + shift_; }
+
+  [[gnu::noinline]] std::uint32_t search_for(Slot slot, std::uint16_t hint) const {
     using Lanes = Slot __attribute__((vector_size(16)));
     using Halves = std::uint64_t __attribute__((vector_size(16)));
-    for (std::uint32_t place = 0;; place += kLanes) {
+    // The margin behind the end may hold the slot too, but then a member comes first.
+    const auto find_from = [&](std::uint32_t place) {
       Lanes lanes;
       std::memcpy(&lanes, begin() + place, sizeof lanes);
       const auto hits = reinterpret_cast<Halves>(lanes == slot);
-      if ((hits[0] | hits[1]) == 0) continue;
+      if ((hits[0] | hits[1]) == 0) return size_;
       const bool is_low = hits[0] != 0;
       return place + (is_low ? 0 : kLanes / 2) + std::countr_zero(is_low ? hits[0] : hits[1]) / 16;
+    };
+    const std::uint32_t hinted = static_cast<std::uint16_t>(hint - origin());
+    // One that has drifted past an end is near that end.
+    const std::uint32_t near = hinted < size_ ? hinted : hinted - size_ < 0x10000 - hinted ? size_ - 1 : 0;
+    for (std::uint32_t up = near / kLanes * kLanes, down = up;; up += kLanes) {
+      if (const std::uint32_t place = up < size_ ? find_from(up) : size_; place < size_) return place;
+      if (const std::uint32_t place = down > 0 ? find_from(down -= kLanes) : size_; place < size_) return place;
     }
   }
 
@@ -100,18 +117,18 @@ class Sequence {
   void open_gap(std::uint32_t place) {
     if (place <= size_ - place) {
       --begin_;
-      std::memmove(begin_, begin_ + 1, place * sizeof(Slot));
+      raw_move(begin_, begin_ + 1, place * sizeof(Slot));
     } else {
-      std::memmove(begin_ + place + 1, begin_ + place, (size_ - place) * sizeof(Slot));
+      raw_move(begin_ + place + 1, begin_ + place, (size_ - place) * sizeof(Slot));
     }
   }
 
   void close_gap(std::uint32_t place) {
     if (place <= size_ - place) {
-      std::memmove(begin_ + 1, begin_, place * sizeof(Slot));
+      raw_move(begin_ + 1, begin_, place * sizeof(Slot));
       ++begin_;
     } else {
-      std::memmove(begin_ + place, begin_ + place + 1, (size_ - place) * sizeof(Slot));
+      raw_move(begin_ + place, begin_ + place + 1, (size_ - place) * sizeof(Slot));
     }
   }
 
@@ -126,9 +143,11 @@ class Sequence {
   // Storage only grows, so a search stops allocating once each list has been at its longest.
   [[gnu::noinline]] void recentre() {
     const Slot* members = begin_;
+    const std::uint32_t old_origin = origin();
     const auto old = room_ < 3 * size_ + 3 * kMargin ? make_room(size_) : nullptr;
     begin_ = storage_.get() + (room_ - size_) / 2;
-    std::memmove(begin_, members, size_ * sizeof(Slot));
+    raw_move(begin_, members, size_ * sizeof(Slot));
+    shift_ += old_origin - origin();
   }
 
   std::unique_ptr<Slot[]> storage_;
@@ -136,6 +155,7 @@ class Sequence {
   std::uint32_t room_ = 0;
   std::uint32_t size_ = 0;
   mutable std::uint32_t picked_ = 0;
+  std::uint32_t shift_ = 0;  // keeps hints right when all members move
 };
 
 }  // namespace listcheck::detail

@@ -114,7 +114,7 @@ class Deriver {
     const std::uint32_t offset = place.offset + index * place.stride;
     store_cell((block == Block::care ? expectation_.care_ : expectation_.expected_) + offset, place.width,
                word);
-    if (!expectation_.image_) expectation_.view_.mark(offset);
+    if (expectation_.is_sparse_) expectation_.view_.mark(offset);
   }
   [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
     if (compares(field)) store(Block::expected, field, index, word);

@@ -8,7 +8,8 @@
 namespace listcheck::detail {
 namespace {
 
-constexpr std::uint32_t kChunksPerLine = sizeof(Line) / kChunkBytes;
+// Up to here, comparing everything costs less than keeping track of what changed.
+constexpr std::uint32_t kMostLinesInPlace = 128, kMostLinesOfADenseView = 16;
 
 // The property that alone depends on a field. Head, next and entry serve several.
 std::optional<Property> sole_user(Field field, const SubjectSpec& subject) {
@@ -47,16 +48,24 @@ bool Expectation::is_compared(Field field) const {
 }
 
 void Expectation::choose_reader() {
-  image_.reset();
   finder_.reset();
+  cell_reader_.reset();
+  is_image_ = is_in_place_ = false;
   view_ = {};
   for (const Field field : kAllFields) view_.wanted.add_if(spec_.has(field), field);
   if (sources_ == nullptr) return;
   heeded_ = sources_->doubts();
   if (heeded_.has(Doubt::misleads) || sources_->all().empty()) return;
-  if (!heeded_.has(Doubt::is_not_plain)) image_ = MemoryImage::of(spec_, *sources_);
-  if (!image_) finder_.emplace(subject_, *sources_, reading_ == Reading::logged);
+
   view_.wanted = view_.wanted - sources_->fields();
+  is_image_ = !heeded_.has(Doubt::is_not_plain) && fits_an_image(spec_, *sources_);
+  if (is_image_) {
+    image_ = MemoryImage(sources_->all());
+    is_in_place_ = image_.lines_in_runs() <= kMostLinesInPlace;
+  } else {
+    cell_reader_.emplace(subject_, *sources_);
+  }
+  if (!is_in_place_) finder_.emplace(*sources_, reading_ == Reading::logged);
 }
 
 bool Expectation::heed_doubts() {
@@ -67,56 +76,48 @@ bool Expectation::heed_doubts() {
 }
 
 void Expectation::doubt_unless_met() {
-  if (image_ && !image_->agrees(expected(), care())) sources_->note(Doubt::is_not_plain);
+  if (is_image_ && !kernels_.agree(runs_, expected(), care())) sources_->note(Doubt::is_not_plain);
 }
 
 void Expectation::lay_out() {
-  if (image_) {
-    line_count_ = image_->line_count();
-    runs_.assign(image_->runs().begin(), image_->runs().end());
-  } else {
-    std::uint32_t chunks = 0;
-    for (const Field field : kAllFields) {
-      view_.columns[static_cast<std::size_t>(field)] = {chunks * kChunkBytes, spec_.width_of(field)};
-      chunks += (spec_.cells_of(field) * spec_.width_of(field) + kChunkBytes - 1) / kChunkBytes;
-    }
-    line_count_ = (chunks + kChunksPerLine - 1) / kChunksPerLine;
-    runs_ = {{.count = line_count_}};
+  std::uint32_t bytes = 0;
+  for (const Field field : kAllFields) {
+    view_.columns[static_cast<std::size_t>(field)] = {bytes, spec_.width_of(field)};
+    bytes += (spec_.cells_of(field) * spec_.width_of(field) + sizeof(Word) - 1) / sizeof(Word) * sizeof(Word);
   }
-  is_bytewise_ = image_ && std::all_of(sources_->all().begin(), sources_->all().end(),
-                                       [](const FieldSource& source) { return source.stride == 1; });
+  const std::uint32_t lines = is_image_ ? image_.line_count() : (bytes + kLineBytes - 1) / kLineBytes;
+  is_sparse_ = is_image_ ? !is_in_place_ : lines > kMostLinesOfADenseView;
+  is_bytewise_ = !is_sparse_ && std::all_of(kAllFields.begin(), kAllFields.end(), [&](Field field) {
+    return !spec_.has(field) || place_of(field, 0).stride == 1;
+  });
   // A bytewise store has no stride to be 0, so the spare lines have room for any index.
-  const std::size_t block =
-      line_count_ + 1 + (is_bytewise_ ? std::max(spec_.capacity, spec_.lists) / sizeof(Line) : 0);
-  storage_.assign((image_ ? 2 : 3) * block, {});
-  expected_ = storage_[0].bytes;
-  view_.care = care_ = storage_[block].bytes;
-  view_.cells = care_ + block * sizeof(Line);
+  const std::size_t block = lines + 1 + (is_bytewise_ ? std::max(spec_.capacity, spec_.lists) / kLineBytes : 0);
+  storage_.assign((is_image_ ? 2 : 3) * block, {});
+  expected_ = reinterpret_cast<std::uint8_t*>(storage_.data());
+  view_.care = care_ = expected_ + block * kLineBytes;
+  view_.cells = care_ + block * kLineBytes;
+  runs_ = {{storage_.data() + 2 * block, 0, lines}};
+  if (is_image_) runs_.assign(image_.runs().begin(), image_.runs().end());
 
   // As wide as the links, so that the branch on width goes one way in a join.
-  const Place spare{static_cast<std::uint32_t>(line_count_ * sizeof(Line)), 0,
-                    spec_.has(Field::next) ? place_of(Field::next, 0).width : 1};
+  const Place spare{lines * kLineBytes, 0, spec_.has(Field::next) ? place_of(Field::next, 0).width : 1};
   for (const Field field : kAllFields) {
     Place& place = places_[static_cast<std::size_t>(field)] = is_compared(field) ? place_of(field, 0) : spare;
     place.expected = expected_ + place.offset;
     place.care = care_ + place.offset;
   }
-  is_marked_.assign(block * kChunksPerLine, 0);
-  marked_.resize(is_marked_.size() + 1);
-  view_.is_marked = is_marked_.data();
-  view_.marked = marked_.data();
 }
 
 // In an image, only of the first cell or a reserved node's.
 Expectation::Place Expectation::place_of(Field field, std::uint32_t index) const {
-  if (!image_) {
+  if (!is_image_) {
     const Column column = view_.column(field);
     return {column.offset + index * column.width, column.width, column.width};
   }
   const FieldSource& source =
       *std::find_if(sources_->all().begin(), sources_->all().end(),
                     [&](const FieldSource& each) { return each.field == field && each.first == index; });
-  return {image_->offset_of(source), source.stride, source.width};
+  return {image_.offset_of(source), source.stride, source.width};
 }
 
 void Expectation::for_each_run(auto visit) {
@@ -155,28 +156,52 @@ void Expectation::restore_start() {
   });
   if (keeps_free_order_) reference_.free = free_at_start_;
   lost_track_ = false;
-  all_changed_ = true;
+  all_changed_ = is_after_reset_ = true;
 }
 
 bool Expectation::is_met_on_audit() {
-  if (finder_) finder_->audit(view_);
+  if (finder_) {
+    find_changes();
+    take(finder_->audit());
+  }
   return is_met();
 }
 
-bool Expectation::is_met_in_view() {
-  if (finder_) finder_->refresh(view_, all_changed_);
+bool Expectation::is_met_by_reading() {
+  if (finder_) find_changes();
   if (!view_.wanted.empty()) subject_.observe(view_);
-  const Comparison blocks{view_.cells, expected_, care_};
-  const bool agrees = all_changed_ ? agree_in_all(blocks, line_count_ * kChunksPerLine)
-                                   : agree_in_some(blocks, view_.marked, view_.marked_count);
-  // The wrong cell may have been written unseen, and at an earlier step.
-  if (!agrees && finder_) finder_->audit(view_);
-  for (std::uint32_t i = 0; i < view_.marked_count; ++i) view_.is_marked[view_.marked[i]] = 0;
-  view_.marked_count = 0;
   view_.stale = false;
+  const bool agrees = is_sparse_ && !all_changed_ && view_.marked_count <= View::kMostMarks
+                          ? agrees_where_marked()
+                          : kernels_.agree(runs_, expected(), care());
+  // The wrong cell may have been written unseen, and at an earlier step.
+  if (!agrees && finder_) take(finder_->audit());
+  view_.marked_count = 0;
   // The marks are gone, but a difference must not be forgotten with them.
   all_changed_ = !agrees;
   return agrees;
+}
+
+void Expectation::find_changes() {
+  if (view_.stale || (cell_reader_ && cell_reader_->has_moved())) [[unlikely]] {
+    if (cell_reader_) {
+      image_ = MemoryImage(sources_->all());
+      cell_reader_->read_all(image_, view_);
+    }
+    finder_->watch(image_);
+    all_changed_ = true;
+  }
+  take(finder_->find(std::exchange(is_after_reset_, false)));
+}
+
+void Expectation::take(std::span<const LineChange> changes) {
+  if (cell_reader_) return cell_reader_->read(changes, view_);
+  for (const LineChange& change : changes) view_.mark(change.place * kLineBytes);
+}
+
+bool Expectation::agrees_where_marked() const {
+  const Line* const found = is_image_ ? finder_->copy() : runs_.front().first;
+  return kernels_.agree_at({view_.marked, view_.marked_count}, found, expected(), care());
 }
 
 }  // namespace listcheck::detail

@@ -2,10 +2,9 @@
 
 #include <vector>
 
-#include "props/compare.hpp"
 #include "props/narrow_links.hpp"
+#include "props/native/cell_reader.hpp"
 #include "props/native/change_finder.hpp"
-#include "props/native/memory_image.hpp"
 #include "props/reading.hpp"
 #include "props/reference.hpp"
 
@@ -14,7 +13,7 @@ namespace listcheck::detail {
 // The fast path: what every described cell should hold, and which cells matter. A Deriver keeps it up to
 // date. A match means that Walk would find nothing. A mismatch means only that Walk must decide.
 //
-// It is laid out like the subject's own memory where there is a MemoryImage, and otherwise like a View.
+// Where a subject's fields fit a MemoryImage it is laid out like that, and otherwise like a View.
 class Expectation {
  public:
   Expectation(Subject& subject, Reference& reference, Reading reading);
@@ -27,12 +26,14 @@ class Expectation {
   void restore_start();
 
   // Reads the subject, and compares.
-  bool is_met() { return (image_ ? image_->agrees(expected(), care()) : is_met_in_view()) && is_conclusive(); }
-  // Whether it is an image in which each field is an array of bytes.
+  bool is_met() {
+    return (is_in_place_ ? kernels_.agree(runs_, expected(), care()) : is_met_by_reading()) && is_conclusive();
+  }
+  // Whether each field is an array of bytes, and all are compared at each step.
   bool is_bytewise() const { return is_bytewise_; }
 
   // Null unless the subject is read by its FieldSources.
-  FieldSources* sources() const { return image_ || finder_ ? sources_ : nullptr; }
+  FieldSources* sources() const { return is_image_ || cell_reader_ ? sources_ : nullptr; }
   // Between traces. Says whether new doubts have made it start afresh, and so need a rebuild.
   bool heed_doubts();
   // After a rebuild from a state that Walk has passed.
@@ -63,7 +64,10 @@ class Expectation {
   void lay_out();
   Place place_of(Field field, std::uint32_t index) const;
   void for_each_run(auto visit);
-  bool is_met_in_view();
+  bool is_met_by_reading();
+  void find_changes();
+  void take(std::span<const LineChange> changes);
+  bool agrees_where_marked() const;
 
   Subject& subject_;
   const SubjectSpec& spec_;
@@ -72,27 +76,31 @@ class Expectation {
   FieldSources* sources_;
   EnumSet<Doubt> heeded_;
 
-  std::optional<MemoryImage> image_;
-  std::optional<ChangeFinder> finder_;
-  View view_;  // unused with an image
+  const LineKernels kernels_ = line_kernels().front();
   std::array<Place, kFieldCount> places_;
   std::uint8_t* expected_ = nullptr;
   std::uint8_t* care_ = nullptr;
-  std::uint32_t line_count_ = 0;  // in a block, without the spare ones
+  std::vector<LineRun> runs_;  // the lines that hold cells: the subject's own in an image, or else the view's
 
+  bool is_image_ = false;
+  bool is_in_place_ = false;  // an image that is compared whole with the subject's memory
+  bool is_sparse_ = false;    // only the marked lines are compared
   bool is_bytewise_ = false;
   bool has_list_extras_;
   bool keeps_free_order_;
   bool all_changed_ = false;
+  bool is_after_reset_ = false;
   bool lost_track_ = false;  // of the free order
   NarrowLinks narrow_links_;
 
+  MemoryImage image_;
+  std::optional<ChangeFinder> finder_;
+  std::optional<CellReader> cell_reader_;
+  View view_;  // of an image, only the marks
+
   std::vector<Line> storage_;  // three blocks: expected, care, and the view's
-  std::vector<LineRun> runs_;  // the lines of a block that hold cells
-  std::vector<Line> start_;    // what they held at the start
+  std::vector<Line> start_;    // what the runs of the first two held at the start
   FreeOrder free_at_start_;
-  std::vector<std::uint8_t> is_marked_;
-  std::vector<std::uint32_t> marked_;
   std::vector<bool> is_unplaced_;
 };
 

@@ -9,6 +9,7 @@
 #include "models/operations.hpp"
 #include "props/globals.hpp"
 #include "props/names.hpp"
+#include "props/native/lines.hpp"
 #include "props/native/sanitizer.hpp"
 #include "props/unused_members.hpp"
 #include "support/errors.hpp"
@@ -37,7 +38,7 @@ PropertySet parse_skipped(std::string_view names, const std::string& subject) {
 }
 
 std::align_val_t alignment_of(const CommonMembers& members) {
-  return std::align_val_t(std::max<std::size_t>(members.alignment, kChunkBytes));
+  return std::align_val_t(std::max(members.alignment, alignof(Line)));
 }
 
 }  // namespace
@@ -121,6 +122,18 @@ void NativeSubject::renew_adapter() {
 
 void NativeSubject::tear_down() {
   if (std::exchange(has_adapter_, false) && members_.destroy != nullptr) members_.destroy(storage_);
+}
+
+Outcome NativeSubject::apply(const Call& call) {
+  const Binding& binding = bindings_[call.operation];
+  const Reply reply = binding.perform(call);
+  Outcome outcome{.result = reply.result,
+                  .failed = reply.failed || (binding.fails_by_null && reply.result == handles_.nulls[call.list()])};
+  if (members_.destructions != nullptr) {
+    enter("destructions()");
+    outcome.destroyed = leave_with(members_.destructions(storage_));
+  }
+  return outcome;
 }
 
 Context NativeSubject::context(const Call& call) const {

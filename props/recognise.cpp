@@ -109,7 +109,7 @@ std::uint32_t guess_place_in_bucket(Subject& subject, const Reference& reference
   const Slot next = reference.nodes.slot_of(subject.read(Field::next, slot));
   const bool is_member =
       next != kNoSlot && reference.model.pool().is_live(next) && reference.model.list_of(next) == bucket;
-  return is_member && next != members.front() ? members.place_of(next) : members.size();
+  return is_member && next != members.front() ? reference.model.place_of(next) : members.size();
 }
 
 }  // namespace listcheck::detail

@@ -1,37 +1,44 @@
-// Comparing a subject's memory in vectors, outside the sanitizer. A line is aligned, so reading a whole one
-// never leaves the page of the bytes that are wanted.
+// Comparing memory in vectors, outside the sanitizer. A line is aligned, so reading a whole one never leaves
+// the page of the bytes that are wanted.
 #pragma once
 
-#include <cstdint>
+#include <listcheck/detail/view.hpp>
 #include <span>
 
 namespace listcheck::detail {
 
-struct alignas(64) Line {
-  std::uint8_t bytes[64];
+struct alignas(kLineBytes) Line {
+  std::uint8_t bytes[kLineBytes];
 };
 
 inline const Line* line_of(std::uintptr_t address) {
   return reinterpret_cast<const Line*>(address / sizeof(Line) * sizeof(Line));
 }
 
-// Lines in a row, and where they are in an image of them.
+// Lines in a row, and their place in a block of our own.
 struct LineRun {
   const Line* first = nullptr;
   std::uint32_t place = 0;
   std::uint32_t count = 0;
 };
 
-// The best that this CPU has of each.
+// A line that differed from its copy, with a bit for each byte that did.
+struct LineChange {
+  std::uint32_t place = 0;
+  std::uint64_t bytes = 0;
+};
+
 struct LineKernels {
   // Whether the runs hold what `expected` does, in the bits that `care` has.
   bool (*agree)(std::span<const LineRun> runs, const Line* expected, const Line* care);
-  // The place of the first of `count` lines that differs from its copy, or else `count`.
-  std::size_t (*find_difference)(const Line* lines, const Line* copy, std::size_t count);
+  // The same for the lines of `found` at these places.
+  bool (*agree_at)(std::span<const std::uint32_t> places, const Line* found, const Line* expected, const Line* care);
+  // Both bring `copy` up to date, add the changes at `out`, and give their end. `out` has room for one more.
+  LineChange* (*update)(std::span<const LineRun> runs, Line* copy, bool is_backwards, LineChange* out);
+  LineChange* (*update_line)(const Line& line, Line* copy, std::uint32_t place, LineChange* out);
 };
-const LineKernels& line_kernels();
 
-// Brings the copy up to date, and gives a bit for each byte that was not.
-std::uint64_t take_changes(const Line& line, Line& copy);
+// One for each width of vector that this CPU has, the widest first.
+std::span<const LineKernels> line_kernels();
 
 }  // namespace listcheck::detail

@@ -5,86 +5,89 @@
 namespace listcheck::detail {
 namespace {
 
-// Beyond this, finding what changed costs less than comparing everything.
-constexpr std::uint32_t kMostComparedLines = 160;
-constexpr std::uint32_t kMostImageLines = 4096;
+// A free node's link may have the bytes of a field that only counts while the node is live.
+bool take_turns(const FieldSource& live, const FieldSource& free) {
+  return live.field <= Field::key && (free.field == Field::free_next || free.field == Field::free_prev) &&
+         live.first == 0 && free.first == 0;
+}
 
-// When the cells of a field are compared. Two may share bytes only if they never are at once.
-enum class Role : std::uint8_t { none, live, free, always };
-
-Role role_of(const FieldSource& source) {
-  if (!is_node_field(source.field) || source.field == Field::used || source.first != 0) return Role::always;
-  return source.field >= Field::free_next ? Role::free : Role::live;
+// `one` starts no later than `other`.
+bool clash(const FieldSource& one, const FieldSource& other) {
+  const std::uintptr_t distance = other.start.follow() - one.start.follow();
+  if (distance >= one.extent()) return false;
+  if (one.stride != other.stride && other.count != 1) return true;
+  const std::uintptr_t within = distance % one.stride;
+  if (within + other.width > one.stride) return true;
+  return within < one.width && !(distance == within && (take_turns(one, other) || take_turns(other, one)));
 }
 
 }  // namespace
 
-std::optional<MemoryImage> MemoryImage::of(const SubjectSpec& subject, const FieldSources& sources) {
+bool fits_an_image(const SubjectSpec& subject, const FieldSources& sources) {
   for (const Field field : kAllFields) {
-    if (subject.has(field) && !sources.fields().has(field)) return std::nullopt;
+    if (subject.has(field) && !sources.fields().has(field)) return false;
   }
-  for (const FieldSource& source : sources.all()) {
-    if (!source.is_plain || source.start.depth != 0) return std::nullopt;
-  }
-  MemoryImage image;
-  image.add_spans(sources.all());
-  if (image.line_count_ > kMostImageLines || !image.add_runs(sources.all())) return std::nullopt;
-  return image;
-}
-
-void MemoryImage::add_spans(std::span<const FieldSource> sources) {
-  std::vector<std::pair<const Line*, const Line*>> ends;
-  for (const FieldSource& source : sources)
-    ends.emplace_back(line_of(source.start.follow()), line_of(source.start.follow() + source.extent() - 1) + 1);
-  std::sort(ends.begin(), ends.end());
-  for (const auto& [first, end] : ends) {
-    if (spans_.empty() || first > spans_.back().first + spans_.back().count) spans_.push_back({first, line_count_});
-    LineRun& span = spans_.back();
-    span.count = std::max(span.count, static_cast<std::uint32_t>(end - span.first));
-    line_count_ = span.place + span.count;
-  }
-}
-
-// Says whether they are few enough, and whether every byte has one meaning at a time.
-bool MemoryImage::add_runs(std::span<const FieldSource> sources) {
-  struct Owner {
-    Role role = Role::none;
-    Slot slot = 0;
+  const std::span<const FieldSource> all = sources.all();
+  const auto is_fit = [](const FieldSource& source) {
+    // So that no cell lies in two lines.
+    return source.is_plain && source.start.depth == 0 && source.start.follow() % source.width == 0 &&
+           source.stride % source.width == 0;
   };
-  std::vector<Owner> owners(line_count_ * sizeof(Line));
-  std::vector<bool> has_cells(line_count_);
-  for (const FieldSource& source : sources) {
-    const Role role = role_of(source);
-    const std::uint32_t start = offset_of(source);
-    for (std::uint32_t place = 0; place < source.count; ++place) {
-      for (std::uint32_t byte = 0; byte < source.width; ++byte) {
-        const std::uint32_t offset = start + place * source.stride + byte;
-        Owner& owner = owners[offset];
-        const bool is_first = owner.role == Role::none;
-        const bool takes_turns =
-            owner.slot == place && role != owner.role && std::max(role, owner.role) != Role::always;
-        if (!is_first && !takes_turns) return false;
-        owner = {is_first ? role : Role::always, static_cast<Slot>(place)};
-        has_cells[offset / sizeof(Line)] = true;
-      }
-    }
+  return std::all_of(all.begin(), all.end(), is_fit) &&
+         std::none_of(all.begin(), all.end(), [&](const FieldSource& one) {
+           return std::any_of(all.begin(), all.end(), [&](const FieldSource& other) {
+             return &one != &other && one.start <= other.start && clash(one, other);
+           });
+         });
+}
+
+MemoryImage::MemoryImage(std::span<const FieldSource> sources) {
+  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> ends;
+  for (const FieldSource& source : sources)
+    ends.emplace_back(source.start.follow(), source.start.follow() + source.extent());
+  std::sort(ends.begin(), ends.end());
+  for (const auto& [start, end] : ends) {
+    if (spans_.empty() || line_of(start) > line_of(spans_.back().end - 1) + 1)
+      spans_.push_back({start, end, line_count_});
+    Span& span = spans_.back();
+    span.end = std::max(span.end, end);
+    line_count_ = span.place_of(line_of(span.end - 1)) + 1;
   }
-  for (const LineRun& span : spans_) {
-    for (std::uint32_t line = 0; line < span.count; ++line) {
-      if (!has_cells[span.place + line]) continue;
-      if (line == 0 || !has_cells[span.place + line - 1]) runs_.push_back({span.first + line, span.place + line});
+  add_runs(sources);
+}
+
+void MemoryImage::add_runs(std::span<const FieldSource> sources) {
+  std::vector<std::uint8_t> has_cells(line_count_);
+  for (const FieldSource& source : sources) {
+    const std::size_t start = offset_of(source), end = start + source.extent();
+    if (source.stride <= kLineBytes) {
+      std::fill(&has_cells[start / kLineBytes], &has_cells[(end - 1) / kLineBytes] + 1, 1);
+      continue;
+    }
+    for (std::size_t cell = start; cell < end; cell += source.stride)
+      has_cells[cell / kLineBytes] = has_cells[(cell + source.width - 1) / kLineBytes] = 1;
+  }
+  for (const Span& span : spans_) {
+    for (const Line* line = line_of(span.start); line <= line_of(span.end - 1); ++line) {
+      const std::uint32_t place = span.place_of(line);
+      if (has_cells[place] == 0) continue;
+      if (place == span.place || has_cells[place - 1] == 0) runs_.push_back({line, place});
       ++runs_.back().count;
     }
   }
-  return std::count(has_cells.begin(), has_cells.end(), true) <= kMostComparedLines;
+}
+
+std::uint32_t MemoryImage::lines_in_runs() const {
+  std::uint32_t lines = 0;
+  for (const LineRun& run : runs_) lines += run.count;
+  return lines;
 }
 
 std::uint32_t MemoryImage::offset_of(const FieldSource& source) const {
   const std::uintptr_t address = source.start.follow();
-  const auto span = std::find_if(spans_.rbegin(), spans_.rend(),
-                                 [&](const LineRun& each) { return each.first <= line_of(address); });
-  return static_cast<std::uint32_t>(span->place * sizeof(Line) + address -
-                                    reinterpret_cast<std::uintptr_t>(span->first));
+  const auto span =
+      std::find_if(spans_.begin(), spans_.end(), [&](const Span& each) { return address < each.end; });
+  return static_cast<std::uint32_t>(span->place_of(line_of(address)) * kLineBytes + address % kLineBytes);
 }
 
 }  // namespace listcheck::detail

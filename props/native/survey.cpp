@@ -13,7 +13,7 @@ constexpr Word kEachByte = 0x0101010101010101;
 constexpr std::ptrdiff_t kWidestCell = 16;
 // The next cell is usually this near to the last.
 constexpr std::ptrdiff_t kNearBytes = 16 * 1024;
-constexpr std::uint32_t kMostPlainCells = 8192;
+constexpr std::uint32_t kPlainTrials = 16'384;
 
 std::span<std::uint8_t> around(const std::uint8_t* byte, std::ptrdiff_t reach, std::span<std::uint8_t> whole) {
   const std::ptrdiff_t at = byte - whole.data(), from = std::max<std::ptrdiff_t>(at - reach + 1, 0);
@@ -176,7 +176,7 @@ bool Survey::reads_nothing_else(const FieldSource& source, const Region& region,
 }
 
 bool Survey::is_plain(const FieldSource& source, const Region& region) {
-  if (source.count > kMostPlainCells || source.width > sizeof(Word) || !std::has_single_bit(source.width))
+  if (source.width > sizeof(Word) || !std::has_single_bit(source.width))
     return false;
   const auto read = [&](std::uint32_t place) { return subject_.read(source.field, source.first + place); };
   for (std::uint32_t place = 0; place < source.count; ++place) {
@@ -186,7 +186,7 @@ bool Survey::is_plain(const FieldSource& source, const Region& region) {
   if (source.first != 0) return true;
 
   const std::vector<Word> words = words_of(source.field);
-  const std::size_t rounds = std::min<std::size_t>(words.size(), 2 * kMostPlainCells / source.count);
+  const std::size_t rounds = std::min<std::size_t>(words.size(), 2 + kPlainTrials / source.count);
   bool holds = true;
   for (std::size_t round = 0; holds && round < rounds; ++round) {
     for (std::uint32_t place = 0; holds && place < source.count; ++place) {

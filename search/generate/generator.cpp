@@ -11,6 +11,8 @@ constexpr std::uint32_t kMarathonSteps = 150'000;
 // Up to here, refilling after a clear costs little.
 constexpr std::uint32_t kSmallPool = 32;
 constexpr std::uint32_t kNodesPerLongCase = 192;
+// For each long one. Resetting a large pool is most of a brief case's cost.
+constexpr std::uint32_t kMostBriefCases = 24;
 // A creeping case spends about this long at each height of its pile, of which there are at most so many.
 constexpr std::uint32_t kStepsPerLevel = 20;
 constexpr std::uint32_t kMostLevels = 2048;
@@ -44,7 +46,7 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   random_ = Random(drawn.seed);
   Plan plan = drawn;
   // The larger the pool, the longer its other cases, and the more brief ones it takes to have their share.
-  if (!plan.is_opening && !random_.one_in(1 + spec_.capacity / kNodesPerLongCase)) {
+  if (!plan.is_opening && !random_.one_in(1 + std::min(spec_.capacity / kNodesPerLongCase, kMostBriefCases))) {
     plan.length = Plan::Length::brief;
     plan.course = Plan::Course::wanders;
   }

@@ -4,6 +4,7 @@
 #include <listcheck/detail/adapter_reader.hpp>
 #include <listcheck/detail/common_members.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class S>
@@ -23,7 +24,7 @@ class Adapted final : public NativeSubject {
   using FieldType = std::remove_cvref_t<typename T::template Returned<FieldMember<F>>>;
 
  public:
-  explicit Adapted(const std::string& name) : NativeSubject(name, kShape, common_members<S>()) {
+  explicit Adapted(const std::string& name) : NativeSubject(name, kShape, members()) {
     spec_.model = T::kModel;
     spec_.free = T::kFree;
     spec_.reserved = T::reserved_count();
@@ -46,6 +47,7 @@ class Adapted final : public NativeSubject {
         note_if_never_run(Member::kName);
     });
     finish_spec();
+    node_handles_ = handles_.nodes.data();
     note_unused(kShape, std::move(extras));
   }
 
@@ -57,16 +59,6 @@ class Adapted final : public NativeSubject {
     renew_handles();
     leave();
     return {};
-  }
-
-  Outcome apply(const Call& call) override {
-    if constexpr (kHas<member::Destructions>) {
-      Outcome outcome = bindings_[call.operation].perform(call);
-      enter("destructions()");
-      outcome.destroyed = leave_with(static_cast<std::uint16_t>(adapter().destructions()));
-      return outcome;
-    }
-    return bindings_[call.operation].perform(call);
   }
 
   Word read(Field field, std::uint32_t index) override {
@@ -93,15 +85,25 @@ class Adapted final : public NativeSubject {
  private:
   friend class Binder<S>;
 
+  static CommonMembers members() {
+    CommonMembers members = common_members<S>();
+    if constexpr (kHas<member::Destructions>) {
+      members.destructions = [](void* storage) {
+        return static_cast<std::uint16_t>(adapter_at<S>(storage).destructions());
+      };
+    }
+    return members;
+  }
+
   static Handle from_word(Word word) { return Reader::from_word(word); }
   static Word handle_word(auto link) { return Reader::handle_word(link); }
-  [[gnu::always_inline]] Reader reader() const { return {adapter(), handles_.nodes.data()}; }
+  [[gnu::always_inline]] Reader reader() const { return {adapter(), node_handles_}; }
 
   void renew_handles() {
     for (std::uint32_t slot = 0; T::kFree != FreeKind::heap && slot < kShape.capacity; ++slot) {
       if constexpr (kHas<member::Handle>) enter("handle", Word{slot});
       const Word counted = static_cast<Word>(kShape.first + std::int64_t{slot} * kShape.stride);
-      set_handle(handles_.nodes[slot], T::kCountsHandles ? counted : handle_word(reader().node_at(slot)));
+      set_handle(node_handles_[slot], T::kCountsHandles ? counted : handle_word(reader().node_at(slot)));
     }
     if constexpr (kHas<member::Reserved>) {
       enter("reserved()");
@@ -177,8 +179,8 @@ class Adapted final : public NativeSubject {
     using Result = decltype(invoke(Call{}));
     spec_.operations[index].has_result = HandleType<Plain<Result>>;
     spec_.operations[index].has_failed = !std::is_void_v<Result>;
-    bindings_[index].perform = [&nulls = handles_.nulls, invoke](const Call& call) mutable -> Outcome {
-      static_cast<void>(nulls);
+    bindings_[index].fails_by_null = HandleType<Plain<Result>> && !Optional<Result>;
+    bindings_[index].perform = [invoke](const Call& call) mutable -> Reply {
       if constexpr (std::is_void_v<Result>) {
         invoke(call);
         return {};
@@ -189,10 +191,13 @@ class Adapted final : public NativeSubject {
         return {.result = result.has_value() ? handle_word(*result) : 0, .failed = !result.has_value()};
       } else {
         const Word node = handle_word(invoke(call));
-        return {.result = node, .failed = node == nulls[call.list()] || (T::kHasPointers && node == 0)};
+        return {.result = node, .failed = T::kHasPointers && node == 0};
       }
     };
   }
+
+  Word* node_handles_ = nullptr;  // into handles_, so that reading one is glue
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -4,6 +4,7 @@
 #include <listcheck/detail/traits.hpp>
 #include <listcheck/detail/view.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class S>
@@ -171,3 +172,4 @@ struct AdapterReader {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -6,6 +6,7 @@
 #include <listcheck/detail/calling.hpp>
 #include <span>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class S>
@@ -185,14 +186,14 @@ class Binder {
     } else if constexpr (Number<Answer> && Number<Result>) {
       added.gives = Gives::number;
       added.has_result = true;
-      subject_.bindings_[index].perform = [invoke](const Call& call) mutable -> Outcome {
-        return outcome_like<Answer>(invoke(call));
+      subject_.bindings_[index].perform = [invoke](const Call& call) mutable -> Reply {
+        return reply_like<Answer>(invoke(call));
       };
     } else if constexpr (std::is_same_v<Answer, Lists::Nodes> && requires {
                            requires T::template kIsHandle<decltype(*std::begin(std::declval<Result&>()))>;
                          }) {
       added.gives = Gives::nodes;
-      subject_.bindings_[index].perform = [&subject = subject_, invoke](const Call& call) mutable -> Outcome {
+      subject_.bindings_[index].perform = [&subject = subject_, invoke](const Call& call) mutable -> Reply {
         subject.visited_.clear();
         for (const auto handle : invoke(call)) subject.visit(Reader::handle_word(handle));
         return {};
@@ -270,3 +271,4 @@ class Binder {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -5,6 +5,7 @@
 #include <listcheck/detail/common_members.hpp>
 #include <listcheck/detail/takes.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 // What a function that cannot be called with its arguments is taken to return.
@@ -60,7 +61,7 @@ OwnAnswer answer_of(Run run) {
 
 // A call's number, for holding against that of an effect which returns an `Answer`.
 template <class Answer, class Result>
-Outcome outcome_like(Result result) {
+Reply reply_like(Result result) {
   using Truth = std::conditional_t<std::is_same_v<Answer, bool>, bool, Result>;
   return {.result = static_cast<Word>(static_cast<Truth>(result))};
 }
@@ -75,3 +76,4 @@ std::function<bool()> condition_on(void* storage, Holds holds) {
 }
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -11,11 +11,12 @@ template <class S>
 class Operations;
 }
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class S>
-S& adapter_at(void* storage) {
-  return *std::launder(static_cast<S*>(storage));
+[[gnu::always_inline]] inline S& adapter_at(void* storage) {
+  return *__builtin_launder(static_cast<S*>(storage));
 }
 
 template <class S, class Member>
@@ -79,3 +80,4 @@ void add_operations(Operations<S> operations) {
 }
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -7,6 +7,7 @@
 #include <optional>
 #include <type_traits>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class T>
@@ -240,3 +241,4 @@ constexpr void for_each_operation_member(auto visit) {
 }
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

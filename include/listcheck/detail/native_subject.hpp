@@ -3,6 +3,7 @@
 #include <listcheck/detail/subject.hpp>
 #include <memory>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 class FieldSources;
@@ -29,6 +30,37 @@ struct CommonMembers {
   bool (*admits)(void*, Context) = nullptr;
   bool (*ensures)(void*, const Context&) = nullptr;
   std::uint32_t (*bucket)(void*, Word key) = nullptr;
+  std::uint16_t (*destructions)(void*) = nullptr;
+};
+
+// What a call of the subject gave.
+struct Reply {
+  Word result = 0;
+  bool failed = false;
+};
+
+// A std::function<Reply(const Call&)>, but all glue.
+class Performer {
+ public:
+  Performer() = default;
+  template <class Function>
+  Performer(Function function)
+      : closure_(new Function(static_cast<Function&&>(function)), &destroy<Function>), run_(&run<Function>) {}
+
+  Reply operator()(const Call& call) const { return run_(closure_.get(), call); }
+
+ private:
+  template <class Function>
+  static Reply run(void* closure, const Call& call) {
+    return (*static_cast<Function*>(closure))(call);
+  }
+  template <class Function>
+  static void destroy(void* closure) {
+    delete static_cast<Function*>(closure);
+  }
+
+  std::unique_ptr<void, void (*)(void*)> closure_{nullptr, nullptr};
+  Reply (*run_)(void*, const Call&) = nullptr;
 };
 
 // The name of an operation that an adapter adds, and where it does so.
@@ -64,7 +96,7 @@ class NativeSubject : public Subject {
 
   void tear_down() override;
   bool admits(const Call& call) override;
-  Outcome apply(const Call& call) override { return bindings_[call.operation].perform(call); }
+  Outcome apply(const Call& call) override;
   std::uint32_t bucket(Word key) override;
   bool assertions_hold(const Call* call, bool refused, const Census& census) override;
   std::span<const Word> visited() const override { return visited_; }
@@ -83,7 +115,8 @@ class NativeSubject : public Subject {
 
   // What the adapter's type adds to an Operation.
   struct Binding {
-    std::function<Outcome(const Call&)> perform;
+    Performer perform;
+    bool fails_by_null = false;  // besides by saying so
     std::function<bool()> ensures_failed;
     std::vector<Parameter>
         parameters;  // in the call's order. A new node that is not supplied has no variable
@@ -103,7 +136,8 @@ class NativeSubject : public Subject {
   // Puts the program's globals back as they were at the start, makes a new adapter and runs its init.
   void renew_adapter();
   void set_handle(Word& place, Word handle) {
-    handles_.version += place != handle ? 1 : 0;
+    if (place == handle) return;
+    ++handles_.version;
     place = handle;
   }
   // Stops collecting, without allocating, once there are more than could be right.
@@ -145,3 +179,4 @@ class NativeSubject : public Subject {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

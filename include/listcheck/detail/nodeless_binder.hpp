@@ -5,6 +5,7 @@
 #include <listcheck/detail/calling.hpp>
 #include <listcheck/detail/nodeless_subject.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 // As unsigned, in the number's own width.
@@ -79,9 +80,9 @@ class NodelessBinder {
       operation(index).gives = kAnswer ? Gives::number : Gives::nothing;
       operation(index).has_result = kAnswer;
       subject_.bindings_[index].perform = [storage = subject_.storage_, function,
-                                           parameters](const Call& call) mutable -> Outcome {
+                                           parameters](const Call& call) mutable -> Reply {
         if constexpr (kAnswer)
-          return outcome_like<Answer>(call_with<Own>(function, adapter_at<S>(storage), call, parameters));
+          return reply_like<Answer>(call_with<Own>(function, adapter_at<S>(storage), call, parameters));
         call_with<Own>(function, adapter_at<S>(storage), call, parameters);
         return {};
       };
@@ -254,7 +255,7 @@ class NodelessBinder {
     constexpr bool kIsTruth = std::is_same_v<Result, bool>;
     operation(index).has_result = !std::is_void_v<Result> && !kIsTruth;
     operation(index).has_failed = !std::is_void_v<Result> && (kIsTruth || !Number<Result>);
-    subject_.bindings_[index].perform = [invoke](const Call& call) mutable -> Outcome {
+    subject_.bindings_[index].perform = [invoke](const Call& call) mutable -> Reply {
       if constexpr (std::is_void_v<Result>) {
         invoke(call);
         return {};
@@ -304,3 +305,4 @@ class NodelessBinder {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

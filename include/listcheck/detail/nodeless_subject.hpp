@@ -2,6 +2,7 @@
 
 #include <listcheck/detail/native_subject.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 template <class S>
@@ -55,3 +56,4 @@ class NodelessSubject final : public NativeSubject {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -5,6 +5,7 @@
 #include <listcheck/detail/vocabulary.hpp>
 #include <string_view>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 // Where a step keeps an argument. Four places from `own` on are for whatever else an operation takes.
@@ -70,7 +71,7 @@ class ParameterList {
 
 // What an operation does not take is 0.
 struct Arguments {
-  std::array<Word, kVariableCount> words{};
+  Word words[kVariableCount]{};  // no std::array, whose code is not glue
 
   constexpr Word& operator[](Variable variable) { return words[static_cast<std::size_t>(variable)]; }
   Word operator[](Variable variable) const { return words[static_cast<std::size_t>(variable)]; }
@@ -88,3 +89,4 @@ struct Arguments {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

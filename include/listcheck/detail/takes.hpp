@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <listcheck/detail/built_ins.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 struct BuiltInTag {};
@@ -75,3 +76,4 @@ constexpr auto takes_of() {
 }
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

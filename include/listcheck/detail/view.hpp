@@ -1,13 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstring>
 #include <listcheck/detail/vocabulary.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
-// The unit of comparing. Every column starts on one, and is padded to whole ones.
-inline constexpr std::uint32_t kChunkBytes = 32;
+// The unit of comparing.
+inline constexpr std::uint32_t kLineBytes = 64;
 
 struct Column {
   std::uint32_t offset = 0;
@@ -29,26 +29,20 @@ inline void store_cell(std::uint8_t* place, std::uint32_t width, Word word) {
 
 // A subject's described fields as flat arrays, which the checker owns and Subject::observe fills.
 struct View {
-  std::array<Column, kFieldCount> columns;
+  Column columns[kFieldCount];
   std::uint8_t* cells = nullptr;
   const std::uint8_t* care = nullptr;  // laid out like `cells`: all ones where a cell is compared, or else 0
 
   bool stale = true;      // holds nothing yet: read everything. The checker clears it
   EnumSet<Field> wanted;  // of a native subject. It reads only what `care` names, as free nodes may be gone
 
-  // Only the marked chunks are compared, so whatever changes a cell marks it.
-  std::uint8_t* is_marked = nullptr;
-  std::uint32_t* marked = nullptr;
-  std::uint32_t marked_count = 0;
+  // Only the marked lines are compared, so whatever changes a cell marks it. Past this many, all are.
+  static constexpr std::size_t kMostMarks = 256;
+  std::size_t marked_count = 0;
+  std::uint32_t marked[kMostMarks]{};
 
   const Column& column(Field field) const { return columns[static_cast<std::size_t>(field)]; }
-
-  void mark(std::uint32_t offset) {
-    const std::uint32_t chunk = offset / kChunkBytes;
-    marked[marked_count] = chunk;
-    marked_count += is_marked[chunk] ^ 1U;
-    is_marked[chunk] = 1;
-  }
+  void mark(std::uint32_t offset) { marked[marked_count++ % kMostMarks] = offset / kLineBytes; }
 
   // Takes `read(index)` for each of these cells that is compared.
   template <class CellType>
@@ -72,3 +66,4 @@ struct View {
 };
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <listcheck/detail/glue.hpp>
 
+LISTCHECK_DETAIL_BEGIN_GLUE
 namespace listcheck::detail {
 
 // A handle, value, key or size, as the subject stores it.
@@ -124,3 +126,4 @@ using PropertySet = EnumSet<Property>;
 constexpr Word all_ones(std::uint32_t bits) { return bits >= 64 ? ~Word{0} : (Word{1} << bits) - 1; }
 
 }  // namespace listcheck::detail
+LISTCHECK_DETAIL_END_GLUE
