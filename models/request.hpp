@@ -38,6 +38,19 @@ class NodeNames {
     return Skip::none;
   }
 
+  // The same where it is known that the step is no misuse, and names at most the live node in `slot`.
+  [[gnu::always_inline]] void settle_as(Slot slot, const Step& step, std::uint32_t index,
+                                        const Signature& operation, const Model& model, Request& request) {
+    pass_over(index);
+    copy_arguments(operation, step, request);
+    request.step = index;
+    request.misuse = Misuse::none;
+    if (!operation.names_node()) return;
+    const Parameter& node = operation.nodes.front();
+    request[node] = slot;
+    if (node.home != kNoVariable) request[node.home] = model.list_of(slot);
+  }
+
   // For a step that gives no node, or is not run.
   void pass_over(std::uint32_t index) {
     if (index >= given_.size()) [[unlikely]]

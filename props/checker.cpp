@@ -9,6 +9,7 @@ namespace listcheck::detail {
 
 Checker::Checker(Subject& subject, Reading reading, Interrupts interrupts)
     : subject_(subject),
+      native_(dynamic_cast<NativeSubject*>(&subject)),
       spec_(subject.spec()),
       operations_(spec_.operations.data()),
       reference_(subject),
@@ -29,7 +30,7 @@ StepVerdict Checker::run(const Step& step, std::uint32_t index) {
 }
 
 Request Checker::request_for(const Step& step, std::uint32_t index) {
-  settle(operations_[step.operation], step, index);
+  settle<false>(operations_[step.operation], step, index, kNoSlot);
   return last_.request;
 }
 
@@ -67,7 +68,7 @@ PropertySet Checker::start() {
   renew_handles();
   if (!last_.outcome.broken.empty() && !take_outcome()) return findings_.broken();
   layout_->check_start(std::exchange(has_new_handles_, false));
-  if (spec_.watched.has(Property::assertion)) check_assertions(nullptr, false);
+  if (has_assertions_) check_assertions(nullptr, false);
   return findings_.broken();
 }
 

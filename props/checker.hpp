@@ -8,6 +8,7 @@
 namespace listcheck::detail {
 
 class InterruptCheck;
+class NativeSubject;
 
 struct StepVerdict {
   PropertySet broken;
@@ -39,9 +40,10 @@ class Checker {
   // `index` is the step's place in its trace. One that was skipped may be used again.
   StepVerdict run(const Step& step, std::uint32_t index);
   // The same inline, from checked_step.hpp. `signature` is that of the step's operation, and `Kind` is
-  // AnyLayout or a NodeLayout::Plain.
+  // AnyLayout or a NodeLayout::Plain. That is for an ordinary step: no misuse, of an operation that is not left
+  // out, and with any node that it names live in the slot `named`.
   template <class Kind>
-  StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index);
+  StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index, Slot named = kNoSlot);
   // After the last of a trace's `steps`, if all held. Gives what one of them broke unseen.
   PropertySet end(std::uint32_t steps);
   // What run would make of the step, without calling the subject's operation.
@@ -81,8 +83,9 @@ class Checker {
   void renew_handles();
   void take_over(const CheckerState& state, bool is_same_again);
 
-  Skip settle(const Signature& signature, const Step& step, std::uint32_t index);
-  Skip prepare(const Signature& signature, const Step& step, std::uint32_t index);
+  template <bool kIsOrdinary>
+  Skip settle(const Signature& signature, const Step& step, std::uint32_t index, Slot named);
+  void write_call(const Signature& signature, const Step& step);
   Skip ask_conditions(const Operation& operation);
   bool take_outcome();
   void check_assertions(const Call* call, bool refused);
@@ -90,6 +93,7 @@ class Checker {
   void check_interrupts(Slot answer);
 
   Subject& subject_;
+  NativeSubject* native_;  // the same, if it is one
   const SubjectSpec& spec_;
   const Operation* operations_;
 
@@ -104,6 +108,7 @@ class Checker {
   std::optional<std::uint32_t> handles_version_;
   bool has_new_handles_ = false;  // of which the layout has not heard
   bool has_conditions_;           // some operation has a precondition or an effect
+  bool has_assertions_ = spec_.watched.has(Property::assertion);
   BucketProbe unwatched_probe_{};
   BucketProbe* probe_ = &unwatched_probe_;
 };

@@ -5,8 +5,8 @@
 namespace listcheck::detail {
 
 // How a model shows in links, roots, counts and free lists: writes into an Expectation what the reference
-// implies. `kIsBytewise` is for one that is_bytewise, and spares each store its tests.
-template <bool kIsBytewise = false>
+// implies. `kCells` is that of the expectation, or `any`, which costs each store some tests.
+template <CellWidths kCells = CellWidths::any>
 class Deriver {
  public:
   // `reference` is the expectation's own. Given it, the compiler can tell that it is the model being edited.
@@ -17,7 +17,10 @@ class Deriver {
   // went.
   [[gnu::always_inline]] void begin_step() { reference_.free.just_released.clear(); }
   [[gnu::always_inline]] void end_step(bool may_read) {
-    if (!reference_.free.just_released.empty() && may_read) place_released();
+    const FreeOrder& free = reference_.free;
+    if (free.just_released.empty() || !may_read) return;
+    if (free.just_released.size() == 1) return place_released(free.just_released.front());
+    copy().place_several(are_released_last() ? free.nodes.size() : 0);
   }
 
   // Only the cells around the change.
@@ -38,7 +41,7 @@ class Deriver {
   void derive_everything();
 
  private:
-  template <bool>
+  template <CellWidths>
   friend class Deriver;
 
   [[gnu::always_inline]] void taken(Slot slot) {
@@ -67,15 +70,14 @@ class Deriver {
       copy().expect_list_extras(change.list, change.place, change.length + 1U);
   }
 
-  // After a step that freed nodes. Guesses that they stand together at one end of the free order.
-  [[gnu::always_inline]] void place_released() {
-    const FreeOrder& free = reference_.free;
+  [[gnu::always_inline]] void place_released(Slot slot) {
+    are_released_last() ? enter_free_order(reference_.free.nodes.size(), slot) : enter_free_order(0, slot);
+  }
+
+  // The guess is that freed nodes stand together at one end of the free order.
+  [[gnu::always_inline]] bool are_released_last() const {
     const Reuse reuse = spec().reuse;
-    const bool at_back =
-        reuse != Reuse::any ? free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
-    if (free.just_released.size() != 1) return copy().place_several(at_back ? free.nodes.size() : 0);
-    at_back ? enter_free_order(free.nodes.size(), free.just_released.front())
-            : enter_free_order(0, free.just_released.front());
+    return reuse != Reuse::any ? reference_.free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
   }
 
   enum class Block : std::uint8_t { expected, care };
@@ -103,31 +105,40 @@ class Deriver {
   const Expectation::Place& place_of(Field field) const {
     return expectation_.places_[static_cast<std::size_t>(field)];
   }
-  bool compares(Field field) const { return kIsBytewise || place_of(field).stride != 0; }
+  bool compares(Field field) const { return kCells == CellWidths::bytes || place_of(field).stride != 0; }
 
+  // `kWidth` is the cell's, if that is known.
+  template <std::uint32_t kWidth>
   [[gnu::always_inline]] void store(Block block, Field field, std::uint32_t index, Word word) {
     const Expectation::Place& place = place_of(field);
-    if constexpr (kIsBytewise) {
-      (block == Block::care ? place.care : place.expected)[index] = static_cast<std::uint8_t>(word);
-      return;
+    std::uint8_t* const cells = block == Block::care ? place.care : place.expected;
+    if constexpr (kCells == CellWidths::bytes) {
+      cells[index] = static_cast<std::uint8_t>(word);
+    } else {
+      const std::uint32_t offset = index * place.stride;
+      if (is_sparse_) expectation_.view_.mark(place.offset + offset);
+      store_cell(cells + offset, kWidth != 0 ? kWidth : place.width, word);
     }
-    const std::uint32_t offset = place.offset + index * place.stride;
-    store_cell((block == Block::care ? expectation_.care_ : expectation_.expected_) + offset, place.width,
-               word);
-    if (expectation_.is_sparse_) expectation_.view_.mark(offset);
   }
   [[gnu::always_inline]] void expect(Field field, std::uint32_t index, Word word) {
-    if (compares(field)) store(Block::expected, field, index, word);
+    if (compares(field)) store<0>(Block::expected, field, index, word);
   }
   [[gnu::always_inline]] void care(Field field, std::uint32_t index, bool on) {
-    if (compares(field)) store(Block::care, field, index, on ? ~Word{0} : 0);
+    if (compares(field)) store<0>(Block::care, field, index, on ? ~Word{0} : 0);
+  }
+  // The same for a field that holds handles.
+  [[gnu::always_inline]] void expect_link(Field field, std::uint32_t index, Word handle) {
+    store<static_cast<std::uint32_t>(kCells)>(Block::expected, field, index, handle);
+  }
+  [[gnu::always_inline]] void care_for_link(Field field, std::uint32_t index, bool on) {
+    store<static_cast<std::uint32_t>(kCells)>(Block::care, field, index, on ? ~Word{0} : 0);
   }
 
   // A node's links begin to matter when it enters a list.
   [[gnu::always_inline]] void care_for_live_fields(Slot slot, bool is_live) {
     if (!is_live) {
-      care(Field::next, slot, false);
-      care(Field::prev, slot, false);
+      care_for_link(Field::next, slot, false);
+      care_for_link(Field::prev, slot, false);
     }
     care(Field::value, slot, is_live);
     care(Field::key, slot, is_live);
@@ -154,19 +165,19 @@ class Deriver {
     const auto [has_left, has_right, left, right] = around;
     const Word left_handle = choose(has_left, nodes().handle(left), null);
     const Word right_handle = choose(has_right, nodes().handle(right), null);
-    store(Block::expected, has_left ? fields.next : fields.head, choose(has_left, left, root),
+    expect_link(has_left ? fields.next : fields.head, choose(has_left, left, root),
           middle ? nodes().handle(*middle) : right_handle);
-    store(Block::expected, has_right ? fields.prev : fields.tail, choose(has_right, right, root),
+    expect_link(has_right ? fields.prev : fields.tail, choose(has_right, right, root),
           middle ? nodes().handle(*middle) : left_handle);
     return {left_handle, right_handle};
   }
 
   [[gnu::always_inline]] void expect_member(std::uint32_t list, Neighbours around, Slot slot) {
     const auto [left, right] = join(around, slot, kListLinks, list, nodes().null(list));
-    care(Field::next, slot, true);
-    care(Field::prev, slot, true);
-    expect(Field::prev, slot, left);
-    expect(Field::next, slot, right);
+    care_for_link(Field::next, slot, true);
+    care_for_link(Field::prev, slot, true);
+    expect_link(Field::prev, slot, left);
+    expect_link(Field::next, slot, right);
   }
 
   [[gnu::always_inline]] std::pair<Word, Word> join_free(std::uint32_t place, std::optional<Slot> middle) {
@@ -177,16 +188,16 @@ class Deriver {
 
   [[gnu::always_inline]] void expect_free_member(std::uint32_t place, Slot slot) {
     if (is_stack()) {
-      expect(Field::free_entry, place, nodes().handle(slot));
-      care(Field::free_entry, place, true);
+      expect_link(Field::free_entry, place, nodes().handle(slot));
+      care_for_link(Field::free_entry, place, true);
       return;
     }
     const Field link = spec().free_link();
     const auto [left, right] = join_free(place, slot);
-    care(link, slot, true);
-    care(Field::free_prev, slot, true);
-    expect(link, slot, right);
-    expect(Field::free_prev, slot, left);
+    care_for_link(link, slot, true);
+    care_for_link(Field::free_prev, slot, true);
+    expect_link(link, slot, right);
+    expect_link(Field::free_prev, slot, left);
   }
 
   [[gnu::always_inline]] void expect_free_extras() {
@@ -214,10 +225,10 @@ class Deriver {
       if (is_stack()) copy().expect_free_members_from(place);
     }
     if (is_stack()) {
-      care(Field::free_entry, members.size(), false);
+      care_for_link(Field::free_entry, members.size(), false);
     } else {
-      care(spec().free_link(), slot, false);
-      care(Field::free_prev, slot, false);
+      care_for_link(spec().free_link(), slot, false);
+      care_for_link(Field::free_prev, slot, false);
       join_free(place, std::nullopt);
     }
     expect_free_extras();
@@ -233,6 +244,7 @@ class Deriver {
 
   Expectation& expectation_;
   Reference& reference_;
+  const bool is_sparse_ = expectation_.is_sparse_;
 };
 
 template <>

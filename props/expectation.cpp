@@ -1,6 +1,7 @@
 #include "props/expectation.hpp"
 
 #include <algorithm>
+#include <listcheck/detail/traits.hpp>
 #include <utility>
 
 #include "props/deriver.hpp"
@@ -9,7 +10,7 @@ namespace listcheck::detail {
 namespace {
 
 // Up to here, comparing everything costs less than keeping track of what changed.
-constexpr std::uint32_t kMostLinesInPlace = 128, kMostLinesOfADenseView = 16;
+constexpr std::uint32_t kMostLinesInPlace = 128, kMostLinesOfADenseView = 48;
 
 // The property that alone depends on a field. Head, next and entry serve several.
 std::optional<Property> sole_user(Field field, const SubjectSpec& subject) {
@@ -76,7 +77,20 @@ bool Expectation::heed_doubts() {
 }
 
 void Expectation::doubt_unless_met() {
-  if (is_image_ && !kernels_.agree(runs_, expected(), care())) sources_->note(Doubt::is_not_plain);
+  if (is_image_ && !agrees_everywhere()) sources_->note(Doubt::is_not_plain);
+}
+
+CellWidths Expectation::find_widths() const {
+  const auto all = [&](auto holds) {
+    return std::all_of(kAllFields.begin(), kAllFields.end(),
+                       [&](Field field) { return !spec_.has(field) || holds(field, place_of(field, 0)); });
+  };
+  if (!is_sparse_ && all([](Field, Place place) { return place.stride == 1; })) return CellWidths::bytes;
+  for (const CellWidths widths : {CellWidths::links_of_4, CellWidths::links_of_8}) {
+    if (all([&](Field field, Place place) { return !holds_handles(field) || CellWidths{place.width} == widths; }))
+      return widths;
+  }
+  return CellWidths::any;
 }
 
 void Expectation::lay_out() {
@@ -87,11 +101,9 @@ void Expectation::lay_out() {
   }
   const std::uint32_t lines = is_image_ ? image_.line_count() : (bytes + kLineBytes - 1) / kLineBytes;
   is_sparse_ = is_image_ ? !is_in_place_ : lines > kMostLinesOfADenseView;
-  is_bytewise_ = !is_sparse_ && std::all_of(kAllFields.begin(), kAllFields.end(), [&](Field field) {
-    return !spec_.has(field) || place_of(field, 0).stride == 1;
-  });
-  // A bytewise store has no stride to be 0, so the spare lines have room for any index.
-  const std::size_t block = lines + 1 + (is_bytewise_ ? std::max(spec_.capacity, spec_.lists) / kLineBytes : 0);
+  widths_ = find_widths();
+  // A store of bytes has no stride to be 0, so the spare lines have room for any index.
+  const std::size_t block = lines + 1 + (widths_ == CellWidths::bytes ? std::max(spec_.capacity, spec_.lists) / kLineBytes : 0);
   storage_.assign((is_image_ ? 2 : 3) * block, {});
   expected_ = reinterpret_cast<std::uint8_t*>(storage_.data());
   view_.care = care_ = expected_ + block * kLineBytes;
@@ -173,7 +185,7 @@ bool Expectation::is_met_by_reading() {
   view_.stale = false;
   const bool agrees = is_sparse_ && !all_changed_ && view_.marked_count <= View::kMostMarks
                           ? agrees_where_marked()
-                          : kernels_.agree(runs_, expected(), care());
+                          : agrees_everywhere();
   // The wrong cell may have been written unseen, and at an earlier step.
   if (!agrees && finder_) take(finder_->audit());
   view_.marked_count = 0;

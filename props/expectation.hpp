@@ -10,6 +10,14 @@
 
 namespace listcheck::detail {
 
+// What an Expectation's cells have in common. Each number is the width of all that hold handles.
+enum class CellWidths : std::uint32_t {
+  any = 0,
+  bytes = 1,  // every field is an array of bytes, and all are compared at each step
+  links_of_4 = 4,
+  links_of_8 = 8,
+};
+
 // The fast path: what every described cell should hold, and which cells matter. A Deriver keeps it up to
 // date. A match means that Walk would find nothing. A mismatch means only that Walk must decide.
 //
@@ -27,10 +35,9 @@ class Expectation {
 
   // Reads the subject, and compares.
   bool is_met() {
-    return (is_in_place_ ? kernels_.agree(runs_, expected(), care()) : is_met_by_reading()) && is_conclusive();
+    return (is_in_place_ ? agrees_everywhere() : is_met_by_reading()) && is_conclusive();
   }
-  // Whether each field is an array of bytes, and all are compared at each step.
-  bool is_bytewise() const { return is_bytewise_; }
+  CellWidths widths() const { return widths_; }
 
   // Null unless the subject is read by its FieldSources.
   FieldSources* sources() const { return is_image_ || cell_reader_ ? sources_ : nullptr; }
@@ -42,7 +49,7 @@ class Expectation {
   bool is_met_on_audit();
 
  private:
-  template <bool>
+  template <CellWidths>
   friend class Deriver;
 
   // A field that is not compared has stride 0 and lies in spare lines, so that writing to it needs no branch.
@@ -61,6 +68,7 @@ class Expectation {
   }
   bool is_compared(Field field) const;
   void choose_reader();
+  CellWidths find_widths() const;
   void lay_out();
   Place place_of(Field field, std::uint32_t index) const;
   void for_each_run(auto visit);
@@ -68,6 +76,12 @@ class Expectation {
   void find_changes();
   void take(std::span<const LineChange> changes);
   bool agrees_where_marked() const;
+  [[gnu::always_inline]] bool agrees_everywhere() const {
+    for (const LineRun& run : runs_) {
+      if (!kernels_.agree(run.first, expected() + run.place, care() + run.place, run.count)) return false;
+    }
+    return true;
+  }
 
   Subject& subject_;
   const SubjectSpec& spec_;
@@ -85,7 +99,7 @@ class Expectation {
   bool is_image_ = false;
   bool is_in_place_ = false;  // an image that is compared whole with the subject's memory
   bool is_sparse_ = false;    // only the marked lines are compared
-  bool is_bytewise_ = false;
+  CellWidths widths_ = CellWidths::any;
   bool has_list_extras_;
   bool keeps_free_order_;
   bool all_changed_ = false;

@@ -125,10 +125,7 @@ void NativeSubject::tear_down() {
 }
 
 Outcome NativeSubject::apply(const Call& call) {
-  const Binding& binding = bindings_[call.operation];
-  const Reply reply = binding.perform(call);
-  Outcome outcome{.result = reply.result,
-                  .failed = reply.failed || (binding.fails_by_null && reply.result == handles_.nulls[call.list()])};
+  Outcome outcome = perform(call, call.operation);
   if (members_.destructions != nullptr) {
     enter("destructions()");
     outcome.destroyed = leave_with(members_.destructions(storage_));

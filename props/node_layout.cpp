@@ -13,14 +13,23 @@ NodeLayout::NodeLayout(const Parts& parts, Reading reading)
       chooser_(subject_, reference_, expectation_, findings_, last_) {}
 
 bool NodeLayout::is_plain() const {
-  return !spec_.has_payload && !spec_.watched.has(Property::interrupt) && spec_.when_full <= WhenFull::grow;
+  return !spec_.has_payload && !spec_.watched.has(Property::interrupt) && spec_.when_full <= WhenFull::grow &&
+         reading_ < Reading::walk;
 }
 
 void NodeLayout::check_step(const Signature& signature, const Answer& answer) {
   Deriver<> deriver(expectation_, reference_);
   deriver.begin_step();
   for (const Change& change : model().changes()) deriver(change);
-  const bool is_right = looks_right<false>(signature, answer);
+  if (!last_.call.misuse) {
+    check_outcome(signature, answer);
+  } else if (spec_.counts_destructions) {
+    check_destructions(answer);
+  }
+  *is_reading_ = true;
+  deriver.end_step(reading_ < Reading::walk);
+  const bool is_right = (signature.frees() || !chooser_.is_lost()) && is_met();
+  *is_reading_ = false;
   if (spec_.has_payload) check_payloads();
   if (!is_right) check_by_walking();
 }

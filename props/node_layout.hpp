@@ -21,27 +21,33 @@ class NodeLayout final : public Layout {
   void take_over(bool is_same_again) override;
   void check_step(const Signature& signature, const Answer& answer) override;
 
-  // A plain subject has no payloads or interrupts, and drops nothing. Its steps can go through a Plain.
+  // A plain subject has no payloads or interrupts, drops nothing, and is read by the fast path. Its ordinary
+  // steps can go through a Plain.
   bool is_plain() const;
-  bool is_bytewise() const { return expectation_.is_bytewise(); }
+  CellWidths widths() const { return expectation_.widths(); }
 
   // Stands in for the layout in Checker::run_as. The deriver hears of each change as it is made, which saves
   // listing them.
-  template <bool kIsBytewise>
+  template <CellWidths kCells>
   class Plain {
    public:
-    static constexpr bool kMayBeInterrupted = false;
+    static constexpr bool kIsOrdinary = true;
 
     explicit Plain(Layout& layout) : layout_(static_cast<NodeLayout&>(layout)) {}
 
     SubjectChooser& chooser() const { return layout_.chooser_; }
-    [[gnu::always_inline]] Deriver<kIsBytewise> listener(Reference& reference) const {
-      Deriver<kIsBytewise> deriver(layout_.expectation_, reference);
+    [[gnu::always_inline]] Deriver<kCells> listener(Reference& reference) const {
+      Deriver<kCells> deriver(layout_.expectation_, reference);
       deriver.begin_step();
       return deriver;
     }
     [[gnu::always_inline]] void check_step(const Signature& signature, const Answer& answer) const {
-      if (!layout_.looks_right<kIsBytewise>(signature, answer)) [[unlikely]]
+      layout_.check_outcome(signature, answer);
+      *layout_.is_reading_ = true;
+      if (signature.frees()) Deriver<kCells>(layout_.expectation_, layout_.reference_).end_step(true);
+      const bool is_right = (signature.frees() || !chooser().is_lost()) && layout_.expectation_.is_met();
+      *layout_.is_reading_ = false;
+      if (!is_right) [[unlikely]]
         layout_.check_by_walking();
     }
 
@@ -50,29 +56,21 @@ class NodeLayout final : public Layout {
   };
 
  private:
-  // Checks the answer, and then the state by the fast path. The deriver has heard of the changes.
-  template <bool kIsBytewise>
-  [[gnu::always_inline]] bool looks_right(const Signature& signature, const Answer& answer) {
+  // Of a step that was no misuse.
+  [[gnu::always_inline]] void check_outcome(const Signature& signature, const Answer& answer) {
     // The chooser has judged what the subject said of a new node.
-    if (!answer.is_new &&
-        (operation().has_result || operation().has_failed || signature.gives == Gives::nodes) &&
-        !last_.call.misuse)
+    if (!answer.is_new && (operation().has_result || operation().has_failed || signature.gives == Gives::nodes))
       check_answer(answer);
     if ((signature.row == kOwnRow || kBuiltIns[signature.row].model == ModelKind::map) &&
         spec_.counts_destructions)
       check_destructions(answer);
-    *is_reading_ = true;
-    Deriver<kIsBytewise>(expectation_, reference_).end_step(reading_ < Reading::walk);
-    const bool is_right = (signature.frees() || !chooser_.is_lost()) && is_met();
-    *is_reading_ = false;
-    return is_right;
   }
 
   void learn_start();
   void check_answer(Answer answer);
   void check_refusal_at_capacity();
   void check_destructions(Answer answer);
-  [[gnu::always_inline]] bool is_met() {
+  bool is_met() {
     return reading_ < Reading::walk ? expectation_.is_met() : reading_ == Reading::none;
   }
   void check_by_walking();

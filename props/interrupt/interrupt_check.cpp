@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <listcheck/detail/built_ins.hpp>
 
 #include "models/trace_text.hpp"

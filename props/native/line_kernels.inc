@@ -4,21 +4,33 @@ constexpr std::size_t kPerLine = sizeof(Line) / sizeof(Vector);
 
 LISTCHECK_KERNEL inline const Vector* parts(const Line* line) { return reinterpret_cast<const Vector*>(line); }
 
-LISTCHECK_KERNEL inline Vector wrong_bits(const Line* found, const Line* expected, const Line* care) {
+template <std::size_t kLines = 1>
+[[gnu::always_inline]] LISTCHECK_KERNEL inline Vector wrong_bits(const Line* found, const Line* expected,
+                                                                 const Line* care) {
   Vector bits{};
-  for (std::size_t part = 0; part < kPerLine; ++part)
+#pragma GCC unroll 20
+  for (std::size_t part = 0; part < kLines * kPerLine; ++part)
     bits |= (parts(found)[part] ^ parts(expected)[part]) & parts(care)[part];
   return bits;
 }
 
-LISTCHECK_KERNEL bool agree(std::span<const LineRun> runs, const Line* expected, const Line* care) {
+template <std::size_t kLines>
+LISTCHECK_KERNEL inline bool agree_in_batches(const Line* found, const Line* expected, const Line* care,
+                                              std::size_t count) {
   Vector bits{};
-  for (const LineRun run : runs) {
-#pragma GCC unroll 2
-    for (std::size_t line = 0; line < run.count; ++line)
-      bits |= wrong_bits(run.first + line, expected + run.place + line, care + run.place + line);
-  }
+  const std::size_t last = count - kLines;
+#pragma GCC unroll 1
+  for (std::size_t first = 0; first < last; first += kLines)
+    bits |= wrong_bits<kLines>(found + first, expected + first, care + first);
+  // It may overlap the one before.
+  bits |= wrong_bits<kLines>(found + last, expected + last, care + last);
   return is_zero(bits);
+}
+
+LISTCHECK_KERNEL bool agree(const Line* found, const Line* expected, const Line* care, std::size_t count) {
+  if (count >= 5) return agree_in_batches<5>(found, expected, care, count);
+  if (count >= 3) return agree_in_batches<3>(found, expected, care, count);
+  return count == 0 || agree_in_batches<1>(found, expected, care, count);
 }
 
 LISTCHECK_KERNEL bool agree_at(std::span<const std::uint32_t> places, const Line* found, const Line* expected,

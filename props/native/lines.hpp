@@ -29,9 +29,9 @@ struct LineChange {
 };
 
 struct LineKernels {
-  // Whether the runs hold what `expected` does, in the bits that `care` has.
-  bool (*agree)(std::span<const LineRun> runs, const Line* expected, const Line* care);
-  // The same for the lines of `found` at these places.
+  // Whether `count` lines hold what `expected` does, in the bits that `care` has.
+  bool (*agree)(const Line* found, const Line* expected, const Line* care, std::size_t count);
+  // The same for the lines at these places.
   bool (*agree_at)(std::span<const std::uint32_t> places, const Line* found, const Line* expected, const Line* care);
   // Both bring `copy` up to date, add the changes at `out`, and give their end. `out` has room for one more.
   LineChange* (*update)(std::span<const LineRun> runs, Line* copy, bool is_backwards, LineChange* out);

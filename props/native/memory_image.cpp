@@ -5,6 +5,9 @@
 namespace listcheck::detail {
 namespace {
 
+// Between two with cells. Comparing them costs less than beginning another run.
+constexpr std::uint32_t kMostIdleLines = 1;
+
 // A free node's link may have the bytes of a field that only counts while the node is live.
 bool take_turns(const FieldSource& live, const FieldSource& free) {
   return live.field <= Field::key && (free.field == Field::free_next || free.field == Field::free_prev) &&
@@ -71,8 +74,10 @@ void MemoryImage::add_runs(std::span<const FieldSource> sources) {
     for (const Line* line = line_of(span.start); line <= line_of(span.end - 1); ++line) {
       const std::uint32_t place = span.place_of(line);
       if (has_cells[place] == 0) continue;
-      if (place == span.place || has_cells[place - 1] == 0) runs_.push_back({line, place});
-      ++runs_.back().count;
+      const bool joins = !runs_.empty() && runs_.back().place >= span.place &&
+                         place - runs_.back().place - runs_.back().count <= kMostIdleLines;
+      if (!joins) runs_.push_back({line, place});
+      runs_.back().count = place - runs_.back().place + 1;
     }
   }
 }

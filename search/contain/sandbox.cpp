@@ -20,7 +20,7 @@ Sandbox::Sandbox(Subject& contained, double hang_limit)
     : subject(contained),
       hang_seconds(spec().native ? hang_limit : kEmulatedHangSeconds),
       reading(spec().native && spec().free == FreeKind::heap ? Reading::careful : Reading::logged) {
-  survey_fields(subject);
+  survey_fields(subject, 2 * short_hang_seconds());
   if (const FieldSources* sources = sources_of(subject)) known_doubts = sources->doubts();
 }
 

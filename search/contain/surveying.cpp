@@ -16,9 +16,6 @@ namespace {
 constexpr std::size_t kMostSurveyedBytes = 48 << 20;
 constexpr std::uint32_t kMostStepsBeforeASurvey = 32;
 
-// A field that walks a list may never end, and only speed is lost by giving up on one too soon.
-double hang_seconds_for(const SubjectSpec& subject) { return 0.04 + 3e-6 * subject.capacity; }
-
 bool make_two_nodes(Runner& runner) {
   const Pool& pool = runner.checker().model().pool();
   Generator generator(runner.checker());
@@ -50,12 +47,12 @@ void survey_from(std::size_t first_field, NativeSubject& subject, bool follows_p
   }
 }
 
-std::vector<FieldSource> find_sources(NativeSubject& subject) {
+std::vector<FieldSource> find_sources(NativeSubject& subject, double hang_seconds) {
   std::vector<FieldSource> sources;
   const SharedRunLog log = make_run_log();
   bool follows_pointers = true;
   for (std::size_t field = 0; field < kFieldCount;) {
-    Child child(*log, hang_seconds_for(subject.spec()), Child::Output::discarded,
+    Child child(*log, hang_seconds, Child::Output::discarded,
                 [&](Channel& parent) { survey_from(field, subject, follows_pointers, *log, parent); });
     if (!child.receive()) break;
     const bool knows_memory = child.receive().has_value();
@@ -73,11 +70,13 @@ std::vector<FieldSource> find_sources(NativeSubject& subject) {
 
 }  // namespace
 
-void survey_fields(Subject& subject) {
+void survey_fields(Subject& subject, double hang_seconds) {
   auto* const native = dynamic_cast<NativeSubject*>(&subject);
   if (native == nullptr || native->sources || !subject.spec().has_nodes() || subject.spec().free == FreeKind::heap)
     return;
-  native->sources = std::make_shared<FieldSources>(find_sources(*native));
+  constexpr double kSecondsPerNode = 3e-6;
+  native->sources = std::make_shared<FieldSources>(
+      find_sources(*native, hang_seconds + kSecondsPerNode * subject.spec().capacity));
   if (!ChangeFinder::gains_by_log(*native->sources) || !is_user_code_instrumented())
     native->sources->note(Doubt::has_unseen_writes);
 }

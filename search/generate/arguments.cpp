@@ -89,7 +89,10 @@ void ArgumentPicker::work_above(std::uint32_t pile, bool adds_to_pile) {
 }
 
 void ArgumentPicker::fill(Step& step, std::uint32_t index, std::uint64_t bits) {
-  fill(checker_.operation(index), step, index, bits);
+  const Operation& operation = checker_.operation(index);
+  fill_ordinary(operation, step, index, bits);
+  if (is_misuse(operation, index, bits) && (model_.pool().live() != 0 || !operation.names_node()))
+    misuse(step, operation);
 }
 
 // What fill leaves to this is rare.

@@ -30,16 +30,21 @@ class ArgumentPicker {
 
   // `bits` are 56 random ones. Where there is no node to name, the step names null.
   void fill(Step& step, std::uint32_t index, std::uint64_t bits);
-  // The same inline, for that operation's signature.
-  [[gnu::always_inline]] void fill(const Signature& signature, Step& step, std::uint32_t index,
-                                   std::uint64_t bits) {
+
+  // Whether the step will be no misuse, and have any node that it needs.
+  [[gnu::always_inline]] bool is_ordinary(const Signature& signature, std::uint32_t index, std::uint64_t bits) const {
+    return !(signature.names_node() && model_.pool().live() == 0) && !is_misuse(signature, index, bits);
+  }
+  // Like fill, but inline and with no misuse. Gives the slot of the first node that the step names.
+  [[gnu::always_inline]] Slot fill_ordinary(const Signature& signature, Step& step, std::uint32_t index,
+                                            std::uint64_t bits) {
     const Operation& operation = checker_.operation(index);
     copy_arguments(signature, signature.omitted, step);
     step.operation = index;
     step.noise = spec_.takes_noise ? noise() : 0;
     Target target;
     if (signature.names_node()) {
-      if (model_.pool().live() == 0) return;
+      if (model_.pool().live() == 0) return kNoSlot;
       const ListedNode first = live_node(bits);
       step[signature.nodes.front()] = model_.name_of(target.named = first.slot);
       if (signature.has_partners) name_other_nodes(step, operation, first);
@@ -57,9 +62,7 @@ class ArgumentPicker {
       }
     }
     if (signature.has_partners) part_lists(step, operation);
-    if (signature.nodes.size() != 0 && misuses_ && (bits >> 52 & 0xF) == 0 &&
-        operation.tolerates != Misuse::none) [[unlikely]]
-      copy_arguments(signature, misused(signature, step, index), step);
+    return target.named;
   }
 
  private:
@@ -118,12 +121,9 @@ class ArgumentPicker {
   Word any_position(const Operation& operation);
   Word supplied_slot();
   std::uint32_t noise();
-  // On a copy, so that the usual step can stay in registers.
-  [[gnu::always_inline]] Step misused(const Signature& signature, const Step& step, std::uint32_t index) {
-    Step copy{.operation = index};
-    copy_arguments(signature, step, copy);
-    misuse(copy, checker_.operation(index));
-    return copy;
+  [[gnu::always_inline]] bool is_misuse(const Signature& signature, std::uint32_t index, std::uint64_t bits) const {
+    return signature.nodes.size() != 0 && misuses_ && (bits >> 52 & 0xF) == 0 &&
+           checker_.operation(index).tolerates != Misuse::none;
   }
   void misuse(Step& step, const Operation& operation);
   Word fresh_key();

@@ -96,7 +96,14 @@ class NativeSubject : public Subject {
 
   void tear_down() override;
   bool admits(const Call& call) override;
-  Outcome apply(const Call& call) override;
+  Outcome apply(const Call& call) final;
+  // The same, but that it counts no destructions.
+  [[gnu::always_inline]] Outcome perform(const Call& call, std::uint32_t operation) const {
+    const Binding& binding = bindings_[operation];
+    const Reply reply = binding.perform(call);
+    return {.result = reply.result,
+            .failed = reply.failed || (binding.fails_by_null && reply.result == handles_.nulls[call.list()])};
+  }
   std::uint32_t bucket(Word key) override;
   bool assertions_hold(const Call* call, bool refused, const Census& census) override;
   std::span<const Word> visited() const override { return visited_; }
