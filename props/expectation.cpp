@@ -116,7 +116,7 @@ void Expectation::lay_out() {
   for (const Field field : kAllFields) {
     Place& place = places_[static_cast<std::size_t>(field)] = is_compared(field) ? place_of(field, 0) : spare;
     place.expected = expected_ + place.offset;
-    place.care = care_ + place.offset;
+    place.care = (place.stride != 0 ? care_ : expected_) + place.offset;
   }
 }
 

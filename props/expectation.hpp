@@ -52,7 +52,7 @@ class Expectation {
   template <CellWidths>
   friend class Deriver;
 
-  // A field that is not compared has stride 0 and lies in spare lines, so that writing to it needs no branch.
+  // A field that is not compared has stride 0 and lies in spare lines of `expected`, so that writing to it needs no branch.
   struct Place {
     std::uint32_t offset = 0;
     std::uint32_t stride = 0;

@@ -32,6 +32,7 @@ void ArenaLayout::check_others(Slot granted) {
     for (const Word address : written_) check_.check_byte(model(), address, granted);
     return;
   }
+  if (check_.memory().are_all_intact(model(), granted)) return;
   for (const Slot slot : model().list(0)) {
     if (slot != granted) check_.check_fill(model(), slot, model().block(slot).size);
   }

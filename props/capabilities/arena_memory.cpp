@@ -26,6 +26,26 @@ constexpr auto kPlaceOfByte = [] {
 
 std::uint8_t* at(Word address) { return reinterpret_cast<std::uint8_t*>(address); }
 
+// The bits that differ, read in pieces of `Piece`. The last may overlap the one before.
+template <class Piece>
+[[gnu::always_inline]] __attribute__((no_sanitize("address"))) inline Word differences(const std::uint8_t* one,
+                                                                const std::uint8_t* other, std::size_t size) {
+  const auto at_offset = [=](std::size_t offset) __attribute__((always_inline, no_sanitize("address"))) {
+    Piece mine, theirs;
+    __builtin_memcpy(&mine, one + offset, sizeof mine);
+    __builtin_memcpy(&theirs, other + offset, sizeof theirs);
+    return static_cast<Piece>(mine ^ theirs);
+  };
+  Piece bits = at_offset(size - sizeof(Piece));
+#pragma GCC unroll 1
+  for (std::size_t offset = 0; offset + sizeof(Piece) < size; offset += sizeof(Piece)) bits |= at_offset(offset);
+  if constexpr (sizeof(Piece) > sizeof(Word)) {
+    return bits[0] | bits[1];
+  } else {
+    return bits;
+  }
+}
+
 // Past ASan, since an allocator may poison in its own way.
 class NativeMemory final : public ArenaMemory {
  public:
@@ -50,6 +70,23 @@ class NativeMemory final : public ArenaMemory {
       if (same != length) return offset + same;
     }
     return block.size;
+  }
+
+  __attribute__((no_sanitize("address"))) bool are_all_intact(const Model& model, Slot except) const override {
+    using Vector [[gnu::vector_size(16)]] = Word;
+    Word bits = 0;
+    for (const Slot slot : model.list(0)) {
+      const Block block = model.block(slot);
+      const std::uint8_t* const fill = &kFill[kPlaceOfByte[payload_byte(slot, 0)]];
+      for (Word offset = 0; slot != except && offset < block.size; offset += kPieceBytes) {
+        const std::size_t size = std::min<Word>(block.size - offset, kPieceBytes);
+        const std::uint8_t* const found = at(block.address + offset);
+        bits |= size >= 16  ? differences<Vector>(fill, found, size)
+                : size >= 4 ? differences<std::uint32_t>(fill, found, size)
+                            : differences<std::uint8_t>(fill, found, size);
+      }
+    }
+    return bits == 0;
   }
 };
 

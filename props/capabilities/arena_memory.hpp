@@ -1,6 +1,6 @@
 #pragma once
 
-#include <listcheck/detail/subject.hpp>
+#include "models/model.hpp"
 
 namespace listcheck::detail {
 
@@ -12,6 +12,8 @@ class ArenaMemory {
   virtual void fill(Block block, Slot slot, Word offset) = 0;
   // How many bytes at the block's start hold its fill.
   virtual Word intact_bytes(Block block, Slot slot) const = 0;
+  // A quick way to learn that every live block holds all its fill. False says nothing.
+  virtual bool are_all_intact(const Model&, Slot /*except*/) const { return false; }
   // Gives the addresses that were written since it was last asked, and says whether those can be known.
   virtual bool take_writes(std::vector<Word>& /*addresses*/) { return false; }
   // For Subject::culprit of `value`.
