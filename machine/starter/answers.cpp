@@ -37,6 +37,11 @@ struct Calls {
   double rate_in_successes(const Test& test) const {
     return share_of(successes, [&](const Trial* each) { return !test.holds(each->run); });
   }
+  bool any_states(Run::Stated stated) const {
+    const auto states = [&](const Trial* each) { return each->run.stated == stated; };
+    return std::any_of(successes.begin(), successes.end(), states) ||
+           std::any_of(refusals.begin(), refusals.end(), states);
+  }
   bool are_told_apart_by(const Test& test) const {
     return rate_in_refusals(test) == 1 && rate_in_successes(test) == 1;
   }
@@ -104,7 +109,7 @@ std::vector<Test> status_tests(std::span<const Port> ports, const Calls& calls) 
 std::optional<Test> stated_carry(const Calls& calls) {
   const auto stated = [](const std::vector<const Trial*>& trials, bool carry) {
     return !trials.empty() && share_of(trials, [&](const Trial* each) {
-                                return each->run.states_carry && each->run.carry == carry;
+                                return each->run.stated != Run::Stated::nothing && each->run.carry == carry;
                               }) > kOften;
   };
   const bool on_failure = stated(calls.refusals, true) || stated(calls.successes, false);
@@ -259,6 +264,8 @@ class ReplyFinder {
     if (structure_.caller_supplies && built_in(at).growth == Growth::allocates) return;
     if (structure_.when_full != WhenFull::refuse && calls.refusals.empty()) return;
     std::optional<Test> meant = is_c_ || calls.refusals.empty() ? std::nullopt : stated_carry(calls);
+    if (meant && !calls.any_states(Run::Stated::carry) && !calls.are_told_apart_by(*meant))
+      return settle_carry_or_zero(at, sure);
     for (const std::size_t other : giving_) {
       const std::optional<Test>& theirs = sure[other].failed;
       if (meant || !theirs || other == at) continue;
@@ -280,6 +287,19 @@ class ReplyFinder {
     } else if (!reply.failed) {
       settle_without_test(at, sure);
     }
+  }
+
+  // `or a` clears carry, but may as well be there for the zero flag.
+  void settle_carry_or_zero(std::size_t at, const std::vector<Reply>& sure) {
+    const bool has_zero = calls_[at].are_told_apart_by({Test::Kind::zero, 1}) ||
+                          calls_[at].are_told_apart_by({Test::Kind::zero, 0});
+    const bool others_use_carry = std::any_of(giving_.begin(), giving_.end(), [&](std::size_t other) {
+      return sure[other].failed && calls_[other].any_states(Run::Stated::carry);
+    });
+    if (has_zero && !others_use_carry) return;
+    replies_[at].is_failed_doubtful = true;
+    replies_[at].failed_note =
+        "it clears carry before it returns, but carry did not tell its refusals from its successes";
   }
 
   void settle_without_test(std::size_t at, const std::vector<Reply>& sure) {

@@ -180,9 +180,10 @@ struct Testbed::Parts {
   }
 
   // sec and clc; scf; and `or a` or `and a` before a plain return.
-  bool states_carry(std::uint8_t before, std::uint8_t last) const {
-    if (is_mos) return before == 0x38 || before == 0x18;
-    return before == 0x37 || (last == 0xC9 && (before == 0xB7 || before == 0xA7));
+  Run::Stated stated_by(std::uint8_t before, std::uint8_t last) const {
+    if (is_mos ? before == 0x38 || before == 0x18 : before == 0x37) return Run::Stated::carry;
+    const bool tests_a = !is_mos && last == 0xC9 && (before == 0xB7 || before == 0xA7);
+    return tests_a ? Run::Stated::carry_or_zero : Run::Stated::nothing;
   }
 
   Run run_until(Address pc, Address goal, std::uint32_t most_steps) {
@@ -207,7 +208,7 @@ struct Testbed::Parts {
       }
     }
     steps += run.steps;
-    run.states_carry = states_carry(memory.bytes[pc_before], memory.bytes[run.last_pc]);
+    run.stated = stated_by(memory.bytes[pc_before], memory.bytes[run.last_pc]);
     if (!run.returned() && run.accesses.size() > kAccessesOfAHang) {
       run.accesses.resize(kAccessesOfAHang);
       run.accesses.shrink_to_fit();

@@ -58,6 +58,8 @@ std::span<const std::string_view> register_names(Cpu cpu);
 // What one call did.
 struct Run {
   enum class End : std::uint8_t { returned, hung, crashed };
+  // The flags that the instruction before the return is there to set or clear.
+  enum class Stated : std::uint8_t { nothing, carry, carry_or_zero };
 
   End end = End::returned;
   Address last_pc = 0;
@@ -65,7 +67,7 @@ struct Run {
   std::vector<Access> accesses;  // but for the stacks and the C runtime's variables
   std::array<std::uint8_t, kMostRegisters> entry{}, exit{};
   bool carry = false, zero = false, negative = false;
-  bool states_carry = false;       // the instruction before the return is there to set or clear it
+  Stated stated = Stated::nothing;
   std::uint16_t stacked_read = 0;  // a bit for each stacked byte
   int popped = 0;
   std::vector<Address> calls_outside;  // to where nothing is loaded; each returned at once
