@@ -131,6 +131,12 @@ bool is_convincing(const Findings& findings) {
   return findings.structure && std::all_of(findings.routines.begin(), findings.routines.end(), is_known);
 }
 
+// Code for the Game Boy may half work on a Z80, where some of its opcodes jump or load. Those leave traces.
+int oddities_of(const Findings& findings) {
+  return int{findings.shows_fault} + int{!findings.memory.calls_outside.empty()} +
+         int{findings.memory.read_unset.any()};
+}
+
 Starter draft_by_experiment(const StarterOptions& options, const Judge& judge) {
   std::list<Survey> surveys{survey_program(options)};
   const bool is_cpu_known = surveys.front().cpu.has_value();
@@ -146,8 +152,7 @@ Starter draft_by_experiment(const StarterOptions& options, const Judge& judge) {
   const Attempt* best = nullptr;
   std::set<std::string> tried;
   for (const Survey& survey : surveys) {
-    // Code for the Game Boy may half work on a Z80, so only one that shows no fault ends the search.
-    if (best != nullptr && is_convincing(best->findings) && !best->findings.shows_fault) break;
+    if (best != nullptr && is_convincing(best->findings) && oddities_of(best->findings) == 0) break;
     for (Suggestion& suggestion : options.operations.empty()
                                       ? suggested_routines(survey)
                                       : std::vector{named_routines(survey, options.operations)}) {
@@ -156,7 +161,7 @@ Starter draft_by_experiment(const StarterOptions& options, const Judge& judge) {
       attempt.findings =
           experiment(survey, *survey.cpu, attempt.suggestion.model, attempt.suggestion.routines, on_progress);
       const auto merit = [](const Findings& findings) {
-        return std::tuple(findings.score, !findings.shows_fault,
+        return std::tuple(findings.score, -oddities_of(findings),
                           findings.routines.size() + findings.inits.size());
       };
       if (best == nullptr || merit(attempt.findings) > merit(best->findings)) best = &attempt;
