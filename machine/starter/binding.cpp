@@ -64,8 +64,6 @@ class Binder {
   }
 
  private:
-  void keep(const Model& model) { states_.push_back({context_.testbed.save(), model}); }
-
   void note_state_variables(const Run& run) {
     for (const Address address : run.read_before_written()) {
       if (run.left_in({{Place::Kind::memory, address}})) is_state_[address] = true;
@@ -81,14 +79,17 @@ class Binder {
       const unsigned size =
           std::min<unsigned>(index % (kMostLive + 1) + index / kMostLive, structure_.capacity);
       const auto lists = std::span(lists_).subspan(index % 2, index % 3 == 0 ? 1 : 2);
-      bool behaved = true;
-      while (behaved && state.model.pool().live() < size) {
-        const auto request = trials_.draw(structure_.inserter.meaning, state.model, lists, random_);
-        const Trial trial = request ? trials_.run(structure_.inserter, state.model, *request, 0) : Trial{};
+      // An insertion that goes wrong is undone. If it cost the whole state, only the shortest lists would be
+      // left, in which almost any layout reads right.
+      for (unsigned tries = 0; tries < 3 * size && state.model.pool().live() < size; ++tries) {
+        Model model = state.model;
+        const auto request = trials_.draw(structure_.inserter.meaning, model, lists, random_);
+        const Trial trial = request ? trials_.run(structure_.inserter, model, *request, 0) : Trial{};
         note_state_variables(trial.run);
-        behaved = trial.behaved;
+        if (trial.behaved) state = {context_.testbed.save(), std::move(model)};
+        trials_.go_to(state);
       }
-      if (behaved) keep(state.model);
+      states_.push_back(std::move(state));
     }
   }
 
@@ -99,7 +100,8 @@ class Binder {
       const Trial trial = trials_.insert(state.model, 0);
       if (!trial.behaved) return;
       note_state_variables(trial.run);
-      if (state.model.pool().live() + kLeastNodes > structure_.capacity) keep(state.model);
+      if (state.model.pool().live() + kLeastNodes > structure_.capacity)
+        states_.push_back({context_.testbed.save(), state.model});
     }
   }
 

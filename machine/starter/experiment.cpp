@@ -63,14 +63,13 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
     structures.resize(
         std::min(structures.size(), model == ModelKind::pool ? kMostPoolLayouts : kMostLayouts));
     for (const Structure& bare : structures) {
+      // Of a list that links both ways, only the labels tell the head from the tail.
+      const Name* root = model == ModelKind::lists ? context.survey.owner_of(bare.root.low.base) : nullptr;
+      const bool is_backward = root != nullptr && root->has(meaning::kBack) && !bare.root_is_tail &&
+                               (inserter.meanings.size() > 1 || meaning == "insert_sorted");
       for (const Structure& structure : with_values(context, bare, routines)) {
         if (context.is_spent()) return true;
         Fit fit = bind_routines(context, structure, routines);
-        // Of a list that links both ways, only the labels tell the head from the tail.
-        const Name* root =
-            model == ModelKind::lists ? context.survey.owner_of(structure.root.low.base) : nullptr;
-        const bool is_backward = root != nullptr && root->has(meaning::kBack) && !structure.root_is_tail &&
-                                 (inserter.meanings.size() > 1 || meaning == "insert_sorted");
         if (is_backward) fit.score -= 1 - kSound;
         // A layout of a few of the nodes or lists may miss a fault, and so look better than the whole.
         if (structure.lists < structures.front().lists) fit.score -= kConvincing;
@@ -79,8 +78,9 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
               1 - std::min(1.0, static_cast<double>(structure.capacity) / structures.front().capacity);
         // The likelier layout stays, unless another is plainly better.
         if (!best || fit.score > best->score + 0.02) best = std::move(fit);
-        if (best->worst >= kSound && !is_backward) return true;
+        if (best->worst == 1 && !is_backward) return true;
       }
+      if (best->worst >= kSound && !is_backward) return true;
     }
   }
   return best && best->worst >= kConvincing;
