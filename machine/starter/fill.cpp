@@ -164,6 +164,7 @@ class LinkFinder {
   void find(Structure structure, std::span<const unsigned> handles, bool at_front) {
     if (!structure.caller_supplies && !number_nodes(handles, structure)) return;
     handles = handles.first(std::min<std::size_t>(handles.size(), structure.capacity));
+    if (has_idle_high_byte(structure)) return;
     std::vector<Slot> slots;
     for (const unsigned handle : handles) slots.push_back(*structure.slot_of(handle));
     std::vector<Sighting> links;
@@ -199,6 +200,16 @@ class LinkFinder {
   }
 
  private:
+  // An index and any constant beside it make a word. A handle that needs two bytes for so few is an address.
+  bool has_idle_high_byte(const Structure& structure) const {
+    const unsigned first = structure.handles.of(0);
+    if (!structure.is_wide || first >> 8 != structure.handles.of(structure.capacity - 1) >> 8) return false;
+    for (int offset = -structure.handles.stride; offset <= 0xFF; ++offset) {
+      if (fill_.touched[static_cast<Address>(first + offset)]) return false;
+    }
+    return true;
+  }
+
   bool find_shape(Structure& structure, std::span<const Slot> slots, bool at_front) const {
     for (const auto& [is_ring, root_is_tail] : {std::pair(false, false), {true, false}, {true, true}}) {
       structure.is_ring = is_ring;
