@@ -71,9 +71,7 @@ class Binder {
   }
 
   void make_small_states() {
-    structure_.next.mark(is_state_, structure_.capacity);
-    structure_.root.mark(is_state_, structure_.lists);
-    if (structure_.value) structure_.value->mark(is_state_, structure_.capacity);
+    is_state_ = structure_.footprint();
     for (std::size_t index = 0; index < kStates; ++index) {
       State state = trials_.start();
       const unsigned size =
@@ -324,8 +322,7 @@ class Binder {
   // An array's entries read like links for as long as nodes are handed out in order.
   bool shifts_entries(const BoundRoutine& bound) {
     constexpr std::ptrdiff_t kMostLinksChanged = 3;
-    if (structure_.model != ModelKind::lists || trials_.operation(bound.meaning).growth != Growth::frees_one)
-      return false;
+    if (!structure_.is_linked() || trials_.operation(bound.meaning).growth != Growth::frees_one) return false;
     AddressSet is_link;
     Cells{structure_.next.low}.mark(is_link, structure_.capacity);
     return std::any_of(cases_.begin(), cases_.end(), [&](const Case& each) {
@@ -333,6 +330,19 @@ class Binder {
       return std::count_if(written.begin(), written.end(), [&](Address at) { return is_link[at]; }) >
              kMostLinksChanged;
     });
+  }
+
+  // As one does that fills the gap in an array with the last entry.
+  bool only_changes_order(const BoundRoutine& bound) {
+    return structure_.entries && std::all_of(cases_.begin(), cases_.end(), [&](const Case& each) {
+             Model model = each.state->model;
+             trials_.predict(bound.meaning, model, each.request);
+             attempt(bound, each, 0);
+             const auto nodes = structure_.read_list(context_.testbed.memory(), each.request.list());
+             const Sequence& members = model.list(each.request.list());
+             return nodes &&
+                    std::is_permutation(nodes->begin(), nodes->end(), members.begin(), members.end());
+           });
   }
 
   void try_live_places(BoundRoutine& best) {
@@ -396,13 +406,17 @@ class Binder {
     }
     if (cases_.empty()) {
       bound.doubt = fmt::format("no call could show {}: it may need more lists, or a value", bound.meaning);
+    } else if (bound.rate < 1 && bound.meaning.starts_with("remove") && only_changes_order(bound)) {
+      bound.doubt =
+          "it left the right nodes in another order. If order does not matter, name the routines alloc and "
+          "free";
     } else if (bound.rate < least) {
       const Trial trial = attempt(bound, cases_.front(), 0);
       bound.doubt = fmt::format("it did not do {} with its arguments in any of {}", bound.meaning,
                                 place_names(context_.survey, cpu_, bound.live));
       if (!trial.run.returned()) bound.doubt += "; once, " + why_no_return(context_.survey, trial.run);
     } else if (bound.rate < kNearlyAlways && shifts_entries(bound)) {
-      bound.doubt = "it moved what were taken for links, so the list may have kind = \"array\"";
+      bound.doubt = "it moved what were taken for links, so the list may be an array without a stored length";
     } else if (bound.rate < kNearlyAlways) {
       if (const std::vector<Place> places = unexplained(bound); !places.empty()) {
         bound.doubt = fmt::format("it also depends on {}; say what goes there, or nothing if that is a fault",

@@ -81,6 +81,13 @@ std::optional<unsigned> Numbering::index_of(unsigned number, unsigned count) con
   return index;
 }
 
+Cells Cells::moved(int distance) const {
+  Cells cells = *this;
+  cells.low.base += distance;
+  if (high) cells.high->base += distance;
+  return cells;
+}
+
 void Cells::mark(AddressSet& addresses, unsigned count) const {
   for (unsigned index = 0; index < count; ++index) {
     addresses[low.at(index)] = true;

@@ -37,6 +37,7 @@ struct Cells {
     return memory.bytes[low.at(index)] | (high ? memory.bytes[high->at(index)] << 8 : 0);
   }
   bool is_word() const { return high == Column{static_cast<Address>(low.base + 1), low.step}; }
+  Cells moved(int distance) const;
   void mark(AddressSet& addresses, unsigned count) const;
   bool operator==(const Cells&) const = default;
 };

@@ -19,6 +19,9 @@ struct Draft {
   // The field of the node that `node` gives.
   std::string node_field(const Cells& cells, Meanings names, const std::string& node = {}) const;
   std::string list_field(const Cells& cells) const;
+  // Of a list that is an array.
+  std::string entry(const std::string& index) const;
+  std::string length() const;
   std::string head() const;
   // Empty if there is none.
   std::string tail() const;

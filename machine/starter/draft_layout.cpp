@@ -45,7 +45,8 @@ class LayoutWriter {
   void write() {
     sheet_.table("nodes");
     write_handles();
-    if (structure_.model == ModelKind::lists) write_links();
+    if (structure_.is_linked()) write_links();
+    if (structure_.value) write_value();
     write_used();
     if (fields_.counter && !counts_free_nodes())
       put("live_count", counted_nodes(true), fields_.counter->field);
@@ -87,7 +88,9 @@ class LayoutWriter {
         "nodes", "count",
         spell_.number(static_cast<int>(structure_.capacity), kCapacity | kPool | kSeveral, kList | kFront),
         structure_.caller_supplies ? "so many fit before the next label" : "so many were handed out");
-    if (structure_.model == ModelKind::pool) return;
+  }
+
+  void write_null() {
     draft_.put("null", null(), "an empty list's head");
     const MemoryUse& memory = draft_.findings.memory;
     if (memory.keeps_null_slot && draft_.has_habits)
@@ -107,10 +110,13 @@ class LayoutWriter {
   }
 
   void write_links() {
+    write_null();
     draft_.put("next", draft_.node_field(structure_.next, kNext),
                "led through the nodes in the order of the calls");
     if (fields_.prev) write_prev();
-    if (!structure_.value) return;
+  }
+
+  void write_value() {
     const ValueSource source = structure_.value_source;
     draft_.put(
         "value", draft_.node_field(*structure_.value, kValue),
@@ -175,7 +181,14 @@ class LayoutWriter {
     put_known("lists", "count",
               structure_.lists == 1 ? "" : spell_.number(static_cast<int>(structure_.lists), kList),
               "so many took nodes");
-    draft_.put("head", draft_.head());
+    if (structure_.entries) {
+      sheet_.put_text("kind", "array");
+      draft_.put("entry", draft_.entry(draft_.survey.built_in("index")),
+                 "held the nodes in the order of the calls");
+      draft_.put("size", draft_.length());
+    } else {
+      draft_.put("head", draft_.head());
+    }
     if (structure_.root_is_tail) draft_.put("tail", draft_.tail());
     if (fields_.tail) put("tail", draft_.tail(), *fields_.tail);
     if (fields_.size) put("size", draft_.list_field(fields_.size->cells), *fields_.size);
@@ -201,12 +214,11 @@ class LayoutWriter {
       sheet_.put_text("kind", "list");
       put("head", spell_.variable(list->head.cells), list->head);
       if (list->tail) put("tail", spell_.variable(list->tail->cells), *list->tail);
-      const bool has_lists = structure_.model == ModelKind::lists;
-      if (!has_lists || list->next != structure_.next)
+      if (!structure_.is_linked() || list->next != structure_.next)
         draft_.put("next", draft_.node_field(list->next, kNext));
       if (list->prev && draft_.has_habits)
         put("prev", draft_.node_field(list->prev->cells, kPrev), *list->prev);
-      if (!has_lists || structure_.nulls != Numbering{static_cast<int>(list->null), 0})
+      if (!structure_.is_linked() || structure_.nulls != Numbering{static_cast<int>(list->null), 0})
         draft_.put("null", spell_.handle(static_cast<int>(list->null), kNull));
     }
     if (const auto& stack = fields_.free_stack) {
@@ -236,8 +248,20 @@ std::string Draft::list_field(const Cells& cells) const {
   return spell.cells(cells, survey.built_in("list"), {});
 }
 
+std::string Draft::entry(const std::string& index) const {
+  const Entries& entries = *findings.structure->entries;
+  return spell.rows(entries.cells, index, survey.built_in("list"), entries.list_step);
+}
+
+std::string Draft::length() const {
+  const std::string held = list_field(findings.structure->root);
+  const unsigned unit = findings.structure->entries->unit;
+  return unit == 1 ? held : fmt::format("{} / {}", held, unit);
+}
+
 std::string Draft::head() const {
   const Structure& structure = *findings.structure;
+  if (structure.entries) return entry("0");
   const std::string root = list_field(structure.root), null = spell.handle(structure.nulls.first, kNull);
   if (!structure.root_is_tail) return root;
   return fmt::format("{} == {} ? {} : {}", operand(root), null, null,
@@ -245,6 +269,7 @@ std::string Draft::head() const {
 }
 
 std::string Draft::tail() const {
+  if (findings.structure->entries) return entry(length() + " - 1");
   if (findings.structure->root_is_tail) return list_field(findings.structure->root);
   return findings.fields.tail ? list_field(findings.fields.tail->cells) : "";
 }

@@ -42,9 +42,7 @@ void write_writable(Draft& draft) {
   const Findings& findings = draft.findings;
   const std::optional<Address> through_null = findings.memory.written_through_null;
   if (!findings.structure || (!draft.has_habits && !through_null)) return;
-  const Structure& structure = *findings.structure;
-  const int record =
-      std::abs(structure.model == ModelKind::lists ? structure.next.low.step : structure.handles.stride);
+  const int record = std::abs(findings.structure->node_step());
   const std::vector<Span> ranges = ranges_of(findings.memory.written, std::max(record, 2));
   if (ranges.empty() || (ranges.size() > kMostRanges && !through_null)) return;
   draft.sheet.put("writable", toml_list(spelled(draft, ranges)),

@@ -28,30 +28,38 @@ class ListCounter {
     for (int stride = 1; stride <= kLargestHeader && !context_.is_spent(); ++stride) {
       if (start_.lists != 0 && stride != start_.headers.stride) continue;
       input_of(structure_, Variable::list).numbering.stride = stride;
-      for (const int step : root_steps()) {
+      const Run run = insert_into_second();
+      for (const int step : steps_of(structure_.root, run)) {
         set_step(step);
-        structure_.lists = 1;
-        while (is_within_bounds(structure_.lists) && takes_nodes(structure_.lists)) ++structure_.lists;
-        if (structure_.lists > 1) return doubt_the_end();
+        for (const int list_step :
+             structure_.entries ? steps_of(structure_.entries->cells, run) : std::vector{0}) {
+          if (structure_.entries) structure_.entries->list_step = list_step;
+          structure_.lists = 1;
+          while (is_within_bounds(structure_.lists) && takes_nodes(structure_.lists)) ++structure_.lists;
+          if (structure_.lists > 1) return doubt_the_end();
+        }
       }
       structure_ = single;
     }
   }
 
  private:
-  // From the first list's root to each place where the second gets its first node.
-  std::vector<int> root_steps() const {
+  Run insert_into_second() const {
     Arguments arguments;
     arguments[Variable::list] = arguments[Variable::value] = 1;
     context_.testbed.restore(*start_.memory);
     const BoundRoutine& inserter = structure_.inserter;
-    const Run run = context_.testbed.call(inserter.routine->address, inserter.binding.settings(arguments), 0,
-                                          context_.most_steps());
-    const Address root = structure_.root.low.base;
+    return context_.testbed.call(inserter.routine->address, inserter.binding.settings(arguments), 0,
+                                 context_.most_steps());
+  }
+
+  // From the first list's cell to each place where the second list got the same byte.
+  std::vector<int> steps_of(const Cells& cells, const Run& run) const {
+    const Address first = cells.low.base;
     std::vector<int> steps;
     for (const Access& access : run.accesses) {
-      if (access.is_write && access.byte == fill_.early[0]->bytes[root] && !fill_.touched[access.address])
-        steps.push_back(access.address - root);
+      if (access.is_write && access.byte == fill_.early[0]->bytes[first] && !fill_.touched[access.address])
+        steps.push_back(access.address - first);
     }
     return steps;
   }
@@ -87,7 +95,7 @@ class ListCounter {
   bool takes_nodes(unsigned list) const {
     Structure more = structure_;
     more.lists = list + 1;
-    if (more.slot_of(more.nulls.of(list)) && !more.caller_supplies) return false;
+    if (more.is_linked() && more.slot_of(more.nulls.of(list)) && !more.caller_supplies) return false;
     Trials trials(context_, more);
     for (const auto& order : {std::array{0U, list, list}, {list, list - 1, list}}) {
       State state = trials.start();
@@ -124,12 +132,12 @@ struct Room {
 };
 
 Room room_of(const Survey& survey, const Structure& structure) {
-  const bool is_pool = structure.model == ModelKind::pool;
-  const Column column = is_pool
-                            ? Column{static_cast<Address>(structure.handles.first), structure.handles.stride}
-                            : structure.next.low;
+  const bool has_links = structure.is_linked();
+  const Column column = has_links
+                            ? structure.next.low
+                            : Column{static_cast<Address>(structure.handles.first), structure.handles.stride};
   const Name* name = survey.owner_of(column.base);
-  if (name == nullptr || column.step <= 0 || (is_pool && !structure.is_wide)) return {};
+  if (name == nullptr || column.step <= 0 || (!has_links && !structure.is_wide)) return {};
   const unsigned step = column.step, before = (column.base - name->value) / step;
   if (before > 1 && !structure.caller_supplies) return {};
   return {name, before, name->extent / step > before ? name->extent / step - before : 0};
@@ -137,13 +145,11 @@ Room room_of(const Survey& survey, const Structure& structure) {
 
 void shift_nodes(Structure& structure, int slots) {
   structure.handles.first += slots * structure.handles.stride;
-  for (Column* column : {&structure.next.low, structure.next.high ? &*structure.next.high : nullptr}) {
-    if (column != nullptr) column->base = static_cast<Address>(column->base + slots * column->step);
-  }
+  structure.next = structure.next.moved(slots * structure.next.low.step);
 }
 
 bool is_null(const Structure& structure, int handle) {
-  for (unsigned list = 0; list < structure.lists && structure.model == ModelKind::lists; ++list) {
+  for (unsigned list = 0; list < structure.lists && structure.is_linked(); ++list) {
     if (static_cast<int>(structure.nulls.of(list)) == handle) return true;
   }
   return false;
@@ -175,7 +181,7 @@ bool count_lists(const Context& context, const Fill& fill, Structure& structure)
     // A header must fit in its variable.
     const Name* header = context.survey.label_at(static_cast<Address>(list.numbering.first));
     if (header == nullptr || context.survey.owner_of(structure.root.low.base) == nullptr) return false;
-    if (header->extent == 1 && structure.is_wide && structure.root.is_word()) return false;
+    if (header->extent == 1 && structure.root.is_word()) return false;
   }
   // The order of equal values is not known yet.
   const std::string_view meaning = structure.inserter.meaning;
@@ -203,8 +209,7 @@ void fit_capacity(const Context& context, const Fill& fill, Structure& structure
   // A loop in `init` that is one off looks just like a slot that is kept back.
   const int first = structure.handles.first, stride = structure.handles.stride;
   const bool lacks_first = room.before == 1 && !is_null(structure, first - stride) && first != 1;
-  const bool lacks_zero =
-      room.before == 1 && first == 1 && structure.model == ModelKind::lists && !is_null(structure, 0);
+  const bool lacks_zero = room.before == 1 && first == 1 && structure.is_linked() && !is_null(structure, 0);
   const bool lacks_last =
       room.onward == count + 1 && !is_null(structure, first + static_cast<int>(count) * stride);
   if (!lacks_first && !lacks_zero && !lacks_last && room.onward + 1 != count) return;

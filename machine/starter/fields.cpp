@@ -14,22 +14,19 @@ class FieldFinder {
       : context_(context), structure_(structure), samples_(samples) {}
 
   FoundFields find() {
-    const bool has_lists = structure_.model == ModelKind::lists;
-    if (has_lists) {
-      structure_.root.mark(fields_.is_taken, structure_.lists);
-      structure_.next.mark(fields_.is_taken, structure_.capacity);
-      if (structure_.value) structure_.value->mark(fields_.is_taken, structure_.capacity);
+    fields_.is_taken = structure_.footprint();
+    if (structure_.is_linked()) {
       find_prev();
       if (!structure_.root_is_tail) find_tail();
     }
     if (!structure_.caller_supplies) find_free_list(context_, structure_, samples_, fields_);
-    if (structure_.lists > 1) find_sizes();
+    if (structure_.is_linked() && structure_.lists > 1) find_sizes();
     std::vector<Counter> counters = find_counters();
     if (!structure_.caller_supplies && !fields_.free_list)
       find_free_stack(structure_, samples_, counters, fields_);
     for (const Counter& counter : counters) {
       const bool is_length =
-          has_lists && structure_.lists == 1 && counter.when_empty == 0 && counter.step == 1;
+          structure_.is_linked() && structure_.lists == 1 && counter.when_empty == 0 && counter.step == 1;
       if (fields_.counter && counter.field.cells == fields_.counter->field.cells) continue;
       if (is_length && !fields_.size) {
         fields_.size = counter.field;

@@ -167,6 +167,7 @@ class LinkFinder {
     if (has_idle_high_byte(structure)) return;
     std::vector<Slot> slots;
     for (const unsigned handle : handles) slots.push_back(*structure.slot_of(handle));
+    find_array(structure, slots, at_front);
     std::vector<Sighting> links;
     for (std::size_t call = 1; call < std::min(handles.size(), kLinksSighted); ++call)
       links.push_back(
@@ -214,20 +215,42 @@ class LinkFinder {
     for (const auto& [is_ring, root_is_tail] : {std::pair(false, false), {true, false}, {true, true}}) {
       structure.is_ring = is_ring;
       structure.root_is_tail = root_is_tail;
-      std::vector<Slot> expected;
-      bool reads_right = true;
-      for (std::size_t call = 0; call < kLeastNodes && reads_right; ++call) {
-        expected.insert(at_front ? expected.begin() : expected.end(), slots[call]);
-        reads_right = structure.read_list(*fill_.early[call], 0) == expected;
-      }
-      if (reads_right) return true;
+      if (reads_right(structure, slots, at_front)) return true;
     }
     return false;
   }
 
+  // Each insertion writes one entry more, and counts it in entries or in bytes.
+  void find_array(Structure structure, std::span<const Slot> slots, bool at_front) {
+    std::vector<Sighting> lasts;
+    for (unsigned call = 0; call < std::min(slots.size(), kLinksSighted); ++call)
+      lasts.push_back({&fill_.runs[call], call, structure.handles.of(slots[at_front ? 0 : call])});
+    for (const Cells& cells : propose_cells(lasts, Seen::written, structure.is_wide)) {
+      for (const Address length : fill_.runs[0].written()) {
+        structure.root = {{length, 0}};
+        const unsigned unit = structure.root.read(*fill_.early[0]);
+        structure.entries = {cells, 0, unit};
+        const bool counts = structure.root.read(*context_.start.memory) == 0 &&
+                            unit * structure.capacity <= 0xFF &&
+                            (unit == 1 || static_cast<int>(unit) == cells.low.step);
+        if (counts && reads_right(structure, slots, at_front) && !has_twin(structure))
+          found_.push_back(structure);
+      }
+    }
+  }
+
+  bool reads_right(const Structure& structure, std::span<const Slot> slots, bool at_front) const {
+    std::vector<Slot> expected;
+    for (std::size_t call = 0; call < kLeastNodes; ++call) {
+      expected.insert(at_front ? expected.begin() : expected.end(), slots[call]);
+      if (structure.read_list(*fill_.early[call], 0) != expected) return false;
+    }
+    return true;
+  }
+
   bool has_twin(const Structure& structure) const {
     return std::any_of(found_.begin(), found_.end(), [&](const Structure& other) {
-      return other.root == structure.root && other.next == structure.next &&
+      return other.root == structure.root && other.links() == structure.links() &&
              other.handles == structure.handles && other.capacity == structure.capacity;
     });
   }

@@ -184,7 +184,7 @@ void find_free_list(const Context& context, const Structure& structure, const Sa
   }
   std::vector<Cells> nexts = propose_cells(links, Seen::read, structure.is_wide);
   std::vector<Cells> roots = propose_cells(heads, Seen::read, structure.is_wide);
-  if (structure.model == ModelKind::lists) nexts.insert(nexts.begin(), structure.next);
+  if (structure.is_linked()) nexts.insert(nexts.begin(), structure.next);
   nexts.resize(std::min(nexts.size(), kMostFreeProposals));
   roots.resize(std::min(roots.size(), kMostFreeProposals));
   for (const Cells& head : roots) {

@@ -21,6 +21,7 @@ constexpr unsigned kNodesTried = 4;
 struct Merit {
   bool is_whole = false;  // every insertion up to the refusal took one of its nodes
   unsigned nodes = 0;
+  bool is_array = false;  // entries also read as links, while nodes are handed out in order
   bool is_root_initialised = false;
   int root_name = 0;
   unsigned lists = 0;
@@ -38,7 +39,7 @@ bool is_low_half(const Structure& narrow, const Structure& wide) {
       narrow.handles.stride != wide.handles.stride)
     return false;
   if (narrow.model == ModelKind::lists)
-    return wide.next.is_word() && narrow.next.low == wide.next.low && narrow.lists <= wide.lists;
+    return wide.links().is_word() && narrow.links().low == wide.links().low && narrow.lists <= wide.lists;
   return narrow.new_node.low == wide.new_node.low &&
          wide.handles.of(0) >> 8 != wide.handles.of(wide.capacity - 1) >> 8;
 }
@@ -254,13 +255,14 @@ class Guesser {
     const int named = name == nullptr ? 0 : name->has(kBack | kFree) ? -1 : name->has(kFront | kList) ? 1 : 0;
     return {is_whole,
             nodes,
+            structure.entries.has_value(),
             context_.start.written[root],
             named,
             structure.lists,
             structure.is_wide && structure.handles.stride % 0x100 != 0,
             is_read,
             !structure.is_ring,
-            !structure.is_wide || structure.next.is_word()};
+            !structure.is_wide || structure.links().is_word()};
   }
 
   const Context& context_;

@@ -19,7 +19,7 @@ std::vector<Column> columns_of(std::initializer_list<const Cells*> fields) {
 // Where null would lie among the nodes, if it is no header.
 std::optional<int> slot_of_null(const Structure& structure) {
   const int distance = structure.nulls.first - structure.handles.first;
-  if (structure.model != ModelKind::lists || structure.nulls.stride != 0) return std::nullopt;
+  if (structure.nulls.stride != 0) return std::nullopt;
   return distance % structure.handles.stride == 0 ? std::optional(distance / structure.handles.stride)
                                                   : std::nullopt;
 }
@@ -27,7 +27,7 @@ std::optional<int> slot_of_null(const Structure& structure) {
 class NullWatch {
  public:
   NullWatch(const Context& context, const Structure& structure, const FoundFields& fields) {
-    if (structure.model != ModelKind::lists) return;
+    if (!structure.is_linked()) return;
     const std::optional<int> slot = slot_of_null(structure);
     is_beside_ = slot == -1 || slot == static_cast<int>(structure.capacity);
     const Cells* prev = fields.prev ? &fields.prev->cells : nullptr;

@@ -23,6 +23,13 @@ std::string term(const std::string& expression, int factor) {
   return factor == 0 ? "" : (factor < 0 ? " - " : " + ") + times(expression, factor);
 }
 
+// `address` spells a column's.
+std::string load(const Cells& cells, auto address) {
+  if (!cells.high || cells.is_word())
+    return fmt::format("{}[{}]", cells.high ? "word" : "byte", address(cells.low));
+  return fmt::format("byte[{}] | byte[{}] << 8", address(cells.low), address(*cells.high));
+}
+
 }  // namespace
 
 std::string operand(const std::string& expression) {
@@ -90,9 +97,17 @@ std::string Speller::address(const Column& column, const std::string& index, Num
 
 std::string Speller::cells(const Cells& cells, const std::string& index, Numbering from,
                            Meanings names) const {
-  const std::string low = address(cells.low, index, from, names);
-  if (!cells.high || cells.is_word()) return fmt::format("{}[{}]", cells.high ? "word" : "byte", low);
-  return fmt::format("byte[{}] | byte[{}] << 8", low, address(*cells.high, index, from, 0));
+  return load(cells, [&](const Column& column) {
+    return address(column, index, from, column == cells.low ? names : 0);
+  });
+}
+
+std::string Speller::rows(const Cells& cells, const std::string& index, const std::string& row,
+                          int row_step) const {
+  return load(cells, [&](const Column& column) {
+    return anchored(column.base, column.base,
+                    term(row, row_step) + term(index, index == "0" ? 0 : column.step));
+  });
 }
 
 std::string Speller::place(Place place) const {

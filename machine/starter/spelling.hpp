@@ -23,6 +23,8 @@ class Speller {
   std::string renumbered(const std::string& expression, Numbering from, Numbering to) const;
   // `names` are those that a constant for the offset in a record may have.
   std::string cells(const Cells& cells, const std::string& index, Numbering from, Meanings names = 0) const;
+  // The same where each `row` has cells of its own, `row_step` bytes on.
+  std::string rows(const Cells& cells, const std::string& index, const std::string& row, int row_step) const;
   std::string variable(const Cells& one) const { return cells(one, "", {}); }
 
   // As `set` names it.

@@ -39,6 +39,16 @@ std::uint32_t Context::most_steps() const {
   return std::min(steps, kMost);
 }
 
+AddressSet Structure::footprint() const {
+  AddressSet addresses;
+  if (model != ModelKind::lists) return addresses;
+  root.mark(addresses, lists);
+  if (!entries) next.mark(addresses, capacity);
+  for (unsigned list = 0; entries && list < lists; ++list) entries->of(list).mark(addresses, capacity);
+  if (value) value->mark(addresses, capacity);
+  return addresses;
+}
+
 std::optional<Slot> Structure::slot_of(unsigned handle) const {
   const auto index = handles.index_of(handle, capacity);
   return index ? std::optional(static_cast<Slot>(*index)) : std::nullopt;
@@ -46,6 +56,15 @@ std::optional<Slot> Structure::slot_of(unsigned handle) const {
 
 std::optional<std::vector<Slot>> Structure::read_list(const Snapshot& memory, unsigned list) const {
   std::vector<Slot> nodes;
+  if (entries) {
+    const Cells cells = entries->of(list);
+    for (unsigned index = 0; index * entries->unit != root.read(memory, list); ++index) {
+      const std::optional<Slot> slot = slot_of(cells.read(memory, index));
+      if (!slot || index == capacity) return std::nullopt;
+      nodes.push_back(*slot);
+    }
+    return nodes;
+  }
   unsigned handle = root.read(memory, list);
   if (handle == nulls.of(list)) return nodes;
   const unsigned end = is_ring ? handle : nulls.of(list);

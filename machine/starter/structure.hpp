@@ -78,6 +78,15 @@ struct Context {
 
 enum class ValueSource : std::uint8_t { argument, subject, caller };
 
+// The handles of lists that are arrays.
+struct Entries {
+  Cells cells;  // of the first list, by position
+  int list_step = 0;
+  unsigned unit = 1;  // what each adds to the stored length
+
+  Cells of(unsigned list) const { return cells.moved(static_cast<int>(list) * list_step); }
+};
+
 struct Structure {
   ModelKind model = ModelKind::lists;
   unsigned capacity = 0;
@@ -91,8 +100,10 @@ struct Structure {
   Port new_node;          // where that leaves the node, in a pool
 
   unsigned lists = 1;
-  Cells root, next;
-  Numbering nulls{0, 0};  // by list
+  Cells root;  // by list: its head, or an array's length
+  Cells next;
+  std::optional<Entries> entries;  // in place of `next`
+  Numbering nulls{0, 0};           // by list
   bool is_ring = false;
   bool root_is_tail = false;  // of a ring
 
@@ -105,6 +116,13 @@ struct Structure {
 
   std::map<std::string, std::string> doubts;  // by key: why the user must fill it in
 
+  bool is_linked() const { return model == ModelKind::lists && !entries; }
+  // The cells in which a list keeps its handles.
+  const Cells& links() const { return entries ? entries->cells : next; }
+  // From one node's fields to the next one's, as far as the links or the handles tell.
+  int node_step() const { return is_linked() ? next.low.step : handles.stride; }
+  // The bytes from which the lists and their values are read.
+  AddressSet footprint() const;
   std::optional<Slot> slot_of(unsigned handle) const;
   // Nothing if it does not end as it should.
   std::optional<std::vector<Slot>> read_list(const Snapshot& memory, unsigned list) const;

@@ -21,12 +21,12 @@ struct Stored {
 
 class ValueFinder {
  public:
-  ValueFinder(const Context& context, const Structure& structure) : context_(context), bare_(structure) {
+  ValueFinder(const Context& context, const Structure& structure)
+      : context_(context), bare_(structure), links_(structure.footprint()) {
     std::erase_if(bare_.inserter.binding.inputs, [&](const Input& input) {
       if (input.variable == Variable::value) stored_.push_back(input.port.low);
       return input.variable == Variable::value;
     });
-    structure.next.mark(links_, structure.capacity);
     // Equal values go to one end, and which is learnt here.
     for (const Ties ties : {Ties::after, Ties::before}) {
       filling_ = structure;
@@ -89,7 +89,7 @@ class ValueFinder {
       context_.testbed.restore(*memory);
       const Run run = context_.testbed.call(routine.address, settings, 0, context_.most_steps());
       for (const Address address : run.read_before_written()) {
-        const int step = bare_.next.low.step;
+        const int step = bare_.node_step();
         for (const auto& node : nodes) {
           if (!links_[address]) ++hits[{static_cast<Address>(address - node.first * step), step}];
         }
@@ -184,9 +184,9 @@ class ValueFinder {
   const Context& context_;
   Structure bare_;     // with no value
   Structure filling_;  // with every stored place as one
+  AddressSet links_;
   std::vector<Place> stored_;
   std::vector<Stored> fields_;
-  AddressSet links_;
 };
 
 }  // namespace
