@@ -226,6 +226,7 @@ class LinkFinder {
     for (unsigned call = 0; call < std::min(slots.size(), kLinksSighted); ++call)
       lasts.push_back({&fill_.runs[call], call, structure.handles.of(slots[at_front ? 0 : call])});
     for (const Cells& cells : propose_cells(lasts, Seen::written, structure.is_wide)) {
+      if (std::abs(cells.low.step) != (cells.is_word() ? 2 : 1)) continue;
       for (const Address length : fill_.runs[0].written()) {
         structure.root = {{length, 0}};
         const unsigned unit = structure.root.read(*fill_.early[0]);
