@@ -214,8 +214,12 @@ class Binder {
       for (const Place place : bound.live) {
         if (!is_wide) ways.push_back(Input{parameter.variable, {place}, numbering});
       }
-      for (const Port& port : wide_ports(cpu_, bound.live, !is_wide))
-        ways.push_back(Input{parameter.variable, port, numbering});
+      for (const Port& port : wide_ports(cpu_, bound.live, !is_wide)) {
+        // A high byte of 0 in just any register would hide that the routine forgets to load that one.
+        const bool is_pair =
+            !is_6502(cpu_) || port.low.kind != Place::Kind::reg || port == return_port(cpu_, "cc65", 2);
+        if (is_wide || is_pair) ways.push_back(Input{parameter.variable, port, numbering});
+      }
     };
     if (parameter.kind == ParameterKind::list) {
       ways.emplace_back();

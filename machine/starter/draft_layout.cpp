@@ -118,8 +118,8 @@ class LayoutWriter {
 
   void write_value() {
     const ValueSource source = structure_.value_source;
-    draft_.put(
-        "value", draft_.node_field(*structure_.value, kValue),
+    put_known(
+        "nodes", "value", draft_.node_field(*structure_.value, kValue),
         source == ValueSource::argument ? "the argument was stored there" : "a search or a sort read it");
     put_known("nodes", "value_bits", structure_.value->high ? "16" : "");
     if (source == ValueSource::subject)

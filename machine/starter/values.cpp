@@ -69,6 +69,17 @@ class ValueFinder {
       std::erase_if(binding.constants,
                     [&](const Setting& constant) { return each.port.has(constant.place); });
       find_values_taken(structure);
+      for (const Stored& word : all) {
+        // Two bytes side by side on the stack are as likely to be two arguments.
+        if (each.port.high || !word.port.high || !word.port.has(each.port.low) ||
+            each.port.low.kind == Place::Kind::stack)
+          continue;
+        structure.doubts["nodes.value"] = fmt::format(
+            "two bytes were stored, at {} and {} for the first node, and only one was compared. Write both "
+            "if they are one number, with value_bits = 16 and both in 'set'",
+            context_.survey.spell_address(word.cells.low.base),
+            context_.survey.spell_address(word.cells.high->base));
+      }
     }
     return structures;
   }
