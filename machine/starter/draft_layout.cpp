@@ -209,7 +209,7 @@ class LayoutWriter {
   void write_free() {
     sheet_.table("free");
     if (structure_.caller_supplies)
-      sheet_.put_text("kind", "caller", "the routines linked the node that they were given");
+      put_known("free", "kind", "caller", "the routines linked the node that they were given");
     if (const auto& list = fields_.free_list) {
       sheet_.put_text("kind", "list");
       put("head", spell_.variable(list->head.cells), list->head);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "machine/starter/extents.hpp"
 #include "machine/starter/hypotheses.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/start.hpp"
+#include "machine/starter/values.hpp"
 #include "machine/symbols/words.hpp"
 
 namespace listcheck::detail::starter {
@@ -122,6 +124,7 @@ void learn_the_rest(const Context& context, Fit& fit, const OnProgress& on_progr
   findings.score = 1 + fit.score;
   findings.shows_fault = samples.shows_fault;
   findings.fields = find_fields(context, fit.structure, samples);
+  fit_capacity(context.survey, findings.fields, *findings.structure);
   findings.replies = find_replies(context, fit, samples, findings.fields, findings.prototypes.abi);
   findings.memory = memory_use_of(context, findings, samples);
 }

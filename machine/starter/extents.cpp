@@ -1,9 +1,9 @@
-// How many lists and nodes there are.
+#include "machine/starter/extents.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "machine/starter/hypotheses.hpp"
 #include "machine/starter/trials.hpp"
 
 namespace listcheck::detail::starter {
@@ -27,30 +27,34 @@ class ListCounter {
     const Structure single = structure_;
     for (int stride = 1; stride <= kLargestHeader && !context_.is_spent(); ++stride) {
       if (start_.lists != 0 && stride != start_.headers.stride) continue;
-      input_of(structure_, Variable::list).numbering.stride = stride;
-      const Run run = insert_into_second();
+      Numbering& lists = input_of(structure_, Variable::list).numbering;
+      lists.stride = stride;
+      const Run run = insert_into(lists.first + stride);
       for (const int step : steps_of(structure_.root, run)) {
+        if (fill_.touched[static_cast<Address>(structure_.root.low.base + step)]) continue;
         set_step(step);
         for (const int list_step :
              structure_.entries ? steps_of(structure_.entries->cells, run) : std::vector{0}) {
           if (structure_.entries) structure_.entries->list_step = list_step;
           structure_.lists = 1;
           while (is_within_bounds(structure_.lists) && takes_nodes(structure_.lists)) ++structure_.lists;
-          if (structure_.lists > 1) return doubt_the_end();
+          if (structure_.lists > 1) return doubt_the_count();
         }
       }
       structure_ = single;
     }
+    doubt_the_count();
   }
 
  private:
-  Run insert_into_second() const {
+  Run insert_into(int number) const {
+    Structure other = structure_;
+    input_of(other, Variable::list).numbering = {number};
     Arguments arguments;
-    arguments[Variable::list] = arguments[Variable::value] = 1;
+    arguments[Variable::value] = 1;
     context_.testbed.restore(*start_.memory);
-    const BoundRoutine& inserter = structure_.inserter;
-    return context_.testbed.call(inserter.routine->address, inserter.binding.settings(arguments), 0,
-                                 context_.most_steps());
+    return context_.testbed.call(other.inserter.routine->address, other.inserter.binding.settings(arguments),
+                                 0, context_.most_steps());
   }
 
   // From the first list's cell to each place where the second list got the same byte.
@@ -58,7 +62,7 @@ class ListCounter {
     const Address first = cells.low.base;
     std::vector<int> steps;
     for (const Access& access : run.accesses) {
-      if (access.is_write && access.byte == fill_.early[0]->bytes[first] && !fill_.touched[access.address])
+      if (access.is_write && access.byte == fill_.early[0]->bytes[first])
         steps.push_back(access.address - first);
     }
     return steps;
@@ -106,16 +110,34 @@ class ListCounter {
     return true;
   }
 
-  // A loop in `init` that stops one short looks just like a spare entry.
-  void doubt_the_end() {
-    const Column& roots = structure_.root.low;
-    const Name* name = context_.survey.owner_of(roots.base);
-    const unsigned count = structure_.lists;
-    if (name == nullptr || roots.step < 0 || name->extent != (count + 1) * roots.step ||
-        start_.written[roots.at(count)] || !start_.written[roots.base])
-      return;
-    structure_.doubts["lists.count"] =
-        fmt::format("how many lists: init empties {}, but {} has room for {}", count, name->text, count + 1);
+  // A list that `init` forgets looks just like a spare entry. Either shows when the inserter is given its
+  // number.
+  void doubt_the_count() {
+    const Address root = structure_.root.low.base;
+    const Name* name = context_.survey.owner_of(root);
+    const Numbering lists = input_of(structure_, Variable::list).numbering;
+    if (name == nullptr || name->extent == 0 || !start_.written[root] || start_.lists != 0) return;
+    // Room up to the end of a page is padding.
+    if ((name->value + name->extent) % 0x100 == 0) return;
+    const int count = static_cast<int>(structure_.lists);
+    // An address or an offset between those of two headers means nothing.
+    const bool is_offset =
+        lists.first > 0xFF || (lists.stride == structure_.root.low.step && structure_.root.is_word());
+    const int least = is_offset ? count * lists.stride : 1;
+    for (int distance = least; distance <= count * lists.stride && (count > 1 || lists.first <= 0xFF);
+         ++distance) {
+      for (const Address address : insert_into(lists.first + distance).read_before_written()) {
+        const bool is_like_root =
+            count == 1 || (address - root) * lists.stride == distance * structure_.root.low.step;
+        if (!is_like_root || start_.written[address] || fill_.touched[address] ||
+            context_.survey.owner_of(address) != name)
+          continue;
+        structure_.doubts["lists.count"] =
+            fmt::format("how many lists: init empties {}, but {} has room for more, and init leaves {} alone",
+                        count, name->text, context_.survey.spell_address(address));
+        return;
+      }
+    }
   }
 
   const Context& context_;
@@ -124,23 +146,25 @@ class ListCounter {
   Structure& structure_;
 };
 
-// The variable that holds the nodes' links, and the nodes that fit in it before the first and from it on.
+// The variable that holds a field of the nodes, and the nodes that fit in it before the first and from it on.
 struct Room {
   const Name* name = nullptr;
   unsigned before = 0;
   unsigned onward = 0;  // 0 if its end is not known
 };
 
-Room room_of(const Survey& survey, const Structure& structure) {
-  const bool has_links = structure.is_linked();
-  const Column column = has_links
-                            ? structure.next.low
-                            : Column{static_cast<Address>(structure.handles.first), structure.handles.stride};
+Room room_of(const Survey& survey, const Structure& structure, const Column& column) {
   const Name* name = survey.owner_of(column.base);
-  if (name == nullptr || column.step <= 0 || (!has_links && !structure.is_wide)) return {};
+  if (name == nullptr || column.step <= 0) return {};
   const unsigned step = column.step, before = (column.base - name->value) / step;
   if (before > 1 && !structure.caller_supplies) return {};
   return {name, before, name->extent / step > before ? name->extent / step - before : 0};
+}
+
+Room room_of(const Survey& survey, const Structure& structure) {
+  if (structure.is_linked()) return room_of(survey, structure, structure.next.low);
+  const Column records{static_cast<Address>(structure.handles.first), structure.handles.stride};
+  return structure.is_wide ? room_of(survey, structure, records) : Room{};
 }
 
 void shift_nodes(Structure& structure, int slots) {
@@ -172,6 +196,37 @@ void take_capacity_from_room(const Survey& survey, Structure& structure) {
   }
 }
 
+// A loop in `init` that is one off looks just like a slot that is kept back.
+void doubt_capacity_by(const Room& room, const Survey& survey, auto is_null, Structure& structure) {
+  if (room.onward < kLeastNodes) return;
+  const unsigned count = structure.capacity;
+  const int first = structure.handles.first, stride = structure.handles.stride;
+  // Without links, 0 is often kept back to mean "none".
+  const bool lacks_first =
+      room.before == 1 && !is_null(first - stride) && (first != 1 || structure.is_linked());
+  const bool lacks_last = room.onward == count + 1 && !is_null(first + static_cast<int>(count) * stride);
+  if (!lacks_first && !lacks_last && room.onward >= count) return;
+  structure.doubts[lacks_first ? "nodes.first" : "nodes.count"] = fmt::format(
+      "{} nodes were handed out, from {}, but {} has room for {}", count,
+      structure.is_wide ? survey.spell_address(static_cast<Address>(first)) : std::to_string(first),
+      room.name->text, room.onward + (lacks_first ? 1 : 0));
+}
+
+// An inserter that forgets to move the head of a free list seems to be handed its node there.
+void doubt_the_supply(const Snapshot& start, const Survey& survey, Structure& structure) {
+  const Port& port = input_of(structure, Variable::node).port;
+  if (port.low.kind != Place::Kind::memory || !structure.is_linked()) return;
+  const Cells variable{{port.low.at, 0}, port.high ? std::optional(Column{port.high->at, 0}) : std::nullopt};
+  const std::optional<Slot> first = structure.slot_of(variable.read(start));
+  const std::optional<Slot> second =
+      first ? structure.slot_of(structure.next.read(start, *first)) : std::nullopt;
+  if (!second || second == first) return;
+  structure.doubts["free.kind"] = fmt::format(
+      "\"caller\" if callers put the node in {}. But init leaves a list of nodes there, and no insertion "
+      "moves it on",
+      survey.spell_address(port.low.at));
+}
+
 }  // namespace
 
 bool count_lists(const Context& context, const Fill& fill, Structure& structure) {
@@ -197,26 +252,34 @@ bool count_lists(const Context& context, const Fill& fill, Structure& structure)
 }
 
 void fit_capacity(const Context& context, const Fill& fill, Structure& structure) {
-  if (structure.caller_supplies) return take_capacity_from_room(context.survey, structure);
+  if (structure.caller_supplies) {
+    take_capacity_from_room(context.survey, structure);
+    return doubt_the_supply(*context.start.memory, context.survey, structure);
+  }
   const Room room = room_of(context.survey, structure);
-  if (room.onward < kLeastNodes) return;
-  const unsigned count = structure.capacity;
-  if (!fill.was_refused && room.onward < count) {
+  if (!fill.was_refused && room.onward >= kLeastNodes && room.onward < structure.capacity) {
     structure.capacity = room.onward;
     structure.doubts.erase("nodes.count");
     return;
   }
-  // A loop in `init` that is one off looks just like a slot that is kept back.
-  const int first = structure.handles.first, stride = structure.handles.stride;
-  const bool lacks_first = room.before == 1 && !is_null(structure, first - stride) && first != 1;
-  const bool lacks_zero = room.before == 1 && first == 1 && structure.is_linked() && !is_null(structure, 0);
-  const bool lacks_last =
-      room.onward == count + 1 && !is_null(structure, first + static_cast<int>(count) * stride);
-  if (!lacks_first && !lacks_zero && !lacks_last && room.onward + 1 != count) return;
-  structure.doubts[lacks_first || lacks_zero ? "nodes.first" : "nodes.count"] = fmt::format(
-      "{} nodes were handed out, from {}, but {} has room for {}", count,
-      structure.is_wide ? context.survey.spell_address(static_cast<Address>(first)) : std::to_string(first),
-      room.name->text, room.onward + (lacks_first || lacks_zero ? 1 : 0));
+  doubt_capacity_by(
+      room, context.survey, [&](int handle) { return is_null(structure, handle); }, structure);
+}
+
+void fit_capacity(const Survey& survey, const FoundFields& fields, Structure& structure) {
+  if (structure.is_linked() || structure.is_wide) return;
+  const auto is_null = [&](int handle) {
+    return fields.free_list && static_cast<int>(fields.free_list->null) == handle;
+  };
+  if (const auto& used = fields.used; used && used->is_bitmap) {
+    const Name* name = survey.label_at(used->field.cells.low.base);
+    if (name != nullptr && name->extent == (used->first_bit + structure.capacity + 7) / 8 + 1)
+      structure.doubts["nodes.count"] = fmt::format(
+          "{} nodes were handed out, but {} has a byte more than they need", structure.capacity, name->text);
+  } else if (used || fields.free_list) {
+    const Cells& cells = used ? used->field.cells : fields.free_list->next;
+    doubt_capacity_by(room_of(survey, structure, cells.low), survey, is_null, structure);
+  }
 }
 
 }  // namespace listcheck::detail::starter

@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "machine/starter/extents.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/start.hpp"
 #include "machine/starter/trials.hpp"

@@ -1,5 +1,7 @@
 #include "machine/starter/samples.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace listcheck::detail::starter {
@@ -141,6 +143,16 @@ bool makes_room(Trials& trials, const State& full, const BoundRoutine& routine) 
   return false;
 }
 
+// The first list refuses a node, and the last one takes it.
+bool has_limit_per_list(Trials& trials, const State& full, const Structure& structure) {
+  const auto refuses = [&](unsigned list) {
+    trials.go_to(full);
+    Model model = full.model;
+    return trials.insert(model, list).behaved;
+  };
+  return refuses(0) && !refuses(structure.lists - 1);
+}
+
 }  // namespace
 
 void try_full_pool(const Context& context, Fit& fit) {
@@ -157,6 +169,12 @@ void try_full_pool(const Context& context, Fit& fit) {
     if (frees && routine.routine->is_suggested && !makes_room(refusing, full, routine))
       routine.doubt =
           "it unlinks a node that is never handed out again; if that is a fault, name it with --op";
+  }
+  if (has_limit_per_list(refusing, full, structure)) {
+    structure.doubts["nodes.count"] = fmt::format(
+        "the capacity: one list took only {} nodes, and then another still took one. If each list has a "
+        "limit, write the whole pool here, and add requires = \"length < {}\" to the insertions",
+        structure.capacity, structure.capacity);
   }
   for (const WhenFull choice : {WhenFull::refuse, WhenFull::drop_front, WhenFull::drop_back}) {
     structure.when_full = choice;

@@ -26,7 +26,8 @@ struct Samples {
   std::span<const Sample> filling() const { return {all.data(), fill}; }
 };
 
-// May find that a full pool drops a node, or that a suggested routine frees none.
+// May find that a full pool drops a node, that only one list was full, or that a suggested routine frees
+// none.
 void try_full_pool(const Context& context, Fit& fit);
 
 Samples take_samples(const Context& context, const Fit& fit);

@@ -1,10 +1,10 @@
-// Which field is the value, and which values it takes.
+#include "machine/starter/values.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "machine/starter/hypotheses.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/trials.hpp"
 
@@ -57,7 +57,11 @@ class ValueFinder {
       if (low == bytes.end() || high == bytes.end()) continue;
       const Cells cells{low->cells.low, high->cells.low};
       const Name* name = context_.survey.owner_of(high->cells.low.base);
-      if (cells.is_word() || (name != nullptr && name->has(meaning::kHigh))) all.push_back({port, cells});
+      const Name* variable =
+          port.low.kind == Place::Kind::memory ? context_.survey.label_at(port.low.at) : nullptr;
+      if (cells.is_word() || (variable != nullptr && variable->extent == 2) ||
+          (name != nullptr && name->has(meaning::kHigh)))
+        all.push_back({port, cells});
     }
     all.insert(all.end(), bytes.begin(), bytes.end());
     std::vector<Structure> structures;
