@@ -6,6 +6,7 @@
 #include <set>
 
 #include "machine/starter/inputs.hpp"
+#include "machine/starter/prototypes.hpp"
 
 namespace listcheck::detail::starter {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "machine/starter/answers.hpp"
 #include "machine/starter/inputs.hpp"
+#include "machine/starter/prototypes.hpp"
 #include "machine/starter/trials.hpp"
 
 namespace listcheck::detail::starter {
@@ -172,7 +173,7 @@ class Binder {
 
   std::vector<Influence> influences_on(const BoundRoutine& bound, const Case& each,
                                        std::span<const Setting> settings) {
-    return influences(context_, *each.state->memory, bound.routine->address, settings,
+    return influences(context_, *each.state->memory, bound.routine->entry, settings,
                       variables_read(bound, each, settings));
   }
 
@@ -180,12 +181,11 @@ class Binder {
                                       std::span<const Setting> settings) {
     trials_.go_to(*each.state);
     std::vector<Address> variables =
-        context_.testbed.call(bound.routine->address, settings, 0, context_.most_steps())
-            .read_before_written();
+        context_.testbed.call(bound.routine->entry, settings, 0, context_.most_steps()).read_before_written();
     // An argument in memory has a label, or is read whatever the others are.
     trials_.go_to(*cases_.back().state);
     const std::vector<Address> always =
-        context_.testbed.call(bound.routine->address, {}, 1, context_.most_steps()).read_before_written();
+        context_.testbed.call(bound.routine->entry, {}, 1, context_.most_steps()).read_before_written();
     std::erase_if(variables, [&](Address address) {
       const Name* name = context_.survey.owner_of(address);
       const bool is_named = name != nullptr && address - name->value < 2 && name->extent <= 2;

@@ -81,6 +81,8 @@ class CallWriter {
       if (!is_argument(constant.place) && constant.place.kind != Place::Kind::stack)
         add(spell.place(constant.place), std::to_string(constant.byte));
     }
+    if (const Routine& routine = *routine_.routine; routine.entry.bank && draft_.survey.bank_copy())
+      add(fmt::format("byte[{}]", kBankCopy), toml_string("bank(" + routine.label + ")"));
     const auto& structure = draft_.findings.structure;
     if (!routine_.routine->is_init() && structure->value && structure->value_source == ValueSource::caller &&
         built_in_of(structure->model, routine_.meaning).growth == Growth::allocates)

@@ -21,16 +21,21 @@ constexpr Address kSdccEntry = 0x100;
 // The linkers of both compilers also link assembly, whose labels have no underscore before them.
 bool are_compiled(const Survey& survey, Cpu cpu, std::span<const Routine> routines) {
   const auto is_from_c = [&](const Routine& routine) {
-    return std::any_of(survey.names.begin(), survey.names.end(), [&](const Name& name) {
-      return name.value == routine.address && last_part(name.text).starts_with('_');
-    });
+    return last_part(routine.label).starts_with('_') ||
+           std::any_of(survey.names.begin(), survey.names.end(), [&](const Name& name) {
+             return name.value == routine.entry.address && last_part(name.text).starts_with('_');
+           });
   };
   return (is_6502(cpu) ? survey.is_cc65() : survey.is_sdcc()) &&
          std::all_of(routines.begin(), routines.end(), is_from_c);
 }
 
 TestbedOptions testbed_options(const Survey& survey, Cpu cpu, bool is_c) {
-  TestbedOptions options{.cpu = cpu, .rom_end = survey.rom_end(), .hides_runtime = is_c};
+  TestbedOptions options{.cpu = cpu,
+                         .machine = survey.machine.get(),
+                         .bank_copy = survey.bank_copy(),
+                         .rom_end = survey.rom_end,
+                         .hides_runtime = is_c};
   for (const Segment& segment : survey.image->segments)
     std::copy(segment.bytes.begin(), segment.bytes.end(), options.memory.bytes.begin() + segment.address);
   options.taken = options.memory.is_set = survey.code.loaded;
@@ -91,10 +96,10 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
 // With no layout, all that can be said is what one call did.
 BoundRoutine tried_alone(const Context& context, const Routine& routine, MemoryUse& memory) {
   BoundRoutine bound{&routine, routine.meanings.front()};
-  for (const Influence& each : influences(context, *context.start.memory, routine.address, {}, {}))
+  for (const Influence& each : influences(context, *context.start.memory, routine.entry, {}, {}))
     bound.live.push_back(each.place);
   context.testbed.restore(*context.start.memory);
-  const Run run = context.testbed.call(routine.address, {}, 0, context.most_steps());
+  const Run run = context.testbed.call(routine.entry, {}, 0, context.most_steps());
   bound.doubt =
       fmt::format("it depends on {}, and wrote {} bytes",
                   place_names(context.survey, context.testbed.cpu(), bound.live), run.written().size());

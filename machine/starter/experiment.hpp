@@ -15,7 +15,9 @@ struct MemoryUse {
   AddressSet read_unset;
   std::optional<Address> written_through_null;
   std::vector<Address> calls_outside;
-  bool keeps_null_slot = false;  // null has fields like a node's, which only `init` writes
+  bool has_switched_banks = false;
+  std::optional<Address> written_in_other_bank;  // than the one that `init` leaves
+  bool keeps_null_slot = false;                  // null has fields like a node's, which only `init` writes
   std::set<const Routine*> writing_null_slot, writing_links;  // the latter to nodes' `prev`
   AddressSet overread;  // unset, and read as the second half of a word by compiled code
 };

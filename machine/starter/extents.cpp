@@ -53,8 +53,8 @@ class ListCounter {
     Arguments arguments;
     arguments[Variable::value] = 1;
     context_.testbed.restore(*start_.memory);
-    return context_.testbed.call(other.inserter.routine->address, other.inserter.binding.settings(arguments),
-                                 0, context_.most_steps());
+    return context_.testbed.call(other.inserter.routine->entry, other.inserter.binding.settings(arguments), 0,
+                                 context_.most_steps());
   }
 
   // From the first list's cell to each place where the second list got the same byte.

@@ -277,7 +277,7 @@ Fill fill_list(const Context& context, const Structure& outline) {
     fill.is_endless = fill.runs.size() == most || testbed.steps() > last_step;
     if (fill.is_endless) break;
     arguments[Variable::node] = fill.runs.size();
-    Run run = testbed.call(outline.inserter.routine->address, outline.inserter.binding.settings(arguments), 0,
+    Run run = testbed.call(outline.inserter.routine->entry, outline.inserter.binding.settings(arguments), 0,
                            fill.runs.size() < kLeastNodes ? context.most_steps() : kMostCallSteps);
     if (!run.returned()) break;
     if (!signatures.insert(signature_of(run)).second) {

@@ -48,7 +48,7 @@ bool is_low_half(const Structure& narrow, const Structure& wide) {
 class Guesser {
  public:
   Guesser(const Context& context, ModelKind model, const Routine& inserter, std::string_view meaning)
-      : context_(context), survey_(context.survey), address_(inserter.address) {
+      : context_(context), survey_(context.survey), entry_(inserter.entry) {
     outline_.model = model;
     outline_.inserter = {&inserter, meaning};
   }
@@ -74,8 +74,8 @@ class Guesser {
   std::vector<Address> argument_variables() const {
     Testbed& testbed = context_.testbed;
     testbed.restore(*context_.start.memory);
-    const Run first = testbed.call(address_, {}, 0, context_.most_steps());
-    const Run second = testbed.call(address_, {}, 0, context_.most_steps());
+    const Run first = testbed.call(entry_, {}, 0, context_.most_steps());
+    const Run second = testbed.call(entry_, {}, 0, context_.most_steps());
     const std::vector<Address> again = second.read_before_written();
     std::vector<Address> variables = first.read_before_written();
     std::erase_if(variables, [&](Address address) {
@@ -91,7 +91,7 @@ class Guesser {
     std::vector<Place> selecting, stored;
     BoundRoutine& inserter = outline_.inserter;
     for (const Influence& each :
-         influences(context_, *context_.start.memory, address_, {}, argument_variables())) {
+         influences(context_, *context_.start.memory, entry_, {}, argument_variables())) {
       inserter.live.push_back(each.place);
       if (each.selects && outline_.model == ModelKind::lists) selecting.push_back(each.place);
       const bool is_constant = each.place.kind == Place::Kind::memory &&
@@ -120,7 +120,7 @@ class Guesser {
     selectors_.resize(std::min(selectors_.size(), kMostSelectors));
   }
 
-  bool points(const Port& port) const { return is_pointer(context_, address_, port); }
+  bool points(const Port& port) const { return is_pointer(context_, entry_, port); }
 
   // The number of the first list: an index, a header's address, or a header's own handle.
   std::vector<int> list_numbers(const Port& port) const {
@@ -182,7 +182,7 @@ class Guesser {
     outline.inserter.binding.inputs.back().numbering = {handle};
     context_.testbed.restore(*context_.start.memory);
     const Run run =
-        context_.testbed.call(address_, outline.inserter.binding.settings({}), 0, context_.most_steps());
+        context_.testbed.call(entry_, outline.inserter.binding.settings({}), 0, context_.most_steps());
     std::set<Address> addresses;
     for (const Access& access : run.accesses) addresses.insert(access.address);
     return addresses;
@@ -211,7 +211,7 @@ class Guesser {
     for (const Name& name : survey_.names) {
       const auto used = others.lower_bound(name.value);
       const bool is_left_alone = used == others.end() || *used >= name.value + std::max(name.extent, 1U);
-      if (name.use == Name::Use::variable && name.value >= survey_.rom_end() && is_left_alone &&
+      if (name.use == Name::Use::variable && name.value >= survey_.rom_end && is_left_alone &&
           (name.extent == 0 || name.extent >= kNodesTried * size))
         pools.push_back(&name);
     }
@@ -268,7 +268,7 @@ class Guesser {
 
   const Context& context_;
   const Survey& survey_;
-  Address address_;
+  Entry entry_;
   Structure outline_;
   std::vector<Port> selectors_;
   std::vector<std::pair<Merit, Structure>> found_;

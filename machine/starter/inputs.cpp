@@ -35,7 +35,7 @@ std::vector<Place> register_places(Cpu cpu) {
   return places;
 }
 
-std::vector<Influence> influences(const Context& context, const Snapshot& memory, Address routine,
+std::vector<Influence> influences(const Context& context, const Snapshot& memory, Entry routine,
                                   std::span<const Setting> settings, std::span<const Address> variables) {
   std::vector<Setting> given(settings.begin(), settings.end());
   const auto call = [&] {
@@ -75,7 +75,7 @@ std::vector<Influence> influences(const Context& context, const Snapshot& memory
 
 bool may_hold_argument(const Context& context, Address address) {
   const Survey& survey = context.survey;
-  if (address < survey.rom_end()) return false;
+  if (address < survey.rom_end) return false;
   return !survey.code.loaded[address] || survey.label_at(address) != nullptr ||
          survey.label_at(address - 1) != nullptr;
 }

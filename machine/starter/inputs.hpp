@@ -12,7 +12,7 @@ struct Influence {
 };
 
 // Of the registers, the stacked bytes and `variables`, those that change what the call does.
-std::vector<Influence> influences(const Context& context, const Snapshot& memory, Address routine,
+std::vector<Influence> influences(const Context& context, const Snapshot& memory, Entry routine,
                                   std::span<const Setting> settings, std::span<const Address> variables);
 
 // Whether a caller could leave an argument there: it is RAM, and no unnamed part of the image.

@@ -82,6 +82,9 @@ void note_outside(const Context& context, const Run& run, MemoryUse& use) {
       (ends_word ? use.overread : use.read_unset)[access.address] = true;
     last = &access;
   }
+  for (const Location at : run.banked_writes) {
+    if (!context.testbed.shows_ram(at)) use.written_in_other_bank = at.address();
+  }
   for (const Address address : run.calls_outside) {
     if (std::count(use.calls_outside.begin(), use.calls_outside.end(), address) == 0)
       use.calls_outside.push_back(address);
@@ -91,7 +94,8 @@ void note_outside(const Context& context, const Run& run, MemoryUse& use) {
 }  // namespace
 
 MemoryUse memory_use_of(const Context& context, const Findings& findings, const Samples& samples) {
-  MemoryUse use{context.start.written};
+  MemoryUse use{.written = context.start.written, .has_switched_banks = context.testbed.has_switched_banks()};
+  context.testbed.restore(*context.start.memory);
   for (const Run& run : context.start.runs) note_outside(context, run, use);
   if (!findings.structure) return use;
   NullWatch null(context, *findings.structure, findings.fields);

@@ -4,10 +4,59 @@
 
 #include <algorithm>
 
+#include "machine/descriptor/abi.hpp"
+#include "machine/descriptor/descriptor.hpp"
+
 namespace listcheck::detail::starter {
 namespace {
 
 constexpr unsigned kMostArguments = 7;
+
+Abi abi_named(std::string_view name) {
+  return static_cast<Abi>(std::find(kAbiNames.begin(), kAbiNames.end(), name) - kAbiNames.begin());
+}
+
+Place place_of(Cpu cpu, std::string_view name) {
+  const auto names = register_names(cpu);
+  return {Place::Kind::reg,
+          static_cast<std::uint16_t>(std::find(names.begin(), names.end(), name) - names.begin())};
+}
+
+// Of "a" or "hl".
+Port port_of(Cpu cpu, std::string_view name) {
+  if (name.size() == 1) return {place_of(cpu, name)};
+  return {place_of(cpu, name.substr(1)), place_of(cpu, name.substr(0, 1))};
+}
+
+// Where a C compiler puts arguments of these sizes in bytes.
+struct Passing {
+  std::vector<Port> arguments;
+  int popped = 0;  // by the function
+};
+
+Passing passing_of(Cpu cpu, std::string_view abi, std::span<const unsigned> sizes) {
+  // Each argument's value is its position, by which its pieces are then known.
+  std::vector<Argument> arguments;
+  for (const unsigned size : sizes) {
+    arguments.push_back({{static_cast<std::uint8_t>(size)},
+                         Expression(Leaf::constant(static_cast<Number>(arguments.size())))});
+  }
+  std::vector<Assignment> pieces;
+  const Stacked stacked = Convention{cpu, abi_named(abi)}.pass(arguments, {}, pieces);
+  Passing passing{std::vector<Port>(sizes.size()), stacked.callee_pops ? stacked.bytes : 0};
+  for (const Assignment& piece : pieces) {
+    Port& port = passing.arguments[static_cast<std::size_t>(*piece.value.constant())];
+    if (piece.target == Assignment::Target::stack) {
+      port.low = {Place::Kind::stack, piece.offset};
+      if (piece.bytes == 2) port.high = {Place::Kind::stack, static_cast<std::uint16_t>(piece.offset + 1)};
+    } else if (piece.shift == 0) {
+      port = port_of(cpu, piece.reg.name);
+    } else {
+      port.high = place_of(cpu, piece.reg.name);
+    }
+  }
+  return passing;
+}
 
 bool uses_stack(const BoundRoutine& routine) {
   const std::vector<Input>& inputs = routine.binding.inputs;
@@ -50,6 +99,21 @@ std::optional<Prototype> prototype_of(Cpu cpu, std::string_view abi, const Bound
 }
 
 }  // namespace
+
+Port return_port(Cpu cpu, std::string_view abi, unsigned size) {
+  // Whichever register, set alone, gives that byte of the result.
+  const Expression returned = Convention{cpu, abi_named(abi)}.returned({static_cast<std::uint8_t>(size)});
+  Port port;
+  for (const std::string_view name : register_names(cpu)) {
+    const Register reg = *find_register(cpu, name);
+    FixedSlots slots{};
+    slots[reg.slot] = Number{1} << reg.shift;
+    const Number value = returned({slots.data()});
+    if (value == 1) port.low = place_of(cpu, name);
+    if (value == 0x100) port.high = place_of(cpu, name);
+  }
+  return port;
+}
 
 Prototypes find_prototypes(const Context& context, std::span<BoundRoutine* const> routines) {
   const Cpu cpu = context.testbed.cpu();

@@ -13,6 +13,9 @@ struct Prototypes {
   std::map<const Routine*, Prototype> of;
 };
 
+// Where a function leaves a result of `size` bytes.
+Port return_port(Cpu cpu, std::string_view abi, unsigned size);
+
 // Gives each routine a constant for every argument that the model has no use for, or a doubt if no prototype
 // fits.
 Prototypes find_prototypes(const Context& context, std::span<BoundRoutine* const> routines);

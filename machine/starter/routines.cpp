@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "machine/descriptor/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
@@ -48,6 +49,13 @@ std::string_view meaning_in(ModelKind model, const std::string& operation) {
                    "; alloc and free are a pool's, and lists have push_front, push_back and remove");
 }
 
+Entry entry_of(const Survey& survey, const Name& name) {
+  const Lookup label = survey.machine && !name.text.empty() ? survey.table.find(name.text) : Lookup{};
+  const bool is_banked =
+      label && label.symbol != nullptr && survey.machine->hardware.space.switched_at(name.value) != nullptr;
+  return {name.value, is_banked ? label.symbol->bank : std::nullopt};
+}
+
 Routine named_routine(const Survey& survey, const NamedOperation& named, ModelKind model) {
   const Lookup label = survey.table.find(named.routine);
   const std::optional<std::uint64_t> number = parse_number(named.routine);
@@ -58,7 +66,7 @@ Routine named_routine(const Survey& survey, const NamedOperation& named, ModelKi
     throw InputError(flag +
                      fmt::format("{} is at ${:04X}, outside the image", in_quotes(named.routine), address));
   const Name name{.text = label ? named.routine : "", .value = static_cast<Address>(address)};
-  return {survey.spell(name), name.value, {meaning_in(model, named.operation)}};
+  return {survey.spell(name), entry_of(survey, name), {meaning_in(model, named.operation)}};
 }
 
 std::string_view list_operation(const Name& name) {
@@ -135,7 +143,8 @@ std::vector<Suggestion> suggestions_for(const Survey& survey, ModelKind model, b
   for (auto& [operation, names] : candidates) {
     std::stable_sort(names.begin(), names.end(), [](auto a, auto b) { return demerit(*a) < demerit(*b); });
     if (operation != "init")
-      others.routines.push_back({survey.spell(*names[0]), names[0]->value, operations_for(operation), true});
+      others.routines.push_back(
+          {survey.spell(*names[0]), entry_of(survey, *names[0]), operations_for(operation), true});
   }
   std::sort(others.routines.begin(), others.routines.end(), [&](const Routine& a, const Routine& b) {
     return std::pair(a.meanings.size(), row_of(model, a.meanings[0])) <
@@ -145,7 +154,7 @@ std::vector<Suggestion> suggestions_for(const Survey& survey, ModelKind model, b
   for (const Name* init : candidates["init"]) {
     if (suggestions.size() == kMostInits) break;
     std::vector<Routine>& routines = suggestions.emplace_back(others).routines;
-    routines.insert(routines.begin(), {survey.spell(*init), init->value, {"init"}, true});
+    routines.insert(routines.begin(), {survey.spell(*init), entry_of(survey, *init), {"init"}, true});
   }
   return suggestions.empty() ? std::vector{others} : suggestions;
 }

@@ -21,6 +21,11 @@ std::string toml_string(std::string_view text) {
 
 std::string toml_list(std::span<const std::string> items) { return "[" + join(items, ", ") + "]"; }
 
+std::string symbols_value(const std::string& path, const StarterOptions& options) {
+  if (options.symbol_format.empty()) return path;
+  return fmt::format("{{ file = {}, format = {} }}", path, toml_string(options.symbol_format));
+}
+
 void Sheet::add_line(std::string line, std::string_view note) {
   constexpr std::size_t kNoteColumn = 40;
   if (std::exchange(is_table_due_, false)) {

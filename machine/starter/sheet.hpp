@@ -12,6 +12,8 @@ namespace listcheck::detail::starter {
 std::string toml_string(std::string_view text);
 // Of values that are TOML already.
 std::string toml_list(std::span<const std::string> items);
+// An item of `symbols`, for a path that is TOML already.
+std::string symbols_value(const std::string& path, const StarterOptions& options);
 
 // A descriptor as it is being written. Values are TOML; notes are any text.
 class Sheet {

@@ -16,7 +16,7 @@ constexpr unsigned kMostListsToInit = 16;
 constexpr unsigned kLargestRecord = 0x80;
 
 // How far the call reaches above the address that it is given there; 0 if that is no address to it.
-unsigned reach_through(const Context& context, Address routine, const Port& port) {
+unsigned reach_through(const Context& context, Entry routine, const Port& port) {
   if (!port.high) return 0;
   // With a low byte that is not 0, so that only the true low half passes.
   const Address address = context.testbed.spare() + kLargestRecord;
@@ -36,7 +36,7 @@ void run_init(Testbed& testbed, const Survey& survey, BoundRoutine bound, Start&
   for (unsigned list = 0; list < (bound.binding.inputs.empty() ? 1 : start.lists); ++list) {
     Arguments arguments;
     arguments[Variable::list] = list;
-    Run run = testbed.call(bound.routine->address, bound.binding.settings(arguments), 0, kMostInitSteps);
+    Run run = testbed.call(bound.routine->entry, bound.binding.settings(arguments), 0, kMostInitSteps);
     if (!run.returned()) bound.doubt = why_no_return(survey, run);
     for (const Address address : run.written()) start.written[address] = true;
     bound.popped = run.popped;
@@ -63,12 +63,12 @@ void extend(const Survey& survey, Testbed& testbed, const Start& start, const Ro
   const Context context{survey, testbed, start};
   BoundRoutine bound{&routine, "init"};
   std::vector<Place> selectors;
-  for (const Influence& each : influences(context, *start.memory, routine.address, {}, {})) {
+  for (const Influence& each : influences(context, *start.memory, routine.entry, {}, {})) {
     bound.live.push_back(each.place);
     if (each.selects) selectors.push_back(each.place);
   }
   for (const Port& port : wide_ports(testbed.cpu(), selectors, true)) {
-    const unsigned size = selectors.size() == 2 ? reach_through(context, routine.address, port) : 0;
+    const unsigned size = selectors.size() == 2 ? reach_through(context, routine.entry, port) : 0;
     if (size == 0) continue;
     const std::size_t before = starts.size();
     for (const Name* name : header_candidates(survey, start.written)) {
@@ -93,7 +93,7 @@ std::vector<const Name*> header_candidates(const Survey& survey, const AddressSe
   std::vector<const Name*> names;
   for (const Name& name : survey.names) {
     const bool is_new = names.empty() || names.back()->value != name.value;
-    if (name.use == Name::Use::variable && name.value >= survey.rom_end() && is_new) names.push_back(&name);
+    if (name.use == Name::Use::variable && name.value >= survey.rom_end && is_new) names.push_back(&name);
   }
   const auto merit = [&](const Name* name) {
     return std::tuple(written[name->value], name->has(kFront | kList) && !name->has(kFree), name->in_family);
@@ -103,7 +103,7 @@ std::vector<const Name*> header_candidates(const Survey& survey, const AddressSe
   return names;
 }
 
-bool is_pointer(const Context& context, Address routine, const Port& port) {
+bool is_pointer(const Context& context, Entry routine, const Port& port) {
   return reach_through(context, routine, port) != 0;
 }
 

@@ -14,6 +14,6 @@ std::vector<Start> starts_of(const Survey& survey, Testbed& testbed, const Share
 std::vector<const Name*> header_candidates(const Survey& survey, const AddressSet& written);
 
 // Whether the routine reads or writes just above the address that it is given there.
-bool is_pointer(const Context& context, Address routine, const Port& port);
+bool is_pointer(const Context& context, Entry routine, const Port& port);
 
 }  // namespace listcheck::detail::starter

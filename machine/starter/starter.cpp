@@ -64,14 +64,28 @@ void write_files(const Attempt& attempt, const StarterOptions& options, Sheet& s
               fmt::format("{{ file = {}, at = {} }}", image, Sheet::kBlank));
   }
   std::vector<std::string> symbols;
-  for (const std::string& file : options.symbols) {
-    const std::string path = path_value(file, options);
-    symbols.push_back(options.symbol_format.empty() ? path
-                                                    : fmt::format("{{ file = {}, format = {} }}", path,
-                                                                  toml_string(options.symbol_format)));
+  for (const std::string& file : options.symbols)
+    symbols.push_back(symbols_value(path_value(file, options), options));
+  if (!symbols.empty()) sheet.put("symbols", symbols.size() == 1 ? symbols.front() : toml_list(symbols));
+}
+
+void write_machine(const Survey& survey, const Findings& findings, Sheet& sheet) {
+  if (!survey.machine) return;
+  const auto ask = [&](const std::string& why) {
+    sheet.ask("machine", fmt::format("\"{}\", but {}", survey.machine_name, why));
+  };
+  if (const std::optional<Address> address = findings.memory.written_in_other_bank) {
+    ask(
+        fmt::format("{} was written in RAM that init does not leave mapped in. Give a field there its bank, "
+                    "as in byte[e, 2]; [boot] runs code that enables RAM",
+                    survey.spell_address(*address)));
+  } else if (findings.memory.has_switched_banks && !survey.bank_copy() &&
+             (findings.shows_fault || !findings.structure)) {
+    ask("the routines wrote to the mapper, and some went wrong. If the program keeps a copy of the bank, "
+        "give it in each 'set'");
+  } else {
+    sheet.put_text("machine", survey.machine_name);
   }
-  if (!symbols.empty())
-    sheet.put("symbols", symbols.size() == 1 ? symbols.front() : "[" + join(symbols, ", ") + "]");
 }
 
 void write_stale_tail(const Findings& findings, Sheet& sheet) {
@@ -99,6 +113,7 @@ Starter write_draft(const Attempt& attempt, const StarterOptions& options, bool 
   } else {
     sheet.ask("cpu", "\"6502\", \"65c02\", \"z80\", \"z80n\" or \"sm83\"; --cpu names it");
   }
+  write_machine(attempt.survey, findings, sheet);
   sheet.put_text("model", kModelNames[static_cast<std::size_t>(findings.model)]);
   if (!findings.prototypes.abi.empty()) sheet.put_text("abi", findings.prototypes.abi);
   write_files(attempt, options, sheet);

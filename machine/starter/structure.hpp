@@ -19,7 +19,7 @@ inline constexpr unsigned kLeastNodes = 3;
 // A routine that the user named, or that its label suggests.
 struct Routine {
   std::string label;  // as an expression spells it
-  Address address = 0;
+  Entry entry;
   std::vector<std::string_view> meanings;  // the operations that it may do; "init" is one
   bool is_suggested = false;
 

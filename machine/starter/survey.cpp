@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "machine/descriptor/descriptor.hpp"
 #include "machine/symbols/words.hpp"
 #include "support/errors.hpp"
 #include "support/nearest.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 using namespace meaning;
 
+constexpr std::uint16_t kCartridgeEnd = 0x8000;
 constexpr std::string_view kReservedWords =
     "node list value at from key index live length returned noise slot byte word old "
     "carry zero negative overflow a b c d e f h l i r p s x y af ax bc de hl ix iy ixh ixl iyh iyl sp pc";
@@ -229,6 +231,20 @@ void measure_extents(Survey& survey) {
   }
 }
 
+void fit_machine(const StarterOptions& options, ImageFormat format, Survey& survey) {
+  survey.machine_name = machine_of(format);
+  survey.machine = load_cartridge(options, survey.machine_name, survey.bank);
+  if (survey.machine && survey.machine->cpu != survey.cpu) survey.machine.reset();
+  if (survey.machine) survey.table = survey.machine->symbols;
+  if (format != ImageFormat::nes) return;
+  // No part of a .nes has an address until its mapper gives it one.
+  if (!survey.machine)
+    throw InputError(
+        options.image,
+        "init runs a .nes only on a 6502 and a mapper that is built in; see 'machine' in banks.md");
+  survey.image->segments = {mapped_rom(*survey.machine, kCartridgeEnd)};
+}
+
 }  // namespace
 
 bool Survey::is_cc65() const {
@@ -247,6 +263,11 @@ std::optional<Span> Survey::c_globals() const {
 
 bool Survey::has_initialised_globals() const {
   return is_sdcc() && table.find("l__INITIALIZER").value > 0 && table.find("_main");
+}
+
+std::optional<std::uint16_t> Survey::bank_copy() const {
+  const Lookup label = table.find(kBankCopy);
+  return machine && label ? std::optional(static_cast<std::uint16_t>(label.value)) : std::nullopt;
 }
 
 const Name* Survey::label_at(std::uint16_t address) const {
@@ -298,7 +319,7 @@ Survey survey_program(const StarterOptions& options, std::optional<Cpu> assumed)
   const std::string bytes = read_bytes(options.image, kImageFileLimit);
   const ImageFormat format = image_format(options.image, bytes);
   survey.is_raw = format == ImageFormat::raw;
-  survey.is_cartridge = format == ImageFormat::game_boy;
+  if (format == ImageFormat::game_boy || format == ImageFormat::sega) survey.rom_end = kCartridgeEnd;
   if (!survey.cpu) survey.cpu = cpu_of(format);
 
   std::vector<SymbolFile> files = read_symbol_files(options, survey.cpu);
@@ -312,7 +333,7 @@ Survey survey_program(const StarterOptions& options, std::optional<Cpu> assumed)
   survey.table = SymbolTable(files);
   survey.names = names_of(survey);
   mark_family(survey.names);
-  if (survey.is_cartridge) {
+  if (format == ImageFormat::game_boy) {
     survey.bank = bank_of_routines(survey.names, options);
     survey.table = SymbolTable(std::move(files), survey.bank.value_or(1));
     std::erase_if(survey.names,
@@ -327,9 +348,11 @@ Survey survey_program(const StarterOptions& options, std::optional<Cpu> assumed)
     survey.image =
         read_image(options.image, bytes, {options.at ? options.at : survey.likely_at, survey.bank});
   }
+  fit_machine(options, format, survey);
   tell_routines_from_variables(survey, options);
   measure_extents(survey);
-  if (options.cpu.empty() && survey.cpu && survey.code.needs) survey.cpu = survey.code.needs;
+  if (options.cpu.empty() && survey.cpu && survey.code.needs && !survey.machine)
+    survey.cpu = survey.code.needs;
   return survey;
 }
 

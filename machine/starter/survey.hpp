@@ -2,17 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "machine/starter/cartridge.hpp"
 #include "machine/starter/code.hpp"
 #include "machine/starter/starter.hpp"
 #include "machine/starter/vocabulary.hpp"
 #include "machine/symbols/symbol_table.hpp"
 
 namespace listcheck::detail::starter {
+
+// GBDK returns from a banked call to the bank that this variable names.
+inline constexpr std::string_view kBankCopy = "__current_bank";
 
 struct Name {
   enum class Use : std::uint8_t { routine, branch, variable, number };
@@ -39,8 +44,10 @@ struct Survey {
   std::optional<Cpu> cpu;
   Cpu likely_cpu = Cpu::z80;
   bool is_raw = false;
-  bool is_cartridge = false;
-  std::optional<std::uint16_t> likely_at;  // for a raw image without an address
+  std::uint16_t rom_end = 0;
+  std::string_view machine_name;
+  std::shared_ptr<const Descriptor> machine;  // of a cartridge whose mapper is known
+  std::optional<std::uint16_t> likely_at;     // for a raw image without an address
   std::optional<std::uint32_t> bank;
   SymbolTable table;
   std::vector<Name> names;  // by value; without locals, and what the linker and the C runtime define
@@ -52,7 +59,8 @@ struct Survey {
   std::optional<Span> c_globals() const;
   // Whether SDCC's start-up code also copies values to some.
   bool has_initialised_globals() const;
-  std::uint16_t rom_end() const { return is_cartridge ? 0x8000 : 0; }
+  // The address of kBankCopy, on a machine.
+  std::optional<std::uint16_t> bank_copy() const;
 
   // The label of exactly that address, and the one in whose extent it lies.
   const Name* label_at(std::uint16_t address) const;

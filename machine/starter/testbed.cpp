@@ -1,9 +1,7 @@
 #include "machine/starter/testbed.hpp"
 
 #include <algorithm>
-#include <cstring>
 
-#include "machine/descriptor/abi.hpp"
 #include "machine/run/core.hpp"
 #include "machine/run/room.hpp"
 #include "support/random.hpp"
@@ -31,22 +29,6 @@ std::vector<Address> sorted_once(std::vector<Address> addresses) {
   std::sort(addresses.begin(), addresses.end());
   addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
   return addresses;
-}
-
-Abi abi_named(std::string_view name) {
-  return static_cast<Abi>(std::find(kAbiNames.begin(), kAbiNames.end(), name) - kAbiNames.begin());
-}
-
-Place place_of(Cpu cpu, std::string_view name) {
-  const auto names = register_names(cpu);
-  return {Place::Kind::reg,
-          static_cast<std::uint16_t>(std::find(names.begin(), names.end(), name) - names.begin())};
-}
-
-// Of "a" or "hl".
-Port port_of(Cpu cpu, std::string_view name) {
-  if (name.size() == 1) return {place_of(cpu, name)};
-  return {place_of(cpu, name.substr(1)), place_of(cpu, name.substr(0, 1))};
 }
 
 }  // namespace
@@ -91,15 +73,19 @@ struct Testbed::Parts {
       : options(given), core(core_for(given.cpu)), is_mos(is_6502(given.cpu)), memory(given.memory) {
     for (const std::string_view name : register_names(options.cpu))
       registers.push_back(*find_register(options.cpu, name));
-    flat.cpu = options.cpu;
-    board.memory.load(flat);
+    flat.cpu = board.cpu = options.cpu;
+    if (options.rom_end != 0) flat.memory.cartridge = {{0, static_cast<Address>(options.rom_end - 1)}};
+    const Descriptor& machine = options.machine != nullptr ? *options.machine : flat;
+    board.memory.load(machine);
+    for (std::uint32_t cell = 0; cell < board.memory.space().cells(); ++cell)
+      board.memory.set_flags(Physical{cell}, Memory::kUnwritten, false);
     std::vector<bool> is_taken(kAddresses);
     for (std::size_t at = 0; at < kAddresses; ++at) {
       is_taken[at] = options.taken[at] || at < options.rom_end;
-      board.memory.store(static_cast<Address>(at), memory.bytes[at]);
+      if (options.machine == nullptr) board.memory.store(static_cast<Address>(at), memory.bytes[at]);
     }
-    board.cpu = options.cpu;
-    top = static_cast<Address>(free_stack_top(flat, is_taken).value_or(kAddresses - kStackDepth) -
+    board.memory.take_baseline();
+    top = static_cast<Address>(free_stack_top(machine, is_taken).value_or(kAddresses - kStackDepth) -
                                kMostStacked);
     const auto hide = [this](unsigned first, unsigned count) {
       for (unsigned at = first; at < first + count; ++at) is_hidden[static_cast<Address>(at)] = 1;
@@ -109,19 +95,26 @@ struct Testbed::Parts {
     if (options.c_stack_pointer) hide(*options.c_stack_pointer, options.hides_runtime ? kRuntimeBytes : 2);
   }
 
+  bool is_ram(Location at) const { return board.memory.region(at) == Memory::Region::ram; }
   void store(Address address, std::uint8_t byte) {
     memory.bytes[address] = byte;
     memory.is_set[address] = true;
-    board.memory.store(address, byte);
+    if (is_ram(board.memory.written_at(address))) board.memory.store(address, byte);
   }
   void store_word(Address address, unsigned word) {
     store(address, word & 0xFF);
     store(address + 1, word >> 8 & 0xFF);
   }
-  Address word(Address address) const {
-    return memory.bytes[address] | memory.bytes[static_cast<Address>(address + 1)] << 8;
-  }
+  Address word(Address address) const { return board.memory.word(address); }
   Address return_address() const { return top + kMostStacked; }
+
+  void map_in(Entry routine) {
+    if (!routine.bank) return;
+    std::vector<BusWrite> writes;
+    board.memory.selection(routine.address, *routine.bank, writes);
+    for (const BusWrite write : writes) board.memory.write_to_mapper(write);
+    if (options.bank_copy) store(*options.bank_copy, static_cast<std::uint8_t>(*routine.bank));
+  }
 
   void enter(Address routine, std::span<const Setting> settings, std::uint64_t noise) {
     Random random(noise);
@@ -151,21 +144,35 @@ struct Testbed::Parts {
     for (const Location read : retired.reads) {
       const Address address = read.address();
       if (is_hidden[address] == 0) {
-        run.accesses.push_back({address, pc, memory.bytes[address], false, !memory.is_set[address]});
+        // The instruction may have changed the RAM since it read it.
+        run.accesses.push_back(
+            is_ram(read) ? Access{address, pc, memory.bytes[address], false, !memory.is_set[address]}
+                         : Access{address, pc, board.memory.byte(read.cell())});
       } else if (const auto offset = static_cast<Address>(address - top); offset < kMostStacked) {
         run.stacked_read |= 1 << offset;
       }
     }
     for (std::size_t i = 0; i < retired.write_count; ++i) {
-      const Access write{retired.writes[i].to.address(), pc, retired.writes[i].byte, true};
+      const Location to = retired.writes[i].to;
+      const Access write{to.address(), pc, retired.writes[i].byte, true};
+      if (board.memory.is_decoded(write.address)) {
+        has_switched_banks = true;
+        continue;
+      }
+      const Memory::Region region = board.memory.region(to);
+      if (region == Memory::Region::nothing ||
+          (is_ram(to) && board.memory.space().switched_at(write.address) != nullptr))
+        run.banked_writes.push_back(to);
       if (is_hidden[write.address] == 0) run.accesses.push_back(write);
-      store(write.address, write.address < options.rom_end ? memory.bytes[write.address] : write.byte);
+      if (!is_ram(to)) continue;
+      memory.bytes[write.address] = write.byte;
+      memory.is_set[write.address] = true;
     }
   }
 
   // A call that spells out its target is meant, as for a routine in ROM. Any other is a crash.
   bool is_meant(Address from, Address target) const {
-    const std::uint8_t opcode = memory.bytes[from];
+    const std::uint8_t opcode = board.memory.byte(from);
     if (is_mos) return (opcode == 0x20 || opcode == 0x4C) && word(from + 1) == target;
     return (opcode & 0xC7) == 0xC7 || (opcode >= 0xC2 && word(from + 1) == target);
   }
@@ -208,7 +215,7 @@ struct Testbed::Parts {
       }
     }
     steps += run.steps;
-    run.stated = stated_by(memory.bytes[pc_before], memory.bytes[run.last_pc]);
+    run.stated = stated_by(board.memory.byte(pc_before), board.memory.byte(run.last_pc));
     if (!run.returned() && run.accesses.size() > kAccessesOfAHang) {
       run.accesses.resize(kAccessesOfAHang);
       run.accesses.shrink_to_fit();
@@ -237,17 +244,19 @@ struct Testbed::Parts {
   Address top = 0;  // where the stacked arguments begin
   std::array<std::uint8_t, kAddresses> is_hidden{};
   std::uint64_t steps = 0;
+  bool has_switched_banks = false;
 };
 
 Testbed::Testbed(const TestbedOptions& options) : parts_(std::make_unique<Parts>(options)) {}
 Testbed::~Testbed() = default;
 
-Run Testbed::call(Address routine, std::span<const Setting> settings, std::uint64_t noise,
+Run Testbed::call(Entry routine, std::span<const Setting> settings, std::uint64_t noise,
                   std::uint32_t most_steps) {
   Parts& parts = *parts_;
-  parts.enter(routine, settings, noise);
+  parts.map_in(routine);
+  parts.enter(routine.address, settings, noise);
   const auto entry = parts.register_bytes();
-  Run run = parts.run_until(routine, parts.return_address(), most_steps);
+  Run run = parts.run_until(routine.address, parts.return_address(), most_steps);
   const Number* slots = parts.slots.data();
   parts.core.save(parts.state, parts.slots.data());
   run.entry = entry;
@@ -268,64 +277,33 @@ bool Testbed::boot(Address from, Address until) {
 
 const Snapshot& Testbed::memory() const { return parts_->memory; }
 
+SharedSnapshot Testbed::save() {
+  Memory& cells = parts_->board.memory;
+  const auto snapshot = std::make_shared<Snapshot>(parts_->memory);
+  cells.drain_log();
+  for (const Physical cell : cells.journal()) snapshot->changed.emplace_back(cell, cells.byte(cell));
+  return snapshot;
+}
+
 void Testbed::restore(const Snapshot& snapshot) {
-  constexpr std::size_t kChunk = 0x100;
   // Charged as steps, so that a search of many short calls has an end too.
   constexpr unsigned kCost = 100;
-  Snapshot& memory = parts_->memory;
-  const std::uint8_t* wanted = snapshot.bytes.data();
-  std::uint8_t* held = memory.bytes.data();
-  for (std::size_t chunk = 0; chunk < kAddresses; chunk += kChunk) {
-    if (std::memcmp(held + chunk, wanted + chunk, kChunk) == 0) continue;
-    for (std::size_t at = chunk; at < chunk + kChunk; ++at) {
-      if (held[at] != wanted[at]) parts_->store(static_cast<Address>(at), wanted[at]);
-    }
-  }
-  memory.is_set = snapshot.is_set;
+  Memory& cells = parts_->board.memory;
+  cells.drain_log();
+  cells.rewind();
+  for (const auto& [cell, byte] : snapshot.changed) cells.put_content(cell, byte);
+  parts_->memory.bytes = snapshot.bytes;
+  parts_->memory.is_set = snapshot.is_set;
   parts_->steps += kCost;
+}
+
+bool Testbed::shows_ram(Location at) const {
+  return parts_->is_ram(at) && parts_->board.memory.at(at.address()) == at;
 }
 
 Cpu Testbed::cpu() const { return parts_->options.cpu; }
 Address Testbed::spare() const { return (parts_->top - 3 * kStackDepth) & 0xFF00; }
 std::uint64_t Testbed::steps() const { return parts_->steps; }
-
-Passing passing_of(Cpu cpu, std::string_view abi, std::span<const unsigned> sizes) {
-  // Each argument's value is its position, by which its pieces are then known.
-  std::vector<Argument> arguments;
-  for (const unsigned size : sizes) {
-    arguments.push_back({{static_cast<std::uint8_t>(size)},
-                         Expression(Leaf::constant(static_cast<Number>(arguments.size())))});
-  }
-  std::vector<Assignment> pieces;
-  const Stacked stacked = Convention{cpu, abi_named(abi)}.pass(arguments, {}, pieces);
-  Passing passing{std::vector<Port>(sizes.size()), stacked.callee_pops ? stacked.bytes : 0};
-  for (const Assignment& piece : pieces) {
-    Port& port = passing.arguments[static_cast<std::size_t>(*piece.value.constant())];
-    if (piece.target == Assignment::Target::stack) {
-      port.low = {Place::Kind::stack, piece.offset};
-      if (piece.bytes == 2) port.high = {Place::Kind::stack, static_cast<std::uint16_t>(piece.offset + 1)};
-    } else if (piece.shift == 0) {
-      port = port_of(cpu, piece.reg.name);
-    } else {
-      port.high = place_of(cpu, piece.reg.name);
-    }
-  }
-  return passing;
-}
-
-Port return_port(Cpu cpu, std::string_view abi, unsigned size) {
-  // Whichever register, set alone, gives that byte of the result.
-  const Expression returned = Convention{cpu, abi_named(abi)}.returned({static_cast<std::uint8_t>(size)});
-  Port port;
-  for (const std::string_view name : register_names(cpu)) {
-    const Register reg = *find_register(cpu, name);
-    FixedSlots slots{};
-    slots[reg.slot] = Number{1} << reg.shift;
-    const Number value = returned({slots.data()});
-    if (value == 1) port.low = place_of(cpu, name);
-    if (value == 0x100) port.high = place_of(cpu, name);
-  }
-  return port;
-}
+bool Testbed::has_switched_banks() const { return parts_->has_switched_banks; }
 
 }  // namespace listcheck::detail::starter

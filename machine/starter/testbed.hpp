@@ -1,5 +1,5 @@
 // Calls a program's routines with any inputs, and records what they do. Nothing is known of them yet, so
-// nothing here is a fault. This is the only part of `init` that reaches machine/run and machine/descriptor.
+// nothing here is a fault. This is the only part of `init` that runs a core.
 #pragma once
 
 #include <array>
@@ -10,11 +10,19 @@
 #include <string_view>
 #include <vector>
 
+#include "machine/hardware/physical.hpp"
+#include "machine/starter/cartridge.hpp"
 #include "machine/starter/code.hpp"
 
 namespace listcheck::detail::starter {
 
 using Address = std::uint16_t;
+
+// Where a routine begins.
+struct Entry {
+  Address address = 0;
+  std::optional<std::uint32_t> bank;  // that is mapped in first
+};
 
 // Where one byte of an argument or an answer can be.
 struct Place {
@@ -70,7 +78,8 @@ struct Run {
   Stated stated = Stated::nothing;
   std::uint16_t stacked_read = 0;  // a bit for each stacked byte
   int popped = 0;
-  std::vector<Address> calls_outside;  // to where nothing is loaded; each returned at once
+  std::vector<Address> calls_outside;   // to where nothing is loaded; each returned at once
+  std::vector<Location> banked_writes;  // to windows in which the machine switches RAM
 
   bool returned() const { return end == End::returned; }
   // Nothing for memory that the call did not write.
@@ -81,13 +90,16 @@ struct Run {
 };
 
 struct Snapshot {
-  std::array<std::uint8_t, kAddresses> bytes{};
+  std::array<std::uint8_t, kAddresses> bytes{};  // where banks share an address, the last that was written
   AddressSet is_set;
+  std::vector<std::pair<Physical, std::uint8_t>> changed;  // the cells that differ from power-on
 };
 using SharedSnapshot = std::shared_ptr<const Snapshot>;
 
 struct TestbedOptions {
   Cpu cpu = Cpu::mos6502;
+  const Descriptor* machine = nullptr;  // without one, all is RAM but for `rom_end`
+  std::optional<Address> bank_copy;     // where the program notes the bank that a routine runs in
   Snapshot memory;
   AddressSet taken;     // no stack goes here
   Address rom_end = 0;  // writes below it are dropped
@@ -101,31 +113,27 @@ class Testbed {
   ~Testbed();
 
   // Under noise 0 the other registers and the flags are clear. Any other number seeds them.
-  Run call(Address routine, std::span<const Setting> settings, std::uint64_t noise, std::uint32_t most_steps);
+  Run call(Entry routine, std::span<const Setting> settings, std::uint64_t noise, std::uint32_t most_steps);
   // Runs start-up code, and says whether it came to `until`.
   bool boot(Address from, Address until);
 
   const Snapshot& memory() const;
-  SharedSnapshot save() const { return std::make_shared<const Snapshot>(memory()); }
+  SharedSnapshot save();
+  // To one that `save` gave.
   void restore(const Snapshot& snapshot);
+  // Whether RAM answers there now, and from that bank.
+  bool shows_ram(Location at) const;
 
   Cpu cpu() const;
   // The start of a page or so that the program has no name for.
   Address spare() const;
   // Of all calls so far.
   std::uint64_t steps() const;
+  bool has_switched_banks() const;
 
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
-
-// Where a C compiler puts arguments of these sizes in bytes.
-struct Passing {
-  std::vector<Port> arguments;
-  int popped = 0;  // by the function
-};
-Passing passing_of(Cpu cpu, std::string_view abi, std::span<const unsigned> sizes);
-Port return_port(Cpu cpu, std::string_view abi, unsigned size);
 
 }  // namespace listcheck::detail::starter

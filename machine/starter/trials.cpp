@@ -121,8 +121,7 @@ Trial Trials::run(const BoundRoutine& routine, Model& model, const Request& requ
   Testbed& testbed = context_.testbed;
   const std::uint32_t live = model.pool().live();
   const std::uint32_t per_node = kStepsPerNode * (routine.meaning == "sort" ? 1 + live / 4 : 1);
-  Trial trial{
-      testbed.call(routine.routine->address, settings, noise, context_.most_steps() + live * per_node)};
+  Trial trial{testbed.call(routine.routine->entry, settings, noise, context_.most_steps() + live * per_node)};
   if (!trial.run.returned()) return trial;
   MemoryChooser chooser(model, structure_, testbed.memory(), trial.run);
   trial.answer = Transition(spec_, model).apply(done, request, chooser);

@@ -102,7 +102,7 @@ class ValueFinder {
       for (const Place place : register_places(context_.testbed.cpu())) settings.push_back({place, other});
       for (const Setting& setting : bare_.inserter.binding.settings(arguments)) settings.push_back(setting);
       context_.testbed.restore(*memory);
-      const Run run = context_.testbed.call(routine.address, settings, 0, context_.most_steps());
+      const Run run = context_.testbed.call(routine.entry, settings, 0, context_.most_steps());
       for (const Address address : run.read_before_written()) {
         const int step = bare_.node_step();
         for (const auto& node : nodes) {

@@ -95,6 +95,48 @@ class Verdicts(DraftTest):
                 self.assertEqual(draft[table], sound[table])
 
 
+class Cartridges(DraftTest):
+    def banked(self, source, fault, banks):
+        """A program of styles/ that lies at $4000: its code, and its labels with the bank that `banks` gives, or else 1."""
+        program = self.styled(source, fault)
+        self.tool("z80-unknown-coff-objcopy", "-O", "binary", "-j", ".text", "a.coff", "a.bin")
+        rows = (line.split() for line in (self.folder / f"{program.name}.nm").read_text().splitlines())
+        labels = {name: int(address, 16) for address, kind, name in rows if kind in "tb" and name[0] != "."}
+        self.write("game.sym", "".join(f"{banks.get(name, 1) if at < 0x8000 else 0:02X}:{at:04X} {name}\n" for name, at in labels.items()))
+        return program, (self.folder / "a.bin").read_bytes().ljust(0x4000, b"\0"), labels
+
+    def expect(self, program, image, rom, machine):
+        self.write(image, rom)
+        program.arguments[0] = image
+        program.arguments += ["--cases", 30]
+        document = self.draft(program)
+        self.assertEqual((tomllib.loads(document["text"])["machine"], document.get("status")), (machine, program.status), document["text"])
+
+    def test_each_routine_of_a_game_boy_cartridge_runs_in_its_own_bank(self):
+        for fault in (0, 1):
+            program, code, labels = self.banked("circle.sm83", fault, {"Reset": 2, "Enqueue": 2, "Jump": 2, "Dequeue": 3})
+            home, other = bytearray(0x8000), bytearray(code)
+            home[0x147:0x149] = 0x19, 1  # an MBC5 with four banks
+            other[labels["Dequeue"] - 0x4000] = 0xD3  # no instruction
+            self.expect(program, "game.gb", bytes(home + other + code), "gb")
+
+    def test_a_master_system_cartridge(self):
+        program, code, _ = self.banked("sentinel.z80", 0, {})
+        self.expect(program, "game.sms", bytes(0x4000) + code, "sms")
+
+    def test_a_nes_cartridge_and_ram_that_is_disabled(self):
+        self.write("a.s", STACK.format(init="", push="", room=8))
+        for name, bss, before, blanks in (("plain", "$300", b"", []), ("disabled", "$6000", b"\xA9\x00\x8D\x01\xA0", ["machine"])):
+            self.write("a.cfg", f"MEMORY {{ R: start = {bss}, size = $100; P: start = {0xE000 + len(before)}, size = $100; }}"
+                                "SEGMENTS { CODE: load = P; BSS: load = R, type = bss; }")
+            self.tool("cl65", "-t", "none", "-g", "-C", "a.cfg", "-Ln", "game.lbl", "-o", "a.bin", "a.s")
+            code = (before + (self.folder / "a.bin").read_bytes()).ljust(0x2000, b"\0")
+            self.write("game.nes", b"NES\x1a\2\0\x40".ljust(16 + 0x6000, b"\0") + code)  # an MMC3
+            document = self.draft(Program(name, ["game.nes", "--op", "init=$E000", "--op", "push_front=push", "--cases", 5], "pass"))
+            self.assertEqual([blank["key"] for blank in document["blanks"]][:1], blanks, document["text"])
+            self.assertEqual(document.get("status"), None if blanks else "pass")
+
+
 STACK = """
         .bss
 next:   .res {room}
@@ -132,6 +174,30 @@ class Questions(DraftTest):
         (self.folder / "a.toml").unlink(missing_ok=True)
         arguments = ["a.bin", "--at", "0x8000", "--op", "init=init", "--op", "push_front=push", "--cases", 5]
         return {blank["key"]: blank["hint"] for blank in self.draft(Program("a", arguments, "pass"))["blanks"]}
+
+    def blanks_of_changed(self, source, *changes):
+        text = (STYLES / source).read_text()
+        for old, new in changes:
+            self.assertIn(old, text)
+            text = text.replace(old, new, 1)
+        program = self.styled(self.write(f"changed/{source}", text), compiler="cc65" if source.endswith(".c") else None)
+        return {blank["key"]: blank["hint"] for blank in self.draft(program)["blanks"]}
+
+    def test_a_list_that_init_forgets(self):
+        self.assertIn("cars_in + 1", self.blanks_of_changed("lanes.s", ("sta cars_in+1", ""))["lists.count"])
+
+    def test_lists_that_are_full_before_the_pool_is(self):
+        limit = "car_enter: ldy cars_in,x\n cpy #5\n bcc :+\n ldy #$FF\n rts\n:"
+        self.assertIn("length < 5", self.blanks_of_changed("lanes.s", ("car_enter:", limit))["nodes.count"])
+
+    def test_an_array_that_keeps_no_order(self):
+        fill_gap = "active[i] = active[--n_active];\n  a->live = 0;\n  return;\n  for (n_active--;"
+        self.assertIn("another order", self.blanks_of_changed("party.c", ("for (n_active--;", fill_gap))["ops.remove.args"])
+
+    def test_a_value_of_which_only_one_byte_is_compared(self):
+        blanks = self.blanks_of_changed("events.c", ("unsigned when, void (*run)(void)", "void (*run)(void), unsigned when"),
+                                        ("p->when > when", "(p->when & 255) > (when & 255)"))
+        self.assertIn("two bytes", blanks["nodes.value"])
 
     def test_the_plain_program_leaves_none(self):
         self.assertEqual(self.blanks(), {})
