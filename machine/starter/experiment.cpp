@@ -80,9 +80,9 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
         if (is_backward) fit.score -= 1 - kSound;
         // A layout of a few of the nodes or lists may miss a fault, and so look better than the whole.
         if (structure.lists < structures.front().lists) fit.score -= kConvincing;
-        if (!structure.caller_supplies)
-          fit.score -=
-              1 - std::min(1.0, static_cast<double>(structure.capacity) / structures.front().capacity);
+        if (!structure.caller_supplies && structure.capacity < structures.front().capacity)
+          fit.score -= std::max(kConvincing,
+                                1 - static_cast<double>(structure.capacity) / structures.front().capacity);
         // The likelier layout stays, unless another is plainly better.
         if (!best || fit.score > best->score + 0.02) best = std::move(fit);
         if (best->worst == 1 && !is_backward) return true;

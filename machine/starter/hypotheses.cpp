@@ -45,6 +45,13 @@ bool is_low_half(const Structure& narrow, const Structure& wide) {
          wide.handles.of(0) >> 8 != wide.handles.of(wide.capacity - 1) >> 8;
 }
 
+// The first node that a caller supplies lies at a fixed address, so its back link can pass for a ring's root.
+bool has_root_in_a_node(const Structure& structure) {
+  const unsigned root = structure.root.low.base;
+  return structure.caller_supplies && structure.is_wide && root >= structure.handles.of(0) &&
+         root < structure.handles.of(structure.capacity - 1);
+}
+
 class Guesser {
  public:
   Guesser(const Context& context, ModelKind model, const Routine& inserter, std::string_view meaning)
@@ -238,6 +245,7 @@ class Guesser {
       structure.inserter.popped = fill.runs[0].popped;
       if (structure.model == ModelKind::lists && !count_lists(context_, fill, structure)) continue;
       fit_capacity(context_, fill, structure);
+      if (has_root_in_a_node(structure)) continue;
       found_.emplace_back(merit_of(structure, fill), std::move(structure));
     }
   }
