@@ -6,58 +6,40 @@
 #include <bit>
 #include <set>
 
-#include "machine/starter/answers.hpp"
+#include "machine/starter/cases.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/prototypes.hpp"
-#include "machine/starter/trials.hpp"
+#include "machine/starter/replies.hpp"
 
 namespace listcheck::detail::starter {
 namespace {
 
-constexpr std::size_t kCases = 40, kProbes = 4, kMostArgumentBytes = 12, kStates = 14;
-constexpr unsigned kMostLive = 7;
+constexpr std::size_t kProbes = 4, kMostArgumentBytes = 12;
 constexpr int kRounds = 3;
 // A faulty routine behaves only in some cases, and a wrong way to call it in a few by chance.
 constexpr double kLeastRate = 0.3, kLeastSuggestedRate = 0.5, kLeastFindRate = 0.6, kNearlyAlways = 0.95;
 // So that a routine's own numbering of the nodes is preferred.
 constexpr double kCostOfAlias = 0.06;
 
-struct Case {
-  const State* state = nullptr;
-  Request request;
-};
-
-bool holds_the_same(const Model& one, const Model& other, unsigned lists) {
-  for (unsigned list = 0; list < lists; ++list) {
-    const Sequence &a = one.list(list), &b = other.list(list);
-    const auto same = [&](Slot x, Slot y) { return x == y && one.pool()[x].value == other.pool()[y].value; };
-    if (!std::equal(a.begin(), a.end(), b.begin(), b.end(), same)) return false;
-  }
-  return one.pool().live() == other.pool().live();
-}
-
 class Binder {
  public:
   Binder(const Context& context, const Structure& structure)
-      : context_(context), structure_(structure), trials_(context, structure), cpu_(context.testbed.cpu()) {
-    lists_ = {0, structure.lists - 1, structure.lists / 2};
-    if (structure.model == ModelKind::pool) {
-      make_nearly_full_states();
-    } else {
-      make_small_states();
-    }
-  }
+      : context_(context),
+        structure_(structure),
+        trials_(context, structure),
+        cpu_(context.testbed.cpu()),
+        maker_(context, structure) {}
 
   BoundRoutine bind(const Routine& routine) {
     if (&routine == structure_.inserter.routine) {
       BoundRoutine bound = structure_.inserter;
-      make_cases(bound.meaning);
+      cases_ = maker_.cases_for(bound.meaning);
       bound.rate = rate_of(bound);
       return judged(bound);
     }
     BoundRoutine best{&routine, routine.meanings.front()};
     for (const std::string_view meaning : routine.meanings) {
-      make_cases(meaning);
+      cases_ = maker_.cases_for(meaning);
       BoundRoutine bound = judged(search({&routine, meaning}));
       if (bound.rate > best.rate || meaning == routine.meanings.front()) best = std::move(bound);
     }
@@ -65,62 +47,6 @@ class Binder {
   }
 
  private:
-  void note_state_variables(const Run& run) {
-    for (const Address address : run.read_before_written()) {
-      if (run.left_in({{Place::Kind::memory, address}})) is_state_[address] = true;
-    }
-  }
-
-  void make_small_states() {
-    is_state_ = structure_.footprint();
-    for (std::size_t index = 0; index < kStates; ++index) {
-      State state = trials_.start();
-      const unsigned size =
-          std::min<unsigned>(index % (kMostLive + 1) + index / kMostLive, structure_.capacity);
-      const auto lists = std::span(lists_).subspan(index % 2, index % 3 == 0 ? 1 : 2);
-      // An insertion that goes wrong is undone. If it cost the whole state, only the shortest lists would be
-      // left, in which almost any layout reads right.
-      for (unsigned tries = 0; tries < 3 * size && state.model.pool().live() < size; ++tries) {
-        Model model = state.model;
-        const auto request = trials_.draw(structure_.inserter.meaning, model, lists, random_);
-        const Trial trial = request ? trials_.run(structure_.inserter, model, *request, 0) : Trial{};
-        note_state_variables(trial.run);
-        if (trial.behaved) state = {context_.testbed.save(), std::move(model)};
-        trials_.go_to(state);
-      }
-      states_.push_back(std::move(state));
-    }
-  }
-
-  // That a node was freed shows only when it is handed out again.
-  void make_nearly_full_states() {
-    State state = trials_.start();
-    while (!state.model.pool().full()) {
-      const Trial trial = trials_.insert(state.model, 0);
-      if (!trial.behaved) return;
-      note_state_variables(trial.run);
-      if (state.model.pool().live() + kLeastNodes > structure_.capacity)
-        states_.push_back({context_.testbed.save(), state.model});
-    }
-  }
-
-  // Only those in which the operation has something to do, since any call would pass the others.
-  void make_cases(std::string_view meaning) {
-    cases_.clear();
-    const Operation& operation = trials_.operation(meaning);
-    for (std::size_t tries = 0; tries < 12 * kCases && cases_.size() < kCases && !states_.empty(); ++tries) {
-      const State& state = states_[random_.below(states_.size())];
-      Model model = state.model;
-      const auto request = trials_.draw(meaning, model, lists_, random_);
-      if (!request) continue;
-      const Answer answer = trials_.predict(meaning, model, *request);
-      const bool is_telling = operation.growth == Growth::looks
-                                  ? model.length(request->list()) >= 2 && (!answer.refused || tries % 2 == 0)
-                                  : !answer.refused && !holds_the_same(model, state.model, structure_.lists);
-      if (is_telling) cases_.push_back({&state, *request});
-    }
-  }
-
   Trial attempt(const BoundRoutine& bound, const Case& each, std::uint64_t noise) {
     trials_.go_to(*each.state);
     Model model = each.state->model;
@@ -189,7 +115,7 @@ class Binder {
     std::erase_if(variables, [&](Address address) {
       const Name* name = context_.survey.owner_of(address);
       const bool is_named = name != nullptr && address - name->value < 2 && name->extent <= 2;
-      return is_state_[address] || !may_hold_argument(context_, address) ||
+      return maker_.is_state(address) || !may_hold_argument(context_, address) ||
              (!is_named && !std::binary_search(always.begin(), always.end(), address));
     });
     variables.resize(std::min(variables.size(), kMostArgumentBytes));
@@ -295,7 +221,7 @@ class Binder {
   // A list that serves only to keep a tail or a count makes no difference to the order. Where it goes shows
   // in that the routine then turns to that list's variables.
   void add_unseen_lists(BoundRoutine& best) {
-    const ListVariables variables(context_, structure_, lists_);
+    const ListVariables variables(context_, structure_, maker_.lists());
     const auto affinity = [&](const BoundRoutine& bound) {
       int sum = 0;
       for (const Case& each : cases_)
@@ -434,11 +360,8 @@ class Binder {
   const Structure& structure_;
   Trials trials_;
   const Cpu cpu_;
-  Random random_{1};
-  std::vector<unsigned> lists_;
-  std::vector<State> states_;
+  CaseMaker maker_;
   std::vector<Case> cases_;
-  AddressSet is_state_;
 };
 
 }  // namespace

@@ -61,8 +61,7 @@ class LayoutWriter {
  private:
   void put(const std::string& key, const std::string& expression, const FoundField& field) {
     if (!field.is_doubtful) return draft_.put(key, expression, field.note);
-    sheet_.ask(key, fmt::format("\"{}\" was {}. Write that if it is meant to be, or else delete the line",
-                                expression, field.note));
+    sheet_.ask_whether(key, expression, field.note);
   }
 
   // Unless the structure has a doubt about it.

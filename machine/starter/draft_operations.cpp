@@ -145,10 +145,7 @@ class ReplyWriter {
     if (!reply_.is_result_doubtful) {
       if (reply_.result) sheet_.put_text("result", result, "the node, " + reply_.result_note);
     } else if (reply_.result) {
-      sheet_.ask(
-          "result",
-          fmt::format("\"{}\" was the node {}. Write that if it is meant to be, or else delete the line",
-                      result, reply_.result_note));
+      sheet_.ask_whether("result", result, "the node " + reply_.result_note);
     } else {
       sheet_.ask("result", "where it leaves the node: " + reply_.result_note);
     }
@@ -160,10 +157,7 @@ class ReplyWriter {
     const std::string condition = fmt::format("{} == old({})", operand(read(*reply_.value)),
                                               draft_.node_field(*structure_.value, kValue, end));
     if (!reply_.is_value_doubtful) return sheet_.put_text("ensures", condition, reply_.value_note);
-    if (!reply_.result)
-      sheet_.ask("ensures",
-                 fmt::format("\"{}\": {}. Write that if it is meant to be, or else delete the line",
-                             condition, reply_.value_note));
+    if (!reply_.result) sheet_.ask_whether("ensures", condition, "a test of " + reply_.value_note);
   }
 
   Draft& draft_;

@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
-#include "machine/starter/answers.hpp"
 #include "machine/starter/prototypes.hpp"
+#include "machine/starter/replies.hpp"
 
 namespace listcheck::detail::starter {
 

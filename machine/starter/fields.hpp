@@ -51,6 +51,8 @@ void find_free_list(const Context& context, const Structure& structure, const Sa
                     FoundFields& fields);
 void find_free_stack(const Structure& structure, const Samples& samples, std::span<const Counter> counters,
                      FoundFields& fields);
+
+// used_flags.cpp
 void find_used_flag(const Context& context, const Structure& structure, const Samples& samples,
                     FoundFields& fields);
 

@@ -61,4 +61,9 @@ void Sheet::ask(std::string_view key, std::string_view hint, std::string_view va
       {lines_, (table_.empty() ? "" : table_ + ".") + std::string(key), printable(hint)});
 }
 
+void Sheet::ask_whether(std::string_view key, std::string_view expression, std::string_view evidence) {
+  ask(key, fmt::format("\"{}\" was {}. Write that if it is meant to be, or else delete the line", expression,
+                       evidence));
+}
+
 }  // namespace listcheck::detail::starter

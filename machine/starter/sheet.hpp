@@ -28,6 +28,8 @@ class Sheet {
   void put_text(std::string_view key, std::string_view text, std::string_view note = {});
   // Leaves a value, or the part of one that is kBlank, to the user.
   void ask(std::string_view key, std::string_view hint, std::string_view value = kBlank);
+  // Leaves the user to say whether `expression`, which was `evidence`, is meant.
+  void ask_whether(std::string_view key, std::string_view expression, std::string_view evidence);
 
   const Starter& result() const { return result_; }
 

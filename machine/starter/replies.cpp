@@ -1,4 +1,4 @@
-#include "machine/starter/answers.hpp"
+#include "machine/starter/replies.hpp"
 
 #include <fmt/core.h>
 
