@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "machine/starter/inputs.hpp"
 #include "machine/starter/trials.hpp"
 
 namespace listcheck::detail::starter {
@@ -43,7 +44,12 @@ class ListCounter {
       }
       structure_ = single;
     }
-    doubt_the_count();
+    const Input& list = input_of(structure_, Variable::list);
+    if (list.port.high && list.numbering.first > 0xFF) return;
+    const Place place = list.port.low;
+    structure_.doubts["lists.count"] =
+        fmt::format("how many lists: {} seems to choose one, but no second list took nodes",
+                    place_names(context_.survey, context_.testbed.cpu(), {&place, 1}));
   }
 
  private:
@@ -124,11 +130,9 @@ class ListCounter {
     const bool is_offset =
         lists.first > 0xFF || (lists.stride == structure_.root.low.step && structure_.root.is_word());
     const int least = is_offset ? count * lists.stride : 1;
-    for (int distance = least; distance <= count * lists.stride && (count > 1 || lists.first <= 0xFF);
-         ++distance) {
+    for (int distance = least; distance <= count * lists.stride; ++distance) {
       for (const Address address : insert_into(lists.first + distance).read_before_written()) {
-        const bool is_like_root =
-            count == 1 || (address - root) * lists.stride == distance * structure_.root.low.step;
+        const bool is_like_root = (address - root) * lists.stride == distance * structure_.root.low.step;
         if (!is_like_root || start_.written[address] || fill_.touched[address] ||
             context_.survey.owner_of(address) != name)
           continue;
@@ -213,16 +217,13 @@ void doubt_capacity_by(const Room& room, const Survey& survey, auto is_null, Str
 }
 
 // An inserter that forgets to move the head of a free list seems to be handed its node there.
-void doubt_the_supply(const Snapshot& start, const Survey& survey, Structure& structure) {
+void doubt_the_supply(const Start& start, const Survey& survey, Structure& structure) {
   const Port& port = input_of(structure, Variable::node).port;
-  if (port.low.kind != Place::Kind::memory || !structure.is_linked()) return;
+  if (port.low.kind != Place::Kind::memory) return;
   const Cells variable{{port.low.at, 0}, port.high ? std::optional(Column{port.high->at, 0}) : std::nullopt};
-  const std::optional<Slot> first = structure.slot_of(variable.read(start));
-  const std::optional<Slot> second =
-      first ? structure.slot_of(structure.next.read(start, *first)) : std::nullopt;
-  if (!second || second == first) return;
+  if (!start.written[port.low.at] || !structure.slot_of(variable.read(*start.memory))) return;
   structure.doubts["free.kind"] = fmt::format(
-      "\"caller\" if callers put the node in {}. But init leaves a list of nodes there, and no insertion "
+      "\"caller\" if callers put the node in {}. But init leaves a node there, and no insertion "
       "moves it on",
       survey.spell_address(port.low.at));
 }
@@ -254,7 +255,7 @@ bool count_lists(const Context& context, const Fill& fill, Structure& structure)
 void fit_capacity(const Context& context, const Fill& fill, Structure& structure) {
   if (structure.caller_supplies) {
     take_capacity_from_room(context.survey, structure);
-    return doubt_the_supply(*context.start.memory, context.survey, structure);
+    return doubt_the_supply(context.start, context.survey, structure);
   }
   const Room room = room_of(context.survey, structure);
   if (!fill.was_refused && room.onward >= kLeastNodes && room.onward < structure.capacity) {

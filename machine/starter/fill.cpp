@@ -135,7 +135,8 @@ void find_aliases(const std::vector<Series>& all, std::span<const unsigned> hand
     const auto number = [&](unsigned call) { return static_cast<int>(series.numbers[call]); };
     const int stride = (number(1) - number(0)) / (slot(1) - slot(0));
     const Numbering alias{number(0) - slot(0) * stride, stride};
-    bool fits = stride > 0;
+    // An index in the high byte alone is no address.
+    bool fits = stride > 0 && (stride <= 0xFF || alias.first > 0xFF);
     for (unsigned call = 0; call < structure.capacity && fits; ++call)
       fits = alias.of(slot(call)) == series.numbers[call];
     if (fits && series.port->low.kind == Place::Kind::reg) add(alias);
