@@ -281,6 +281,9 @@ class Binder {
       std::vector<std::vector<std::optional<Input>>> ways;
       for (const Parameter& parameter : trials_.operation(best.meaning).parameters)
         ways.push_back(ways_for(parameter, best, with_aliases));
+      // A pool's routines may take its address, as those of lists take a header's.
+      if (structure_.model == ModelKind::pool)
+        ways.push_back(ways_for({"list", ParameterKind::list, Variable::list}, best, false));
       // The nodes first, so that the lists are left out before anything else is tried for them.
       std::stable_partition(ways.begin(), ways.end(),
                             [](const auto& each) { return each.empty() || each[0]; });

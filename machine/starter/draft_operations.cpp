@@ -31,13 +31,16 @@ class CallWriter {
     if (!arguments.empty()) keys.emplace_back("args", toml_list(arguments));
     if (const std::vector<std::string> set = settings(); !set.empty())
       keys.emplace_back("set", "{ " + join(set, ", ") + " }");
-    if (routine_.routine->is_init() && !routine_.binding.inputs.empty())
+    if (routine_.routine->is_init() && !routine_.binding.inputs.empty() && !is_pool())
       keys.emplace_back("each", "\"list\"");
     return keys;
   }
 
  private:
+  bool is_pool() const { return draft_.findings.model == ModelKind::pool; }
+
   std::string expression_of(const Input& input) const {
+    if (input.variable == Variable::list && is_pool()) return draft_.spell.handle(input.numbering.first);
     const bool is_node = input.variable == Variable::node || input.variable == Variable::at;
     return draft_.spell.renumbered(
         draft_.survey.built_in(kVariableNames[static_cast<std::size_t>(input.variable)]),

@@ -157,6 +157,29 @@ void doubt_capacity(const Fill& fill, std::size_t distinct, Structure& structure
   }
 }
 
+// Of records in one page. Given back with a high byte of 0, such a handle would seem to work as well.
+bool is_low_byte_of_address(const Survey& survey, const Fill& fill, const Series& narrow,
+                            const std::vector<Series>& all) {
+  return !narrow.is_wide && std::any_of(all.begin(), all.end(), [&](const Series& wide) {
+    if (!wide.is_wide || wide.numbers.size() < narrow.numbers.size()) return false;
+    const int size = std::abs(static_cast<int>(wide.numbers[1]) - static_cast<int>(wide.numbers[0]));
+    const Name* name = survey.owner_of(static_cast<Address>(wide.numbers[0]));
+    const bool is_array =
+        name != nullptr && name->use == Name::Use::variable && name->extent >= size * kLeastNodes;
+    for (unsigned call = 0; call < kLeastNodes; ++call) {
+      const unsigned address = wide.numbers[call];
+      const std::vector<Access>& accesses = fill.runs[call].accesses;
+      const auto is_in_record = [&](const Access& each) {
+        return static_cast<Address>(each.address - address) < size;
+      };
+      if ((address & 0xFF) != narrow.numbers[call] ||
+          (!is_array && std::none_of(accesses.begin(), accesses.end(), is_in_record)))
+        return false;
+    }
+    return size > 1;
+  });
+}
+
 class LinkFinder {
  public:
   LinkFinder(const Context& context, const Fill& fill, std::vector<Structure>& found)
@@ -313,7 +336,9 @@ std::vector<Structure> explain_fill(const Context& context, const Structure& out
     structure.is_wide = series.is_wide;
     if (is_pool) {
       structure.new_node = *series.port;
-      if (number_nodes(series.numbers, structure)) found.push_back(structure);
+      if (!is_low_byte_of_address(context.survey, fill, series, all) &&
+          number_nodes(series.numbers, structure))
+        found.push_back(structure);
     }
     // Equal values go to one end of a sorted list or the other.
     if (!is_pool && outline.inserter.meaning != "push_back") finder.find(structure, series.numbers, true);

@@ -94,11 +94,24 @@ class Guesser {
     return variables;
   }
 
+  // An inserter that finds its free nodes through the header shows nothing until it is given one.
+  std::vector<Setting> first_header() const {
+    if (context_.start.lists == 0) return {};
+    context_.testbed.restore(*context_.start.memory);
+    const Run run = context_.testbed.call(entry_, {}, 0, context_.most_steps());
+    if (!run.written().empty()) return {};
+    const Cpu cpu = context_.testbed.cpu();
+    for (const Port& port : wide_ports(cpu, passing_places(cpu, run), true)) {
+      if (points(port)) return Binding{{{Variable::list, port, context_.start.headers}}}.settings({});
+    }
+    return {};
+  }
+
   void find_inputs() {
     std::vector<Place> selecting, stored;
     BoundRoutine& inserter = outline_.inserter;
     for (const Influence& each :
-         influences(context_, *context_.start.memory, entry_, {}, argument_variables())) {
+         influences(context_, *context_.start.memory, entry_, first_header(), argument_variables())) {
       inserter.live.push_back(each.place);
       if (each.selects && outline_.model == ModelKind::lists) selecting.push_back(each.place);
       const bool is_constant = each.place.kind == Place::Kind::memory &&

@@ -35,6 +35,14 @@ std::vector<Place> register_places(Cpu cpu) {
   return places;
 }
 
+std::vector<Place> passing_places(Cpu cpu, const Run& run) {
+  std::vector<Place> places = register_places(cpu);
+  for (std::uint16_t offset = 0; offset < kMostStacked; ++offset) {
+    if ((run.stacked_read >> offset & 1) != 0) places.push_back({Place::Kind::stack, offset});
+  }
+  return places;
+}
+
 std::vector<Influence> influences(const Context& context, const Snapshot& memory, Entry routine,
                                   std::span<const Setting> settings, std::span<const Address> variables) {
   std::vector<Setting> given(settings.begin(), settings.end());
@@ -43,10 +51,7 @@ std::vector<Influence> influences(const Context& context, const Snapshot& memory
     return context.testbed.call(routine, given, 0, context.most_steps());
   };
   const Run plain = call();
-  std::vector<Place> places = register_places(context.testbed.cpu());
-  for (std::uint16_t offset = 0; offset < kMostStacked; ++offset) {
-    if ((plain.stacked_read >> offset & 1) != 0) places.push_back({Place::Kind::stack, offset});
-  }
+  std::vector<Place> places = passing_places(context.testbed.cpu(), plain);
   for (const Address address : variables) places.push_back({Place::Kind::memory, address});
 
   std::vector<Influence> found;

@@ -22,6 +22,8 @@ bool may_hold_argument(const Context& context, Address address);
 std::vector<Port> wide_ports(Cpu cpu, std::span<const Place> places, bool needs_both);
 
 std::vector<Place> register_places(Cpu cpu);
+// Those, and the stacked bytes that the call read.
+std::vector<Place> passing_places(Cpu cpu, const Run& run);
 
 // Whether it would widen one of the binding's inputs to two bytes.
 bool is_high_half(Cpu cpu, const Binding& binding, Place place);

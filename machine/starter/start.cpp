@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "machine/starter/inputs.hpp"
+#include "machine/symbols/words.hpp"
 
 namespace listcheck::detail::starter {
 namespace {
@@ -95,8 +96,11 @@ std::vector<const Name*> header_candidates(const Survey& survey, const AddressSe
     const bool is_new = names.empty() || names.back()->value != name.value;
     if (name.use == Name::Use::variable && name.value >= survey.rom_end && is_new) names.push_back(&name);
   }
+  const bool is_cc65 = survey.is_cc65();
   const auto merit = [&](const Name* name) {
-    return std::tuple(written[name->value], name->has(kFront | kList) && !name->has(kFree), name->in_family);
+    const bool is_of_runtime = is_cc65 && !last_part(name->text).starts_with('_');
+    return std::tuple(!is_of_runtime, written[name->value], name->has(kFront | kList) && !name->has(kFree),
+                      name->in_family);
   };
   std::stable_sort(names.begin(), names.end(), [&](auto a, auto b) { return merit(a) > merit(b); });
   names.resize(std::min(names.size(), kMostHeaders));
