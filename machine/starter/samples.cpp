@@ -188,6 +188,28 @@ void try_full_pool(const Context& context, Fit& fit) {
   structure.when_full = WhenFull::refuse;
 }
 
-Samples take_samples(const Context& context, const Fit& fit) { return Sampler(context, fit).take(); }
+Samples take_samples(const Context& context, Fit& fit) {
+  Samples samples = Sampler(context, fit).take();
+  Structure& structure = fit.structure;
+  const bool sorts = std::any_of(fit.routines.begin(), fit.routines.end(), [](const BoundRoutine& each) {
+    return each.is_known() && keeps_order(each.meaning);
+  });
+  if (!samples.shows_fault || !sorts || structure.values.empty()) return samples;
+  const Structure whole = structure;
+  if (structure.value->high) {
+    structure.high_bytes = 0x80;
+  } else {
+    std::erase_if(structure.values, [](std::uint8_t value) { return value >= 0x80; });
+  }
+  Samples positive = Sampler(context, fit).take();
+  structure = whole;
+  if (positive.shows_fault) return samples;
+  const int bits = structure.value->high ? 16 : 8;
+  structure.doubts["nodes.value_bits"] = fmt::format(
+      "the order went wrong only for values with the top bit set. If they are signed or never so large, "
+      "write {}; or else {}",
+      bits - 1, bits);
+  return positive;
+}
 
 }  // namespace listcheck::detail::starter

@@ -30,6 +30,7 @@ struct Samples {
 // none.
 void try_full_pool(const Context& context, Fit& fit);
 
-Samples take_samples(const Context& context, const Fit& fit);
+// May find that the order is right only for values without a sign bit.
+Samples take_samples(const Context& context, Fit& fit);
 
 }  // namespace listcheck::detail::starter

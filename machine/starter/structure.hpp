@@ -110,6 +110,7 @@ struct Structure {
   std::optional<Cells> value;
   ValueSource value_source = ValueSource::argument;
   std::vector<std::uint8_t> values;        // the low bytes that it takes
+  unsigned high_bytes = 0x100;             // how many are tried, from 0
   std::optional<std::uint8_t> free_value;  // which marks a node as free
   Order order = Order::ascending;
   Ties ties = Ties::after;
@@ -132,5 +133,7 @@ const BuiltIn& built_in_of(ModelKind model, std::string_view meaning);
 
 // Whether it holds a value against those of the nodes.
 bool compares_values(std::string_view meaning);
+// Whether it puts nodes in order of their values.
+inline bool keeps_order(std::string_view meaning) { return meaning == "insert_sorted" || meaning == "sort"; }
 
 }  // namespace listcheck::detail::starter

@@ -41,7 +41,7 @@ Word draw_value(const Structure& structure, const Pool& pool, bool is_compared, 
   const Word low = values.empty()     ? random.below(0x100)
                    : random.one_in(6) ? (random.one_in(2) ? values.front() : values.back())
                                       : values[random.below(values.size())];
-  return low | (is_wide ? random.below(0x100) << 8 : 0);
+  return low | (is_wide ? random.below(structure.high_bytes) << 8 : 0);
 }
 
 }  // namespace

@@ -218,7 +218,7 @@ std::vector<Structure> with_values(const Context& context, const Structure& stru
     for (const std::string_view meaning :
          is_inserter ? std::vector{structure.inserter.meaning} : routine->meanings) {
       if (compares_values(meaning)) comparing.push_back(routine);
-      has_order |= meaning == "insert_sorted" || meaning == "sort";
+      has_order |= keeps_order(meaning);
     }
   }
   std::stable_partition(structures.begin(), structures.end(),

@@ -71,7 +71,7 @@ class Verdicts(DraftTest):
         compilers = iter(COMPILERS[1:] * 2)
         for source in sorted(path.name for path in STYLES.iterdir()):
             compiler = next(compilers) if source.endswith(".c") else None
-            for fault in (0, faults_of(source)[1 if source == "scores.c" else -1]):
+            for fault in (0, faults_of(source)[1 if source in ("scores.c", "timers.s") else -1]):
                 self.expect_known_verdict(self.styled(source, fault, compiler))
 
     def test_bundled_subjects_get_theirs(self):
@@ -198,6 +198,10 @@ class Questions(DraftTest):
         blanks = self.blanks_of_changed("events.c", ("unsigned when, void (*run)(void)", "void (*run)(void), unsigned when"),
                                         ("p->when > when", "(p->when & 255) > (when & 255)"))
         self.assertIn("two bytes", blanks["nodes.value"])
+
+    def test_an_order_that_may_be_signed(self):
+        (blank,) = self.draft(self.styled("timers.s", 2))["blanks"]
+        self.assertIn("write 7; or else 8", blank["hint"])
 
     def test_the_plain_program_leaves_none(self):
         self.assertEqual(self.blanks(), {})
