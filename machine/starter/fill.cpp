@@ -176,7 +176,7 @@ bool is_low_byte_of_address(const Survey& survey, const Fill& fill, const Series
           (!is_array && std::none_of(accesses.begin(), accesses.end(), is_in_record)))
         return false;
     }
-    return size > 1;
+    return size > 1 && wide.numbers[0] >> 8 == wide.numbers[1] >> 8;
   });
 }
 
