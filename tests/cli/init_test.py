@@ -102,7 +102,8 @@ class Cartridges(DraftTest):
         self.tool("z80-unknown-coff-objcopy", "-O", "binary", "-j", ".text", "a.coff", "a.bin")
         rows = (line.split() for line in (self.folder / f"{program.name}.nm").read_text().splitlines())
         labels = {name: int(address, 16) for address, kind, name in rows if kind in "tb" and name[0] != "."}
-        self.write("game.sym", "".join(f"{banks.get(name, 1) if at < 0x8000 else 0:02X}:{at:04X} {name}\n" for name, at in labels.items()))
+        self.write("game.sym", "".join(f"{banks.get(name, 1) if at < 0x8000 else 0:02X}:{at:04X} {name}\n"
+                                       for name, at in labels.items()))
         return program, (self.folder / "a.bin").read_bytes().ljust(0x4000, b"\0"), labels
 
     def expect(self, program, image, rom, machine):
@@ -110,7 +111,8 @@ class Cartridges(DraftTest):
         program.arguments[0] = image
         program.arguments += ["--cases", 30]
         document = self.draft(program)
-        self.assertEqual((tomllib.loads(document["text"])["machine"], document.get("status")), (machine, program.status), document["text"])
+        self.assertEqual((tomllib.loads(document["text"])["machine"], document.get("status")), (machine, program.status),
+                         document["text"])
 
     def test_each_routine_of_a_game_boy_cartridge_runs_in_its_own_bank(self):
         for fault in (0, 1):
@@ -132,7 +134,8 @@ class Cartridges(DraftTest):
             self.tool("cl65", "-t", "none", "-g", "-C", "a.cfg", "-Ln", "game.lbl", "-o", "a.bin", "a.s")
             code = (before + (self.folder / "a.bin").read_bytes()).ljust(0x2000, b"\0")
             self.write("game.nes", b"NES\x1a\2\0\x40".ljust(16 + 0x6000, b"\0") + code)  # an MMC3
-            document = self.draft(Program(name, ["game.nes", "--op", "init=$E000", "--op", "push_front=push", "--cases", 5], "pass"))
+            arguments = ["game.nes", "--op", "init=$E000", "--op", "push_front=push", "--cases", 5]
+            document = self.draft(Program(name, arguments, "pass"))
             self.assertEqual([blank["key"] for blank in document["blanks"]][:1], blanks, document["text"])
             self.assertEqual(document.get("status"), None if blanks else "pass")
 
