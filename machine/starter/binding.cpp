@@ -6,57 +6,40 @@
 #include <bit>
 #include <set>
 
-#include "machine/starter/answers.hpp"
+#include "machine/starter/cases.hpp"
 #include "machine/starter/inputs.hpp"
-#include "machine/starter/trials.hpp"
+#include "machine/starter/prototypes.hpp"
+#include "machine/starter/replies.hpp"
 
 namespace listcheck::detail::starter {
 namespace {
 
-constexpr std::size_t kCases = 40, kProbes = 4, kMostArgumentBytes = 12, kStates = 14;
-constexpr unsigned kMostLive = 7;
+constexpr std::size_t kProbes = 4, kMostArgumentBytes = 12;
 constexpr int kRounds = 3;
 // A faulty routine behaves only in some cases, and a wrong way to call it in a few by chance.
 constexpr double kLeastRate = 0.3, kLeastSuggestedRate = 0.5, kLeastFindRate = 0.6, kNearlyAlways = 0.95;
 // So that a routine's own numbering of the nodes is preferred.
 constexpr double kCostOfAlias = 0.06;
 
-struct Case {
-  const State* state = nullptr;
-  Request request;
-};
-
-bool holds_the_same(const Model& one, const Model& other, unsigned lists) {
-  for (unsigned list = 0; list < lists; ++list) {
-    const Sequence &a = one.list(list), &b = other.list(list);
-    const auto same = [&](Slot x, Slot y) { return x == y && one.pool()[x].value == other.pool()[y].value; };
-    if (!std::equal(a.begin(), a.end(), b.begin(), b.end(), same)) return false;
-  }
-  return one.pool().live() == other.pool().live();
-}
-
 class Binder {
  public:
   Binder(const Context& context, const Structure& structure)
-      : context_(context), structure_(structure), trials_(context, structure), cpu_(context.testbed.cpu()) {
-    lists_ = {0, structure.lists - 1, structure.lists / 2};
-    if (structure.model == ModelKind::pool) {
-      make_nearly_full_states();
-    } else {
-      make_small_states();
-    }
-  }
+      : context_(context),
+        structure_(structure),
+        trials_(context, structure),
+        cpu_(context.testbed.cpu()),
+        maker_(context, structure) {}
 
   BoundRoutine bind(const Routine& routine) {
     if (&routine == structure_.inserter.routine) {
       BoundRoutine bound = structure_.inserter;
-      make_cases(bound.meaning);
+      cases_ = maker_.cases_for(bound.meaning);
       bound.rate = rate_of(bound);
       return judged(bound);
     }
     BoundRoutine best{&routine, routine.meanings.front()};
     for (const std::string_view meaning : routine.meanings) {
-      make_cases(meaning);
+      cases_ = maker_.cases_for(meaning);
       BoundRoutine bound = judged(search({&routine, meaning}));
       if (bound.rate > best.rate || meaning == routine.meanings.front()) best = std::move(bound);
     }
@@ -64,62 +47,6 @@ class Binder {
   }
 
  private:
-  void keep(const Model& model) { states_.push_back({context_.testbed.save(), model}); }
-
-  void note_state_variables(const Run& run) {
-    for (const Address address : run.read_before_written()) {
-      if (run.left_in({{Place::Kind::memory, address}})) is_state_[address] = true;
-    }
-  }
-
-  void make_small_states() {
-    structure_.next.mark(is_state_, structure_.capacity);
-    structure_.root.mark(is_state_, structure_.lists);
-    if (structure_.value) structure_.value->mark(is_state_, structure_.capacity);
-    for (std::size_t index = 0; index < kStates; ++index) {
-      State state = trials_.start();
-      const unsigned size =
-          std::min<unsigned>(index % (kMostLive + 1) + index / kMostLive, structure_.capacity);
-      const auto lists = std::span(lists_).subspan(index % 2, index % 3 == 0 ? 1 : 2);
-      bool behaved = true;
-      while (behaved && state.model.pool().live() < size) {
-        const auto request = trials_.draw(structure_.inserter.meaning, state.model, lists, random_);
-        const Trial trial = request ? trials_.run(structure_.inserter, state.model, *request, 0) : Trial{};
-        note_state_variables(trial.run);
-        behaved = trial.behaved;
-      }
-      if (behaved) keep(state.model);
-    }
-  }
-
-  // That a node was freed shows only when it is handed out again.
-  void make_nearly_full_states() {
-    State state = trials_.start();
-    while (!state.model.pool().full()) {
-      const Trial trial = trials_.insert(state.model, 0);
-      if (!trial.behaved) return;
-      note_state_variables(trial.run);
-      if (state.model.pool().live() + kLeastNodes > structure_.capacity) keep(state.model);
-    }
-  }
-
-  // Only those in which the operation has something to do, since any call would pass the others.
-  void make_cases(std::string_view meaning) {
-    cases_.clear();
-    const Operation& operation = trials_.operation(meaning);
-    for (std::size_t tries = 0; tries < 12 * kCases && cases_.size() < kCases && !states_.empty(); ++tries) {
-      const State& state = states_[random_.below(states_.size())];
-      Model model = state.model;
-      const auto request = trials_.draw(meaning, model, lists_, random_);
-      if (!request) continue;
-      const Answer answer = trials_.predict(meaning, model, *request);
-      const bool is_telling = operation.growth == Growth::looks
-                                  ? model.length(request->list()) >= 2 && (!answer.refused || tries % 2 == 0)
-                                  : !answer.refused && !holds_the_same(model, state.model, structure_.lists);
-      if (is_telling) cases_.push_back({&state, *request});
-    }
-  }
-
   Trial attempt(const BoundRoutine& bound, const Case& each, std::uint64_t noise) {
     trials_.go_to(*each.state);
     Model model = each.state->model;
@@ -172,7 +99,7 @@ class Binder {
 
   std::vector<Influence> influences_on(const BoundRoutine& bound, const Case& each,
                                        std::span<const Setting> settings) {
-    return influences(context_, *each.state->memory, bound.routine->address, settings,
+    return influences(context_, *each.state->memory, bound.routine->entry, settings,
                       variables_read(bound, each, settings));
   }
 
@@ -180,16 +107,15 @@ class Binder {
                                       std::span<const Setting> settings) {
     trials_.go_to(*each.state);
     std::vector<Address> variables =
-        context_.testbed.call(bound.routine->address, settings, 0, context_.most_steps())
-            .read_before_written();
+        context_.testbed.call(bound.routine->entry, settings, 0, context_.most_steps()).read_before_written();
     // An argument in memory has a label, or is read whatever the others are.
     trials_.go_to(*cases_.back().state);
     const std::vector<Address> always =
-        context_.testbed.call(bound.routine->address, {}, 1, context_.most_steps()).read_before_written();
+        context_.testbed.call(bound.routine->entry, {}, 1, context_.most_steps()).read_before_written();
     std::erase_if(variables, [&](Address address) {
       const Name* name = context_.survey.owner_of(address);
       const bool is_named = name != nullptr && address - name->value < 2 && name->extent <= 2;
-      return is_state_[address] || !may_hold_argument(context_, address) ||
+      return maker_.is_state(address) || !may_hold_argument(context_, address) ||
              (!is_named && !std::binary_search(always.begin(), always.end(), address));
     });
     variables.resize(std::min(variables.size(), kMostArgumentBytes));
@@ -214,8 +140,12 @@ class Binder {
       for (const Place place : bound.live) {
         if (!is_wide) ways.push_back(Input{parameter.variable, {place}, numbering});
       }
-      for (const Port& port : wide_ports(cpu_, bound.live, !is_wide))
-        ways.push_back(Input{parameter.variable, port, numbering});
+      for (const Port& port : wide_ports(cpu_, bound.live, !is_wide)) {
+        // A high byte of 0 in just any register would hide that the routine forgets to load that one.
+        const bool is_pair =
+            !is_6502(cpu_) || port.low.kind != Place::Kind::reg || port == return_port(cpu_, "cc65", 2);
+        if (is_wide || is_pair) ways.push_back(Input{parameter.variable, port, numbering});
+      }
     };
     if (parameter.kind == ParameterKind::list) {
       ways.emplace_back();
@@ -291,7 +221,7 @@ class Binder {
   // A list that serves only to keep a tail or a count makes no difference to the order. Where it goes shows
   // in that the routine then turns to that list's variables.
   void add_unseen_lists(BoundRoutine& best) {
-    const ListVariables variables(context_, structure_, lists_);
+    const ListVariables variables(context_, structure_, maker_.lists());
     const auto affinity = [&](const BoundRoutine& bound) {
       int sum = 0;
       for (const Case& each : cases_)
@@ -322,8 +252,7 @@ class Binder {
   // An array's entries read like links for as long as nodes are handed out in order.
   bool shifts_entries(const BoundRoutine& bound) {
     constexpr std::ptrdiff_t kMostLinksChanged = 3;
-    if (structure_.model != ModelKind::lists || trials_.operation(bound.meaning).growth != Growth::frees_one)
-      return false;
+    if (!structure_.is_linked() || trials_.operation(bound.meaning).growth != Growth::frees_one) return false;
     AddressSet is_link;
     Cells{structure_.next.low}.mark(is_link, structure_.capacity);
     return std::any_of(cases_.begin(), cases_.end(), [&](const Case& each) {
@@ -333,12 +262,28 @@ class Binder {
     });
   }
 
+  // As one does that fills the gap in an array with the last entry.
+  bool only_changes_order(const BoundRoutine& bound) {
+    return structure_.entries && std::all_of(cases_.begin(), cases_.end(), [&](const Case& each) {
+             Model model = each.state->model;
+             trials_.predict(bound.meaning, model, each.request);
+             attempt(bound, each, 0);
+             const auto nodes = structure_.read_list(context_.testbed.memory(), each.request.list());
+             const Sequence& members = model.list(each.request.list());
+             return nodes &&
+                    std::is_permutation(nodes->begin(), nodes->end(), members.begin(), members.end());
+           });
+  }
+
   void try_live_places(BoundRoutine& best) {
     for (const bool with_aliases : {false, true}) {
       if (with_aliases && best.rate >= kLeastFindRate) break;
       std::vector<std::vector<std::optional<Input>>> ways;
       for (const Parameter& parameter : trials_.operation(best.meaning).parameters)
         ways.push_back(ways_for(parameter, best, with_aliases));
+      // A pool's routines may take its address, as those of lists take a header's.
+      if (structure_.model == ModelKind::pool)
+        ways.push_back(ways_for({"list", ParameterKind::list, Variable::list}, best, false));
       // The nodes first, so that the lists are left out before anything else is tried for them.
       std::stable_partition(ways.begin(), ways.end(),
                             [](const auto& each) { return each.empty() || each[0]; });
@@ -394,13 +339,17 @@ class Binder {
     }
     if (cases_.empty()) {
       bound.doubt = fmt::format("no call could show {}: it may need more lists, or a value", bound.meaning);
+    } else if (bound.rate < 1 && bound.meaning.starts_with("remove") && only_changes_order(bound)) {
+      bound.doubt =
+          "it left the right nodes in another order. If order does not matter, name the routines alloc and "
+          "free";
     } else if (bound.rate < least) {
       const Trial trial = attempt(bound, cases_.front(), 0);
       bound.doubt = fmt::format("it did not do {} with its arguments in any of {}", bound.meaning,
                                 place_names(context_.survey, cpu_, bound.live));
       if (!trial.run.returned()) bound.doubt += "; once, " + why_no_return(context_.survey, trial.run);
     } else if (bound.rate < kNearlyAlways && shifts_entries(bound)) {
-      bound.doubt = "it moved what were taken for links, so the list may have kind = \"array\"";
+      bound.doubt = "it moved what were taken for links, so the list may be an array without a stored length";
     } else if (bound.rate < kNearlyAlways) {
       if (const std::vector<Place> places = unexplained(bound); !places.empty()) {
         bound.doubt = fmt::format("it also depends on {}; say what goes there, or nothing if that is a fault",
@@ -414,11 +363,8 @@ class Binder {
   const Structure& structure_;
   Trials trials_;
   const Cpu cpu_;
-  Random random_{1};
-  std::vector<unsigned> lists_;
-  std::vector<State> states_;
+  CaseMaker maker_;
   std::vector<Case> cases_;
-  AddressSet is_state_;
 };
 
 }  // namespace

@@ -31,13 +31,16 @@ class CallWriter {
     if (!arguments.empty()) keys.emplace_back("args", toml_list(arguments));
     if (const std::vector<std::string> set = settings(); !set.empty())
       keys.emplace_back("set", "{ " + join(set, ", ") + " }");
-    if (routine_.routine->is_init() && !routine_.binding.inputs.empty())
+    if (routine_.routine->is_init() && !routine_.binding.inputs.empty() && !is_pool())
       keys.emplace_back("each", "\"list\"");
     return keys;
   }
 
  private:
+  bool is_pool() const { return draft_.findings.model == ModelKind::pool; }
+
   std::string expression_of(const Input& input) const {
+    if (input.variable == Variable::list && is_pool()) return draft_.spell.handle(input.numbering.first);
     const bool is_node = input.variable == Variable::node || input.variable == Variable::at;
     return draft_.spell.renumbered(
         draft_.survey.built_in(kVariableNames[static_cast<std::size_t>(input.variable)]),
@@ -81,6 +84,8 @@ class CallWriter {
       if (!is_argument(constant.place) && constant.place.kind != Place::Kind::stack)
         add(spell.place(constant.place), std::to_string(constant.byte));
     }
+    if (const Routine& routine = *routine_.routine; routine.entry.bank && draft_.survey.bank_copy())
+      add(fmt::format("byte[{}]", kBankCopy), toml_string("bank(" + routine.label + ")"));
     const auto& structure = draft_.findings.structure;
     if (!routine_.routine->is_init() && structure->value && structure->value_source == ValueSource::caller &&
         built_in_of(structure->model, routine_.meaning).growth == Growth::allocates)
@@ -143,10 +148,7 @@ class ReplyWriter {
     if (!reply_.is_result_doubtful) {
       if (reply_.result) sheet_.put_text("result", result, "the node, " + reply_.result_note);
     } else if (reply_.result) {
-      sheet_.ask(
-          "result",
-          fmt::format("\"{}\" was the node {}. Write that if it is meant to be, or else delete the line",
-                      result, reply_.result_note));
+      sheet_.ask_whether("result", result, "the node " + reply_.result_note);
     } else {
       sheet_.ask("result", "where it leaves the node: " + reply_.result_note);
     }
@@ -158,10 +160,7 @@ class ReplyWriter {
     const std::string condition = fmt::format("{} == old({})", operand(read(*reply_.value)),
                                               draft_.node_field(*structure_.value, kValue, end));
     if (!reply_.is_value_doubtful) return sheet_.put_text("ensures", condition, reply_.value_note);
-    if (!reply_.result)
-      sheet_.ask("ensures",
-                 fmt::format("\"{}\": {}. Write that if it is meant to be, or else delete the line",
-                             condition, reply_.value_note));
+    if (!reply_.result) sheet_.ask_whether("ensures", condition, "a test of " + reply_.value_note);
   }
 
   Draft& draft_;

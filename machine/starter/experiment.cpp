@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "machine/starter/extents.hpp"
 #include "machine/starter/hypotheses.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/start.hpp"
+#include "machine/starter/values.hpp"
 #include "machine/symbols/words.hpp"
 
 namespace listcheck::detail::starter {
@@ -19,16 +21,21 @@ constexpr Address kSdccEntry = 0x100;
 // The linkers of both compilers also link assembly, whose labels have no underscore before them.
 bool are_compiled(const Survey& survey, Cpu cpu, std::span<const Routine> routines) {
   const auto is_from_c = [&](const Routine& routine) {
-    return std::any_of(survey.names.begin(), survey.names.end(), [&](const Name& name) {
-      return name.value == routine.address && last_part(name.text).starts_with('_');
-    });
+    return last_part(routine.label).starts_with('_') ||
+           std::any_of(survey.names.begin(), survey.names.end(), [&](const Name& name) {
+             return name.value == routine.entry.address && last_part(name.text).starts_with('_');
+           });
   };
   return (is_6502(cpu) ? survey.is_cc65() : survey.is_sdcc()) &&
          std::all_of(routines.begin(), routines.end(), is_from_c);
 }
 
 TestbedOptions testbed_options(const Survey& survey, Cpu cpu, bool is_c) {
-  TestbedOptions options{.cpu = cpu, .rom_end = survey.rom_end(), .hides_runtime = is_c};
+  TestbedOptions options{.cpu = cpu,
+                         .machine = survey.machine.get(),
+                         .bank_copy = survey.bank_copy(),
+                         .rom_end = survey.rom_end,
+                         .hides_runtime = is_c};
   for (const Segment& segment : survey.image->segments)
     std::copy(segment.bytes.begin(), segment.bytes.end(), options.memory.bytes.begin() + segment.address);
   options.taken = options.memory.is_set = survey.code.loaded;
@@ -63,24 +70,24 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
     structures.resize(
         std::min(structures.size(), model == ModelKind::pool ? kMostPoolLayouts : kMostLayouts));
     for (const Structure& bare : structures) {
+      // Of a list that links both ways, only the labels tell the head from the tail.
+      const Name* root = model == ModelKind::lists ? context.survey.owner_of(bare.root.low.base) : nullptr;
+      const bool is_backward = root != nullptr && root->has(meaning::kBack) && !bare.root_is_tail &&
+                               (inserter.meanings.size() > 1 || meaning == "insert_sorted");
       for (const Structure& structure : with_values(context, bare, routines)) {
         if (context.is_spent()) return true;
         Fit fit = bind_routines(context, structure, routines);
-        // Of a list that links both ways, only the labels tell the head from the tail.
-        const Name* root =
-            model == ModelKind::lists ? context.survey.owner_of(structure.root.low.base) : nullptr;
-        const bool is_backward = root != nullptr && root->has(meaning::kBack) && !structure.root_is_tail &&
-                                 (inserter.meanings.size() > 1 || meaning == "insert_sorted");
         if (is_backward) fit.score -= 1 - kSound;
         // A layout of a few of the nodes or lists may miss a fault, and so look better than the whole.
         if (structure.lists < structures.front().lists) fit.score -= kConvincing;
-        if (!structure.caller_supplies)
-          fit.score -=
-              1 - std::min(1.0, static_cast<double>(structure.capacity) / structures.front().capacity);
+        if (!structure.caller_supplies && structure.capacity < structures.front().capacity)
+          fit.score -= std::max(kConvincing,
+                                1 - static_cast<double>(structure.capacity) / structures.front().capacity);
         // The likelier layout stays, unless another is plainly better.
         if (!best || fit.score > best->score + 0.02) best = std::move(fit);
-        if (best->worst >= kSound && !is_backward) return true;
+        if (best->worst == 1 && !is_backward) return true;
       }
+      if (best->worst >= kSound && !is_backward) return true;
     }
   }
   return best && best->worst >= kConvincing;
@@ -89,10 +96,10 @@ bool fit_from(const Context& context, ModelKind model, const Routine& inserter,
 // With no layout, all that can be said is what one call did.
 BoundRoutine tried_alone(const Context& context, const Routine& routine, MemoryUse& memory) {
   BoundRoutine bound{&routine, routine.meanings.front()};
-  for (const Influence& each : influences(context, *context.start.memory, routine.address, {}, {}))
+  for (const Influence& each : influences(context, *context.start.memory, routine.entry, {}, {}))
     bound.live.push_back(each.place);
   context.testbed.restore(*context.start.memory);
-  const Run run = context.testbed.call(routine.address, {}, 0, context.most_steps());
+  const Run run = context.testbed.call(routine.entry, {}, 0, context.most_steps());
   bound.doubt =
       fmt::format("it depends on {}, and wrote {} bytes",
                   place_names(context.survey, context.testbed.cpu(), bound.live), run.written().size());
@@ -122,6 +129,7 @@ void learn_the_rest(const Context& context, Fit& fit, const OnProgress& on_progr
   findings.score = 1 + fit.score;
   findings.shows_fault = samples.shows_fault;
   findings.fields = find_fields(context, fit.structure, samples);
+  fit_capacity(context.survey, findings.fields, *findings.structure);
   findings.replies = find_replies(context, fit, samples, findings.fields, findings.prototypes.abi);
   findings.memory = memory_use_of(context, findings, samples);
 }

@@ -135,7 +135,8 @@ void find_aliases(const std::vector<Series>& all, std::span<const unsigned> hand
     const auto number = [&](unsigned call) { return static_cast<int>(series.numbers[call]); };
     const int stride = (number(1) - number(0)) / (slot(1) - slot(0));
     const Numbering alias{number(0) - slot(0) * stride, stride};
-    bool fits = stride > 0;
+    // An index in the high byte alone is no address.
+    bool fits = stride > 0 && (stride <= 0xFF || alias.first > 0xFF);
     for (unsigned call = 0; call < structure.capacity && fits; ++call)
       fits = alias.of(slot(call)) == series.numbers[call];
     if (fits && series.port->low.kind == Place::Kind::reg) add(alias);
@@ -156,6 +157,29 @@ void doubt_capacity(const Fill& fill, std::size_t distinct, Structure& structure
   }
 }
 
+// Of records in one page. Given back with a high byte of 0, such a handle would seem to work as well.
+bool is_low_byte_of_address(const Survey& survey, const Fill& fill, const Series& narrow,
+                            const std::vector<Series>& all) {
+  return !narrow.is_wide && std::any_of(all.begin(), all.end(), [&](const Series& wide) {
+    if (!wide.is_wide || wide.numbers.size() < narrow.numbers.size()) return false;
+    const int size = std::abs(static_cast<int>(wide.numbers[1]) - static_cast<int>(wide.numbers[0]));
+    const Name* name = survey.owner_of(static_cast<Address>(wide.numbers[0]));
+    const bool is_array =
+        name != nullptr && name->use == Name::Use::variable && name->extent >= size * kLeastNodes;
+    for (unsigned call = 0; call < kLeastNodes; ++call) {
+      const unsigned address = wide.numbers[call];
+      const std::vector<Access>& accesses = fill.runs[call].accesses;
+      const auto is_in_record = [&](const Access& each) {
+        return static_cast<Address>(each.address - address) < size;
+      };
+      if ((address & 0xFF) != narrow.numbers[call] ||
+          (!is_array && std::none_of(accesses.begin(), accesses.end(), is_in_record)))
+        return false;
+    }
+    return size > 1 && wide.numbers[0] >> 8 == wide.numbers[1] >> 8;
+  });
+}
+
 class LinkFinder {
  public:
   LinkFinder(const Context& context, const Fill& fill, std::vector<Structure>& found)
@@ -164,8 +188,10 @@ class LinkFinder {
   void find(Structure structure, std::span<const unsigned> handles, bool at_front) {
     if (!structure.caller_supplies && !number_nodes(handles, structure)) return;
     handles = handles.first(std::min<std::size_t>(handles.size(), structure.capacity));
+    if (has_idle_high_byte(structure)) return;
     std::vector<Slot> slots;
     for (const unsigned handle : handles) slots.push_back(*structure.slot_of(handle));
+    find_array(structure, slots, at_front);
     std::vector<Sighting> links;
     for (std::size_t call = 1; call < std::min(handles.size(), kLinksSighted); ++call)
       links.push_back(
@@ -199,24 +225,57 @@ class LinkFinder {
   }
 
  private:
+  // An index and any constant beside it make a word. A handle that needs two bytes for so few is an address.
+  bool has_idle_high_byte(const Structure& structure) const {
+    const unsigned first = structure.handles.of(0);
+    if (!structure.is_wide || first >> 8 != structure.handles.of(structure.capacity - 1) >> 8) return false;
+    for (int offset = -structure.handles.stride; offset <= 0xFF; ++offset) {
+      if (fill_.touched[static_cast<Address>(first + offset)]) return false;
+    }
+    return true;
+  }
+
   bool find_shape(Structure& structure, std::span<const Slot> slots, bool at_front) const {
     for (const auto& [is_ring, root_is_tail] : {std::pair(false, false), {true, false}, {true, true}}) {
       structure.is_ring = is_ring;
       structure.root_is_tail = root_is_tail;
-      std::vector<Slot> expected;
-      bool reads_right = true;
-      for (std::size_t call = 0; call < kLeastNodes && reads_right; ++call) {
-        expected.insert(at_front ? expected.begin() : expected.end(), slots[call]);
-        reads_right = structure.read_list(*fill_.early[call], 0) == expected;
-      }
-      if (reads_right) return true;
+      if (reads_right(structure, slots, at_front)) return true;
     }
     return false;
   }
 
+  // Each insertion writes one entry more, and counts it in entries or in bytes.
+  void find_array(Structure structure, std::span<const Slot> slots, bool at_front) {
+    std::vector<Sighting> lasts;
+    for (unsigned call = 0; call < std::min(slots.size(), kLinksSighted); ++call)
+      lasts.push_back({&fill_.runs[call], call, structure.handles.of(slots[at_front ? 0 : call])});
+    for (const Cells& cells : propose_cells(lasts, Seen::written, structure.is_wide)) {
+      if (std::abs(cells.low.step) != (cells.is_word() ? 2 : 1)) continue;
+      for (const Address length : fill_.runs[0].written()) {
+        structure.root = {{length, 0}};
+        const unsigned unit = structure.root.read(*fill_.early[0]);
+        structure.entries = {cells, 0, unit};
+        const bool counts = structure.root.read(*context_.start.memory) == 0 &&
+                            unit * structure.capacity <= 0xFF &&
+                            (unit == 1 || static_cast<int>(unit) == cells.low.step);
+        if (counts && reads_right(structure, slots, at_front) && !has_twin(structure))
+          found_.push_back(structure);
+      }
+    }
+  }
+
+  bool reads_right(const Structure& structure, std::span<const Slot> slots, bool at_front) const {
+    std::vector<Slot> expected;
+    for (std::size_t call = 0; call < kLeastNodes; ++call) {
+      expected.insert(at_front ? expected.begin() : expected.end(), slots[call]);
+      if (structure.read_list(*fill_.early[call], 0) != expected) return false;
+    }
+    return true;
+  }
+
   bool has_twin(const Structure& structure) const {
     return std::any_of(found_.begin(), found_.end(), [&](const Structure& other) {
-      return other.root == structure.root && other.next == structure.next &&
+      return other.root == structure.root && other.links() == structure.links() &&
              other.handles == structure.handles && other.capacity == structure.capacity;
     });
   }
@@ -242,7 +301,7 @@ Fill fill_list(const Context& context, const Structure& outline) {
     fill.is_endless = fill.runs.size() == most || testbed.steps() > last_step;
     if (fill.is_endless) break;
     arguments[Variable::node] = fill.runs.size();
-    Run run = testbed.call(outline.inserter.routine->address, outline.inserter.binding.settings(arguments), 0,
+    Run run = testbed.call(outline.inserter.routine->entry, outline.inserter.binding.settings(arguments), 0,
                            fill.runs.size() < kLeastNodes ? context.most_steps() : kMostCallSteps);
     if (!run.returned()) break;
     if (!signatures.insert(signature_of(run)).second) {
@@ -277,7 +336,9 @@ std::vector<Structure> explain_fill(const Context& context, const Structure& out
     structure.is_wide = series.is_wide;
     if (is_pool) {
       structure.new_node = *series.port;
-      if (number_nodes(series.numbers, structure)) found.push_back(structure);
+      if (!is_low_byte_of_address(context.survey, fill, series, all) &&
+          number_nodes(series.numbers, structure))
+        found.push_back(structure);
     }
     // Equal values go to one end of a sorted list or the other.
     if (!is_pool && outline.inserter.meaning != "push_back") finder.find(structure, series.numbers, true);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "machine/starter/extents.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/start.hpp"
 #include "machine/starter/trials.hpp"
@@ -21,6 +22,7 @@ constexpr unsigned kNodesTried = 4;
 struct Merit {
   bool is_whole = false;  // every insertion up to the refusal took one of its nodes
   unsigned nodes = 0;
+  bool is_array = false;  // entries also read as links, while nodes are handed out in order
   bool is_root_initialised = false;
   int root_name = 0;
   unsigned lists = 0;
@@ -38,15 +40,22 @@ bool is_low_half(const Structure& narrow, const Structure& wide) {
       narrow.handles.stride != wide.handles.stride)
     return false;
   if (narrow.model == ModelKind::lists)
-    return wide.next.is_word() && narrow.next.low == wide.next.low && narrow.lists <= wide.lists;
+    return wide.links().is_word() && narrow.links().low == wide.links().low && narrow.lists <= wide.lists;
   return narrow.new_node.low == wide.new_node.low &&
          wide.handles.of(0) >> 8 != wide.handles.of(wide.capacity - 1) >> 8;
+}
+
+// The first node that a caller supplies lies at a fixed address, so its back link can pass for a ring's root.
+bool has_root_in_a_node(const Structure& structure) {
+  const unsigned root = structure.root.low.base;
+  return structure.caller_supplies && structure.is_wide && root >= structure.handles.of(0) &&
+         root < structure.handles.of(structure.capacity - 1);
 }
 
 class Guesser {
  public:
   Guesser(const Context& context, ModelKind model, const Routine& inserter, std::string_view meaning)
-      : context_(context), survey_(context.survey), address_(inserter.address) {
+      : context_(context), survey_(context.survey), entry_(inserter.entry) {
     outline_.model = model;
     outline_.inserter = {&inserter, meaning};
   }
@@ -72,8 +81,8 @@ class Guesser {
   std::vector<Address> argument_variables() const {
     Testbed& testbed = context_.testbed;
     testbed.restore(*context_.start.memory);
-    const Run first = testbed.call(address_, {}, 0, context_.most_steps());
-    const Run second = testbed.call(address_, {}, 0, context_.most_steps());
+    const Run first = testbed.call(entry_, {}, 0, context_.most_steps());
+    const Run second = testbed.call(entry_, {}, 0, context_.most_steps());
     const std::vector<Address> again = second.read_before_written();
     std::vector<Address> variables = first.read_before_written();
     std::erase_if(variables, [&](Address address) {
@@ -85,11 +94,24 @@ class Guesser {
     return variables;
   }
 
+  // An inserter that finds its free nodes through the header shows nothing until it is given one.
+  std::vector<Setting> first_header() const {
+    if (context_.start.lists == 0) return {};
+    context_.testbed.restore(*context_.start.memory);
+    const Run run = context_.testbed.call(entry_, {}, 0, context_.most_steps());
+    if (!run.written().empty()) return {};
+    const Cpu cpu = context_.testbed.cpu();
+    for (const Port& port : wide_ports(cpu, passing_places(cpu, run), true)) {
+      if (points(port)) return Binding{{{Variable::list, port, context_.start.headers}}}.settings({});
+    }
+    return {};
+  }
+
   void find_inputs() {
     std::vector<Place> selecting, stored;
     BoundRoutine& inserter = outline_.inserter;
     for (const Influence& each :
-         influences(context_, *context_.start.memory, address_, {}, argument_variables())) {
+         influences(context_, *context_.start.memory, entry_, first_header(), argument_variables())) {
       inserter.live.push_back(each.place);
       if (each.selects && outline_.model == ModelKind::lists) selecting.push_back(each.place);
       const bool is_constant = each.place.kind == Place::Kind::memory &&
@@ -118,7 +140,7 @@ class Guesser {
     selectors_.resize(std::min(selectors_.size(), kMostSelectors));
   }
 
-  bool points(const Port& port) const { return is_pointer(context_, address_, port); }
+  bool points(const Port& port) const { return is_pointer(context_, entry_, port); }
 
   // The number of the first list: an index, a header's address, or a header's own handle.
   std::vector<int> list_numbers(const Port& port) const {
@@ -180,7 +202,7 @@ class Guesser {
     outline.inserter.binding.inputs.back().numbering = {handle};
     context_.testbed.restore(*context_.start.memory);
     const Run run =
-        context_.testbed.call(address_, outline.inserter.binding.settings({}), 0, context_.most_steps());
+        context_.testbed.call(entry_, outline.inserter.binding.settings({}), 0, context_.most_steps());
     std::set<Address> addresses;
     for (const Access& access : run.accesses) addresses.insert(access.address);
     return addresses;
@@ -209,7 +231,7 @@ class Guesser {
     for (const Name& name : survey_.names) {
       const auto used = others.lower_bound(name.value);
       const bool is_left_alone = used == others.end() || *used >= name.value + std::max(name.extent, 1U);
-      if (name.use == Name::Use::variable && name.value >= survey_.rom_end() && is_left_alone &&
+      if (name.use == Name::Use::variable && name.value >= survey_.rom_end && is_left_alone &&
           (name.extent == 0 || name.extent >= kNodesTried * size))
         pools.push_back(&name);
     }
@@ -236,6 +258,7 @@ class Guesser {
       structure.inserter.popped = fill.runs[0].popped;
       if (structure.model == ModelKind::lists && !count_lists(context_, fill, structure)) continue;
       fit_capacity(context_, fill, structure);
+      if (has_root_in_a_node(structure)) continue;
       found_.emplace_back(merit_of(structure, fill), std::move(structure));
     }
   }
@@ -254,18 +277,19 @@ class Guesser {
     const int named = name == nullptr ? 0 : name->has(kBack | kFree) ? -1 : name->has(kFront | kList) ? 1 : 0;
     return {is_whole,
             nodes,
+            structure.entries.has_value(),
             context_.start.written[root],
             named,
             structure.lists,
             structure.is_wide && structure.handles.stride % 0x100 != 0,
             is_read,
             !structure.is_ring,
-            !structure.is_wide || structure.next.is_word()};
+            !structure.is_wide || structure.links().is_word()};
   }
 
   const Context& context_;
   const Survey& survey_;
-  Address address_;
+  Entry entry_;
   Structure outline_;
   std::vector<Port> selectors_;
   std::vector<std::pair<Merit, Structure>> found_;

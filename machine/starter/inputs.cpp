@@ -35,7 +35,15 @@ std::vector<Place> register_places(Cpu cpu) {
   return places;
 }
 
-std::vector<Influence> influences(const Context& context, const Snapshot& memory, Address routine,
+std::vector<Place> passing_places(Cpu cpu, const Run& run) {
+  std::vector<Place> places = register_places(cpu);
+  for (std::uint16_t offset = 0; offset < kMostStacked; ++offset) {
+    if ((run.stacked_read >> offset & 1) != 0) places.push_back({Place::Kind::stack, offset});
+  }
+  return places;
+}
+
+std::vector<Influence> influences(const Context& context, const Snapshot& memory, Entry routine,
                                   std::span<const Setting> settings, std::span<const Address> variables) {
   std::vector<Setting> given(settings.begin(), settings.end());
   const auto call = [&] {
@@ -43,10 +51,7 @@ std::vector<Influence> influences(const Context& context, const Snapshot& memory
     return context.testbed.call(routine, given, 0, context.most_steps());
   };
   const Run plain = call();
-  std::vector<Place> places = register_places(context.testbed.cpu());
-  for (std::uint16_t offset = 0; offset < kMostStacked; ++offset) {
-    if ((plain.stacked_read >> offset & 1) != 0) places.push_back({Place::Kind::stack, offset});
-  }
+  std::vector<Place> places = passing_places(context.testbed.cpu(), plain);
   for (const Address address : variables) places.push_back({Place::Kind::memory, address});
 
   std::vector<Influence> found;
@@ -75,7 +80,7 @@ std::vector<Influence> influences(const Context& context, const Snapshot& memory
 
 bool may_hold_argument(const Context& context, Address address) {
   const Survey& survey = context.survey;
-  if (address < survey.rom_end()) return false;
+  if (address < survey.rom_end) return false;
   return !survey.code.loaded[address] || survey.label_at(address) != nullptr ||
          survey.label_at(address - 1) != nullptr;
 }

@@ -12,7 +12,7 @@ struct Influence {
 };
 
 // Of the registers, the stacked bytes and `variables`, those that change what the call does.
-std::vector<Influence> influences(const Context& context, const Snapshot& memory, Address routine,
+std::vector<Influence> influences(const Context& context, const Snapshot& memory, Entry routine,
                                   std::span<const Setting> settings, std::span<const Address> variables);
 
 // Whether a caller could leave an argument there: it is RAM, and no unnamed part of the image.
@@ -22,6 +22,8 @@ bool may_hold_argument(const Context& context, Address address);
 std::vector<Port> wide_ports(Cpu cpu, std::span<const Place> places, bool needs_both);
 
 std::vector<Place> register_places(Cpu cpu);
+// Those, and the stacked bytes that the call read.
+std::vector<Place> passing_places(Cpu cpu, const Run& run);
 
 // Whether it would widen one of the binding's inputs to two bytes.
 bool is_high_half(Cpu cpu, const Binding& binding, Place place);

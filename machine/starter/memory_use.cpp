@@ -19,7 +19,7 @@ std::vector<Column> columns_of(std::initializer_list<const Cells*> fields) {
 // Where null would lie among the nodes, if it is no header.
 std::optional<int> slot_of_null(const Structure& structure) {
   const int distance = structure.nulls.first - structure.handles.first;
-  if (structure.model != ModelKind::lists || structure.nulls.stride != 0) return std::nullopt;
+  if (structure.nulls.stride != 0) return std::nullopt;
   return distance % structure.handles.stride == 0 ? std::optional(distance / structure.handles.stride)
                                                   : std::nullopt;
 }
@@ -27,7 +27,7 @@ std::optional<int> slot_of_null(const Structure& structure) {
 class NullWatch {
  public:
   NullWatch(const Context& context, const Structure& structure, const FoundFields& fields) {
-    if (structure.model != ModelKind::lists) return;
+    if (!structure.is_linked()) return;
     const std::optional<int> slot = slot_of_null(structure);
     is_beside_ = slot == -1 || slot == static_cast<int>(structure.capacity);
     const Cells* prev = fields.prev ? &fields.prev->cells : nullptr;
@@ -82,6 +82,9 @@ void note_outside(const Context& context, const Run& run, MemoryUse& use) {
       (ends_word ? use.overread : use.read_unset)[access.address] = true;
     last = &access;
   }
+  for (const Location at : run.banked_writes) {
+    if (!context.testbed.shows_ram(at)) use.written_in_other_bank = at.address();
+  }
   for (const Address address : run.calls_outside) {
     if (std::count(use.calls_outside.begin(), use.calls_outside.end(), address) == 0)
       use.calls_outside.push_back(address);
@@ -91,7 +94,8 @@ void note_outside(const Context& context, const Run& run, MemoryUse& use) {
 }  // namespace
 
 MemoryUse memory_use_of(const Context& context, const Findings& findings, const Samples& samples) {
-  MemoryUse use{context.start.written};
+  MemoryUse use{.written = context.start.written, .has_switched_banks = context.testbed.has_switched_banks()};
+  context.testbed.restore(*context.start.memory);
   for (const Run& run : context.start.runs) note_outside(context, run, use);
   if (!findings.structure) return use;
   NullWatch null(context, *findings.structure, findings.fields);

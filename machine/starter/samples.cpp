@@ -1,5 +1,7 @@
 #include "machine/starter/samples.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace listcheck::detail::starter {
@@ -141,6 +143,16 @@ bool makes_room(Trials& trials, const State& full, const BoundRoutine& routine) 
   return false;
 }
 
+// The first list refuses a node, and the last one takes it.
+bool has_limit_per_list(Trials& trials, const State& full, const Structure& structure) {
+  const auto refuses = [&](unsigned list) {
+    trials.go_to(full);
+    Model model = full.model;
+    return trials.insert(model, list).behaved;
+  };
+  return refuses(0) && !refuses(structure.lists - 1);
+}
+
 }  // namespace
 
 void try_full_pool(const Context& context, Fit& fit) {
@@ -158,6 +170,12 @@ void try_full_pool(const Context& context, Fit& fit) {
       routine.doubt =
           "it unlinks a node that is never handed out again; if that is a fault, name it with --op";
   }
+  if (has_limit_per_list(refusing, full, structure)) {
+    structure.doubts["nodes.count"] = fmt::format(
+        "the capacity: one list took only {} nodes, and then another still took one. If each list has a "
+        "limit, write the whole pool here, and add requires = \"length < {}\" to the insertions",
+        structure.capacity, structure.capacity);
+  }
   for (const WhenFull choice : {WhenFull::refuse, WhenFull::drop_front, WhenFull::drop_back}) {
     structure.when_full = choice;
     Trials trials(context, structure);
@@ -170,6 +188,28 @@ void try_full_pool(const Context& context, Fit& fit) {
   structure.when_full = WhenFull::refuse;
 }
 
-Samples take_samples(const Context& context, const Fit& fit) { return Sampler(context, fit).take(); }
+Samples take_samples(const Context& context, Fit& fit) {
+  Samples samples = Sampler(context, fit).take();
+  Structure& structure = fit.structure;
+  const bool sorts = std::any_of(fit.routines.begin(), fit.routines.end(), [](const BoundRoutine& each) {
+    return each.is_known() && keeps_order(each.meaning);
+  });
+  if (!samples.shows_fault || !sorts || structure.values.empty()) return samples;
+  const Structure whole = structure;
+  if (structure.value->high) {
+    structure.high_bytes = 0x80;
+  } else {
+    std::erase_if(structure.values, [](std::uint8_t value) { return value >= 0x80; });
+  }
+  Samples positive = Sampler(context, fit).take();
+  structure = whole;
+  if (positive.shows_fault) return samples;
+  const int bits = structure.value->high ? 16 : 8;
+  structure.doubts["nodes.value_bits"] = fmt::format(
+      "the order went wrong only for values with the top bit set. If they are signed or never so large, "
+      "write {}; or else {}",
+      bits - 1, bits);
+  return positive;
+}
 
 }  // namespace listcheck::detail::starter

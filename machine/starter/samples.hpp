@@ -26,9 +26,11 @@ struct Samples {
   std::span<const Sample> filling() const { return {all.data(), fill}; }
 };
 
-// May find that a full pool drops a node, or that a suggested routine frees none.
+// May find that a full pool drops a node, that only one list was full, or that a suggested routine frees
+// none.
 void try_full_pool(const Context& context, Fit& fit);
 
-Samples take_samples(const Context& context, const Fit& fit);
+// May find that the order is right only for values without a sign bit.
+Samples take_samples(const Context& context, Fit& fit);
 
 }  // namespace listcheck::detail::starter

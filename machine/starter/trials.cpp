@@ -41,7 +41,7 @@ Word draw_value(const Structure& structure, const Pool& pool, bool is_compared, 
   const Word low = values.empty()     ? random.below(0x100)
                    : random.one_in(6) ? (random.one_in(2) ? values.front() : values.back())
                                       : values[random.below(values.size())];
-  return low | (is_wide ? random.below(0x100) << 8 : 0);
+  return low | (is_wide ? random.below(structure.high_bytes) << 8 : 0);
 }
 
 }  // namespace
@@ -121,8 +121,7 @@ Trial Trials::run(const BoundRoutine& routine, Model& model, const Request& requ
   Testbed& testbed = context_.testbed;
   const std::uint32_t live = model.pool().live();
   const std::uint32_t per_node = kStepsPerNode * (routine.meaning == "sort" ? 1 + live / 4 : 1);
-  Trial trial{
-      testbed.call(routine.routine->address, settings, noise, context_.most_steps() + live * per_node)};
+  Trial trial{testbed.call(routine.routine->entry, settings, noise, context_.most_steps() + live * per_node)};
   if (!trial.run.returned()) return trial;
   MemoryChooser chooser(model, structure_, testbed.memory(), trial.run);
   trial.answer = Transition(spec_, model).apply(done, request, chooser);

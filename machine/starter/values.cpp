@@ -1,10 +1,10 @@
-// Which field is the value, and which values it takes.
+#include "machine/starter/values.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "machine/starter/hypotheses.hpp"
 #include "machine/starter/inputs.hpp"
 #include "machine/starter/trials.hpp"
 
@@ -21,12 +21,12 @@ struct Stored {
 
 class ValueFinder {
  public:
-  ValueFinder(const Context& context, const Structure& structure) : context_(context), bare_(structure) {
+  ValueFinder(const Context& context, const Structure& structure)
+      : context_(context), bare_(structure), links_(structure.footprint()) {
     std::erase_if(bare_.inserter.binding.inputs, [&](const Input& input) {
       if (input.variable == Variable::value) stored_.push_back(input.port.low);
       return input.variable == Variable::value;
     });
-    structure.next.mark(links_, structure.capacity);
     // Equal values go to one end, and which is learnt here.
     for (const Ties ties : {Ties::after, Ties::before}) {
       filling_ = structure;
@@ -57,7 +57,11 @@ class ValueFinder {
       if (low == bytes.end() || high == bytes.end()) continue;
       const Cells cells{low->cells.low, high->cells.low};
       const Name* name = context_.survey.owner_of(high->cells.low.base);
-      if (cells.is_word() || (name != nullptr && name->has(meaning::kHigh))) all.push_back({port, cells});
+      const Name* variable =
+          port.low.kind == Place::Kind::memory ? context_.survey.label_at(port.low.at) : nullptr;
+      if (cells.is_word() || (variable != nullptr && variable->extent == 2) ||
+          (name != nullptr && name->has(meaning::kHigh)))
+        all.push_back({port, cells});
     }
     all.insert(all.end(), bytes.begin(), bytes.end());
     std::vector<Structure> structures;
@@ -69,6 +73,17 @@ class ValueFinder {
       std::erase_if(binding.constants,
                     [&](const Setting& constant) { return each.port.has(constant.place); });
       find_values_taken(structure);
+      for (const Stored& word : all) {
+        // Two bytes side by side on the stack are as likely to be two arguments.
+        if (each.port.high || !word.port.high || !word.port.has(each.port.low) ||
+            each.port.low.kind == Place::Kind::stack)
+          continue;
+        structure.doubts["nodes.value"] = fmt::format(
+            "two bytes were stored, at {} and {} for the first node, and only one was compared. Write both "
+            "if they are one number, with value_bits = 16 and both in 'set'",
+            context_.survey.spell_address(word.cells.low.base),
+            context_.survey.spell_address(word.cells.high->base));
+      }
     }
     return structures;
   }
@@ -87,9 +102,9 @@ class ValueFinder {
       for (const Place place : register_places(context_.testbed.cpu())) settings.push_back({place, other});
       for (const Setting& setting : bare_.inserter.binding.settings(arguments)) settings.push_back(setting);
       context_.testbed.restore(*memory);
-      const Run run = context_.testbed.call(routine.address, settings, 0, context_.most_steps());
+      const Run run = context_.testbed.call(routine.entry, settings, 0, context_.most_steps());
       for (const Address address : run.read_before_written()) {
-        const int step = bare_.next.low.step;
+        const int step = bare_.node_step();
         for (const auto& node : nodes) {
           if (!links_[address]) ++hits[{static_cast<Address>(address - node.first * step), step}];
         }
@@ -184,9 +199,9 @@ class ValueFinder {
   const Context& context_;
   Structure bare_;     // with no value
   Structure filling_;  // with every stored place as one
+  AddressSet links_;
   std::vector<Place> stored_;
   std::vector<Stored> fields_;
-  AddressSet links_;
 };
 
 }  // namespace
@@ -203,7 +218,7 @@ std::vector<Structure> with_values(const Context& context, const Structure& stru
     for (const std::string_view meaning :
          is_inserter ? std::vector{structure.inserter.meaning} : routine->meanings) {
       if (compares_values(meaning)) comparing.push_back(routine);
-      has_order |= meaning == "insert_sorted" || meaning == "sort";
+      has_order |= keeps_order(meaning);
     }
   }
   std::stable_partition(structures.begin(), structures.end(),
