@@ -6,8 +6,8 @@ option(LISTCHECK_TESTS "Build the tests and examples, and offer the benchmarks" 
 option(LISTCHECK_INSTALL "Offer installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(LISTCHECK_SANITIZE "Build listcheck itself under ASan and UBSan" OFF)
 option(LISTCHECK_WERROR "Treat warnings as errors" OFF)
-string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_embedded)
-option(LISTCHECK_BATCH "Compile the library's files in batches, and precompile the tests' headers" ${is_embedded})
+option(LISTCHECK_BATCH "Compile the library's files in batches, and precompile the tests' headers" ON)
+option(LISTCHECK_PRECOMPILE "For the presets: precompile the standard headers for the batches" OFF)
 
 include(cmake/Flags.cmake)
 include(cmake/Rooms.cmake)

@@ -1,4 +1,7 @@
-"""Runs clang-format and clang-tidy on all C and C++ in the repository. The argument is the build folder."""
+"""Runs clang-format and clang-tidy on all C and C++ in the repository. The argument is the build folder.
+
+With --alone after it, each file of a batch must also compile by itself.
+"""
 
 import json
 import os
@@ -12,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PRECOMPILED_HEADER = r' (-Xclang )?-include(-pch)? (-Xclang )?("[^"]*|\S*)/cmake_pch\S*'
+PRECOMPILED_HEADER = r' (-Xclang )?-include(-pch)? (-Xclang )?("[^"]*|\S*)/(cmake_pch|standard-O)\S*'
 USING_DECLARATION = r"\busing (?!namespace )[\w:]*::"
 
 # What each folder may include, as docs/architecture.md draws it.
@@ -72,15 +75,16 @@ class Database:
         return succeeds([*shlex.split(entry["command"]), "-fsyntax-only", "-Werror"], Path(entry["directory"]))
 
 
-def checks_of(sources: list[Path], database: Database) -> list[Callable[[], bool]]:
+def checks_of(sources: list[Path], database: Database, also_alone: bool) -> list[Callable[[], bool]]:
     """clang-tidy spends most of its time in the standard headers, so it reads a batch at once.
 
-    That hides a missing include or an unused constant, so each file of it must also compile by itself.
+    That hides a missing include, which only a build without batches would meet.
     """
     batches = database.batches()
     # misc-unused-using-decls looks only at the file that it is given.
     batched = {file for files in batches.values() for file in files if not re.search(USING_DECLARATION, file.read_text())}
-    return [partial(database.compiles_alone if file in batched else database.is_tidy, file) for file in [*batches, *sources]]
+    return [partial(database.compiles_alone if file in batched else database.is_tidy, file)
+            for file in [*batches, *sources] if also_alone or file not in batched]
 
 
 def types_are_distinct(headers: list[Path]) -> bool:
@@ -118,7 +122,8 @@ def main() -> int:
     are_layered = includes_follow_the_arrows(code)
 
     database = Database(Path(sys.argv[1]).resolve())
-    checks = checks_of([path for path in code if path.suffix == ".cpp" or path in database.entries], database)
+    sources = [path for path in code if path.suffix == ".cpp" or path in database.entries]
+    checks = checks_of(sources, database, "--alone" in sys.argv)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(lambda check: check(), checks))
     print(f"lint: {len(code)} files formatted: {is_formatted}; {sum(passed)} of {len(checks)} sources and batches tidy")

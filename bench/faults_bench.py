@@ -46,9 +46,10 @@ def confirm_no_false_alarms(build: Build, faults: Iterable[str]) -> None:
 def cell(trials: list[Trial]) -> str:
     found = [trial for trial in trials if trial.length is not None]
     if not found:
-        return "0"
+        return "missed"
     milliseconds = figure(1000 * median(trial.seconds for trial in found))
-    return f"{len(found)}, {milliseconds} ms, {median(trial.length for trial in found):,.0f}"
+    share = "" if len(found) == len(trials) else f", for {len(found)} of {len(trials)} seeds"
+    return f"{median(trial.length for trial in found):,.0f} steps in {milliseconds} ms{share}"
 
 
 def summary(name: str, by_fault: list[list[Trial]], own: list[list[Trial]]) -> list[Word]:
@@ -66,7 +67,7 @@ def summary(name: str, by_fault: list[list[Trial]], own: list[list[Trial]]) -> l
 
 
 def main(build: Build) -> None:
-    build.make("planted_listcheck", *tools.PEER_TARGETS)
+    build.make("planted_listcheck", *tools.Peers(build).targets())
     lengths = shortest_lengths(build)
     confirm_no_false_alarms(build, lengths)
     results: dict[str, list[list[Trial]]] = {name: [] for name in TOOLS}
@@ -77,9 +78,9 @@ def main(build: Build) -> None:
                 results[name].append(try_all(tool, [Trial(build, fault, least, seed, CAP_SECONDS) for seed in SEEDS]))
             yield [f"`{fault}`", f"{least:,}", *(cell(by_fault[-1]) for by_fault in results.values())]
 
-    title = f"Each fault: seeds of {len(SEEDS)} that found it within {CAP_SECONDS} s, median time, median length"
+    title = f"Each fault: medians of {len(SEEDS)} seeds, within {CAP_SECONDS} s"
     print_table(title, ["fault", "shortest", *TOOLS], rows())
     heads = ["tool", "faults always found", "never found", "runs that found it", "runs at the shortest",
-             "time against listcheck, where both reach it"]
+             "time against listcheck's, where both reach it"]
     print_table(f"All {len(lengths)} faults", heads,
                 (summary(name, by_fault, results["listcheck"]) for name, by_fault in results.items()))

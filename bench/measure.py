@@ -32,6 +32,8 @@ class Build:
         return self.folder / "listcheck"
 
     def program(self, name: str) -> Path:
+        if name == "listcheck":
+            return self.listcheck
         return next(path for path in self.folder.glob(f"bench/*/{name}") if path.is_file())
 
 

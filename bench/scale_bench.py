@@ -1,36 +1,13 @@
-"""How the costs grow: a step with the pool's size, and shrinking and replay with the trace's length."""
+"""How shrinking and replay grow with the trace's length, and with the pool's size."""
 
 import random
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from measure import BenchError, Build, Cost, Word, print_table, run
 
-SOURCES = Path(__file__).resolve().parent / "scale"
 SIZES = (127, 1024, 10_000, 65_535)
-# At four bytes a node, in 64 KiB.
-MOST_EMULATED = 15_000
-
-
-def emulated_list(folder: Path, nodes: int) -> Path:
-    command = ["sdcc", "-mz80", "--data-loc", "0x1000", f"-DNODES={nodes}", SOURCES / "list.c"]
-    subprocess.run(command, cwd=folder, check=True)
-    return Path(shutil.copy(SOURCES / "list.toml", folder))
-
-
-def step_nanoseconds(program: Path, subject: Word) -> float:
-    cost = run(program, "check", subject, "--seed", 1, "--time", "2s", "--jobs", 1, "--json")
-    return 1e9 * cost.cpu_seconds / cost.result["ops"]
-
-
-def step_rows(build: Build, folder: Path) -> Iterator[list[Word]]:
-    for nodes in sorted({*SIZES, MOST_EMULATED}):
-        native = step_nanoseconds(build.program("sized_listcheck"), f"sound/{nodes}") if nodes in SIZES else "-"
-        emulated = step_nanoseconds(build.listcheck, emulated_list(folder, nodes)) if nodes <= MOST_EMULATED else "-"
-        yield [f"{nodes:,}", native, emulated]
 
 
 def churn(length: int) -> str:
@@ -84,7 +61,6 @@ def main(build: Build) -> None:
     build.make("listcheck", "planted_listcheck", "sized_listcheck")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print_table("A checked step", ["nodes", "native, ns", "emulated Z80, ns"], step_rows(build, folder))
         heads = ["operations before the fault", "`dash-means-unused`, s", "length", "`scans-one-short`, s", "length"]
         print_table("Shrinking a long trace", heads, shrink_rows(build, folder))
         heads = ["nodes", "search, s", "shrinking and confirming, s", "length"]

@@ -1,27 +1,30 @@
-"""Checked operations a second on sound structures, beside the peers."""
+"""Checked operations a second on sound structures, beside the peers: in the default build, and without sanitizers."""
 
 import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from statistics import median, quantiles
+from pathlib import Path
+from statistics import median
 
 import tools
-from measure import CORES, Build, Cost, Word, figure, print_table, run
+from measure import CORES, Build, Cost, Word, print_table, run
 
 SECONDS = 0.5
 SEED = 1
 # A shared machine speeds up and slows down, so the tools take short turns, and ratios are taken within a round.
-ROUNDS = 15
-EMULATED = "soa-roots/6502"
+ROUNDS = 5
+NATIVE = ("structs", *tools.BUNDLED)
+EMULATED = ("soa-roots/6502", "soa-roots/z80", "free-used/sm83")
+PEERS = ("walking loop", "unchecked loop", "`rc::state`", "tuned `rc::state`", "libFuzzer")
 
 
 @dataclass(frozen=True)
 class Pace:
     per_second: float
-    mean_live: float
     peak_mebibytes: float
+    mean_live: float = 0
 
 
 def totals(cost: Cost) -> tuple[int, float]:
@@ -32,77 +35,76 @@ def totals(cost: Cost) -> tuple[int, float]:
 def peer_pace(command: list[Word]) -> Pace:
     cost = run(*command)
     operations, mean_live = totals(cost)
-    return Pace(operations / cost.cpu_seconds, mean_live, cost.peak_mebibytes)
+    return Pace(operations / cost.cpu_seconds, cost.peak_mebibytes, mean_live)
 
 
-def check(build: Build, subject: str, jobs: int) -> Cost:
-    options = ["--seed", SEED, "--time", f"{SECONDS}s", "--jobs", jobs, "--json"]
-    return run(build.listcheck, "check", subject, *options, cores=CORES[-jobs:])
+def check(program: Path, subject: Word, jobs: int = 1, seconds: float = SECONDS) -> Cost:
+    options = ["--seed", SEED, "--time", f"{seconds}s", "--jobs", jobs, "--json"]
+    return run(program, "check", subject, *options, cores=CORES[-jobs:])
 
 
-def own_pace(build: Build, subject: str, mean_live: float) -> Pace:
-    cost = check(build, subject, 1)
-    return Pace(cost.result["ops"] / cost.cpu_seconds, mean_live, cost.peak_mebibytes)
+def own_pace(program: Path, subject: Word, seconds: float = SECONDS) -> Pace:
+    cost = check(program, subject, seconds=seconds)
+    return Pace(cost.result["ops"] / cost.cpu_seconds, cost.peak_mebibytes)
 
 
-def own_tool(build: Build, subject: str) -> Callable[[], Pace]:
-    _, mean_live = totals(run(build.program("bench_occupancy"), subject))
-    return partial(own_pace, build, subject, mean_live)
+def in_turns(entrants: list[Callable[[], Pace]], rounds: int = ROUNDS) -> list[list[Pace]]:
+    """The rounds of each entrant."""
+    return [list(paces) for paces in zip(*([measure() for measure in entrants] for _ in range(rounds)))]
 
 
-def paces(build: Build, subject: str) -> dict[str, list[Pace]]:
-    peers = {
-        "walking loop": tools.loop(build, "walking", subject, SEED, SECONDS),
-        "unchecked loop": tools.loop(build, "unchecked", subject, SEED, SECONDS),
-        "`rc::state`": tools.rc_state(build, "default", subject, SEED, SECONDS),
-        "`rc::state`, tuned": tools.rc_state(build, "tuned", subject, SEED, SECONDS),
-        "libFuzzer": tools.libfuzzer_search(build, subject, SEED, f"-max_total_time={math.ceil(SECONDS)}"),
-    }
-    entrants = {"listcheck": own_tool(build, subject)} | {name: partial(peer_pace, peers[name]) for name in peers}
-    if subject == "soa-roots/native":
-        entrants[EMULATED] = own_tool(build, EMULATED)
-    rounds = [{name: measure() for name, measure in entrants.items()} for _ in range(ROUNDS)]
-    return {name: [each[name] for each in rounds] for name in entrants}
+def rate(paces: list[Pace]) -> float:
+    return median(pace.per_second for pace in paces)
 
 
-def spread(ratios: list[float]) -> str:
-    low, middle, high = map(figure, quantiles(ratios, n=4))
-    return f"{middle} ({low} to {high})"
+def ratio(ours: list[Pace], theirs: list[Pace]) -> float:
+    return median(own.per_second / other.per_second for own, other in zip(ours, theirs))
 
 
-def row(subject: str, tool: str, rounds: list[Pace], own: list[Pace]) -> list[Word]:
-    ratio = "1" if rounds is own else spread([ours.per_second / its.per_second for ours, its in zip(own, rounds)])
-    pace = sorted(rounds, key=lambda each: each.per_second)[ROUNDS // 2]
-    return [f"`{subject}`", tool, pace.per_second / 1e6, ratio, round(pace.mean_live), round(pace.peak_mebibytes)]
+def checker_of(structure: str, is_sanitized: bool) -> str:
+    if structure == "structs":
+        return "structs_127" if is_sanitized else "checker_structs_plain"
+    return f"checker_{structure}" if is_sanitized else "listcheck"
 
 
-def pace_rows(build: Build) -> Iterator[list[Word]]:
-    for subject in tools.chosen(f"{structure}/native" for structure in tools.BUNDLED):
-        measured = paces(build, subject)
-        emulated = measured.pop(EMULATED, None)
-        for tool, pace in measured.items():
-            yield row(subject, tool, pace, measured["listcheck"])
-        if emulated:
-            yield row(EMULATED, "listcheck", emulated, emulated)
-            yield row(EMULATED, "`rc::state`, on the native code", measured["`rc::state`"], emulated)
+def paces(build: Build, subject: str, is_sanitized: bool) -> list[list[Pace]]:
+    """Of listcheck, and then of each of PEERS."""
+    checker = checker_of(subject.split("/")[0], is_sanitized)
+    build.make(checker)
+    peers = tools.Peers(build, is_sanitized)
+    commands = [peers.loop("walking", subject, SEED, SECONDS), peers.loop("unchecked", subject, SEED, SECONDS),
+                peers.rc_state("default", subject, SEED, SECONDS), peers.rc_state("tuned", subject, SEED, SECONDS),
+                peers.libfuzzer_search(subject, SEED, f"-max_total_time={math.ceil(SECONDS)}")]
+    return in_turns([partial(own_pace, build.program(checker), subject),
+                     *(partial(peer_pace, command) for command in commands)])
 
 
-def wall_pace(build: Build, subject: str, jobs: int) -> float:
-    cost = check(build, subject, jobs)
-    return cost.result["ops"] / cost.wall_seconds
+def print_rates(title: str, measured: dict[str, list[list[Pace]]]) -> None:
+    heads = ["subject", "million operations a second", *(f"times the {peer}" for peer in PEERS[:2]),
+             *(f"times {peer}" for peer in PEERS[2:]), "peak MiB"]
+    print_table(title, heads, ([f"`{subject}`", rate(own) / 1e6, *(ratio(own, peer) for peer in peers),
+                                round(own[0].peak_mebibytes)] for subject, (own, *peers) in measured.items()))
 
 
-def job_rows(build: Build) -> Iterator[list[Word]]:
-    for subject in ("soa-roots/native", EMULATED):
-        rounds = [[wall_pace(build, subject, jobs) for jobs in (1, 2)] for _ in range(ROUNDS)]
-        one, two = map(median, zip(*rounds))
-        yield [f"`{subject}`", one / 1e6, two / 1e6, spread([both / alone for alone, both in rounds])]
+def live_rows(build: Build, measured: dict[str, list[list[Pace]]]) -> Iterator[list[Word]]:
+    for subject, (_, *peers) in measured.items():
+        _, own = totals(run(build.program("bench_occupancy"), subject))
+        yield [f"`{subject}`", round(own), *(round(peer[0].mean_live) for peer in peers)]
+
+
+def emulated_rows(build: Build) -> Iterator[list[Word]]:
+    for subject in EMULATED:
+        rounds = [[check(build.listcheck, subject, jobs) for jobs in (1, min(2, len(CORES)))] for _ in range(ROUNDS)]
+        one, two = ([cost.result["ops"] / cost.wall_seconds for cost in costs] for costs in zip(*rounds))
+        yield [f"`{subject}`", median(one) / 1e6, median(both / alone for alone, both in zip(one, two))]
 
 
 def main(build: Build) -> None:
-    build.make("listcheck", "bench_occupancy", *tools.PEER_TARGETS)
-    heads = ["subject", "tool", "M operations/s", "listcheck's ratio", "mean live nodes", "peak MiB"]
-    print_table("Operations a second of CPU time", heads, pace_rows(build))
-    if len(CORES) > 1:
-        heads = ["subject", "`--jobs 1`, M operations/s", "`--jobs 2`, M operations/s", "ratio"]
-        print_table("Two jobs, by the wall clock", heads, job_rows(build))
+    subjects = tools.chosen(f"{structure}/native" for structure in NATIVE)
+    build.make("listcheck", "bench_occupancy", *tools.Peers(build, True).targets(), *tools.Peers(build, False).targets())
+    default = {subject: paces(build, subject, True) for subject in subjects}
+    print_rates("With ASan and UBSan, as listcheck_add builds it", default)
+    print_rates("Without sanitizers", {subject: paces(build, subject, False) for subject in subjects})
+    print_table("Mean live nodes", ["subject", "listcheck", *PEERS], live_rows(build, default))
+    print_table("Emulated, by the wall clock", ["subject", "million operations a second", "two jobs against one"],
+                emulated_rows(build))

@@ -39,6 +39,10 @@ class Trial:
     seconds: float = 0  # until that one
     last_report: float = 0  # libFuzzer makes one for each smaller input, even of the same operations
 
+    @property
+    def peers(self) -> tools.Peers:
+        return tools.Peers(self.build)
+
     def follow(self, command: list[Word]) -> None:
         """Notes each failure that the command reports, until it ends. With a cap, a shortest one ends it too."""
         started = time.perf_counter() - self.spent
@@ -78,7 +82,7 @@ def with_listcheck(trial: Trial) -> None:
 
 
 def with_libfuzzer(trial: Trial) -> None:
-    trial.follow(tools.libfuzzer_search(trial.build, trial.fault, trial.seed, "-exact_artifact_path=found"))
+    trial.follow(trial.peers.libfuzzer_search(trial.fault, trial.seed, "-exact_artifact_path=found"))
     if not Path(trial.folder, "found").exists():
         return
     if trial.length is None:
@@ -86,18 +90,18 @@ def with_libfuzzer(trial: Trial) -> None:
         trial.note(tools.moves_in(trial.fault, Path(trial.folder, "found")))
     if not trial.is_over():
         flags = ["-minimize_crash=1", f"-runs={MINIMISER_PATIENCE}", "found"]
-        trial.follow(tools.libfuzzer(trial.build, trial.fault, trial.seed, *flags))
+        trial.follow(trial.peers.libfuzzer(trial.fault, trial.seed, *flags))
 
 
 Tool = Callable[[Trial], None]
 TOOLS: dict[str, Tool] = {
     "listcheck": with_listcheck,
-    "`rc::state`": lambda trial: trial.follow(tools.rc_state(trial.build, "default", trial.fault, trial.seed, 0)),
-    "`rc::state`, tuned":
-        lambda trial: trial.follow(tools.rc_state(trial.build, "tuned", trial.fault, trial.seed, CAP_SECONDS)),
+    "`rc::state`": lambda trial: trial.follow(trial.peers.rc_state("default", trial.fault, trial.seed, 0)),
+    "tuned `rc::state`":
+        lambda trial: trial.follow(trial.peers.rc_state("tuned", trial.fault, trial.seed, CAP_SECONDS)),
     "libFuzzer": with_libfuzzer,
     "walking loop":
-        lambda trial: trial.follow(tools.loop(trial.build, "walking", trial.fault, trial.seed, CAP_SECONDS)),
+        lambda trial: trial.follow(trial.peers.loop("walking", trial.fault, trial.seed, CAP_SECONDS)),
 }
 
 

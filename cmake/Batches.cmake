@@ -1,5 +1,6 @@
 # Parsing the standard headers and optimising their templates is most of the cost of a small file, so a few files
 # of a folder are compiled as one. CMake's own unity files hold absolute paths, which checkouts cannot share in ccache.
+include(${CMAKE_CURRENT_LIST_DIR}/StandardHeaders.cmake)
 
 # Replaces the target's sources below this folder with batches of them.
 function(listcheck_batch target)
@@ -41,6 +42,7 @@ function(listcheck_batch target)
       set(batch ${CMAKE_BINARY_DIR}/listcheck-batches/${group}_${first}.cpp)
       file(CONFIGURE OUTPUT ${batch} CONTENT "${text}")
       set_property(SOURCE ${batch} PROPERTY COMPILE_OPTIONS ${${group}_options})
+      listcheck_use_standard_headers(${target} ${batch})
       list(APPEND kept ${batch})
     endforeach()
   endforeach()

@@ -104,7 +104,8 @@ class Sequence {
     const std::uint32_t near = hinted < size_ ? hinted : hinted - size_ < 0x10000 - hinted ? size_ - 1 : 0;
     for (std::uint32_t up = near / kLanes * kLanes, down = up;; up += kLanes) {
       if (const std::uint32_t place = up < size_ ? find_from(up) : size_; place < size_) return place;
-      if (const std::uint32_t place = down > 0 ? find_from(down -= kLanes) : size_; place < size_) return place;
+      if (const std::uint32_t place = down > 0 ? find_from(down -= kLanes) : size_; place < size_)
+        return place;
     }
   }
 

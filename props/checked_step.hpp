@@ -58,7 +58,8 @@ class AnyLayout {
 template <class Kind>
 [[gnu::always_inline]] inline StepVerdict Checker::run_as(const Signature& signature, const Step& step,
                                                           std::uint32_t index, Slot named) {
-  if (const Skip skip = settle<Kind::kIsOrdinary>(signature, step, index, named); skip != Skip::none) [[unlikely]]
+  if (const Skip skip = settle<Kind::kIsOrdinary>(signature, step, index, named); skip != Skip::none)
+      [[unlikely]]
     return {.skip = skip};
   write_call(signature, step);
   if (const Skip skip = has_conditions_ ? ask_conditions(*last_.operation) : Skip::none; skip != Skip::none)

@@ -40,8 +40,8 @@ class Checker {
   // `index` is the step's place in its trace. One that was skipped may be used again.
   StepVerdict run(const Step& step, std::uint32_t index);
   // The same inline, from checked_step.hpp. `signature` is that of the step's operation, and `Kind` is
-  // AnyLayout or a NodeLayout::Plain. That is for an ordinary step: no misuse, of an operation that is not left
-  // out, and with any node that it names live in the slot `named`.
+  // AnyLayout or a NodeLayout::Plain. That is for an ordinary step: no misuse, of an operation that is not
+  // left out, and with any node that it names live in the slot `named`.
   template <class Kind>
   StepVerdict run_as(const Signature& signature, const Step& step, std::uint32_t index, Slot named = kNoSlot);
   // After the last of a trace's `steps`, if all held. Gives what one of them broke unseen.

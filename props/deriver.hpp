@@ -77,7 +77,8 @@ class Deriver {
   // The guess is that freed nodes stand together at one end of the free order.
   [[gnu::always_inline]] bool are_released_last() const {
     const Reuse reuse = spec().reuse;
-    return reuse != Reuse::any ? reference_.free.returns_to_back(reuse) : is_stack() || copy().has_kept_head();
+    return reuse != Reuse::any ? reference_.free.returns_to_back(reuse)
+                               : is_stack() || copy().has_kept_head();
   }
 
   enum class Block : std::uint8_t { expected, care };
@@ -166,9 +167,9 @@ class Deriver {
     const Word left_handle = choose(has_left, nodes().handle(left), null);
     const Word right_handle = choose(has_right, nodes().handle(right), null);
     expect_link(has_left ? fields.next : fields.head, choose(has_left, left, root),
-          middle ? nodes().handle(*middle) : right_handle);
+                middle ? nodes().handle(*middle) : right_handle);
     expect_link(has_right ? fields.prev : fields.tail, choose(has_right, right, root),
-          middle ? nodes().handle(*middle) : left_handle);
+                middle ? nodes().handle(*middle) : left_handle);
     return {left_handle, right_handle};
   }
 

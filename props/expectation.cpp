@@ -87,7 +87,9 @@ CellWidths Expectation::find_widths() const {
   };
   if (!is_sparse_ && all([](Field, Place place) { return place.stride == 1; })) return CellWidths::bytes;
   for (const CellWidths widths : {CellWidths::links_of_4, CellWidths::links_of_8}) {
-    if (all([&](Field field, Place place) { return !holds_handles(field) || CellWidths{place.width} == widths; }))
+    if (all([&](Field field, Place place) {
+          return !holds_handles(field) || CellWidths{place.width} == widths;
+        }))
       return widths;
   }
   return CellWidths::any;
@@ -103,7 +105,8 @@ void Expectation::lay_out() {
   is_sparse_ = is_image_ ? !is_in_place_ : lines > kMostLinesOfADenseView;
   widths_ = find_widths();
   // A store of bytes has no stride to be 0, so the spare lines have room for any index.
-  const std::size_t block = lines + 1 + (widths_ == CellWidths::bytes ? std::max(spec_.capacity, spec_.lists) / kLineBytes : 0);
+  const std::size_t block =
+      lines + 1 + (widths_ == CellWidths::bytes ? std::max(spec_.capacity, spec_.lists) / kLineBytes : 0);
   storage_.assign((is_image_ ? 2 : 3) * block, {});
   expected_ = reinterpret_cast<std::uint8_t*>(storage_.data());
   view_.care = care_ = expected_ + block * kLineBytes;

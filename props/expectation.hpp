@@ -34,9 +34,7 @@ class Expectation {
   void restore_start();
 
   // Reads the subject, and compares.
-  bool is_met() {
-    return (is_in_place_ ? agrees_everywhere() : is_met_by_reading()) && is_conclusive();
-  }
+  bool is_met() { return (is_in_place_ ? agrees_everywhere() : is_met_by_reading()) && is_conclusive(); }
   CellWidths widths() const { return widths_; }
 
   // Null unless the subject is read by its FieldSources.
@@ -52,7 +50,8 @@ class Expectation {
   template <CellWidths>
   friend class Deriver;
 
-  // A field that is not compared has stride 0 and lies in spare lines of `expected`, so that writing to it needs no branch.
+  // A field that is not compared has stride 0 and lies in spare lines of `expected`, so that writing to it
+  // needs no branch.
   struct Place {
     std::uint32_t offset = 0;
     std::uint32_t stride = 0;

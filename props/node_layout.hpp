@@ -59,7 +59,8 @@ class NodeLayout final : public Layout {
   // Of a step that was no misuse.
   [[gnu::always_inline]] void check_outcome(const Signature& signature, const Answer& answer) {
     // The chooser has judged what the subject said of a new node.
-    if (!answer.is_new && (operation().has_result || operation().has_failed || signature.gives == Gives::nodes))
+    if (!answer.is_new &&
+        (operation().has_result || operation().has_failed || signature.gives == Gives::nodes))
       check_answer(answer);
     if ((signature.row == kOwnRow || kBuiltIns[signature.row].model == ModelKind::map) &&
         spec_.counts_destructions)
@@ -70,9 +71,7 @@ class NodeLayout final : public Layout {
   void check_answer(Answer answer);
   void check_refusal_at_capacity();
   void check_destructions(Answer answer);
-  bool is_met() {
-    return reading_ < Reading::walk ? expectation_.is_met() : reading_ == Reading::none;
-  }
+  bool is_met() { return reading_ < Reading::walk ? expectation_.is_met() : reading_ == Reading::none; }
   void check_by_walking();
   void check_payloads();
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "props/native/sanitizer.hpp"
 #include "props/heap.hpp"
+#include "props/native/sanitizer.hpp"
 
 // The bounds of the program, from the linker.
 extern "C" char __executable_start, end;

@@ -37,12 +37,12 @@ constexpr RandomStep step_of_row() {
   constexpr bool kIsCommon = kBuiltIn.model <= ModelKind::map &&
                              (kBuiltIn.growth <= Growth::frees_one || kBuiltIn.gives == Gives::node);
   constexpr bool kIsPush = kBuiltIn.name.starts_with("push_");
-  constexpr bool kIsCommonest = kIsPush || kBuiltIn.gives == Gives::same_node || kBuiltIn.model == ModelKind::pool ||
- kBuiltIn.name == "insert_after";
+  constexpr bool kIsCommonest = kIsPush || kBuiltIn.gives == Gives::same_node ||
+                                kBuiltIn.model == ModelKind::pool || kBuiltIn.name == "insert_after";
   if constexpr (!kIsCommon || (kIsSupplied && !kIsPush)) {
     return &take_any;
   } else {
-    return &take_row<kRow, kIsSupplied, kIsCommonest ? kCells : CellWidths::any>;
+    return &take_row < kRow, kIsSupplied, kIsCommonest ? kCells : CellWidths::any > ;
   }
 }
 
@@ -50,7 +50,8 @@ template <bool kIsSupplied, CellWidths kCells>
 RandomStep step_of(std::uint32_t row) {
   static constexpr auto kSteps = []<std::size_t... kRow>(std::index_sequence<kRow...>) {
     return std::array{step_of_row<kRow, kIsSupplied, kCells>()...};
-  }(std::make_index_sequence<kBuiltIns.size()>{});
+  }
+  (std::make_index_sequence<kBuiltIns.size()>{});
   return kSteps[row];
 }
 

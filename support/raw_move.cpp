@@ -8,8 +8,8 @@
 namespace listcheck::detail {
 
 void raw_move(void* to, const void* from, std::size_t size) {
-  static const auto move =
-      reinterpret_cast<decltype(&std::memmove)>(::dlsym(::dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memmove"));
+  static const auto move = reinterpret_cast<decltype(&std::memmove)>(
+      ::dlsym(::dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memmove"));
   move(to, from, size);
 }
 

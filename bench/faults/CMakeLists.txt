@@ -1,5 +1,3 @@
-# listcheck's own commands, over the planted faults.
-add_executable(planted_listcheck subjects.cpp nodeless_subjects.cpp)
-target_link_libraries(planted_listcheck PRIVATE listcheck_main)
-target_compile_options(planted_listcheck PRIVATE -fno-finite-loops)
-listcheck_own_code(planted_listcheck)
+# listcheck's own commands over the planted faults, as a user would build them.
+listcheck_add(planted_listcheck subjects.cpp nodeless_subjects.cpp NO_FUZZER NO_TEST)
+target_include_directories(planted_listcheck PRIVATE ${PROJECT_SOURCE_DIR})

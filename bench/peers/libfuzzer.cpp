@@ -43,8 +43,6 @@ void run_bytes(const std::uint8_t* bytes, std::size_t size) {
 }  // namespace
 }  // namespace bench
 
-extern "C" void __asan_on_error() { bench::report_failure(); }
-
 // libFuzzer ignores a flag with two dashes, and hands it on to the processes that it starts.
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace bench;

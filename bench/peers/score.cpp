@@ -11,6 +11,10 @@
 
 #include "support/clock.hpp"
 
+// A sanitizer ends the program without a signal.
+extern "C" void __asan_on_error() { bench::report_failure(); }
+extern "C" void __ubsan_on_report() { bench::report_failure(); }
+
 namespace bench {
 namespace {
 

@@ -76,7 +76,8 @@ class StructsRig {
     for (int list = 0; list < QUEUES; ++list) {
       const job *before = nullptr, *node = queues[list].first;
       for (const std::uint16_t index : model.lists[list]) {
-        if (node != &jobs[index] || node->prev != before || node->ticket != model.tickets[index]) return false;
+        if (node != &jobs[index] || node->prev != before || node->ticket != model.tickets[index])
+          return false;
         before = std::exchange(node, node->next);
       }
       if (node != nullptr || queues[list].last != before) return false;

@@ -1,5 +1,3 @@
-# listcheck's own commands, over pools of several sizes.
-add_executable(sized_listcheck subjects.cpp)
-target_link_libraries(sized_listcheck PRIVATE listcheck_main)
-target_compile_options(sized_listcheck PRIVATE -fno-finite-loops)
-listcheck_own_code(sized_listcheck)
+# listcheck's own commands over pools of several sizes, as a user would build them.
+listcheck_add(sized_listcheck subjects.cpp NO_FUZZER NO_TEST)
+target_include_directories(sized_listcheck PRIVATE ${PROJECT_SOURCE_DIR})

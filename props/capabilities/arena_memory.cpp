@@ -28,8 +28,8 @@ std::uint8_t* at(Word address) { return reinterpret_cast<std::uint8_t*>(address)
 
 // The bits that differ, read in pieces of `Piece`. The last may overlap the one before.
 template <class Piece>
-[[gnu::always_inline]] __attribute__((no_sanitize("address"))) inline Word differences(const std::uint8_t* one,
-                                                                const std::uint8_t* other, std::size_t size) {
+[[gnu::always_inline]] __attribute__((no_sanitize("address"))) inline Word differences(
+    const std::uint8_t* one, const std::uint8_t* other, std::size_t size) {
   const auto at_offset = [=](std::size_t offset) __attribute__((always_inline, no_sanitize("address"))) {
     Piece mine, theirs;
     __builtin_memcpy(&mine, one + offset, sizeof mine);
@@ -38,7 +38,8 @@ template <class Piece>
   };
   Piece bits = at_offset(size - sizeof(Piece));
 #pragma GCC unroll 1
-  for (std::size_t offset = 0; offset + sizeof(Piece) < size; offset += sizeof(Piece)) bits |= at_offset(offset);
+  for (std::size_t offset = 0; offset + sizeof(Piece) < size; offset += sizeof(Piece))
+    bits |= at_offset(offset);
   if constexpr (sizeof(Piece) > sizeof(Word)) {
     return bits[0] | bits[1];
   } else {
@@ -72,7 +73,8 @@ class NativeMemory final : public ArenaMemory {
     return block.size;
   }
 
-  __attribute__((no_sanitize("address"))) bool are_all_intact(const Model& model, Slot except) const override {
+  __attribute__((no_sanitize("address"))) bool are_all_intact(const Model& model,
+                                                              Slot except) const override {
     using Vector [[gnu::vector_size(16)]] = Word;
     Word bits = 0;
     for (const Slot slot : model.list(0)) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <listcheck/detail/native_subject.hpp>
 
-#include "props/native/sanitizer.hpp"
 #include "props/heap.hpp"
+#include "props/native/sanitizer.hpp"
 #include "props/outside_state.hpp"
 #include "props/user_data.hpp"
 #include "support/errors.hpp"

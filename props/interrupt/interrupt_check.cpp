@@ -15,7 +15,8 @@ constexpr std::size_t kMostNodesShown = 8;
 constexpr std::size_t kLongestKnownBeginning = 4096;
 
 bool is_same_call(const Call& one, const Call& other) {
-  return one.operation == other.operation && one.noise == other.noise && std::ranges::equal(one.words, other.words);
+  return one.operation == other.operation && one.noise == other.noise &&
+         std::ranges::equal(one.words, other.words);
 }
 
 bool have_same_counts(const Call& one, const Call& other) {

@@ -27,12 +27,14 @@ void CellReader::add_to_an_array(const FieldSource& source) {
   };
   auto array = std::find_if(arrays_.begin(), arrays_.end(), [&](const Array& each) {
     return each.lowest.first == source.first && each.lowest.count == source.count && each.stride == stride &&
-           each.lowest.start.plus(offset_in(each)) == source.start && offset_in(each) + source.width <= stride;
+           each.lowest.start.plus(offset_in(each)) == source.start &&
+           offset_in(each) + source.width <= stride;
   });
   if (array == arrays_.end()) array = arrays_.insert(array, {source, stride});
   const std::size_t offset = offset_in(*array);
   array->record.resize(std::max(array->record.size(), offset + source.width));
-  for (std::uint32_t byte = 0; byte < source.width; ++byte) array->record[offset + byte].fields.add(source.field);
+  for (std::uint32_t byte = 0; byte < source.width; ++byte)
+    array->record[offset + byte].fields.add(source.field);
 }
 
 bool CellReader::has_moved() const {
@@ -45,7 +47,8 @@ void CellReader::read_all(const MemoryImage& image, View& view) {
   for (Array& array : arrays_) {
     array.address = array.lowest.start.follow();
     array.start = image.offset_of(array.lowest);
-    array.end = array.start + (array.lowest.count - 1) * array.stride + static_cast<std::uint32_t>(array.record.size());
+    array.end = array.start + (array.lowest.count - 1) * array.stride +
+                static_cast<std::uint32_t>(array.record.size());
   }
   for (const FieldSource& source : sources_.all()) {
     for (std::uint32_t index = source.first; index < source.first + source.count; ++index)
@@ -56,14 +59,16 @@ void CellReader::read_all(const MemoryImage& image, View& view) {
 void CellReader::read(std::span<const LineChange> changes, View& view) {
   for (const LineChange change : changes) {
     for (const Array& array : arrays_) {
-      if (change.place >= array.start / kLineBytes && change.place * kLineBytes < array.end) read(array, change, view);
+      if (change.place >= array.start / kLineBytes && change.place * kLineBytes < array.end)
+        read(array, change, view);
     }
   }
 }
 
 void CellReader::read(const Array& array, LineChange change, View& view) {
   const std::uint32_t line = change.place * kLineBytes;
-  std::uint64_t bytes = change.bytes & all_ones(array.end - line) & ~all_ones(std::max(array.start, line) - line);
+  std::uint64_t bytes =
+      change.bytes & all_ones(array.end - line) & ~all_ones(std::max(array.start, line) - line);
   while (bytes != 0) {
     const auto byte = static_cast<std::uint32_t>(std::countr_zero(bytes));
     const std::uint32_t offset = line + byte - array.start;

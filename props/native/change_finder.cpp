@@ -17,7 +17,8 @@ constexpr std::uint32_t kAuditsPerForgetting = 64;
 // Whether a change touches the bytes from `start` to before `end`. Its line may hold other variables too.
 bool touches(const LineChange& change, std::uintptr_t line, std::uintptr_t start, std::uintptr_t end) {
   const auto before = [&](std::uintptr_t address) {
-    return all_ones(static_cast<std::uint32_t>(std::clamp<std::uintptr_t>(address, line, line + kLineBytes) - line));
+    return all_ones(
+        static_cast<std::uint32_t>(std::clamp<std::uintptr_t>(address, line, line + kLineBytes) - line));
   };
   return (change.bytes & before(end) & ~before(start)) != 0;
 }
@@ -98,7 +99,8 @@ bool ChangeFinder::is_audit_due() {
   const bool has_new_edges = std::any_of(
       edge_changes_.data(), kernels_.update({&edges_, 1}, known_edges_.data(), false, edge_changes_.data()),
       [&](const LineChange& change) {
-        return touches(change, address_of(edges_.first + change.place), start, start + write_log.edges.size());
+        return touches(change, address_of(edges_.first + change.place), start,
+                       start + write_log.edges.size());
       });
   if (--steps_to_audit_ != 0) return has_new_edges;
   steps_to_audit_ = steps_between_audits_;
@@ -115,7 +117,8 @@ LineChange* ChangeFinder::audit(LineChange* out) {
   const auto is_the_subjects = [&](const LineChange& change) {
     const auto span = std::find_if(image_->spans().rbegin(), image_->spans().rend(),
                                    [&](const MemoryImage::Span& each) { return each.place <= change.place; });
-    return touches(change, address_of(line_of(span->start) + (change.place - span->place)), span->start, span->end);
+    return touches(change, address_of(line_of(span->start) + (change.place - span->place)), span->start,
+                   span->end);
   };
   if (std::any_of(out, end, is_the_subjects)) {
     sources_.note(Doubt::has_unseen_writes);

@@ -24,7 +24,8 @@ PointerPath PointerPath::plus(std::uintptr_t offset) const {
 }
 
 FieldSources::FieldSources(std::vector<FieldSource> all) : all_(std::move(all)) {
-  void* const page = ::mmap(nullptr, sizeof(Flags), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* const page =
+      ::mmap(nullptr, sizeof(Flags), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) throw SystemError("cannot map memory to share with a child");
   doubts_.reset(static_cast<Flags*>(page), [](Flags* flags) { ::munmap(flags, sizeof(Flags)); });
 }

@@ -32,7 +32,8 @@ struct LineKernels {
   // Whether `count` lines hold what `expected` does, in the bits that `care` has.
   bool (*agree)(const Line* found, const Line* expected, const Line* care, std::size_t count);
   // The same for the lines at these places.
-  bool (*agree_at)(std::span<const std::uint32_t> places, const Line* found, const Line* expected, const Line* care);
+  bool (*agree_at)(std::span<const std::uint32_t> places, const Line* found, const Line* expected,
+                   const Line* care);
   // Both bring `copy` up to date, add the changes at `out`, and give their end. `out` has room for one more.
   LineChange* (*update)(std::span<const LineRun> runs, Line* copy, bool is_backwards, LineChange* out);
   LineChange* (*update_line)(const Line& line, Line* copy, std::uint32_t place, LineChange* out);

@@ -5,8 +5,8 @@
 
 namespace listcheck::detail {
 
-// Numbers the lines of memory that a subject's sources lie in just now, so that a block of our own can be laid
-// out like the subject itself.
+// Numbers the lines of memory that a subject's sources lie in just now, so that a block of our own can be
+// laid out like the subject itself.
 class MemoryImage {
  public:
   // From the first byte of some sources to the last.

@@ -22,8 +22,8 @@ std::uintptr_t address_of(const void* place) { return reinterpret_cast<std::uint
 // 0 unless malloc or new gave this address.
 std::size_t size_of_block(std::uintptr_t address) {
   void* const block = reinterpret_cast<void*>(address);
-  const bool is_block =
-      __sanitizer_get_ownership != nullptr ? __sanitizer_get_ownership(block) != 0 : HeapFinder().holds(address);
+  const bool is_block = __sanitizer_get_ownership != nullptr ? __sanitizer_get_ownership(block) != 0
+                                                             : HeapFinder().holds(address);
   return is_block ? ::malloc_usable_size(block) : 0;
 }
 
@@ -36,7 +36,8 @@ __attribute__((no_sanitize("address"))) std::uintptr_t word_at(std::uintptr_t ad
 SubjectMemory::SubjectMemory(NativeSubject& subject, bool follows_pointers) {
   std::vector<std::span<std::uint8_t>> fixed = user_globals();
   fixed.insert(fixed.begin(), subject.storage());
-  for (const std::span<std::uint8_t> bytes : fixed) regions_.push_back({bytes, {0, {address_of(bytes.data())}}});
+  for (const std::span<std::uint8_t> bytes : fixed)
+    regions_.push_back({bytes, {0, {address_of(bytes.data())}}});
   for (std::size_t index = 0; follows_pointers && index < regions_.size(); ++index) {
     const std::uint32_t depth = regions_[index].path.depth;
     if (depth == 0 || (depth < PointerPath::kMostDepth && regions_[index].bytes.size() <= kLargestOwner))
@@ -52,13 +53,15 @@ void SubjectMemory::add_blocks_of(std::size_t region, const void* subject) {
     const std::uintptr_t word = word_at(place);
     if (word < kLowestBlock || word >= kPastBlocks || word % kAlignment != 0 || word == address_of(subject))
       continue;
-    const auto holds = [&](const Region& each) { return word - address_of(each.bytes.data()) <= each.bytes.size(); };
+    const auto holds = [&](const Region& each) {
+      return word - address_of(each.bytes.data()) <= each.bytes.size();
+    };
     if (std::any_of(regions_.begin(), regions_.end(), holds)) continue;
     if (lookups_left_ == 0 || regions_.size() >= kMostBlocks) return;
     --lookups_left_;
     if (const std::size_t size = size_of_block(word); size != 0) {
-      regions_.push_back(
-          {{reinterpret_cast<std::uint8_t*>(word), size}, regions_[region].path.plus(place - start).through()});
+      regions_.push_back({{reinterpret_cast<std::uint8_t*>(word), size},
+                          regions_[region].path.plus(place - start).through()});
       pointers_.emplace_back(reinterpret_cast<std::uintptr_t*>(place), word);
     }
   }

@@ -15,7 +15,8 @@ constexpr std::ptrdiff_t kWidestCell = 16;
 constexpr std::ptrdiff_t kNearBytes = 16 * 1024;
 constexpr std::uint32_t kPlainTrials = 16'384;
 
-std::span<std::uint8_t> around(const std::uint8_t* byte, std::ptrdiff_t reach, std::span<std::uint8_t> whole) {
+std::span<std::uint8_t> around(const std::uint8_t* byte, std::ptrdiff_t reach,
+                               std::span<std::uint8_t> whole) {
   const std::ptrdiff_t at = byte - whole.data(), from = std::max<std::ptrdiff_t>(at - reach + 1, 0);
   return whole.subspan(from, std::min(at + reach, std::ssize(whole)) - from);
 }
@@ -27,7 +28,8 @@ std::span<std::uint8_t> bytes_of(const FieldSource& source, std::uint32_t place)
 
 Word low_bytes(std::span<const std::uint8_t> bytes) {
   Word word = 0;
-  copy_bytes_unchecked(bytes.first(std::min(bytes.size(), sizeof word)), reinterpret_cast<std::uint8_t*>(&word));
+  copy_bytes_unchecked(bytes.first(std::min(bytes.size(), sizeof word)),
+                       reinterpret_cast<std::uint8_t*>(&word));
   return word;
 }
 
@@ -40,8 +42,13 @@ void add_fills_with(std::vector<Word>& fills, Word word) {
 
 }  // namespace
 
-Survey::Survey(Subject& subject, const Reference& reference, SubjectMemory& memory, std::function<void()> pulse)
-    : subject_(subject), spec_(subject.spec()), reference_(reference), memory_(memory), pulse_(std::move(pulse)) {}
+Survey::Survey(Subject& subject, const Reference& reference, SubjectMemory& memory,
+               std::function<void()> pulse)
+    : subject_(subject),
+      spec_(subject.spec()),
+      reference_(reference),
+      memory_(memory),
+      pulse_(std::move(pulse)) {}
 
 std::vector<FieldSource> Survey::sources_of(Field field) {
   const std::uint32_t cells = spec_.cells_of(field);
@@ -81,8 +88,12 @@ std::optional<FieldSource> Survey::source_of(Field field, std::uint32_t first, s
       to + (count - 1) * stride > std::ssize(region.bytes))
     return std::nullopt;
 
-  FieldSource source{field, first, count, region.path.plus(from),
-                     static_cast<std::uint32_t>(std::max(stride, width)), static_cast<std::uint32_t>(width)};
+  FieldSource source{field,
+                     first,
+                     count,
+                     region.path.plus(from),
+                     static_cast<std::uint32_t>(std::max(stride, width)),
+                     static_cast<std::uint32_t>(width)};
   if (!reads_nothing_else(source, region, found[0].index)) return std::nullopt;
   source.is_plain = is_plain(source, region);
   return source;
@@ -94,7 +105,8 @@ std::vector<std::uint32_t> Survey::samples_of(Field field, std::uint32_t first, 
   if (!is_node_field(field)) return {0, 1};
   const Pool& pool = reference_.model.pool();
   std::vector<std::uint32_t> samples;
-  for (std::uint32_t index = 0; index < std::min(pool.live(), 2U); ++index) samples.push_back(pool.live_node(index));
+  for (std::uint32_t index = 0; index < std::min(pool.live(), 2U); ++index)
+    samples.push_back(pool.live_node(index));
   for (std::uint32_t index = 0; index < std::min(count - pool.live(), 2U); ++index)
     samples.push_back(pool.free_node(index));
   return samples;
@@ -170,14 +182,14 @@ bool Survey::reads_nothing_else(const FieldSource& source, const Region& region,
   std::vector<Word> fills;
   add_fills_with(fills, before[sample - source.first]);
   if (is_node_field(source.field)) add_fills_with(fills, reference_.nodes.handle(sample));
-  for (const Word fill : fills) holds = holds && (fill == 0 || holds_amid(fill, sample - source.first, source.count));
+  for (const Word fill : fills)
+    holds = holds && (fill == 0 || holds_amid(fill, sample - source.first, source.count));
   for (const Region& each : memory_.regions()) memory_.restore(each, each.bytes);
   return holds;
 }
 
 bool Survey::is_plain(const FieldSource& source, const Region& region) {
-  if (source.width > sizeof(Word) || !std::has_single_bit(source.width))
-    return false;
+  if (source.width > sizeof(Word) || !std::has_single_bit(source.width)) return false;
   const auto read = [&](std::uint32_t place) { return subject_.read(source.field, source.first + place); };
   for (std::uint32_t place = 0; place < source.count; ++place) {
     if ((read(place) & all_ones(8 * source.width)) != low_bytes(bytes_of(source, place))) return false;
@@ -204,13 +216,15 @@ bool Survey::is_plain(const FieldSource& source, const Region& region) {
 std::vector<Word> Survey::words_of(Field field) const {
   std::vector<Word> words;
   if (holds_handles(field)) {
-    const bool is_of_free_nodes = field == Field::free_next || field == Field::free_prev || field >= Field::free_entry;
+    const bool is_of_free_nodes =
+        field == Field::free_next || field == Field::free_prev || field >= Field::free_entry;
     if (field != Field::entry && field != Field::free_entry) {
       if (!is_of_free_nodes && spec_.model != ModelKind::pool) words = subject_.handles().nulls;
       if (spec_.free == FreeKind::list && (is_of_free_nodes || field == spec_.free_link()))
         words.push_back(reference_.free.null);
     }
-    for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot) words.push_back(reference_.nodes.handle(slot));
+    for (std::uint32_t slot = 0; slot < spec_.capacity; ++slot)
+      words.push_back(reference_.nodes.handle(slot));
     return words;
   }
   constexpr Word kSampled = 256;
@@ -220,7 +234,8 @@ std::vector<Word> Survey::words_of(Field field) const {
                                             : spec_.capacity;
   words.push_back(most);
   for (Word word = 0; word < std::min(most, kSampled); ++word) words.push_back(word);
-  for (Random random(0); most > kSampled && words.size() < 2 * kSampled;) words.push_back(random.next() % most);
+  for (Random random(0); most > kSampled && words.size() < 2 * kSampled;)
+    words.push_back(random.next() % most);
   return words;
 }
 

@@ -39,16 +39,18 @@ std::vector<std::uintptr_t> instrumented_functions() {
 
 bool are_linked_functions_instrumented() {
   const ElfFile file("/proc/self/exe");
-  const auto table = std::find_if(file.sections().begin(), file.sections().end(),
-                                  [](const ElfFile::Section& section) { return section.sh_type == SHT_SYMTAB; });
+  const auto table =
+      std::find_if(file.sections().begin(), file.sections().end(),
+                   [](const ElfFile::Section& section) { return section.sh_type == SHT_SYMTAB; });
   if (table == file.sections().end()) return false;
   const std::vector<ElfW(Sym)> symbols = file.content<ElfW(Sym)>(table - file.sections().begin());
   const std::string names = file.strings(table->sh_link);
   const auto name_of = [&](const ElfW(Sym) & symbol) {
     return std::string_view(ElfFile::string_at(names, symbol.st_name));
   };
-  const auto marker = std::find_if(symbols.begin(), symbols.end(),
-                                   [&](const ElfW(Sym) & each) { return name_of(each) == "listcheck_thread_begin"; });
+  const auto marker = std::find_if(symbols.begin(), symbols.end(), [&](const ElfW(Sym) & each) {
+    return name_of(each) == "listcheck_thread_begin";
+  });
   if (marker == symbols.end()) return false;
 
   const auto begin = reinterpret_cast<std::uintptr_t>(&listcheck_thread_begin);
@@ -56,8 +58,8 @@ bool are_linked_functions_instrumented() {
   const std::vector<std::uintptr_t> instrumented = instrumented_functions();
   return begin < end && std::all_of(symbols.begin(), symbols.end(), [&](const ElfW(Sym) & symbol) {
            const std::uintptr_t address = symbol.st_value - marker->st_value + begin;
-           const bool is_function = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC ||
-                                    ELF64_ST_BIND(symbol.st_info) != STB_LOCAL;
+           const bool is_function =
+               ELF64_ST_TYPE(symbol.st_info) == STT_FUNC || ELF64_ST_BIND(symbol.st_info) != STB_LOCAL;
            const auto is_tools = [&](std::string_view start) { return name_of(symbol).starts_with(start); };
            return !is_function || symbol.st_shndx != marker->st_shndx || address <= begin || address >= end ||
                   std::binary_search(instrumented.begin(), instrumented.end(), address) ||

@@ -72,7 +72,8 @@ std::vector<FieldSource> find_sources(NativeSubject& subject, double hang_second
 
 void survey_fields(Subject& subject, double hang_seconds) {
   auto* const native = dynamic_cast<NativeSubject*>(&subject);
-  if (native == nullptr || native->sources || !subject.spec().has_nodes() || subject.spec().free == FreeKind::heap)
+  if (native == nullptr || native->sources || !subject.spec().has_nodes() ||
+      subject.spec().free == FreeKind::heap)
     return;
   constexpr double kSecondsPerNode = 3e-6;
   native->sources = std::make_shared<FieldSources>(

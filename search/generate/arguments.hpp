@@ -32,7 +32,8 @@ class ArgumentPicker {
   void fill(Step& step, std::uint32_t index, std::uint64_t bits);
 
   // Whether the step will be no misuse, and have any node that it needs.
-  [[gnu::always_inline]] bool is_ordinary(const Signature& signature, std::uint32_t index, std::uint64_t bits) const {
+  [[gnu::always_inline]] bool is_ordinary(const Signature& signature, std::uint32_t index,
+                                          std::uint64_t bits) const {
     return !(signature.names_node() && model_.pool().live() == 0) && !is_misuse(signature, index, bits);
   }
   // Like fill, but inline and with no misuse. Gives the slot of the first node that the step names.
@@ -121,7 +122,8 @@ class ArgumentPicker {
   Word any_position(const Operation& operation);
   Word supplied_slot();
   std::uint32_t noise();
-  [[gnu::always_inline]] bool is_misuse(const Signature& signature, std::uint32_t index, std::uint64_t bits) const {
+  [[gnu::always_inline]] bool is_misuse(const Signature& signature, std::uint32_t index,
+                                        std::uint64_t bits) const {
     return signature.nodes.size() != 0 && misuses_ && (bits >> 52 & 0xF) == 0 &&
            checker_.operation(index).tolerates != Misuse::none;
   }

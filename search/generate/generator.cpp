@@ -46,7 +46,8 @@ std::uint32_t Generator::begin(const Plan& drawn) {
   random_ = Random(drawn.seed);
   Plan plan = drawn;
   // The larger the pool, the longer its other cases, and the more brief ones it takes to have their share.
-  if (!plan.is_opening && !random_.one_in(1 + std::min(spec_.capacity / kNodesPerLongCase, kMostBriefCases))) {
+  if (!plan.is_opening &&
+      !random_.one_in(1 + std::min(spec_.capacity / kNodesPerLongCase, kMostBriefCases))) {
     plan.length = Plan::Length::brief;
     plan.course = Plan::Course::wanders;
   }

@@ -1,3 +1,4 @@
+# Not under sanitizers: it would take minutes.
 """Descriptors of sequences, tables and allocators, on a 6502 program that is sound and on its faulty twins."""
 
 from compiled import CC65, CompiledTest, call

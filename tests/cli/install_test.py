@@ -138,9 +138,9 @@ listcheck_add(check_sprites $<TARGET_OBJECTS:apart> NO_SANITIZERS TEST_ARGS --ca
         # Built from a folder inside the clone and with the flags of our own build, the library is all in ccache.
         clone = self.build / "_deps/listcheck-src"
         self.build = clone / "build"
-        options += [f"-D{name}={cached(name)}" for name in ("CMAKE_BUILD_TYPE", "LISTCHECK_WERROR")]
+        options += [f"-D{name}={cached(name)}" for name in ("CMAKE_BUILD_TYPE", "LISTCHECK_WERROR", "LISTCHECK_PRECOMPILE")]
         if shutil.which("ccache"):
-            options.append(f"-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_BASEDIR={clone};ccache")
+            options.append(f"-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_BASEDIR={clone};CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
         self.configure(*options, f"-DFETCHCONTENT_SOURCE_DIR_LISTCHECK={clone}")
         self.expect_a_pass_and_then_the_planted_fault()
 

@@ -1,3 +1,4 @@
+# Not under sanitizers: it would take minutes.
 """The properties that only an emulated machine has, and the keys that bear on them."""
 
 from programs import DescriptorTest

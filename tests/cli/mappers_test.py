@@ -1,3 +1,4 @@
+# Not under sanitizers: it would take minutes.
 """Each machine and mapper against its documentation.
 
 A case is a script of writes and of reads that must give a certain byte, which `alloc` runs before it takes the one

@@ -23,11 +23,12 @@ struct Style {
   Ties ties = Ties::after;
   std::uint32_t capacity = 9;
   bool has_invariant = true;  // without, the steps of a small one are lean
+  bool is_computed = false;   // a value is not its plain bytes
 };
 
 // What the checker reads. Handles are 1 to the capacity; 0 is null, and reserved.
 template <std::uint32_t kCapacity>
-struct Memory {
+struct ShowcaseMemory {
   using Cell = std::conditional_t<(kCapacity < 200), std::uint8_t, std::uint16_t>;
   using Column = std::array<Cell, kCapacity + 1>;
 
@@ -44,6 +45,7 @@ class Showcase {
   static constexpr bool kIsLinked = !kStyle.is_array;
   static constexpr bool kIsListed = kStyle.spare == Spare::listed;
   static constexpr bool kIsStacked = kStyle.spare == Spare::stacked;
+  static constexpr int kValueFlip = kStyle.is_computed ? 1 : 0;
 
  public:
   static constexpr Shape shape{.capacity = kCapacity,
@@ -77,7 +79,7 @@ class Showcase {
     const int sign = kStyle.order == Order::ascending ? 1 : -1;
     const int least_gap = kStyle.ties == Ties::after ? 1 : 0;
     int at = 0;
-    while (at < length(list) && sign * (memory.value[lists_[list][at]] - value) < least_gap) ++at;
+    while (at < length(list) && sign * (this->value(lists_[list][at]) - value) < least_gap) ++at;
     return add("insert_sorted", list, at, value, node);
   }
 
@@ -91,7 +93,7 @@ class Showcase {
     finish("clear", 0);
   }
   void remove_if(int list, int value) {
-    for (int at = 0; at < length(list);) memory.value[lists_[list][at]] == value ? release(list, at) : ++at;
+    for (int at = 0; at < length(list);) this->value(lists_[list][at]) == value ? release(list, at) : ++at;
     finish("remove_if", 0);
   }
   void move_front(int node, int from, int list) {
@@ -110,13 +112,13 @@ class Showcase {
   }
   int find(int list, int value) {
     const auto found = std::find_if(lists_[list].begin(), lists_[list].end(),
-                                    [&](int node) { return memory.value[node] == value; });
+                                    [&](int node) { return this->value(node) == value; });
     return finish("find", found == lists_[list].end() ? 0 : *found, list);
   }
 
   static auto reserved() { return std::array{0}; }
   static int null(int list) requires(kStyle.has_headers) { return end_of(list); }
-  auto value(int node) const { return memory.value[node]; }
+  int value(int node) const { return memory.value[node] ^ kValueFlip; }
   auto used(int node) const requires(kStyle.spare == Spare::flagged) { return memory.used[node]; }
   auto next(int node) const requires kIsLinked { return memory.next[node]; }
   auto prev(int node) const requires kIsLinked { return memory.prev[node]; }
@@ -133,7 +135,7 @@ class Showcase {
 
   int length(int list) const { return static_cast<int>(lists_[list].size()); }
 
-  Memory<kCapacity> memory{};
+  ShowcaseMemory<kCapacity> memory{};
   bool is_content = true;
 
  private:
@@ -147,7 +149,7 @@ class Showcase {
     if (!kIsSupplied && !spare_.empty()) node = spare_.front();
     if (node != 0) {
       std::erase(spare_, node);
-      memory.value[node] = value;
+      memory.value[node] = value ^ kValueFlip;
       lists_[list].insert(lists_[list].begin() + at, node);
     }
     node = finish(name, node, list);

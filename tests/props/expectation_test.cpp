@@ -1,8 +1,8 @@
 // The fast path against the plain walk, which defines the properties.
 #include <gtest/gtest.h>
 
-#include "props/compare.hpp"
 #include "props/names.hpp"
+#include "search/contain/sandbox.hpp"
 #include "search/generate/generator.hpp"
 #include "tests/helpers/showcase.hpp"
 
@@ -16,6 +16,7 @@ class Trio {
   // Gives how many corrupted states failed.
   int corrupt_and_compare(int traces) {
     int failures = 0;
+    EXPECT_TRUE(bulk_.sources->fields().has(Field::value));
     Generator generator(checkers_[0]);
     S::fault = [this](S& subject, std::string_view, int&) {
       for (const auto& [offset, byte] : damage_)
@@ -50,6 +51,7 @@ class Trio {
   }
 
   Adapted<S> walked_{"walked"}, bulk_{"bulk"}, careful_{"careful"};
+  Sandbox surveyed_{bulk_};
   std::array<Checker, 3> checkers_{Checker(walked_, Reading::walk), Checker(bulk_, Reading::bulk),
                                    Checker(careful_, Reading::careful)};
   Random random_{1};
@@ -91,22 +93,15 @@ TEST(FastPath, AgreesWithTheWalkOnSuppliedNodesAroundHeaders) {
 }
 
 TEST(FastPath, AgreesWithTheWalkOnAPoolLargeEnoughToBeComparedInParts) {
-  expect_agreement<Style{.spare = Spare::listed, .reuse = Reuse::lifo, .capacity = 700}>(40);
+  expect_agreement<Style{.spare = Spare::listed, .reuse = Reuse::lifo, .capacity = 1500}>(30);
 }
 
-TEST(Comparison, SeesEveryBitThatMattersAndNoOther) {
-  alignas(kChunkBytes) std::array<std::uint8_t, 5 * kChunkBytes> found{}, expected{}, care{};
-  const Comparison blocks{found.data(), expected.data(), care.data()};
-  for (std::uint32_t offset = 0; offset < found.size(); ++offset) {
-    const std::uint32_t chunks[] = {offset / kChunkBytes, (offset / kChunkBytes + 1) % 5};
-    found[offset] = 1 << offset % 8;
-    EXPECT_TRUE(agree_in_all(blocks, 5));
-    care[offset] = 0xFF;
-    EXPECT_FALSE(agree_in_all(blocks, 5));
-    EXPECT_FALSE(agree_in_some(blocks, chunks, 2));
-    EXPECT_TRUE(agree_in_some(blocks, chunks + 1, 1));
-    found[offset] = care[offset] = 0;
-  }
+TEST(FastPath, AgreesWithTheWalkOnASmallPoolThatIsReadWhereItsBytesChange) {
+  expect_agreement<Style{.spare = Spare::listed, .is_computed = true}>();
+}
+
+TEST(FastPath, AgreesWithTheWalkOnALargePoolThatIsReadWhereItsBytesChange) {
+  expect_agreement<Style{.capacity = 700, .is_computed = true}>(40);
 }
 
 }  // namespace

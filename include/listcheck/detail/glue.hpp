@@ -1,5 +1,6 @@
 // Between these two is glue: our code that the user's compiler builds, and that runs at every step. UBSan's
-// checks there would keep arguments in memory, and double the cost of a call. The user's functions keep theirs.
+// checks there would keep arguments in memory, and double the cost of a call. The user's functions keep
+// theirs.
 #pragma once
 
 #if defined(__clang__) && !defined(LISTCHECK_DETAIL_CHECK_GLUE)
