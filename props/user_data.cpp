@@ -56,7 +56,7 @@ bool is_users_library(std::string_view path) {
 class Finder {
  public:
   UserData find() {
-    data_.is_marked = &listcheck_data_begin != nullptr;
+    data_.is_marked = has_globals_markers();
     if (!data_.is_marked) return {};
     add_between(&listcheck_data_begin, &listcheck_data_end);
     add_between(&listcheck_bss_begin, &listcheck_bss_end);
@@ -164,6 +164,8 @@ class Finder {
 };
 
 }  // namespace
+
+bool has_globals_markers() { return &listcheck_data_begin != nullptr; }
 
 UserData find_user_data() { return Finder().find(); }
 

@@ -19,6 +19,8 @@ struct UserData {
   std::string gap;  // why some are missing, if so
 };
 
+bool has_globals_markers();
+
 // Globals and statics in any section, and this thread's thread_locals: of the program between its markers,
 // and of each loaded library but the language's, the sanitizers' and listcheck's own.
 UserData find_user_data();

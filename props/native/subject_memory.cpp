@@ -7,8 +7,12 @@
 #include "props/globals.hpp"
 #include "props/heap.hpp"
 #include "props/native/sanitizer.hpp"
+#include "props/user_data.hpp"
 
-extern "C" int __sanitizer_get_ownership(const volatile void* block) __attribute__((weak));
+extern "C" {
+extern std::uint8_t __data_start[], _end[];  // of the program's own variables, from the linker
+int __sanitizer_get_ownership(const volatile void* block) __attribute__((weak));
+}
 
 namespace listcheck::detail {
 namespace {
@@ -33,6 +37,8 @@ __attribute__((no_sanitize("address"))) std::uintptr_t word_at(std::uintptr_t ad
 
 }  // namespace
 
+bool SubjectMemory::has_all_globals() { return has_globals_markers() || !has_address_sanitizer(); }
+
 SubjectMemory::SubjectMemory(NativeSubject& subject, bool follows_pointers) {
   std::vector<std::span<std::uint8_t>> fixed = user_globals();
   fixed.insert(fixed.begin(), subject.storage());
@@ -43,6 +49,9 @@ SubjectMemory::SubjectMemory(NativeSubject& subject, bool follows_pointers) {
     if (depth == 0 || (depth < PointerPath::kMostDepth && regions_[index].bytes.size() <= kLargestOwner))
       add_blocks_of(index, &subject);
   }
+  // Without the markers, any of them may be the user's.
+  if (!has_globals_markers() && !has_address_sanitizer())
+    regions_.push_back({{__data_start, _end}, {0, {address_of(__data_start)}}});
 }
 
 void SubjectMemory::add_blocks_of(std::size_t region, const void* subject) {

@@ -16,6 +16,9 @@ class SubjectMemory {
     std::vector<std::uint8_t> saved;
   };
 
+  // Not where the user's cannot be told from ASan's own, which must not be overwritten.
+  static bool has_all_globals();
+
   // Just after init. Without ASan, what only looks like a block may crash it if it `follows_pointers`.
   SubjectMemory(NativeSubject& subject, bool follows_pointers);
 

@@ -174,14 +174,15 @@ bool Survey::reads_nothing_else(const FieldSource& source, const Region& region,
     return true;
   };
 
-  bool holds = true;
-  std::uint32_t turn = 0;
-  for (const Word fill : {Word{0}, ~Word{0}, Word{0x9E3779B97F4A7C15}, kEachByte})
-    holds = holds && holds_amid(fill, turn++ % std::min(source.count, 2U), 2);
   // For a comparison with a variable, as in `node == tail ? nullptr : node->next`.
   std::vector<Word> fills;
   add_fills_with(fills, before[sample - source.first]);
   if (is_node_field(source.field)) add_fills_with(fills, reference_.nodes.handle(sample));
+
+  bool holds = true;
+  std::uint32_t turn = 0;
+  for (const Word fill : {Word{0}, ~Word{0}, Word{0x9E3779B97F4A7C15}, kEachByte})
+    holds = holds && holds_amid(fill, turn++ % std::min(source.count, 2U), 2);
   for (const Word fill : fills)
     holds = holds && (fill == 0 || holds_amid(fill, sample - source.first, source.count));
   for (const Region& each : memory_.regions()) memory_.restore(each, each.bytes);

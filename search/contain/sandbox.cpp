@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "props/names.hpp"
+#include "props/native/subject_memory.hpp"
 #include "search/contain/surveying.hpp"
 #include "support/errors.hpp"
 
@@ -20,7 +21,7 @@ Sandbox::Sandbox(Subject& contained, double hang_limit)
     : subject(contained),
       hang_seconds(spec().native ? hang_limit : kEmulatedHangSeconds),
       reading(spec().native && spec().free == FreeKind::heap ? Reading::careful : Reading::logged) {
-  survey_fields(subject, 2 * short_hang_seconds());
+  if (SubjectMemory::has_all_globals()) survey_fields(subject, 2 * short_hang_seconds());
   if (const FieldSources* sources = sources_of(subject)) known_doubts = sources->doubts();
 }
 

@@ -32,6 +32,18 @@ TEST(Sequence, BehavesAsAVectorThroughGrowthAndDrift) {
   }
 }
 
+TEST(Sequence, FindsAMemberByAnyHintAndKeepsAHintThroughEditsAtTheEnds) {
+  Sequence sequence;
+  sequence.insert(0, 0);
+  const std::uint16_t hint = sequence.hint_for(0);
+  for (Slot fresh = 1; fresh < 500; ++fresh) sequence.insert(fresh % 3 == 0 ? sequence.size() : 0, fresh);
+  EXPECT_EQ(Sequence(sequence).hint_for(sequence.place_of(0)), hint);
+  for (std::uint32_t place = 0; place < sequence.size(); ++place) {
+    for (std::uint32_t wrong = 0; wrong < 0x10000; wrong += 0xFFF)
+      ASSERT_EQ(sequence.place_of(sequence[place], static_cast<std::uint16_t>(wrong)), place);
+  }
+}
+
 TEST(Sequence, IsCopiedWhateverRoomTheCopyHadAndCanThenBeEditedAtBothEnds) {
   Sequence source, copy;
   for (Slot fresh = 0; fresh < 400; ++fresh) {

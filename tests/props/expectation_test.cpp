@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "props/names.hpp"
-#include "search/contain/sandbox.hpp"
 #include "search/generate/generator.hpp"
 #include "tests/helpers/showcase.hpp"
+#include "tests/helpers/surveyed.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -51,8 +51,7 @@ class Trio {
   }
 
   Adapted<S> walked_{"walked"}, bulk_{"bulk"}, careful_{"careful"};
-  Sandbox surveyed_{bulk_};
-  std::array<Checker, 3> checkers_{Checker(walked_, Reading::walk), Checker(bulk_, Reading::bulk),
+  std::array<Checker, 3> checkers_{Checker(walked_, Reading::walk), Checker(surveyed(bulk_), Reading::bulk),
                                    Checker(careful_, Reading::careful)};
   Random random_{1};
   std::vector<std::pair<std::size_t, std::uint8_t>> damage_;

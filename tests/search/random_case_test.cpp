@@ -5,6 +5,7 @@
 
 #include "props/names.hpp"
 #include "tests/helpers/showcase.hpp"
+#include "tests/helpers/surveyed.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -63,8 +64,7 @@ class TwoWays {
   Adapted<S> walked_{"walked"}, quick_{"quick"};
   SharedRunLog log_ = make_run_log();
   Checker walker_{walked_, Reading::walk};
-  Sandbox surveyed_{quick_};
-  Runner runner_{quick_, Reading::bulk, *log_};
+  Runner runner_{surveyed(quick_), Reading::bulk, *log_};
   std::size_t calls_ = 0, damaged_call_ = ~std::size_t{0}, offset_ = 0;
 };
 

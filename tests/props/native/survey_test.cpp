@@ -5,6 +5,7 @@
 #include "props/native/memory_image.hpp"
 #include "search/contain/sandbox.hpp"
 #include "search/random_case.hpp"
+#include "tests/helpers/surveyed.hpp"
 
 namespace listcheck::detail {
 namespace {
@@ -41,7 +42,7 @@ struct Surveyed {
   }
 
   Adapted<S> subject{"subject"};
-  Sandbox sandbox{subject};
+  Sandbox sandbox{detail::surveyed(subject)};
 };
 
 template <int kNodes>
@@ -100,6 +101,18 @@ TEST(Survey, GivesNoSourceToAFieldThatReadsBeyondItsCell) {
             PropertySet{Property::value});
   EXPECT_TRUE(
       surveyed.broken_after([](Devious& subject) { subject.cut = subject.handle(5); }).has(Property::order));
+}
+
+struct Global : free_used::Adapter<kSmall> {
+  static int value(Node* node) { return node->id + bias; }
+
+  static inline int bias = 0;
+};
+
+TEST(Survey, LetsAFieldShowWhatItReadsFromAGlobalOfAProgramWithoutMarkers) {
+  Adapted<Global> subject("subject");
+  const Sandbox sandbox(subject);
+  EXPECT_FALSE(subject.sources && subject.sources->fields().has(Field::value));
 }
 
 struct Counting : free_used::Adapter<kSmall> {
