@@ -11,8 +11,8 @@ function(listcheck_precompile_standard_headers level)
   endif()
   list(TRANSFORM standard_headers PREPEND "-include" OUTPUT_VARIABLE includes)
   set(output ${CMAKE_BINARY_DIR}/listcheck-batches/standard${level}.pch)
-  # Through standard output, or it would hold the name of its folder.
-  add_custom_command(OUTPUT ${output} DEPFILE ${output}.d VERBATIM
+  # From the root and through standard output, or it would hold the name of its folder.
+  add_custom_command(OUTPUT ${output} DEPFILE ${output}.d WORKING_DIRECTORY / VERBATIM
     COMMAND ${CMAKE_CXX_COMPILER} ${flags} ${includes} -fpch-instantiate-templates -Xclang -fno-pch-timestamp
       -MD -MF ${output}.d -MT ${output} -x c++-header /dev/null -o - > ${output})
   add_custom_target(listcheck_standard_headers${level} DEPENDS ${output})

@@ -33,13 +33,6 @@ Word low_bytes(std::span<const std::uint8_t> bytes) {
   return word;
 }
 
-// Memory filled with one of these holds `word` in every variable of some width.
-void add_fills_with(std::vector<Word>& fills, Word word) {
-  for (const std::uint32_t bits : {8, 16, 32, 64}) {
-    if (word <= all_ones(bits)) fills.push_back(word * (~Word{0} / all_ones(bits)));
-  }
-}
-
 }  // namespace
 
 Survey::Survey(Subject& subject, const Reference& reference, SubjectMemory& memory,
@@ -94,7 +87,7 @@ std::optional<FieldSource> Survey::source_of(Field field, std::uint32_t first, s
                      region.path.plus(from),
                      static_cast<std::uint32_t>(std::max(stride, width)),
                      static_cast<std::uint32_t>(width)};
-  if (!reads_nothing_else(source, region, found[0].index)) return std::nullopt;
+  if (!reads_nothing_else(source, region, found)) return std::nullopt;
   source.is_plain = is_plain(source, region);
   return source;
 }
@@ -159,7 +152,8 @@ std::optional<Survey::CellBytes> Survey::locate_in(Field field, std::uint32_t in
 }
 
 // Every cell must read the same with all other memory overwritten, its neighbours included.
-bool Survey::reads_nothing_else(const FieldSource& source, const Region& region, std::uint32_t sample) {
+bool Survey::reads_nothing_else(const FieldSource& source, const Region& region,
+                                std::span<const CellBytes> samples) {
   std::vector<Word> before;
   for (std::uint32_t place = 0; place < source.count; ++place)
     before.push_back(subject_.read(source.field, source.first + place));
@@ -174,17 +168,27 @@ bool Survey::reads_nothing_else(const FieldSource& source, const Region& region,
     return true;
   };
 
-  // For a comparison with a variable, as in `node == tail ? nullptr : node->next`.
-  std::vector<Word> fills;
-  add_fills_with(fills, before[sample - source.first]);
-  if (is_node_field(source.field)) add_fills_with(fills, reference_.nodes.handle(sample));
+  // For a comparison with a variable, as in `node == tail ? nullptr : node->next`. Of two nodes, one has a
+  // next.
+  std::vector<std::pair<std::uint32_t, Word>> trials;
+  for (const CellBytes& sample : samples.first(std::min<std::size_t>(samples.size(), 2))) {
+    const std::uint32_t place = sample.index - source.first;
+    for (const Word word :
+         {before[place], is_node_field(source.field) ? reference_.nodes.handle(sample.index) : 0}) {
+      // The word, in every variable of some width.
+      for (const std::uint32_t bits : {8, 16, 32, 64}) {
+        if (word != 0 && word <= all_ones(bits))
+          trials.emplace_back(place, word * (~Word{0} / all_ones(bits)));
+      }
+    }
+  }
 
+  // Nothing may allocate from here on.
   bool holds = true;
   std::uint32_t turn = 0;
   for (const Word fill : {Word{0}, ~Word{0}, Word{0x9E3779B97F4A7C15}, kEachByte})
     holds = holds && holds_amid(fill, turn++ % std::min(source.count, 2U), 2);
-  for (const Word fill : fills)
-    holds = holds && (fill == 0 || holds_amid(fill, sample - source.first, source.count));
+  for (const auto& [place, fill] : trials) holds = holds && holds_amid(fill, place, source.count);
   for (const Region& each : memory_.regions()) memory_.restore(each, each.bytes);
   return holds;
 }

@@ -35,7 +35,8 @@ class Survey {
   std::optional<CellBytes> locate(Field field, std::uint32_t index);
   std::optional<CellBytes> locate_in(Field field, std::uint32_t index, const Region& region,
                                      std::span<std::uint8_t> part);
-  bool reads_nothing_else(const FieldSource& source, const Region& region, std::uint32_t sample);
+  bool reads_nothing_else(const FieldSource& source, const Region& region,
+                          std::span<const CellBytes> samples);
   bool is_plain(const FieldSource& source, const Region& region);
   std::vector<Word> words_of(Field field) const;
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "props/elf_file.hpp"
+#include "props/native/sanitizer.hpp"
 #include "props/user_data.hpp"
 
 // See cmake/markers. The user's code lies between these two.
@@ -17,12 +18,17 @@ namespace {
 
 constexpr std::string_view kToolFunctions[] = {"listcheck_", "asan.module_", "sancov.module_", "__clang_"};
 
-// Clang leaves a function alone that can only abort. On x86-64 such a one has no `ret`, and ends in a call.
-bool never_returns([[maybe_unused]] std::span<const std::uint8_t> code) {
+// Clang leaves a function alone that can only abort or throw. On x86-64 such a one has no `ret`, and ends in
+// a call or a trap. A wrong "no" only costs speed.
+bool never_returns([[maybe_unused]] std::string_view code) {
 #if defined(__x86_64__)
-  constexpr std::uint8_t kCall = 0xE8, kReturn = 0xC3, kCallBytes = 5;
-  if (code.size() < kCallBytes || code[code.size() - kCallBytes] != kCall) return false;
-  return std::count(code.begin(), code.end() - kCallBytes, kReturn) == 0;
+  constexpr std::size_t kCallBytes = 5;
+  constexpr char kCall = '\xE8', kMove = '\x89', kReturn = '\xC3';
+  const bool ends_in_call = code.size() >= kCallBytes && code[code.size() - kCallBytes] == kCall;
+  if (ends_in_call) code.remove_suffix(kCallBytes);
+  const auto is_return = [](char before, char byte) { return byte == kReturn && before != kMove; };
+  return (ends_in_call || code.ends_with("\x0F\x0B")) &&
+         std::adjacent_find(code.begin(), code.end(), is_return) == code.end();
 #else
   return false;
 #endif
@@ -64,7 +70,7 @@ bool are_linked_functions_instrumented() {
            return !is_function || symbol.st_shndx != marker->st_shndx || address <= begin || address >= end ||
                   std::binary_search(instrumented.begin(), instrumented.end(), address) ||
                   std::any_of(std::begin(kToolFunctions), std::end(kToolFunctions), is_tools) ||
-                  never_returns({reinterpret_cast<const std::uint8_t*>(address), symbol.st_size});
+                  never_returns({reinterpret_cast<const char*>(address), symbol.st_size});
          });
 }
 
@@ -73,7 +79,8 @@ bool are_linked_functions_instrumented() {
 constinit WriteLog write_log;
 
 bool is_user_code_instrumented() {
-  if (write_log.edges.empty() || listcheck_thread_begin == nullptr) return false;
+  // Only ASan makes a call of every copy.
+  if (write_log.edges.empty() || !has_address_sanitizer() || listcheck_thread_begin == nullptr) return false;
   const std::vector<Variables> regions = find_user_data().regions;
   const auto is_of_a_library = [](const Variables& variables) { return !variables.library.empty(); };
   return std::none_of(regions.begin(), regions.end(), is_of_a_library) && are_linked_functions_instrumented();

@@ -214,7 +214,7 @@ TEST(Survey, GivesUpAnImageThatASoundStateDoesNotMatch) {
   EXPECT_TRUE(surveyed.is_an_image());
   EXPECT_TRUE(surveyed.holds_in_random_cases());
   EXPECT_TRUE(surveyed.subject.sources->doubts().has(Doubt::is_not_plain));
-  EXPECT_EQ(surveyed.broken_after([](Kinds& subject) { subject.kinds[15] = 0; }),
+  EXPECT_EQ(surveyed.broken_after([](Kinds& subject) { subject.kinds[15] = subject.kinds[16] = 0; }),
             PropertySet{Property::ownership});
 }
 

@@ -4,10 +4,21 @@
 #include <cstdio>
 #include <cstring>
 #include <listcheck/listcheck.hpp>
+#include <variant>
 
 #include "props/native/write_log.hpp"
 
 extern "C" void poke_if(int condition, std::uint32_t* place, std::uint32_t word);
+
+// Ordinary C++ has functions that only throw or trap. They must not count as code that was built apart.
+struct Abstract {
+  virtual ~Abstract();
+  virtual void act() = 0;
+};
+Abstract::~Abstract() = default;
+int sum_of(std::optional<int> one, std::variant<int, char> other) {
+  return one.value() + std::get<int>(other);
+}
 
 namespace {
 
