@@ -17,6 +17,22 @@ bool is_sign_extended(Word found, Word ones, Word number) {
   return bits != 0 && bits % 8 == 0 && found == (number | (ones & ~all_ones(bits)));
 }
 
+// Where the links from a lost node lead into the free list, which then skips it there. If they never do, the
+// list ends too soon, and this is its length. A native subject's lost nodes may be poisoned.
+std::size_t place_joined_by(Slot lost, const Chain& chain, Subject& subject, const NodeIndex& nodes) {
+  const SubjectSpec& spec = subject.spec();
+  std::vector<std::size_t> places(spec.capacity, chain.nodes.size());
+  for (std::size_t place = 0; place < chain.nodes.size(); ++place) places[chain.nodes[place]] = place;
+  for (std::uint32_t steps = 0; !spec.native && steps < spec.capacity; ++steps) {
+    const Word link = subject.read(spec.free_link(), lost);
+    lost = nodes.slot_of(link);
+    // A link that was never written reads as 0, and is no evidence.
+    if (link == 0 || lost >= spec.capacity) break;
+    if (places[lost] != chain.nodes.size()) return places[lost];
+  }
+  return chain.nodes.size();
+}
+
 }  // namespace
 
 Walk::Walk(Subject& subject, Reference& reference, Findings& findings)
@@ -244,7 +260,7 @@ std::optional<Cell> Walk::link_that_loses(Slot lost) {
   }
   // The list skips from some link to the node that followed the lost ones.
   auto after = std::find(free.nodes.begin(), free.nodes.end(), lost);
-  if (after == free.nodes.end()) return chain.links.front();
+  if (after == free.nodes.end()) return chain.links[place_joined_by(lost, chain, subject_, nodes_)];
   after = std::find_if(after, free.nodes.end(), [&](Slot slot) {
     return times_reached_[slot] != 0 && !model_.pool().is_live(slot) &&
            std::count(free.just_released.begin(), free.just_released.end(), slot) == 0;

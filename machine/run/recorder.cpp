@@ -167,10 +167,12 @@ std::string Recorder::near_miss(const Machine& machine, std::span<const Location
     }
     if (latest == nullptr || space.bank_name(wanted).empty()) continue;
     const std::string bank = space.bank_name(missed);
-    const Executed writer = describe(machine, *latest);
-    return fmt::format("'{}' at {} wrote ${:04X} {}, but the field is in {}", writer.text,
-                       code_place_name(machine.descriptor(), latest->retired.progress.last), wanted.address(),
-                       bank.empty() ? "while that memory was disabled" : "in " + bank,
+    const std::string writer =
+        fmt::format("'{}' at {}", describe(machine, *latest).text,
+                    code_place_name(machine.descriptor(), latest->retired.progress.last));
+    if (bank.empty())
+      return fmt::format("the write to it was lost, because that RAM was disabled or protected: {}", writer);
+    return fmt::format("{} wrote ${:04X} in {}, but the field is in {}", writer, wanted.address(), bank,
                        space.bank_name(wanted));
   }
   return "";
