@@ -8,6 +8,7 @@
 #include "machine/load.hpp"
 #include "machine/starter/starter.hpp"
 #include "machine/symbols/symbol_file.hpp"
+#include "props/assumptions.hpp"
 #include "props/names.hpp"
 #include "report/json.hpp"
 #include "search/check.hpp"
@@ -66,18 +67,22 @@ Verdict check_draft(const std::string& text, const std::string& path, const Opti
     const std::optional<double> seconds = options.seconds || options.cases ? options.seconds : kSeconds;
     const Result result =
         check(sandbox, {{options.seed.value_or(1), options.cases, seconds, options.jobs.value_or(1)}});
+    std::vector<std::string> warnings = result.failures.empty() ? result.gaps : std::vector<std::string>();
+    for (const std::string& assumption : subject->spec().assumptions) {
+      if (assumption.starts_with(kNoBankSwitched)) warnings.push_back("it assumes that " + assumption);
+    }
     if (result.failures.empty())
       return {result.status(),
               {},
               fmt::format("{} {}, in a short check", name_of(result.status()), path),
-              result.gaps};
+              warnings};
     const Failure& failure = result.failures.front();
     const std::string step =
         failure.steps.empty() ? "init"
                               : fmt::format("step {}, {}", failure.steps.size(),
                                             subject->spec().operations[failure.steps.back().operation].name);
     return {Status::fail, failure.signature(),
-            fmt::format("FAIL {}: {} at {}", path, name_of(failure.signature()), step)};
+            fmt::format("FAIL {}: {} at {}", path, name_of(failure.signature()), step), warnings};
   } catch (const InputError& error) {
     return {.sentence = fmt::format("It does not load as it is: {}", error.what())};
   }

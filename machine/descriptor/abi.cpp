@@ -54,6 +54,12 @@ unsigned bits_of(const Register& holder) { return holder.mask == 0xFF ? 8 : 16; 
 
 }  // namespace
 
+// SDCC's linker lists a __banked function's bank under its name with a `b` before it.
+Abi abi_of_function(Abi abi, const SymbolTable& symbols, std::string_view function) {
+  const bool is_banked = function.starts_with('_') && symbols.defines("b" + std::string(function));
+  return is_banked && abi == Abi::sdcccall1 ? Abi::banked : abi;
+}
+
 std::optional<CType> find_c_type(std::string_view name) {
   const std::string word = lower_case(name);
   if (word == "void") return CType{};

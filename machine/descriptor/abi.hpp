@@ -34,6 +34,9 @@ constexpr bool is_for(Cpu cpu, Abi abi) {
   return abi != (cpu == Cpu::sm83 ? Abi::z88dk_fastcall : Abi::banked);
 }
 
+// Of one function, in a program that follows `abi`: a __banked one has a convention of its own.
+Abi abi_of_function(Abi abi, const SymbolTable& symbols, std::string_view function);
+
 struct CType {
   std::uint8_t bytes = 0;  // 0 for void
   bool is_signed = false;

@@ -15,12 +15,10 @@ namespace {
 constexpr std::size_t kMostArguments = 16;
 constexpr Number kMostPops = 255;
 
-// SDCC's linker lists a __banked function's bank under its name with a `b` before it.
 std::optional<Abi> abi_of(const DescriptorReading& reading, const TomlEntry* own, std::string_view function) {
   if (own != nullptr) return read_abi(*own, reading.descriptor.cpu);
-  const bool is_banked =
-      function.starts_with('_') && reading.descriptor.symbols.defines("b" + std::string(function));
-  return is_banked && reading.abi == Abi::sdcccall1 ? Abi::banked : reading.abi;
+  if (!reading.abi) return std::nullopt;
+  return abi_of_function(*reading.abi, reading.descriptor.symbols, function);
 }
 
 // `bytes` are those of the value that travels in registers.

@@ -43,7 +43,9 @@ void write_writable(Draft& draft) {
   const std::optional<Address> through_null = findings.memory.written_through_null;
   if (!findings.structure || (!draft.has_habits && !through_null)) return;
   const int record = std::abs(findings.structure->node_step());
-  const std::vector<Span> ranges = ranges_of(findings.memory.written, std::max(record, 2));
+  // A write to ROM is the mapper's, or stray.
+  const AddressSet written = findings.memory.written >> draft.survey.rom_end << draft.survey.rom_end;
+  const std::vector<Span> ranges = ranges_of(written, std::max(record, 2));
   if (ranges.empty() || (ranges.size() > kMostRanges && !through_null)) return;
   draft.sheet.put("writable", toml_list(spelled(draft, ranges)),
                   through_null

@@ -34,7 +34,7 @@ struct Passing {
   int popped = 0;  // by the function
 };
 
-Passing passing_of(Cpu cpu, std::string_view abi, std::span<const unsigned> sizes) {
+Passing passing_of(Cpu cpu, Abi abi, std::span<const unsigned> sizes) {
   // Each argument's value is its position, by which its pieces are then known.
   std::vector<Argument> arguments;
   for (const unsigned size : sizes) {
@@ -42,7 +42,7 @@ Passing passing_of(Cpu cpu, std::string_view abi, std::span<const unsigned> size
                          Expression(Leaf::constant(static_cast<Number>(arguments.size())))});
   }
   std::vector<Assignment> pieces;
-  const Stacked stacked = Convention{cpu, abi_named(abi)}.pass(arguments, {}, pieces);
+  const Stacked stacked = Convention{cpu, abi}.pass(arguments, {}, pieces);
   Passing passing{std::vector<Port>(sizes.size()), stacked.callee_pops ? stacked.bytes : 0};
   for (const Assignment& piece : pieces) {
     Port& port = passing.arguments[static_cast<std::size_t>(*piece.value.constant())];
@@ -85,8 +85,7 @@ bool passes_inputs(const Passing& passing, const BoundRoutine& routine, bool mus
 }
 
 // The shortest, and of those the narrowest.
-std::optional<Prototype> prototype_of(Cpu cpu, std::string_view abi, const BoundRoutine& routine,
-                                      bool must_cover) {
+std::optional<Prototype> prototype_of(Cpu cpu, Abi abi, const BoundRoutine& routine, bool must_cover) {
   for (unsigned count = 0; count <= kMostArguments; ++count) {
     for (unsigned wide = 0; wide < 1U << count; ++wide) {
       std::vector<unsigned> sizes;
@@ -131,8 +130,9 @@ Prototypes find_prototypes(const Context& context, std::span<BoundRoutine* const
     Prototypes found{abi};
     int arguments = 0;
     for (const BoundRoutine* routine : compiled) {
-      const auto plain = prototype_of(cpu, abi, *routine, false),
-                 whole = prototype_of(cpu, abi, *routine, true);
+      const Abi own = abi_of_function(abi_named(abi), context.survey.table, routine->routine->label);
+      const auto plain = prototype_of(cpu, own, *routine, false),
+                 whole = prototype_of(cpu, own, *routine, true);
       if (!plain) continue;
       found.of[routine->routine] = whole.value_or(*plain);
       arguments += static_cast<int>(plain->size());

@@ -70,7 +70,18 @@ void write_files(const Attempt& attempt, const StarterOptions& options, Sheet& s
 }
 
 void write_machine(const Survey& survey, const Findings& findings, Sheet& sheet) {
-  if (!survey.machine) return;
+  if (!survey.machine) {
+    // Flat memory would hide a switch to the wrong bank.
+    for (unsigned address = 0; address < survey.rom_end; ++address) {
+      if (!findings.memory.written[address]) continue;
+      return sheet.ask(
+          "machine",
+          fmt::format("the routines write to ${:04X} in ROM, as they would to switch banks, but the header's "
+                      "mapper is not built in. Name one that works alike, or a machine file",
+                      address));
+    }
+    return;
+  }
   const auto ask = [&](const std::string& why) {
     sheet.ask("machine", fmt::format("\"{}\", but {}", survey.machine_name, why));
   };
