@@ -49,17 +49,33 @@ bool names_bank(Operator operation) {
 }
 
 // Outside `window`, it reads what the frame has mapped in.
-[[gnu::always_inline]] inline Number load(const Frame& frame, Operator operation, Number first,
-                                          const Range* window, Number bank, Location*& addresses) {
+template <unsigned kWidth, class OnRead>
+[[gnu::always_inline]] inline Number load(const Frame& frame, Number first, const Range* window, Number bank,
+                                          OnRead on_read) {
   Number value = 0;
-  for (unsigned i = 0; i < width_of(operation); ++i) {
+  for (unsigned i = 0; i < kWidth; ++i) {
     const auto address = static_cast<std::uint16_t>((first & 0xFFFF) + i);
     const bool is_banked = window != nullptr && frame.space != nullptr && window->has(address);
-    const Location from = is_banked ? frame.space->in_bank(address, bank) : frame.pages->at(address);
-    if (addresses != nullptr) *addresses++ = from;
-    value |= frame.byte(from.cell()) << 8 * i;
+    const Physical cell = is_banked ? frame.space->cell_in_bank(address, bank) : frame.pages->cell(address);
+    on_read(Location(address, cell));
+    value |= frame.byte(cell) << 8 * i;
   }
   return value;
+}
+
+template <unsigned kWidth, class OnRead>
+[[gnu::always_inline]] inline Number load_by_label(const Frame& frame, Number first,
+                                                   const std::optional<BankInWindow>& label, OnRead on_read) {
+  return label ? load<kWidth>(frame, first, &label->window, label->bank, on_read)
+               : load<kWidth>(frame, first, nullptr, 0, on_read);
+}
+
+template <unsigned kWidth, class OnRead>
+[[gnu::always_inline]] inline Number load_from_bank(const Frame& frame, Number first, Number bank,
+                                                    OnRead on_read) {
+  const Window* window =
+      frame.space != nullptr ? frame.space->switched_at(static_cast<std::uint16_t>(first)) : nullptr;
+  return load<kWidth>(frame, first, window != nullptr ? &window->range : nullptr, bank, on_read);
 }
 
 }  // namespace
@@ -80,6 +96,7 @@ Expression::Expression(std::vector<Term> code) : first_(code.front().leaf), code
     from_memory.push_back(any || width != 0);
   }
   choose_form();
+  fuse_leaves();
 }
 
 void Expression::choose_form() {
@@ -97,45 +114,78 @@ void Expression::choose_form() {
   }
 }
 
-Number Expression::run(const Frame& frame, Location* addresses) const {
-  Number pending[kMostPendingOperands];
-  std::size_t count = 0;
-  Number top = 0;
+void Expression::fuse_leaves() {
   for (const Term& term : code_) {
-    switch (term.operation) {
-      case Operator::leaf:
-        pending[count++] = top;
-        top = term.leaf(frame);
-        break;
-      case Operator::byte:
-      case Operator::word:
-        if (term.label) {
-          top = load(frame, term.operation, top, &term.label->window, term.label->bank, addresses);
-        } else if (addresses != nullptr) {
-          top = load(frame, term.operation, top, nullptr, 0, addresses);
-        } else {
-          top = term.operation == Operator::byte ? frame.byte(top) : frame.word(top);
-        }
-        break;
-      case Operator::banked_byte:
-      case Operator::banked_word: {
-        const auto address = static_cast<std::uint16_t>(pending[--count]);
-        const Window* window = frame.space != nullptr ? frame.space->switched_at(address) : nullptr;
-        top = load(frame, term.operation, address, window != nullptr ? &window->range : nullptr, top,
-                   addresses);
-        break;
-      }
-      case Operator::negate:
-      case Operator::complement:
-      case Operator::logical_not: top = combine(term.operation, top, 0); break;
-      case Operator::select:
-        count -= 2;
-        top = pending[count] != 0 ? pending[count + 1] : top;
-        break;
-      default: top = combine(term.operation, pending[--count], top);
+    if (term.operation != Operator::leaf && steps_.back().operation == Operator::leaf) {
+      steps_.back().operation = term.operation;
+      steps_.back().label = term.label;
+    } else {
+      steps_.push_back({term, term.operation == Operator::leaf});
     }
   }
+}
+
+template <class OnRead>
+[[gnu::always_inline]] inline Number Expression::interpret(const Frame& frame, OnRead on_read) const {
+  Number pending[kMostPendingOperands];
+  Number* end = pending;
+  Number top = 0;
+  for (const Step& step : steps_) {
+    if (step.has_leaf) {
+      *end++ = top;
+      top = step.leaf(frame);
+    }
+    // A case for each operator, so that `combine` needs no dispatch of its own.
+#define LISTCHECK_UNARY(name)              \
+  case Operator::name:                     \
+    top = combine(Operator::name, top, 0); \
+    break
+#define LISTCHECK_BINARY(name) \
+  case Operator::name: top = combine(Operator::name, *--end, top); break
+    switch (step.operation) {
+      case Operator::leaf: break;
+      case Operator::byte: top = load_by_label<1>(frame, top, step.label, on_read); break;
+      case Operator::word: top = load_by_label<2>(frame, top, step.label, on_read); break;
+      case Operator::banked_byte: top = load_from_bank<1>(frame, *--end, top, on_read); break;
+      case Operator::banked_word: top = load_from_bank<2>(frame, *--end, top, on_read); break;
+      case Operator::select:
+        end -= 2;
+        top = end[0] != 0 ? end[1] : top;
+        break;
+        LISTCHECK_UNARY(negate);
+        LISTCHECK_UNARY(complement);
+        LISTCHECK_UNARY(logical_not);
+        LISTCHECK_BINARY(multiply);
+        LISTCHECK_BINARY(divide);
+        LISTCHECK_BINARY(modulo);
+        LISTCHECK_BINARY(add);
+        LISTCHECK_BINARY(subtract);
+        LISTCHECK_BINARY(shift_left);
+        LISTCHECK_BINARY(shift_right);
+        LISTCHECK_BINARY(less);
+        LISTCHECK_BINARY(less_equal);
+        LISTCHECK_BINARY(greater);
+        LISTCHECK_BINARY(greater_equal);
+        LISTCHECK_BINARY(equal);
+        LISTCHECK_BINARY(not_equal);
+        LISTCHECK_BINARY(bit_and);
+        LISTCHECK_BINARY(bit_xor);
+        LISTCHECK_BINARY(bit_or);
+        LISTCHECK_BINARY(logical_and);
+        LISTCHECK_BINARY(logical_or);
+    }
+#undef LISTCHECK_UNARY
+#undef LISTCHECK_BINARY
+  }
   return top;
+}
+
+Number Expression::run(const Frame& frame) const {
+  return interpret(frame, [](Location) {});
+}
+
+Number Expression::trace(const Frame& frame, Location* addresses) const {
+  return interpret(frame, [&addresses](Location read) { *addresses++ = read; });
 }
 
 std::vector<Location> Expression::addresses(const Frame& frame) const {

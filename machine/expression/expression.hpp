@@ -108,11 +108,11 @@ class Expression {
     if (form_ == Form::is_not_zero) return first != 0;
     if (form_ == Form::byte) return frame.byte(first);
     if (form_ == Form::word) return frame.word(first);
-    return run(frame, nullptr);
+    return run(frame);
   }
 
   // Also stores the bytes_read() addresses that the value depends on. Both arms of a `?:` count.
-  Number trace(const Frame& frame, Location* addresses) const { return run(frame, addresses); }
+  Number trace(const Frame& frame, Location* addresses) const;
   std::vector<Location> addresses(const Frame& frame) const;
 
   std::optional<Number> constant() const;
@@ -133,8 +133,16 @@ class Expression {
  private:
   enum class Form : std::uint8_t { leaf, is_zero, is_not_zero, byte, word, general };
 
+  // A term together with the leaf before it, which halves the dispatches.
+  struct Step : Term {
+    bool has_leaf = false;
+  };
+
   void choose_form();
-  Number run(const Frame& frame, Location* addresses) const;
+  void fuse_leaves();
+  Number run(const Frame& frame) const;
+  template <class OnRead>
+  Number interpret(const Frame& frame, OnRead on_read) const;
   // The operand that ends just before the term at `end`.
   Expression operand_before(std::size_t end) const;
 
@@ -143,6 +151,7 @@ class Expression {
   bool follows_pointer_ = false;
   std::size_t bytes_read_ = 0;
   std::vector<Term> code_;
+  std::vector<Step> steps_;
 };
 
 }  // namespace listcheck::detail

@@ -77,10 +77,13 @@ class AddressSpace {
   const Banks* memory_of(Physical cell) const;
 
   // Whatever is mapped in. Outside a switched window the bank makes no difference.
-  Location in_bank(std::uint16_t address, std::int64_t bank) const {
+  [[gnu::always_inline]] Physical cell_in_bank(std::uint16_t address, std::int64_t bank) const {
     const Window* window = switched_at(address);
-    if (window == nullptr || banks_of(*window).count == 0) return at_power_on_.at(address);
-    return {address, banks_of(*window).cell(window->range, bank == 0 ? window->zero : bank, address)};
+    if (window == nullptr || banks_of(*window).count == 0) return at_power_on_.cell(address);
+    return banks_of(*window).cell(window->range, bank == 0 ? window->zero : bank, address);
+  }
+  Location in_bank(std::uint16_t address, std::int64_t bank) const {
+    return {address, cell_in_bank(address, bank)};
   }
   // Only if it was reached through a switched window.
   std::optional<std::uint32_t> bank_of(Location location) const;
