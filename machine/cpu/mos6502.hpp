@@ -4,8 +4,7 @@
 //   Core::State state{.pc = 0x0800};
 //   while (state.halt == Halt::running) cycles += Core::step(state, bus);
 //
-// Speed. `step` inlines whole. Run it on a local State whose address goes nowhere else, and the registers
-// live in the host's. The status register is `state.p()` and `state.set_p()`.
+// `step` inlines whole. The status register is `state.p()` and `state.set_p()`.
 //
 // Opcodes. All 256 of each chip run, with decimal mode and the cycles for crossing a page. Of the NMOS chip's
 // unstable ones, ane and lax #n use the constant $ee, and sha, shx, shy and tas mask their byte with the

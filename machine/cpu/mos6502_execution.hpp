@@ -7,8 +7,7 @@
 #include "machine/cpu/mos6502_opcodes.hpp"
 #include "machine/cpu/mos6502_state.hpp"
 
-// A single call left out of line would force the state out of registers. An unoptimised build would only
-// grow.
+// A call would cost more than most opcodes do. An unoptimised build would only grow.
 #ifdef __OPTIMIZE__
 #define LISTCHECK_6502_INLINE [[gnu::always_inline]]
 #else

@@ -4,7 +4,7 @@
 //   cpu.pc = entry, cpu.sp = stack, cpu.set_hl(node);
 //   while (cpu.halt == Halt::running && cycles < budget) cycles += Sm83::step(cpu, bus);
 //
-// - `step` is always inlined, and large: call it from one loop per bus, on a local copy of the state.
+// - `step` is always inlined, and large: call it from one loop per bus.
 // - F's low four bits do not exist: whoever sets `f` leaves them 0.
 // - `step` does not look at `halt`. HALT and STOP set it to `waiting`, with PC past the opcode. The eleven
 //   opcodes that lock the CPU set it to `illegal`, with PC left on them.

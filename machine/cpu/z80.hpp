@@ -4,7 +4,7 @@
 //   cpu.pc = entry, cpu.sp = stack, cpu.set_hl(node);
 //   while (cpu.halt == Halt::running && cycles < budget) cycles += Z80<Cpu::z80>::step(cpu, bus);
 //
-// - `step` is always inlined, and large: call it from one loop per bus, on a local copy of the state.
+// - `step` is always inlined, and large: call it from one loop per bus.
 // - The undocumented opcodes, flag bits 3 and 5, and the hidden registers behind them are all there.
 // - `step` does not look at `halt`. HALT sets it to `waiting`, with PC past the instruction.
 // - An ED opcode that means nothing sets it to `illegal`, with PC left on the prefix. The chip would idle for

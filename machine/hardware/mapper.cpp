@@ -35,7 +35,11 @@ inline void Mapper::show(PageTable& table, Range range, Showing showing) {
   std::uint32_t* const first = table.offsets.data() + range.first / kPageSize;
   const std::uint32_t pages = range.size() / kPageSize, offset = index_of(showing.first) - range.first;
   if (range.size() <= showing.size) [[likely]] {
-    std::fill_n(first, pages, offset);
+    // Blocks of a constant size take a few vector stores, without a loop's set-up.
+    constexpr std::uint32_t kBlock = 32;
+    std::uint32_t page = 0;
+    for (; page + kBlock <= pages; page += kBlock) std::fill_n(first + page, kBlock, offset);
+    if (page != pages) std::fill(first + page, first + pages, offset);
     return;
   }
   // A window that is larger than its bank repeats it.
@@ -47,15 +51,20 @@ inline void Mapper::remap_window(std::size_t window) {
   const Hardware::Wiring& wiring = hardware_->wiring[window];
   const Range range = hardware_->space.windows()[window].range;
   const Showing read = showing(range, view_of(wiring.reads));
-  const Hardware::View* written = view_of(wiring.writes);
   shown_[window] = read.first;
   show(reads_, range, read);
-  show(writes_, range, written != nullptr ? showing(range, written) : read);
+  if (const Hardware::View* written = view_of(wiring.writes))
+    return show(writes_, range, showing(range, written));
+  const std::uint32_t first = range.first / kPageSize;
+  std::memcpy(&writes_.offsets[first], &reads_.offsets[first],
+              range.size() / kPageSize * sizeof(std::uint32_t));
 }
 
 void Mapper::remap(RegisterSet changed) {
-  for (std::size_t window = 0; window < hardware_->wiring.size(); ++window) {
-    if ((hardware_->wiring[window].registers & changed) != 0) remap_window(window);
+  std::size_t window = 0;
+  for (const Hardware::Wiring& wiring : hardware_->wiring) {
+    if ((wiring.registers & changed) != 0) remap_window(window);
+    ++window;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,8 @@ class Mapper {
   const PageTable& reads() const { return reads_; }
   const PageTable& writes() const { return writes_; }
   const Shown& shown() const { return shown_; }
+  // As ==, which compares enumerations one at a time.
+  bool shows(const Shown& banks) const { return std::memcmp(&shown_, &banks, sizeof banks) == 0; }
   // As reads(), but a window that shows nothing has the bank that it would show if it were enabled.
   PageTable selected() const;
 

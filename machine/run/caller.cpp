@@ -32,18 +32,18 @@ void Machine::store_as_caller(Location to, std::uint8_t byte) {
   board_.note_variable(to);
 }
 
-void Machine::write_as_caller(const Assignment& assignment, const Settled& settled,
+void Machine::write_as_caller(const Assignment& assignment, const Evaluated& evaluated,
                               std::uint16_t stacked_at) {
   using Target = Assignment::Target;
   const bool is_stacked = assignment.target == Target::stack;
   const Space space = assignment.target == Target::port      ? Space::port
                       : assignment.target == Target::nextreg ? Space::nextreg
                                                              : Space::memory;
-  std::uint16_t address = is_stacked ? stacked_at + assignment.offset : settled.address;
+  std::uint16_t address = is_stacked ? stacked_at + assignment.offset : evaluated.address;
   for (unsigned i = 0; i < assignment.bytes; ++i, ++address) {
-    const auto byte = static_cast<std::uint8_t>(settled.value >> 8 * i);
+    const auto byte = static_cast<std::uint8_t>(evaluated.value >> 8 * i);
     if (assignment.bank) {
-      store_as_caller(board_.memory.space().in_bank(address, settled.bank), byte);
+      store_as_caller(board_.memory.space().in_bank(address, evaluated.bank), byte);
     } else {
       write_as_caller({space, address, byte}, is_stacked);
     }

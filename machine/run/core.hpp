@@ -77,5 +77,6 @@ const Core& mos6502_core();
 const Core& wdc65c02_core();
 const Core& z80_core(bool is_next);
 const Core& sm83_core();
+const Core& core_of(Cpu cpu);
 
 }  // namespace listcheck::detail

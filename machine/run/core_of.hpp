@@ -139,15 +139,15 @@ class CoreOf final : public Core {
   }
 
   Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {
-    State state = std::get<State>(kept);
+    // In place: a local copy has more fields than the host has registers, and each opcode would shuffle them
+    // all.
+    State& state = std::get<State>(kept);
     CheckedBus<Chip> bus{board, state};
     std::uint32_t cycles = 0;
-    // Clang keeps more of the state in registers when the test of the cell comes first.
     while (!bus.stops_at(state.pc) && cycles < budget && state.halt == Halt::running) {
       bus.pc = state.pc;
       cycles += chip_.step(state, bus);
     }
-    std::get<State>(kept) = state;
     return {cycles, board.memory.at(bus.pc), state.pc, state.halt};
   }
 

@@ -94,14 +94,8 @@ void EmulatedSubject::cover_init_noise() {
 
 void EmulatedSubject::note_unwritten_fields() {
   Memory& memory = machine_.memory();
-  const auto fill_unwritten = [&memory](bool with_ones) {
-    for (std::uint32_t index = 0; index < memory.space().cells(); ++index) {
-      if (memory.has(Physical{index}, Memory::kUnwritten))
-        memory.set_lasting_flags(Physical{index}, Memory::kByte, with_ones);
-    }
-  };
   if (!Checker(*this).start().empty()) return;
-  fill_unwritten(true);
+  memory.fill_unwritten(0xFF);
   Checker checker(*this);
   if (!checker.start().empty()) {
     const Finding& finding = checker.findings().front();
@@ -112,7 +106,7 @@ void EmulatedSubject::note_unwritten_fields() {
         "it, list it in [memory] zeroed",
         name_of(finding.property), finding.message, place));
   }
-  fill_unwritten(false);
+  memory.fill_unwritten(0);
 }
 
 // Mutants and an interrupt's stand-in are made from the descriptor.

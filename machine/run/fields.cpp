@@ -27,7 +27,7 @@ void Fields::for_each_fixed_read(Visit visit) {
 Fields::Fields(const Descriptor& descriptor) : descriptor_(descriptor), first_reader_(1) {
   for (std::size_t i = 0; i < kFieldCount; ++i) {
     const std::optional<Formula>& formula = descriptor.fields[i];
-    if (formula && formula->value.follows_pointer()) roaming_.push_back(static_cast<Field>(i));
+    if (formula && formula->value.follows_pointer()) indirect_.push_back(static_cast<Field>(i));
   }
   // A counting sort: each address's readers are filled in from their end.
   for_each_fixed_read([this](std::uint32_t cell, Reader) {
@@ -87,7 +87,7 @@ void Fields::refresh(Memory& memory, View& view) {
                reader.is_bare_byte ? bare : read(memory, reader.field, reader.index));
     }
   });
-  for (const Field field : roaming_) read_field(memory, field, view);
+  for (const Field field : indirect_) read_field(memory, field, view);
 }
 
 }  // namespace listcheck::detail

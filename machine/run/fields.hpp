@@ -58,7 +58,7 @@ class Fields {
   FixedSlots slots_{};
   std::vector<std::uint32_t> first_reader_;  // by cell, up to the last that is read, and one more
   std::vector<Reader> readers_;
-  std::vector<Field> roaming_;  // those that follow pointers: any write may move them
+  std::vector<Field> indirect_;  // those that follow pointers: any write may move them
 };
 
 }  // namespace listcheck::detail

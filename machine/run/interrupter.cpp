@@ -87,7 +87,7 @@ Interrupter::Interrupter(const Machine& original)
   for_each_address(interrupt_.saves,
                    [this](std::uint16_t address) { always_saves_banks_ |= memory_.is_decoded(address); });
   find_temporaries();
-  machine_.conductor_ = this;
+  machine_.call_runner_ = this;
 }
 
 void Interrupter::find_temporaries() {
@@ -154,7 +154,7 @@ Raced Interrupter::race(const Call& call, InterruptPoint point, const Call* hand
 }
 
 // Runs one of an operation's calls, which the machine has entered.
-Progress Interrupter::conduct() {
+Progress Interrupter::run_call() {
   if (phase_ == Phase::handling) {
     mask(machine_.state_);
     footprint_.take_log(memory_);
@@ -189,7 +189,7 @@ void Interrupter::take_interrupt(Location last) {
   run_handler(stack_top);
   footprint_.take_log(memory_);
   put_back();
-  if (memory_.mapper().shown() != shown) footprint_.note_moved_banks();
+  if (!memory_.mapper().shows(shown)) footprint_.note_moved_banks();
 }
 
 void Interrupter::put_back() {

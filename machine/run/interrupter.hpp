@@ -11,7 +11,7 @@
 
 namespace listcheck::detail {
 
-class Interrupter final : public InterruptStage, private Conductor {
+class Interrupter final : public InterruptStage, private CallRunner {
  public:
   // `original` must outlive this, and its descriptor have an [interrupt].
   explicit Interrupter(const Machine& original);
@@ -45,7 +45,7 @@ class Interrupter final : public InterruptStage, private Conductor {
   };
 
   void find_temporaries();
-  Progress conduct() override;
+  Progress run_call() override;
   void take_interrupt(Location last);
   std::uint32_t push_registers(Location last);
   void run_handler(std::uint32_t stack_top);

@@ -10,16 +10,16 @@ namespace {
 constexpr std::uint32_t kMostCountedCycles = std::numeric_limits<std::uint32_t>::max();
 constexpr Number kSm83Af = 0xFFF0;
 
-const Core& core_of(Cpu cpu) {
-  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
-  return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
-}
-
 constexpr std::uint32_t cycles_of_return(Cpu cpu) { return is_6502(cpu) ? 6 : cpu == Cpu::sm83 ? 4 : 10; }
 
 constexpr std::uint16_t in_stack_page(Number address) { return 0x100 | (address & 0xFF); }
 
 }  // namespace
+
+const Core& core_of(Cpu cpu) {
+  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
+  return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
+}
 
 Machine::Machine(const Descriptor& descriptor, std::vector<Physical> watched)
     : descriptor_(descriptor),
@@ -42,7 +42,7 @@ Machine::Machine(const Descriptor& descriptor, std::vector<Physical> watched)
             [](const Stub* left, const Stub* right) { return left->place.address < right->place.address; });
   slots_.resize(slot::kFirstOld + olds);
   // A correction may add an input.
-  settled_.resize(assignments + 1);
+  evaluated_.resize(assignments + 1);
   frame_ = {slots_.data(), board_.memory.cells()};
   board_.symbols = &descriptor.symbols;
   board_.cpu = descriptor.cpu;
@@ -88,6 +88,10 @@ Outcome Machine::perform(const Procedure& procedure, std::uint32_t noise) {
   return outcome;
 }
 
+void Machine::notify_evaluating(const Expression& expression) {
+  for (Probe* probe : probes_) probe->evaluating(*this, expression);
+}
+
 // Says whether every call returned.
 bool Machine::take_step(const Routine& step, Outcome& outcome) {
   if (step.each == Each::once) [[likely]]
@@ -112,31 +116,31 @@ void Machine::make_noise() {
   for (Probe* probe : probes_) probe->filled_with_noise(*this);
 }
 
-void Machine::settle(std::span<const Assignment> assignments) {
-  Settled* settled = settled_.data();
+void Machine::evaluate_all(std::span<const Assignment> assignments) {
+  Evaluated* evaluated = evaluated_.data();
   for (const Assignment& each : assignments) {
-    settled->value = evaluate(each.value) >> each.shift;
+    evaluated->value = evaluate(each.value) >> each.shift;
     if (each.target > Assignment::Target::flag && each.target != Assignment::Target::stack) {
-      settled->address = evaluate(each.address);
-      if (each.bank) settled->bank = evaluate(*each.bank);
+      evaluated->address = evaluate(each.address);
+      if (each.bank) evaluated->bank = evaluate(*each.bank);
     }
-    ++settled;
+    ++evaluated;
   }
 }
 
 void Machine::assign(std::span<const Assignment> assignments, std::uint16_t stacked_at) {
-  const Settled* settled = settled_.data();
+  const Evaluated* evaluated = evaluated_.data();
   for (const Assignment& each : assignments) {
     if (each.target <= Assignment::Target::flag) [[likely]] {
-      const Number value = each.target == Assignment::Target::flag ? settled->value != 0 : settled->value;
+      const Number value = each.target == Assignment::Target::flag ? evaluated->value != 0 : evaluated->value;
       Number& held = slots_[each.reg.slot];
       held = (held & ~each.reg.bits()) | (value & each.reg.mask) << each.reg.shift;
       if (each.reg.slot == slot::kIr) held |= each.reg.bits() == ir::kI ? ir::kLoadedI : ir::kLoadedR;
       for (Probe* probe : probes_) probe->assigned(*this, each);
     } else {
-      write_as_caller(each, *settled, stacked_at);
+      write_as_caller(each, *evaluated, stacked_at);
     }
-    ++settled;
+    ++evaluated;
   }
   // Some bits of the flags do not exist.
   if (is_6502_) slots_[slot::kP] = (slots_[slot::kP] & ~Mos6502State::kBreak) | Mos6502State::kAlwaysSet;
@@ -172,7 +176,7 @@ void Machine::remember_olds() {
 
 bool Machine::store(const Routine& step, Outcome& outcome) {
   if (is_first_call_) make_noise();
-  settle(step.inputs);
+  evaluate_all(step.inputs);
   assign(step.inputs, 0);
   if (step.failed) outcome.failed = evaluate(*step.failed) != 0;
   return true;
@@ -188,7 +192,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
   }
   const auto address = static_cast<std::uint16_t>(evaluate(step.call->value));
   if (step.bank) map_in(address, evaluate(*step.bank));
-  settle(step.inputs);
+  evaluate_all(step.inputs);
   if (!is_first_call_) make_noise();
   if (stacks.c_pointer) board_.memory.store_bytes(*stacks.c_pointer, 2, Number{stacks.c_top} - stacked.bytes);
   assign(step.inputs, (stacked.on_c_stack ? stacks.c_top : stacks.top) - stacked.bytes);
@@ -201,7 +205,7 @@ bool Machine::call(const Routine& step, Outcome& outcome) {
 
   // This call may be a handler's, within another.
   const std::optional<BankedAddress> outer_until = std::exchange(until_, step.until);
-  const Progress progress = conductor_ == nullptr ? execute(kMostCallCycles) : conductor_->conduct();
+  const Progress progress = call_runner_ == nullptr ? execute(kMostCallCycles) : call_runner_->run_call();
   const bool has_returned = has_arrived(progress.pc);
   until_ = outer_until;
   outcome.cycles += std::min(progress.cycles, kMostCountedCycles - outcome.cycles);
@@ -282,7 +286,7 @@ Progress Machine::run_stub(const Stub& stub, Location pc) {
   Memory& memory = board_.memory;
   // It stands for code, and reads what code would.
   const PageTable* pages = std::exchange(frame_.pages, &memory.mapper().reads());
-  settle(stub.outputs);
+  evaluate_all(stub.outputs);
   frame_.pages = pages;
   assign(stub.outputs, 0);
 
@@ -324,7 +328,7 @@ void Machine::check_return(const Routine& step, Location last) {
                             {Incident::Kind::plain, last, {}, before, after, position});
     ++position;
   }
-  if (procedure_->keeps_banks && shown_at_entry_ != board_.memory.mapper().shown()) [[unlikely]]
+  if (procedure_->keeps_banks && !board_.memory.mapper().shows(shown_at_entry_)) [[unlikely]]
     note_moved_bank(last);
 }
 

@@ -46,12 +46,12 @@ class Probe {
 };
 
 // Runs each call in the machine's place, once that has entered it.
-class Conductor {
+class CallRunner {
  public:
-  virtual Progress conduct() = 0;
+  virtual Progress run_call() = 0;
 
  protected:
-  ~Conductor() = default;
+  ~CallRunner() = default;
 };
 
 class Machine {
@@ -72,8 +72,9 @@ class Machine {
   // As the code around the routines would, between operations.
   void store_as_caller(Location to, std::uint8_t byte);
 
-  Number evaluate(const Expression& expression) {
-    for (Probe* probe : probes_) probe->evaluating(*this, expression);
+  [[gnu::always_inline]] Number evaluate(const Expression& expression) {
+    if (!probes_.empty()) [[unlikely]]
+      notify_evaluating(expression);
     return expression(frame_);
   }
 
@@ -97,8 +98,8 @@ class Machine {
   // It sets an operation aside for another.
   friend class Interrupter;
 
-  // An assignment, worked out.
-  struct Settled {
+  // An assignment, before it is made.
+  struct Evaluated {
     Number value = 0;
     std::uint16_t address = 0;
     Number bank = 0;
@@ -113,18 +114,19 @@ class Machine {
 
   // caller.cpp
   void map_in(std::uint16_t address, Number bank);
-  void write_as_caller(const Assignment& assignment, const Settled& settled, std::uint16_t stacked_at);
+  void write_as_caller(const Assignment& assignment, const Evaluated& evaluated, std::uint16_t stacked_at);
   void write_as_caller(BusWrite write, bool is_stacked = false);
 
   // no_return.cpp
   void judge_no_return(const Progress& progress, std::uint32_t limit);
   std::optional<Location> wild_return() const;
 
+  [[gnu::noinline]] void notify_evaluating(const Expression& expression);
   bool take_step(const Routine& step, Outcome& outcome);
   bool store(const Routine& step, Outcome& outcome);
   bool call(const Routine& step, Outcome& outcome);
   void make_noise();
-  void settle(std::span<const Assignment> assignments);
+  void evaluate_all(std::span<const Assignment> assignments);
   void assign(std::span<const Assignment> assignments, std::uint16_t stacked_at);
   void enter(std::uint16_t address, std::uint16_t stacked_bytes);
   void remember_olds();
@@ -144,7 +146,7 @@ class Machine {
   std::vector<Physical> watched_;
   std::vector<const Stub*> stubs_;  // by address
   std::vector<Probe*> probes_;
-  Conductor* conductor_ = nullptr;
+  CallRunner* call_runner_ = nullptr;
 
   std::vector<Number> slots_;
   Frame frame_;
@@ -158,7 +160,7 @@ class Machine {
   NoiseSource noise_{0};
   bool is_first_call_ = true;
   Number own_list_ = 0, own_node_ = 0;  // the variables that `each` borrows
-  std::vector<Settled> settled_;
+  std::vector<Evaluated> evaluated_;
   FixedSlots at_entry_{};
   Shown shown_at_entry_{};
   std::vector<BusWrite> selection_;

@@ -30,7 +30,7 @@ struct Stacks {
 
 // Tells variables from the call stack, while states are being saved.
 struct StackWatch {
-  CellMap<bool> is_passing;  // within the stack's reach, and so far only written as stack
+  CellMap<bool> is_stack_only;  // within the stack's reach, and so far only written as stack
 };
 
 struct Mainboard {
@@ -45,7 +45,8 @@ struct Mainboard {
 
   // Something other than the stack was written there.
   void note_variable(Physical cell) const {
-    if (stack_watch != nullptr && stack_watch->is_passing.get(cell)) stack_watch->is_passing[cell] = false;
+    if (stack_watch != nullptr && stack_watch->is_stack_only.get(cell))
+      stack_watch->is_stack_only[cell] = false;
   }
 
   Memory memory;

@@ -149,6 +149,15 @@ std::vector<Physical> Memory::mapper_cells() const {
   return cells;
 }
 
+void Memory::fill_unwritten(std::uint8_t byte) {
+  for (std::size_t index = 0; index < cells_.size(); ++index) {
+    // Without a branch, so that it vectorises.
+    const Cell mask = (cells_[index] & kUnwritten) != 0 ? kByte : 0;
+    cells_[index] = (cells_[index] & ~mask) | (byte & mask);
+    baseline_[index] = (baseline_[index] & ~mask) | (byte & mask);
+  }
+}
+
 void Memory::take_baseline() {
   for (const std::span<const Physical> written : {log(), journal()}) {
     for (const Physical at : written) set_flags(at, kLogged | kJournalled, false);

@@ -77,6 +77,9 @@ class Memory {
     cell = on ? cell | flags : cell & ~flags;
   }
 
+  // Gives each unwritten cell that byte, in the baseline too. It stays unwritten.
+  void fill_unwritten(std::uint8_t byte);
+
   // [memory] and the mapper guard addresses, whichever bank is there. `guard` is kGuarded or kPushGuarded.
   [[gnu::always_inline]] bool is_guarded(std::uint16_t address, Cell guard) const {
     return ((cell(mapper_.writes().cell(address)) >> 8 | guards_[address]) & guard >> 8) != 0;

@@ -13,20 +13,29 @@ class NoiseSource {
 
   // For the operation's next call.
   [[gnu::always_inline]] void fill(Cpu cpu, Number* slots) {
-    const bool has_bytes = is_6502(cpu);
-    const std::uint32_t end = has_bytes || cpu == Cpu::sm83 ? slot::kHl + 1 : slot::kFixed;
-    std::uint64_t bits = 0;
-    for (std::uint32_t each = slot::kFirstRegister; each < end; ++each, bits >>= 16) {
-      if (each % 4 == slot::kFirstRegister % 4)
-        bits = noise_ > 1 ? random_.next() : 0 - std::uint64_t{noise_};
-      slots[each] = static_cast<Number>(bits & (has_bytes ? 0xFF : 0xFFFF));
+    if (is_6502(cpu)) {
+      fill_slots<slot::kHl + 1, 0xFF>(slots);
+      slots[slot::kP] &= kFlagsOf6502;
+    } else if (cpu == Cpu::sm83) {
+      fill_slots<slot::kHl + 1, 0xFFFF>(slots);
+    } else {
+      fill_slots<slot::kFixed, 0xFFFF>(slots);
     }
-    if (has_bytes) slots[slot::kP] &= kFlagsOf6502;
   }
 
  private:
   static constexpr Number kFlagsOf6502 =
       Mos6502State::kCarry | Mos6502State::kZero | Mos6502State::kOverflow | Mos6502State::kNegative;
+
+  template <std::uint32_t kEnd, std::uint64_t kMask>
+  [[gnu::always_inline]] void fill_slots(Number* slots) {
+    std::uint64_t bits = 0;
+    for (std::uint32_t each = slot::kFirstRegister; each < kEnd; ++each, bits >>= 16) {
+      if (each % 4 == slot::kFirstRegister % 4)
+        bits = noise_ > 1 ? random_.next() : 0 - std::uint64_t{noise_};
+      slots[each] = static_cast<Number>(bits & kMask);
+    }
+  }
 
   std::uint32_t noise_;
   Random random_;

@@ -35,7 +35,7 @@ class MemorySnapshots final : public Snapshots {
     const Memory& memory = memory_;
     for (const Written each : written_) {
       const Memory::Cell content = memory.content(each.address);
-      if (content != each.at_baseline && !each.is_scratch && !watch_.is_passing.get(each.address))
+      if (content != each.at_baseline && !each.is_scratch && !watch_.is_stack_only.get(each.address))
         changes.add(index_of(each.address), static_cast<std::uint8_t>(content));
     }
     out = changes.finish();
@@ -46,8 +46,8 @@ class MemorySnapshots final : public Snapshots {
   const std::uint8_t* restore(const std::uint8_t* in) override {
     for_each_change(in, [this](std::size_t address, std::uint8_t) {
       note(static_cast<Physical>(address));
-      if (watch_.is_passing.get(static_cast<Physical>(address)))
-        watch_.is_passing[static_cast<Physical>(address)] = false;
+      if (watch_.is_stack_only.get(static_cast<Physical>(address)))
+        watch_.is_stack_only[static_cast<Physical>(address)] = false;
     });
     for (Written& each : written_) each.restored = each.at_baseline;
     auto next = written_.begin();
@@ -81,7 +81,7 @@ class MemorySnapshots final : public Snapshots {
     for (std::uint32_t address = floor; address < top; ++address) {
       const Physical cell = memory_.written_at(address);
       if (memory_.has(cell, Memory::kWatched) || memory_.is_decoded(address)) continue;
-      watch_.is_passing[cell] = true;
+      watch_.is_stack_only[cell] = true;
       if (memory_.has(cell, Memory::kGuarded)) continue;
       guarded_.push_back(cell);
       memory_.set_lasting_flags(cell, Memory::kGuarded, true);

@@ -86,7 +86,7 @@ bool TaintTracer::lasts(Location place) const {
   const bool may_be_stack =
       (address >= board.stacks.floor && address < board.stacks.top) ||
       (address < board.stacks.c_top && board.stacks.c_top - address <= Stacks::kDeepestC);
-  return !may_be_stack || (board.stack_watch != nullptr && !board.stack_watch->is_passing.get(place));
+  return !may_be_stack || (board.stack_watch != nullptr && !board.stack_watch->is_stack_only.get(place));
 }
 
 std::string TaintTracer::names_of(std::span<const NoiseInput> inputs) const {

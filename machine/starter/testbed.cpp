@@ -20,11 +20,6 @@ constexpr std::uint32_t kMostBootSteps = 2'000'000;
 // Enough to tell two calls apart that never return.
 constexpr std::size_t kAccessesOfAHang = 256;
 
-const Core& core_for(Cpu cpu) {
-  if (is_6502(cpu)) return cpu == Cpu::mos6502 ? mos6502_core() : wdc65c02_core();
-  return cpu == Cpu::sm83 ? sm83_core() : z80_core(cpu == Cpu::z80n);
-}
-
 std::vector<Address> sorted_once(std::vector<Address> addresses) {
   std::sort(addresses.begin(), addresses.end());
   addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
@@ -70,7 +65,7 @@ std::vector<Address> Run::read_before_written() const {
 
 struct Testbed::Parts {
   explicit Parts(const TestbedOptions& given)
-      : options(given), core(core_for(given.cpu)), is_mos(is_6502(given.cpu)), memory(given.memory) {
+      : options(given), core(core_of(given.cpu)), is_mos(is_6502(given.cpu)), memory(given.memory) {
     for (const std::string_view name : register_names(options.cpu))
       registers.push_back(*find_register(options.cpu, name));
     flat.cpu = board.cpu = options.cpu;
