@@ -9,7 +9,7 @@
 
 #include "machine/cpu/cpu.hpp"
 
-// A state stays in the host's registers only if every function that sees it is inlined.
+// A call would cost more than most opcodes do.
 #ifdef __OPTIMIZE__
 #define LISTCHECK_8080_INLINE [[gnu::always_inline]] inline
 #else

@@ -139,15 +139,17 @@ class CoreOf final : public Core {
   }
 
   Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {
-    // In place: a local copy has more fields than the host has registers, and each opcode would shuffle them
-    // all.
-    State& state = std::get<State>(kept);
+    State state = std::get<State>(kept);
+    // Keeps it in the stack frame. It has more fields than the host has registers, so that each opcode would
+    // otherwise move them all between spill slots.
+    asm volatile("" : : "r"(&state));
     CheckedBus<Chip> bus{board, state};
     std::uint32_t cycles = 0;
     while (!bus.stops_at(state.pc) && cycles < budget && state.halt == Halt::running) {
       bus.pc = state.pc;
       cycles += chip_.step(state, bus);
     }
+    std::get<State>(kept) = state;
     return {cycles, board.memory.at(bus.pc), state.pc, state.halt};
   }
 
