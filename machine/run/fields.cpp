@@ -11,14 +11,16 @@ void Fields::for_each_fixed_read(Visit visit) {
     const auto field = static_cast<Field>(i);
     const std::optional<Formula>& formula = descriptor_.field(field);
     if (!formula || formula->value.follows_pointer()) continue;
-    const bool is_bare_byte = formula->value.load_width() == 1;
     std::vector<Location> read(formula->value.bytes_read());
     for (std::uint32_t index = 0; index < descriptor_.spec.cells_of(field); ++index) {
       select(field, index);
       formula->value.trace(descriptor_.frame(slots_.data(), blank.data()), read.data());
+      std::uint32_t width = formula->value.load_width();
+      // The halves of a word may lie in different banks.
+      if (width == 2 && read[1].cell() - read[0].cell() != 1) width = 0;
       std::sort(read.begin(), read.end());
       std::for_each(read.begin(), std::unique(read.begin(), read.end()), [&](Location address) {
-        visit(index_of(address), Reader{index, field, is_bare_byte});
+        visit(index_of(address), Reader{index, field, width, width == 2 && address == read[1]});
       });
     }
   }
@@ -82,9 +84,14 @@ void Fields::refresh(Memory& memory, View& view) {
     const std::uint32_t end = first_reader_[index_of(cell) + 1];
     for (std::uint32_t i = first_reader_[index_of(cell)]; i < end; ++i) {
       const Reader reader = readers_[i];
-      const Word bare = std::min<Word>(memory.byte(cell), reader.field == Field::used ? 1 : 0xFF);
-      view.set(reader.field, reader.index,
-               reader.is_bare_byte ? bare : read(memory, reader.field, reader.index));
+      Word value = memory.byte(cell);
+      if (reader.width == 2) {
+        const Physical low = cell + -std::int64_t{reader.offset};
+        value = memory.byte(low) | memory.byte(low + 1) << 8;
+      } else if (reader.width == 0) {
+        value = read(memory, reader.field, reader.index);
+      }
+      view.set(reader.field, reader.index, reader.field == Field::used ? Word{value != 0} : value);
     }
   });
   for (const Field field : indirect_) read_field(memory, field, view);

@@ -31,12 +31,15 @@ class Fields {
   void refresh(Memory& memory, View& view);
 
  private:
-  // A cell that an address feeds. Where the cell is that one byte, its expression need not run.
+  // A cell that an address feeds. Where the cell is a plain byte or word, its expression need not run.
   struct Reader {
     std::uint32_t index : 24;
-    Field field : 7;
-    bool is_bare_byte : 1;
+    Field field : 5;
+    std::uint32_t width : 2;   // of that byte or word, or else 0
+    std::uint32_t offset : 1;  // of the address in it
   };
+
+  static_assert(kFieldCount <= 16);
 
   // Gives a cell's variables their values.
   void select(Field field, std::uint32_t index) {

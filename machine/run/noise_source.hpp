@@ -30,6 +30,7 @@ class NoiseSource {
   template <std::uint32_t kEnd, std::uint64_t kMask>
   [[gnu::always_inline]] void fill_slots(Number* slots) {
     std::uint64_t bits = 0;
+#pragma GCC unroll 16
     for (std::uint32_t each = slot::kFirstRegister; each < kEnd; ++each, bits >>= 16) {
       if (each % 4 == slot::kFirstRegister % 4)
         bits = noise_ > 1 ? random_.next() : 0 - std::uint64_t{noise_};
