@@ -140,9 +140,11 @@ class CoreOf final : public Core {
 
   Progress run(CoreState& kept, Mainboard& board, std::uint32_t budget) const override {
     State state = std::get<State>(kept);
+    // Keeps it in the stack frame. It has more fields than the host has registers, so that each opcode would
+    // otherwise move them all between spill slots.
+    asm volatile("" : : "r"(&state));
     CheckedBus<Chip> bus{board, state};
     std::uint32_t cycles = 0;
-    // Clang keeps more of the state in registers when the test of the cell comes first.
     while (!bus.stops_at(state.pc) && cycles < budget && state.halt == Halt::running) {
       bus.pc = state.pc;
       cycles += chip_.step(state, bus);
