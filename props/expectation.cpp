@@ -166,7 +166,7 @@ void Expectation::save_start() {
 void Expectation::restore_start() {
   const Line* saved = start_.data();
   for_each_run([&](std::span<Line> lines) {
-    std::memcpy(lines.data(), saved, lines.size_bytes());
+    if (!lines.empty()) std::memcpy(lines.data(), saved, lines.size_bytes());
     saved += lines.size();
   });
   if (keeps_free_order_) reference_.free = free_at_start_;

@@ -125,7 +125,9 @@ void SubjectCampaign::judge_ending(WorkerProcess& worker, const Ending& ending) 
                             ending.kind == Ending::Kind::signalled ? "signal" : "status", ending.code));
   }
   if (!subject_.native || status.is_in_trace == 0) return;
-  if (fuzzed_.sandbox.reading <= Reading::bulk && fuzzed_.sandbox.learns_to_read_carefully(log)) return;
+  if (log.is_reading && fuzzed_.sandbox.reading <= Reading::bulk &&
+      fuzzed_.sandbox.learns_to_read_carefully(log))
+    return;
 
   detours_->note_failure(status.traits, true);
   consider(

@@ -15,6 +15,12 @@ namespace {
 // An emulated call is bounded by its cycles. This only catches a fault of our own.
 constexpr double kEmulatedHangSeconds = 3600;
 
+// Those under which a failure may have been seen late.
+EnumSet<Doubt> doubts_that_delay(Subject& subject) {
+  const FieldSources* const sources = sources_of(subject);
+  return sources != nullptr ? sources->doubts() - EnumSet{Doubt::is_not_plain} : EnumSet<Doubt>{};
+}
+
 }  // namespace
 
 Sandbox::Sandbox(Subject& contained, double hang_limit)
@@ -22,7 +28,7 @@ Sandbox::Sandbox(Subject& contained, double hang_limit)
       hang_seconds(spec().native ? hang_limit : kEmulatedHangSeconds),
       reading(spec().native && spec().free == FreeKind::heap ? Reading::careful : Reading::logged) {
   if (SubjectMemory::has_all_globals()) survey_fields(subject, 2 * short_hang_seconds());
-  if (const FieldSources* sources = sources_of(subject)) known_doubts = sources->doubts();
+  known_doubts = doubts_that_delay(subject);
 }
 
 PropertySet Sandbox::verdict(const RunLog& log, const Ending& ending) const {
@@ -38,8 +44,8 @@ PropertySet Sandbox::verdict(const RunLog& log, const Ending& ending) const {
 }
 
 bool Sandbox::learns_to_read_carefully(const RunLog& log) {
-  const FieldSources* const sources = sources_of(subject);
-  if (sources != nullptr && std::exchange(known_doubts, sources->doubts()) != sources->doubts()) return true;
+  const EnumSet<Doubt> doubts = doubts_that_delay(subject);
+  if (std::exchange(known_doubts, doubts) != doubts && !log.is_reading) return true;
   if (!log.is_reading || !spec().native) return false;
   reading = Reading::careful;
   return true;

@@ -1,3 +1,4 @@
+# Not under sanitizers: it would take minutes.
 """[interrupt]: where one can be taken on each CPU, what a handler may do, and what it must find."""
 
 from programs import POOL, DescriptorTest, link_6502, link_8080

@@ -1,3 +1,4 @@
+# Not under sanitizers: it would take minutes.
 """`mutate`: which mutants it makes, which it kills, and what it says."""
 
 import json
