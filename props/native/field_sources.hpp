@@ -21,7 +21,7 @@ struct PointerPath {
   // To what the pointer at the end of this one points at.
   PointerPath through() const { return {depth + 1, offsets}; }
 
-  auto operator<=>(const PointerPath&) const = default;
+  auto operator<=>(const PointerPath&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Cells of one field, evenly spaced. What each reads as depends on its own bytes alone.
