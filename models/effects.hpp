@@ -84,6 +84,9 @@ class Transition::Effects {
       return Answer{present};
     }
     const bool is_full = model_.pool().full();
+    // Only a Recorder hears of a drop.
+    if constexpr (!std::is_same_v<Listener, Model::Recorder>)
+      return is_full || chooser_.refuses() ? std::optional(kRefusal) : std::nullopt;
     const bool drops_any = subject_.when_full == WhenFull::drop_any;
     if (is_full && (subject_.when_full < WhenFull::drop_front || (!drops_any && length() == 0)))
       return kRefusal;

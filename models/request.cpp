@@ -25,6 +25,7 @@ void NodeNames::make_room(std::uint32_t index) {
   // Address space is cheap, but copying to fresh pages is not, and each child begins anew.
   if (index > kNamesInAShortTrace) given_.reserve(kLongestTrace + kMoreNames);
   given_.resize(index + kMoreNames);
+  room_ = given_.size();
 }
 
 }  // namespace listcheck::detail

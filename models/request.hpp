@@ -53,7 +53,7 @@ class NodeNames {
 
   // For a step that gives no node, or is not run.
   void pass_over(std::uint32_t index) {
-    if (index >= given_.size()) [[unlikely]]
+    if (index >= room_) [[unlikely]]
       make_room(index);
     given_[index].slot = kNoSlot;
   }
@@ -93,6 +93,7 @@ class NodeNames {
   void make_room(std::uint32_t index);
 
   std::vector<Given> given_;
+  std::size_t room_ = 0;  // its size, a load nearer
 };
 
 }  // namespace listcheck::detail

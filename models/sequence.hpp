@@ -85,7 +85,9 @@ class Sequence {
   static constexpr std::uint32_t kLanes = 8;
   static constexpr std::uint32_t kMargin = 32;
 
-  std::uint32_t origin() const { return static_cast<std::uint32_t>(begin_ - storage_.get()) + shift_; }
+  std::uint32_t origin() const {
+    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(begin_) / sizeof(Slot)) + shift_;
+  }
 
   [[gnu::noinline]] std::uint32_t search_for(Slot slot, std::uint16_t hint) const {
     using Lanes = Slot __attribute__((vector_size(16)));

@@ -27,8 +27,8 @@ class SubjectChooser final : public Chooser {
 
   [[gnu::always_inline]] Slot new_node(std::uint32_t list, std::uint32_t place) override {
     Slot slot = nodes_.slot_of(last_.outcome.result);
-    if (!gives_node(operation()) || spec_.free >= FreeKind::caller || slot == kNoSlot ||
-        model_.pool().is_live(slot)) [[unlikely]]
+    if (!has_own_pool_ || !gives_node(operation()) || slot == kNoSlot || model_.pool().is_live(slot))
+        [[unlikely]]
       slot = doubtful_new_node(list, place);
     if (checks_reuse_ && slot != kNoSlot) check_reuse(slot);
     return slot;
@@ -58,6 +58,7 @@ class SubjectChooser final : public Chooser {
   Findings& findings_;
   const LastCall& last_;
   ChainReader chains_;
+  bool has_own_pool_ = spec_.free < FreeKind::caller;
   bool checks_reuse_;
   bool is_lost_ = false;
 };
