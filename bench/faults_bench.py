@@ -49,7 +49,7 @@ def cell(trials: list[Trial]) -> str:
         return "missed"
     milliseconds = figure(1000 * median(trial.seconds for trial in found))
     share = "" if len(found) == len(trials) else f", for {len(found)} of {len(trials)} seeds"
-    return f"{median(trial.length for trial in found):,.0f} steps in {milliseconds} ms{share}"
+    return f"length {median(trial.length for trial in found):,.0f} in {milliseconds} ms{share}"
 
 
 def summary(name: str, by_fault: list[list[Trial]], own: list[list[Trial]]) -> list[Word]:
