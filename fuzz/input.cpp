@@ -69,7 +69,7 @@ std::vector<Word> codes_of(const SubjectSpec& subject) {
 
 // Calls visit(parameter, part) for each.
 void for_each_part(const Operation& operation, auto visit) {
-  std::size_t next = more_parts;
+  std::uint8_t next = more_parts;
   for (const Parameter& parameter : operation.parameters) {
     const bool is_first_node =
         operation.names_node() && parameter.variable == operation.nodes.front().variable;
@@ -81,7 +81,7 @@ void for_each_part(const Operation& operation, auto visit) {
                      : parameter.variable == Variable::from  ? from_part
                      : parameter.variable == Variable::value ? value_part
                      : parameter.variable == Variable::key   ? key_part
-                                                             : next++);
+                                                             : Part{next++});
   }
 }
 

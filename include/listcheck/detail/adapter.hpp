@@ -141,7 +141,7 @@ class Adapted final : public NativeSubject {
         T::template check_node_result<Member::kBuiltIn.growth == Growth::allocates, Result>();
       bind(index, [this](const Call& call) -> std::conditional_t<kIsRead, std::remove_cvref_t<Result>, void> {
         if constexpr (kGives == Gives::nodes) {
-          with_visitor([this](auto visit) { static_cast<void>(adapter().iterate(visit)); });
+          with_visitor([this](auto visitor) { static_cast<void>(adapter().iterate(visitor)); });
         } else if constexpr (kIsRead) {
           return Member::call(adapter(), member_arguments(call));
         } else {
